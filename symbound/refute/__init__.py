@@ -1,0 +1,1 @@
+"""Counterexamples: points and finite worlds. Shares no code with the kernel, so that each tests the other."""

@@ -1,0 +1,1 @@
+"""Proof search. Untrusted: it can only combine the rules of the kernel."""

@@ -1,0 +1,183 @@
+"""What all terms share: they are SymPy expressions that never evaluate, and equal terms are one object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Self
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+import sympy
+
+from symbound.errors import InputError
+from symbound.terms.sorts import BOOL, Sort
+
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_CLASSES: dict[str, type[Term]] = {}
+
+
+def _operator(name: str, *, swapped: bool = False) -> Any:
+    def apply(self: Term, other: object) -> Term:
+        return _CLASSES[name](other, self) if swapped else _CLASSES[name](self, other)
+
+    return apply
+
+
+class Term(sympy.Expr):  # type: ignore[misc]
+    """A formula as written. `==` compares written forms; write `Eq(a, b)` for an equation."""
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    _op_priority = 1000.0
+    _iterable = False
+    is_commutative = True
+    is_number = False
+
+    args: tuple[Term, ...]
+    sort: Sort
+    free: frozenset[Any]  # of variables
+    digest: int  # orders terms in the same way in every run
+    height: int  # how deeply binders nest inside
+    data: tuple[Any, ...] = ()  # what identifies a node besides its class and arguments
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _CLASSES.setdefault(cls.__name__, cls)
+
+    def __new__(cls, *args: Any) -> Self:
+        for arg in args:
+            if not isinstance(arg, Term):
+                args = tuple(map(_convert, args))
+                break
+        return cls._make((), args)
+
+    @classmethod
+    def _make(cls, data: tuple[Any, ...], args: tuple[Term, ...]) -> Self:
+        key = (cls, data, *map(id, args))
+        node: Self | None = _interned.get(key)
+        if node is None:
+            node = sympy.Expr.__new__(cls, *args)
+            if len(data) + len(args) != len(cls.__match_args__):
+                raise InputError(f"{cls.__name__} takes {len(cls.__match_args__)} arguments, not {len(args)}")
+            node.__dict__.update(zip(cls.__match_args__, data + args, strict=True), data=data)
+            node.free = frozenset().union(*[arg.free for arg in args])
+            node.height = max([arg.height for arg in args], default=0)
+            node.digest = hash((crc32(node._label().encode()), *[arg.digest for arg in args]))
+            node.sort = node._check()
+            node = _interned.setdefault(key, node)
+        return node
+
+    def _label(self) -> str:
+        return type(self).__name__
+
+    def _check(self) -> Sort:
+        """Refuse arguments of the wrong sort, and give the node's own."""
+        raise NotImplementedError
+
+    def rebuild(self, *args: Term) -> Term:
+        """The same kind of node over other arguments."""
+        return self._make(self.data, args)
+
+    def __hash__(self) -> int:
+        return self.digest
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(self)._make, (self.data, self.args)
+
+    def __bool__(self) -> bool:
+        if self.sort == BOOL:
+            raise InputError(
+                f"`{self}` is a formula, not True or False: join conditions with & and |, as in (0 < x) & (x < 1)"
+            )
+        return True
+
+    __add__, __radd__ = _operator("Add"), _operator("Add", swapped=True)
+    __sub__, __rsub__ = _operator("Sub"), _operator("Sub", swapped=True)
+    __mul__, __rmul__ = _operator("Mul"), _operator("Mul", swapped=True)
+    __truediv__, __rtruediv__ = _operator("Div"), _operator("Div", swapped=True)
+    __pow__, __rpow__ = _operator("Pow"), _operator("Pow", swapped=True)
+    __le__, __lt__, __ge__, __gt__ = _operator("Le"), _operator("Lt"), _operator("Ge"), _operator("Gt")
+    __and__, __or__, __rshift__ = _operator("And"), _operator("Or"), _operator("Implies")
+    __getitem__ = _operator("App")
+
+    def __neg__(self) -> Term:
+        return _CLASSES["Neg"](self)
+
+    def __abs__(self) -> Term:
+        return _CLASSES["Abs"](self)
+
+    def __invert__(self) -> Term:
+        return _CLASSES["Not"](self)
+
+    def __call__(self, *arguments: object) -> Term:
+        result = self
+        for argument in arguments:
+            result = _CLASSES["App"](result, argument)
+        return result
+
+    def __iter__(self) -> Iterator[Term]:
+        # Without this, Python would index a sequence for ever.
+        raise TypeError(f"`{self}` is a single term and cannot be unpacked")
+
+    def __str__(self) -> str:
+        from symbound.terms.text import plain
+
+        return plain(self)
+
+    __repr__ = __str__
+
+    # The rest is what SymPy expects of an expression.
+
+    @property
+    def func(self) -> Any:
+        return lambda *args: self.rebuild(*map(_convert, args))
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return set(self.free)
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self._label(), *self.args)
+
+    def _sympystr(self, printer: object) -> str:
+        return f"({self})" if self.args else str(self)
+
+    def doit(self, **hints: object) -> Any:
+        """Ordinary SymPy, which evaluates and so may forget where the term is defined."""
+        from symbound.terms.sympy_bridge import to_sympy
+
+        return to_sympy(self).doit(**hints) if self.height and _is_scalar(self) else to_sympy(self)
+
+    def subs(self, *args: Any, **options: object) -> Term:
+        """Replace free variables or whole subterms, all at once and without capture."""
+        from symbound.terms.substitution import replace
+
+        pairs = [args] if len(args) == 2 else args[0].items() if isinstance(args[0], Mapping) else args[0]
+        by_name = {variable.name: variable for variable in self.free}
+        named = (str, sympy.Symbol)
+        changes = {by_name.get(str(old)) if isinstance(old, named) else _convert(old): new for old, new in pairs}
+        return replace(self, {old: _convert(new) for old, new in changes.items() if old is not None})
+
+    def _eval_subs(self, old: object, new: object) -> Term:
+        return self.subs(old, new)
+
+    def _xreplace(self, rule: Any) -> tuple[Term, bool]:
+        result = self.subs({old: new for old, new in rule.items() if isinstance(old, Term)})
+        return result, result is not self
+
+
+def _convert(value: object) -> Term:
+    from symbound.terms.sympy_bridge import as_term
+
+    return as_term(value)
+
+
+def _is_scalar(term: Term) -> bool:
+    from symbound.terms.inspection import is_scalar
+
+    return is_scalar(term)

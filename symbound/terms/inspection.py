@@ -1,0 +1,60 @@
+"""Looking inside terms. The kernel relies on none of this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from symbound.terms import nodes as n
+from symbound.terms.base import Term
+from symbound.terms.domain import belongs
+from symbound.terms.sorts import BOOL, INT, REAL
+from symbound.terms.substitution import unfold
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct subterm once, outermost first, those under binders too."""
+    seen: set[Term] = set()
+    pending = list(reversed(terms))
+    while pending:
+        term = pending.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            pending += reversed(term.args)
+
+
+def variables(*terms: Term) -> list[n.Var]:
+    """The free variables, in the order in which they are written."""
+    free = frozenset().union(*[term.free for term in terms])
+    return [term for term in subterms(*terms) if isinstance(term, n.Var) and term in free]
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if isinstance(formula, n.And):
+        return conjuncts(formula.left) + conjuncts(formula.right)
+    return [] if formula is n.TRUE else [formula]
+
+
+def unfold_all(term: Term) -> Term:
+    """The term with no names and no applied lambdas left anywhere."""
+    term = unfold(term)
+    return term.rebuild(*map(unfold_all, term.args)) if term.args else term
+
+
+def is_scalar(term: Term) -> bool:
+    """Whether the term is about numbers alone: no function variables, laws, quantifiers or suprema."""
+    return all(
+        part.sort in (REAL, INT, BOOL) and not isinstance(part, n.Quantifier | n.Extremum | n.Draw)
+        for part in subterms(unfold_all(term))
+    )
+
+
+def declared_conditions(terms: Iterable[Term]) -> list[Term]:
+    """For each free variable that was declared with a range, the condition that it lies there."""
+    conditions: list[Term] = []
+    pending = variables(*terms)
+    for variable in pending:
+        if variable.over is not None:
+            conditions.append(belongs(variable, variable.over))
+            pending += [other for other in variables(variable.over) if other not in pending]
+    return conditions
