@@ -1,0 +1,1 @@
+"""Terms, theorems and verdicts as LaTeX, Markdown, HTML, plots and terminal text. Nothing here affects a verdict."""
