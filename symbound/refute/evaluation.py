@@ -1,0 +1,82 @@
+"""The certified value of a term, as written, at given values of its variables."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from symbound.refute import arithmetic
+from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Uncertain, Undefined, rational
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.substitution import unfold
+
+Values = Mapping[Term, Any]
+LONGEST_FOLD = 1_000_000
+
+
+class Evaluator:
+    """Gives a number or a bool, or raises `Undefined` or `Uncertain`. Call it inside `arithmetic.certify`.
+
+    It knows scalar terms. A subclass adds other kinds by overriding `compute`.
+    """
+
+    def __init__(self, deadline: float = math.inf) -> None:
+        self.deadline = deadline
+
+    def value(self, term: Term, values: Values) -> Any:
+        try:
+            return self.compute(term, values)
+        except Undefined as undefined:
+            if undefined.part is None:
+                undefined.part = term
+            raise
+
+    def compute(self, term: Term, values: Values) -> Any:
+        if type(term) is n.Var:
+            return values[term]
+        if operation := OPERATIONS.get(type(term)):
+            return operation(*[self.value(arg, values) for arg in term.args])
+        match term:
+            case n.Num(number):
+                return rational(number)
+            case n.Relation(left, right):
+                return arithmetic.compare(type(term), self.value(left, values), self.value(right, values))
+            case n.Fold():
+                combine, result = (arithmetic.add, ZERO) if isinstance(term, n.Sum) else (arithmetic.multiply, ONE)
+                for inner in self.places(term, values):
+                    result = combine(result, self.value(term.body, inner))
+                return result
+            # Connectives read from the left, as in `domain.defined`.
+            case n.And(left, right):
+                return self.value(left, values) and self.value(right, values)
+            case n.Or(left, right):
+                return self.value(left, values) or self.value(right, values)
+            case n.Implies(left, right):
+                return not self.value(left, values) or self.value(right, values)
+            case n.Iff(left, right):
+                return self.value(left, values) == self.value(right, values)
+            case n.Not(arg):
+                return not self.value(arg, values)
+            case n.Truth(truth):
+                return truth
+            case n.Indicator(arg):
+                return ONE if self.value(arg, values) else ZERO
+            case n.If(condition, then, otherwise):
+                return self.value(then if self.value(condition, values) else otherwise, values)
+            case n.Named() | n.App() if unfold(term) is not term:
+                return self.value(unfold(term), values)
+        raise Uncertain
+
+    def places(self, fold: n.Fold, values: Values) -> Iterator[Values]:
+        """The values of the variables at each index of a sum or product."""
+        low, high = (
+            arithmetic.integer(self.value(limit, values), "has a limit that is not an integer") for limit in fold.outer
+        )
+        for index in range(low, high + 1):
+            # A pole near the start of a range is found even if the range is too long to finish.
+            if time.monotonic() > self.deadline or (high - low > LONGEST_FOLD and index - low > 100):
+                raise Uncertain
+            yield {**values, fold.var: rational(index)}
