@@ -1,0 +1,100 @@
+"""The inside of a worker process. A task may call `send` and `renew`, which do nothing in any other process."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import pkgutil
+import queue
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from symbound.errors import InputError
+
+MEMORY_LIMIT = 2 << 30
+_RECURSION_LIMIT = 10_000
+_LONGEST_WAIT = 1e6  # seconds; the watchdog overflows on much more
+
+_replies: BinaryIO | None = None
+_nowhere = -1
+
+
+def send(partial: object) -> None:
+    """Give the caller a partial result, which it keeps even if the task then runs out of time."""
+    _reply("partial", partial)
+
+
+def renew(seconds: float) -> None:
+    """Move the hard time limit to `seconds` from now."""
+    if _replies:
+        seconds = min(max(seconds, 1e-3), _LONGEST_WAIT)
+        _reply("deadline", time.monotonic() + seconds)
+        # This watchdog is a C thread, so it ends the process even while a library holds the interpreter's lock.
+        faulthandler.dump_traceback_later(seconds, file=_nowhere, exit=True)
+
+
+def _reply(kind: str, content: object) -> None:
+    if _replies:
+        message = pickle.dumps((kind, content))
+        try:
+            _replies.write(message)
+            _replies.flush()
+        except OSError:
+            os._exit(0)
+
+
+def _listen(source: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
+    """Pass requests on, and end the process as soon as the caller has gone."""
+    try:
+        while True:
+            requests.put(pickle.load(source))
+    finally:
+        os._exit(0)
+
+
+def _limit_memory() -> None:
+    with suppress(ImportError, ValueError, OSError):  # no such limit here, or a lower one already
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+
+
+def serve() -> None:
+    global _replies, _nowhere
+    # Tasks may print or read, so the pipes move off the standard streams.
+    source, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    _nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(_nowhere, 0)
+    os.dup2(2 if sys.stderr else _nowhere, 1)
+    _limit_memory()
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
+    while True:
+        _answer(*requests.get())
+
+
+def _answer(folder: str, seconds: float, call: bytes) -> None:
+    try:
+        try:
+            os.chdir(folder)
+            function, arguments = pickle.loads(call)
+            function = pkgutil.resolve_name(function) if isinstance(function, str) else function
+            _reply("started", None)
+            renew(seconds)
+            value = function(*arguments)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            sys.stdout.flush()
+        _reply("returned", value)
+    except InputError as error:
+        _reply("refused", str(error))
+    except (MemoryError, RecursionError):
+        _reply("failed", "the memory limit was reached")
+    except (Exception, SystemExit) as error:
+        _reply("failed", f"an internal error occurred ({type(error).__name__}: {error})")

@@ -1,0 +1,172 @@
+"""Run functions in worker processes, each under a hard time limit.
+
+A worker is a fresh interpreter that never imports the caller's script, so this works the same from a script with no
+main guard, a notebook or a thread, on every platform. Idle workers are kept for the next call.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from symbound.errors import InputError
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.serving import serve; serve()"
+
+
+@dataclass(frozen=True)
+class Task:
+    """A call to make. Its clock starts once the function's module is imported and the arguments are unpickled."""
+
+    function: Callable[..., Any] | str  # picklable; or "module:name", which spares the caller the import
+    arguments: tuple[Any, ...]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any  # what the function returned, or None if it did not
+    partial: tuple[Any, ...]  # what it passed to `serving.send` on the way
+    seconds: float
+    failure: str = ""  # why it did not return, in words
+    timed_out: bool = False
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # One hash seed makes verdicts repeat; idle BLAS threads would count against the memory limit.
+            env={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            # Ctrl-C reaches the caller alone, which then stops its workers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        assert self.process.stdin and self.process.stdout
+        self.requests, self.replies = self.process.stdin, self.process.stdout
+
+    def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
+        request = (os.getcwd(), task.seconds, pickle.dumps((task.function, task.arguments)))
+        partial: list[Any] = []
+        start, deadline = time.monotonic(), float("inf")
+        for kind, content in self._exchange(request):
+            match kind:
+                case "started":
+                    start = time.monotonic()
+                case "deadline":
+                    deadline = content
+                case "partial":
+                    partial.append(content)
+                    on_partial(content)
+                case "refused":
+                    raise InputError(content)
+                case "returned":
+                    return Outcome(content, tuple(partial), time.monotonic() - start)
+                case "failed":
+                    return Outcome(None, tuple(partial), time.monotonic() - start, content)
+        seconds, late = time.monotonic() - start, time.monotonic() >= deadline
+        self.close()
+        failure = "the time limit was reached" if late else "the worker process died, perhaps for lack of memory"
+        return Outcome(None, tuple(partial), seconds, failure, late)
+
+    def _exchange(self, request: object) -> Iterator[tuple[str, Any]]:
+        """The replies to a request. They end early if the worker dies, as it does by itself at its deadline."""
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump(request, self.requests)
+            self.requests.flush()
+            while True:
+                yield pickle.load(self.replies)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self.requests, self.replies):
+            with suppress(OSError):
+                pipe.close()
+
+
+_idle: list[_Worker] = []
+
+
+def _take() -> _Worker:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).process.poll() is not None:
+            worker.close()
+        return worker
+    return _Worker()
+
+
+@atexit.register
+def close_idle() -> None:
+    """Stop the workers that are waiting for a task."""
+    with suppress(IndexError):
+        while True:
+            _idle.pop().close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # they are the parent's
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(
+    tasks: Iterable[Task],
+    jobs: int = 1,
+    on_partial: Callable[[Any], None] = lambda _: None,
+    *,
+    fresh: bool = False,
+) -> Iterator[Outcome]:
+    """The outcome of each task, in order, with up to `jobs` running at once.
+
+    An `InputError` in a task is raised here. `on_partial` is called from other threads. With `fresh`, the workers
+    serve this call only: use it for tasks that import the user's files, which may have changed since the last call.
+    """
+    free: list[_Worker] = []
+    busy: set[_Worker] = set()
+    lock, stopped = threading.Lock(), False
+
+    def work(task: Task) -> Outcome:
+        with lock:
+            if stopped:
+                return Outcome(None, (), 0.0, "cancelled")
+            worker = free.pop() if free else _Worker() if fresh else _take()
+            busy.add(worker)
+        outcome = worker.run(task, on_partial)
+        with lock:
+            if not stopped:
+                busy.remove(worker)
+                free.append(worker) if not outcome.failure else worker.close()
+        return outcome
+
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        yield from threads.map(work, tasks)
+    finally:
+        with lock:
+            stopped = True
+        for worker in busy:
+            worker.process.kill()
+        threads.shutdown(cancel_futures=True)
+        for worker in [*busy, *free] if fresh else busy:
+            worker.close()
+        _idle.extend([] if fresh else free)
+
+
+def run(task: Task, on_partial: Callable[[Any], None] = lambda _: None, *, fresh: bool = False) -> Outcome:
+    [outcome] = run_all([task], 1, on_partial, fresh=fresh)
+    return outcome
