@@ -1,0 +1,75 @@
+"""One formula, in plain text or LaTeX, read whole or refused with the column marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from symbound.errors import InputError
+from symbound.read.latex import LatexParser
+from symbound.read.latex_tokens import normalize, tokenize
+from symbound.read.meaning import Meaning, check_depth
+from symbound.read.plain import PlainParser
+from symbound.read.syntax import MAX_LENGTH, FormulaError, Node, Token
+from symbound.terms import Term
+from symbound.terms import nodes as n
+
+_DELIMITERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
+_SHOWN = 50  # characters on each side of a marked column
+
+
+def read_formula(text: str, integers: Iterable[str] = ()) -> Term:
+    """An expression, a relation, or a chain of relations as their conjunction. Variables not named are real."""
+    whole = {read_name(name) for name in ([integers] if isinstance(integers, str) else integers)}
+    try:
+        return check_depth(Meaning(whole).term(_parse(text)))
+    except FormulaError as error:
+        raise FormulaError(_marked(text, str(error), error.at), error.at) from None
+    except RecursionError:
+        raise FormulaError(_marked(text, "the formula is nested too deeply", 0)) from None
+
+
+def read_name(text: str) -> str:
+    """The name of the variable that `text` spells: `epsilon` for `ε`."""
+    variable = read_formula(text)
+    if not isinstance(variable, n.Var):
+        raise InputError(f"`{text}` is not a variable")
+    return variable.name
+
+
+def is_latex(text: str) -> bool:
+    return re.search(r"[$\\{}]", text) is not None
+
+
+def _parse(text: str) -> Node:
+    if len(text) > MAX_LENGTH:
+        raise FormulaError(f"a formula may have at most {MAX_LENGTH:,} characters", MAX_LENGTH)
+    if not text.strip("$ \t\r\n"):
+        raise FormulaError("the formula is empty")
+    if eaten := re.search("[\a\b\f\v]|\t(?=frac|imes|anh|heta|au|ext)|\r(?=ight|ho|floor|ceil|vert)", text):
+        raise FormulaError("a backslash became a control character: use a raw string, or double it", eaten.start())
+    if not is_latex(text):
+        return PlainParser(text).whole()
+    tokens = _bare(tokenize(text))
+    return LatexParser(normalize(tokens), tokens[-1].at + len(tokens[-1].text) if tokens else 0).whole()
+
+
+def _bare(tokens: list[Token]) -> list[Token]:
+    """Without the delimiters of mathematics and the punctuation of the sentence."""
+    start, end = 0, len(tokens)
+    while start < end:
+        if tokens[end - 1].text in (".", ",", ";") and tokens[end - 2].text != r"\right":
+            end -= 1
+        elif end - start > 1 and _DELIMITERS.get(tokens[start].text) == tokens[end - 1].text:
+            start, end = start + 1, end - 1
+        else:
+            break
+    return tokens[start:end]
+
+
+def _marked(text: str, message: str, at: int) -> str:
+    start, end = max(0, at - _SHOWN), at + _SHOWN
+    lead = "..." * (start > 0)
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[start:end])
+    pointer = " " * (len(lead) + at - start)
+    return f"column {at + 1}: {message}\n  {lead}{shown}{'...' * (end < len(text))}\n  {pointer}^"
