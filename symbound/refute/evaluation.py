@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Uncertain, Undefined, rational
+from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.substitution import unfold
@@ -37,17 +37,17 @@ class Evaluator:
     def compute(self, term: Term, values: Values) -> Any:
         if type(term) is n.Var:
             return values[term]
-        if operation := OPERATIONS.get(type(term)):
-            return operation(*[self.value(arg, values) for arg in term.args])
+        if type(term) in OPERATIONS:
+            return self.calculate(type(term), *[self.value(arg, values) for arg in term.args])
         match term:
             case n.Num(number):
                 return rational(number)
             case n.Relation(left, right):
                 return arithmetic.compare(type(term), self.value(left, values), self.value(right, values))
             case n.Fold():
-                combine, result = (arithmetic.add, ZERO) if isinstance(term, n.Sum) else (arithmetic.multiply, ONE)
+                kind, result = (n.Add, ZERO) if isinstance(term, n.Sum) else (n.Mul, ONE)
                 for inner in self.places(term, values):
-                    result = combine(result, self.value(term.body, inner))
+                    result = self.calculate(kind, result, self.value(term.body, inner))
                 return result
             # Connectives read from the left, as in `domain.defined`.
             case n.And(left, right):
@@ -69,6 +69,9 @@ class Evaluator:
             case n.Named() | n.App() if unfold(term) is not term:
                 return self.value(unfold(term), values)
         raise Uncertain
+
+    def calculate(self, kind: type[Term], *numbers: Number) -> Number:
+        return OPERATIONS[kind](*numbers)
 
     def places(self, fold: n.Fold, values: Values) -> Iterator[Values]:
         """The values of the variables at each index of a sum or product."""

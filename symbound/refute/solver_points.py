@@ -1,0 +1,72 @@
+"""Points proposed by Z3. It sees exp, log and sums as free numbers, so each point must still be checked."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import z3
+from flint import fmpq
+
+from symbound.refute.arithmetic import Number
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import variables
+from symbound.terms.sorts import BOOL, INT
+
+_EFFORT = 200_000  # Z3's resource units
+_SAME: dict[type[Term], Callable[..., Any]] = {
+    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Div: operator.truediv, n.Neg: operator.neg,
+    n.Le: operator.le, n.Lt: operator.lt, n.Ge: operator.ge, n.Gt: operator.gt, n.Eq: operator.eq, n.Ne: operator.ne,
+    n.And: z3.And, n.Or: z3.Or, n.Not: z3.Not, n.Implies: z3.Implies, n.Iff: operator.eq, n.If: z3.If,
+    n.Abs: lambda a: z3.If(a >= 0, a, -a), n.Min: lambda a, b: z3.If(a <= b, a, b),
+    n.Max: lambda a, b: z3.If(a >= b, a, b),
+    n.Floor: lambda a: z3.ToReal(z3.ToInt(a)), n.Ceil: lambda a: -z3.ToReal(z3.ToInt(-a)),
+}  # fmt: skip
+
+
+def propose(claim: Term, given: Sequence[Term], seconds: float) -> dict[n.Var, Number] | None:
+    """Values at which the hypotheses may hold and the claim may fail."""
+    context = z3.Context()  # a context serves one thread
+    solver = z3.Solver(ctx=context)
+    solver.set(rlimit=_EFFORT, timeout=max(1, int(1000 * seconds)))
+    known: dict[Term, Any] = {}
+
+    def translate(term: Term) -> Any:
+        if term not in known:
+            known[term] = build(term)
+        return known[term]
+
+    def build(term: Term) -> Any:
+        if type(term) in _SAME:
+            return _SAME[type(term)](*map(translate, term.args))
+        match term:
+            case n.Truth(truth):
+                return z3.BoolVal(truth, context)
+            case n.Num(value):
+                return z3.RealVal(str(fmpq(value.numerator, value.denominator)), context)
+            case n.Pow(base, n.Num(power)) if power in range(1, 13):
+                return z3.Product([translate(base)] * int(power))
+            case n.Indicator(event):
+                return z3.If(translate(event), translate(n.ONE), translate(n.ZERO), context)
+            case n.Sqrt(square):
+                root = z3.FreshReal(ctx=context)
+                solver.add(root >= 0, z3.Or(translate(square) < 0, root * root == translate(square)))
+                return root
+        if term.sort == BOOL:
+            return z3.FreshBool(ctx=context)
+        return z3.ToReal(z3.FreshInt(ctx=context)) if term.sort == INT else z3.FreshReal(ctx=context)
+
+    solver.add(
+        *[translate(defined(condition) & condition) for condition in given], translate(~(defined(claim) & claim))
+    )
+    try:
+        if solver.check() != z3.sat:
+            return None
+    except z3.Z3Exception:  # out of memory, or interrupted
+        return None
+    found = {variable: solver.model().eval(translate(variable), True) for variable in variables(claim, *given)}
+    near = {variable: value.approx(30) if z3.is_algebraic_value(value) else value for variable, value in found.items()}
+    return {variable: fmpq(value.as_string()) for variable, value in near.items()}

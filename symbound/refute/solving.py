@@ -1,0 +1,120 @@
+"""Closed forms for the value of a variable at which two terms meet. They are proposals: nothing relies on them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.nodes import ONE, ZERO
+
+
+@lru_cache(maxsize=4096)
+def solutions(left: Term, right: Term, unknown: n.Var) -> tuple[Term, ...]:
+    if unknown in right.free:
+        left, right = (right, left) if unknown not in left.free else (left - right, ZERO)
+    if left is unknown:
+        return (right,)
+    if unknown not in left.free:
+        return ()
+    if steps := _undo(left, right, unknown):
+        return tuple(value for inner, target in steps for value in solutions(inner, target, unknown))
+    match _coefficients(_minus(left, right), unknown):
+        case [c, b]:
+            return (_minus(ZERO, c) / b,)
+        case [c, b, a]:
+            root = n.Sqrt(b**2 - 4 * a * c)
+            return _minus(root, b) / (2 * a), _minus(-root, b) / (2 * a)
+    return ()
+
+
+def _undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
+    """Simpler equations, each of which may give `term == target`."""
+    first = unknown in term.args[0].free
+    if isinstance(term, n.Min | n.Max):
+        return [(term.left, target), (term.right, target)]
+    if isinstance(term, n.Binary) and first and unknown in term.right.free:
+        match term:
+            case n.Mul(a, b) if target is ZERO:
+                return [(a, ZERO), (b, ZERO)]
+            case n.Div(a, b):
+                return [(_minus(a, _times(target, b)), ZERO)]
+            case n.Sub(n.Unary(a) as f, n.Unary(b) as g) if target is ZERO and type(f) is type(g):
+                return [(a, b)]
+        return []
+    match term:
+        case n.Add(a, b):
+            return [(a, _minus(target, b)) if first else (b, _minus(target, a))]
+        case n.Sub(a, b):
+            return [(a, _plus(target, b)) if first else (b, _minus(a, target))]
+        case n.Mul(a, b):
+            return [(a, target / b) if first else (b, target / a)]
+        case n.Div(a, b):
+            return [(a, _times(target, b)) if first else (b, a / target)]
+        case n.Pow(a, b) if first:
+            root = n.Sqrt(target) if b is n.Num(2) else target ** (1 / b)
+            if isinstance(b, n.Num) and b.value % 2 == 1:
+                return [(a, root), (a, -((-target) ** (1 / b)))]
+            return [(a, root), (a, -root)] if isinstance(b, n.Num) and b.value % 2 == 0 else [(a, root)]
+        case n.Pow(a, b):
+            return [(b, n.Log(target) / n.Log(a))]
+        case n.Neg(a):
+            return [(a, _minus(ZERO, target))]
+        case n.Abs(a):
+            return [(a, target), (a, _minus(ZERO, target))]
+        case n.Exp(a):
+            return [(a, n.Log(target))]
+        case n.Log(a):
+            return [(a, n.Exp(target))]
+        case n.Log2(a):
+            return [(a, 2**target)]
+        case n.Sqrt(a):
+            return [(a, target**2)]
+        case n.Sinh(a):
+            return [(a, n.Log(target + n.Sqrt(target**2 + 1)))]
+        case n.Cosh(a):
+            return [(n.Abs(a), n.Log(target + n.Sqrt(target**2 - 1)))]
+        case n.Tanh(a):
+            return [(a, n.Log((1 + target) / (1 - target)) / 2)]
+        case n.Floor(a) | n.Ceil(a):
+            return [(a, target)]
+    return []
+
+
+def _coefficients(term: Term, unknown: n.Var) -> list[Term] | None:
+    """Those of a polynomial in `unknown` of degree at most two, the constant first."""
+    if unknown not in term.free:
+        return [term]
+    match term:
+        case n.Var():
+            return [ZERO, ONE]
+        case n.Neg(a):
+            return _coefficients(n.Sub(ZERO, a), unknown)
+        case n.Pow(a, n.Num(2)):
+            return _coefficients(a * a, unknown)
+        case n.Div(a, b) if unknown not in b.free:
+            return _coefficients(a * (1 / b), unknown)
+        case n.Add(a, b) | n.Sub(a, b) | n.Mul(a, b):
+            if not (first := _coefficients(a, unknown)) or not (second := _coefficients(b, unknown)):
+                return None
+            if not isinstance(term, n.Mul):
+                size, combine = max(len(first), len(second)), _plus if isinstance(term, n.Add) else _minus
+                return list(map(combine, [*first, ZERO, ZERO][:size], [*second, ZERO, ZERO]))
+            product: list[Term] = [ZERO] * (len(first) + len(second) - 1)
+            for i, x in enumerate(first):
+                for j, y in enumerate(second):
+                    product[i + j] = _plus(product[i + j], _times(x, y))
+            return product if len(product) <= 3 else None
+    return None
+
+
+def _plus(a: Term, b: Term) -> Term:
+    return a if b is ZERO else b if a is ZERO else a + b
+
+
+def _minus(a: Term, b: Term) -> Term:
+    return a if b is ZERO else -b if a is ZERO else a - b
+
+
+def _times(a: Term, b: Term) -> Term:
+    return ZERO if ZERO in (a, b) else a if b is ONE else b if a is ONE else a * b
