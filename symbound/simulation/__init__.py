@@ -1,0 +1,1 @@
+"""Coverage experiments, and the Rademacher complexity of data. Theorems arrive as arguments."""
