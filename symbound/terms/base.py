@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -16,7 +16,7 @@ _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _CLASSES: dict[str, type[Term]] = {}
 
 
-def _operator(name: str, *, swapped: bool = False) -> Any:
+def _operator(name: str, *, swapped: bool = False) -> Callable[[Term, object], Term]:
     def apply(self: Term, other: object) -> Term:
         return _CLASSES[name](other, self) if swapped else _CLASSES[name](self, other)
 
@@ -53,7 +53,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
     @classmethod
     def _make(cls, data: tuple[Any, ...], args: tuple[Term, ...]) -> Self:
         key = (cls, data, *map(id, args))
-        node: Self | None = _interned.get(key)
+        node = _interned.get(key)
         if node is None:
             node = sympy.Expr.__new__(cls, *args)
             if len(data) + len(args) != len(cls.__match_args__):
@@ -64,7 +64,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
             node.digest = hash((crc32(node._label().encode()), *[arg.digest for arg in args]))
             node.sort = node._check()
             node = _interned.setdefault(key, node)
-        return node
+        return cast(Self, node)
 
     def _label(self) -> str:
         return type(self).__name__

@@ -1,7 +1,7 @@
 """Every kind of term, with the sorts that it takes and gives.
 
-In the logic every term has a value (1/0 is 0, a supremum of nothing is 0, log(-1) is some number). What is proved
-for a user always includes `domain.defined`, so those values never reach a verdict.
+In the logic every term has a value (1/0, sqrt(-1) and a supremum of nothing are 0; log(-1) is some number). What is
+proved for a user always includes `domain.defined`, so those values never reach a verdict.
 """
 
 from __future__ import annotations

@@ -1,0 +1,119 @@
+"""The bridge to Z3, which decides quantifier-free arithmetic. Only `unsat` counts.
+
+Z3 sees +, *, division, square roots, abs, min, max, floor, comparisons and connectives. Everything else is an atom of
+which it knows nothing. Points, functions and laws are coded as reals, which is sound as finitely many occur.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, Literal
+
+from symbound.kernel.normal import MAX_DEGREE, normal
+from symbound.kernel.theorem import Theorem, _conclude, require, rule
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import BOOL, INT
+
+# "smt" knows that equal arguments give equal values. "nlsat" is complete for reals, and takes integers for reals.
+Method = Literal["smt", "nlsat"]
+
+_OPERATORS: dict[type[Term], str] = {
+    n.Add: "(+ {0} {1})", n.Mul: "(* {0} {1})", n.Le: "(<= {0} {1})", n.Eq: "(= {0} {1})", n.If: "(ite {0} {1} {2})",
+    n.Not: "(not {0})", n.And: "(and {0} {1})", n.Or: "(or {0} {1})", n.Implies: "(=> {0} {1})",
+    n.Abs: "(ite (<= 0.0 {0}) {0} (- {0}))", n.Min: "(ite (<= {0} {1}) {0} {1})", n.Max: "(ite (<= {0} {1}) {1} {0})",
+}  # fmt: skip
+_DEFINITIONS: dict[type[Term], str] = {
+    n.Div: "(ite (= {2} 0.0) (= {0} 0.0) (= (* {0} {2}) {1}))",
+    n.Sqrt: "(and (<= 0.0 {0}) (ite (<= 0.0 {1}) (= (* {0} {0}) {1}) (= {0} 0.0)))",
+    n.Floor: "(and (<= {0} {1}) (< {1} (+ {0} 1.0)))",
+}
+_threads = threading.local()  # a Z3 context must stay within one thread
+
+
+class Script:
+    """Formulas in normal form, written out as SMT-LIB."""
+
+    def __init__(self, method: Method) -> None:
+        self.lines: list[str] = []
+        self.names: dict[Term, str] = {}
+        self._functions: set[str] = set()
+        self._smt = method == "smt"
+
+    def text(self, term: Term) -> str:
+        if term not in self.names:
+            self.names[term] = self._encode(term)
+        return self.names[term]
+
+    def _encode(self, term: Term) -> str:
+        match term:
+            case n.Truth(value):
+                return "true" if value else "false"
+            case n.Num(value):
+                size = f"(/ {Decimal(abs(value.numerator))}.0 {Decimal(value.denominator)}.0)"
+                return size if value >= 0 else f"(- {size})"
+            case n.Pow(base, n.Num(power)) if power.denominator == 1 and 2 <= power <= MAX_DEGREE:
+                return self._shared(term, f"(* {' '.join([self.text(base)] * int(power))})")
+        if type(term) in _OPERATORS:
+            return self._shared(term, _OPERATORS[type(term)].format(*map(self.text, term.args)))
+        return self._atom(term)
+
+    def _shared(self, term: Term, text: str) -> str:
+        if len(text) < 200:
+            return text
+        name = f"t{len(self.lines)}"
+        self.lines.append(f"(define-fun {name} () {'Bool' if term.sort == BOOL else 'Real'} {text})")
+        return name
+
+    def _atom(self, term: Term) -> str:
+        sort = "Bool" if term.sort == BOOL else "Int" if term.sort == INT and self._smt else "Real"
+        applied = self._smt and term.args and not isinstance(term, n.Binder) and type(term) not in _DEFINITIONS
+        args = [self.text(arg) for arg in term.args] if applied or type(term) in _DEFINITIONS else []
+        if applied:
+            sources = ["Bool" if arg.sort == BOOL else "Real" for arg in term.args]
+            function = "_".join([type(term).__name__, *sources, sort])
+            if function not in self._functions:
+                self._functions.add(function)
+                self.lines.append(f"(declare-fun {function} ({' '.join(sources)}) {sort})")
+            text = f"({function} {' '.join(args)})"
+        else:
+            text = f"a{len(self.lines)}"
+            self.lines.append(f"(declare-const {text} {sort})")
+        text = self._shared(term, f"(to_real {text})" if sort == "Int" else text)
+        if type(term) in _DEFINITIONS:
+            self.lines.append(f"(assert {_DEFINITIONS[type(term)].format(text, *args)})")
+        return text
+
+
+def new_solver(method: Method, effort: int, seconds: float) -> Any:
+    """`effort` is Z3's resource limit, which gives the same answer on a slow machine; `seconds` is a backstop."""
+    import z3
+
+    if not hasattr(_threads, "context"):
+        _threads.context = z3.Context()
+    context = _threads.context
+    solver = z3.SimpleSolver(ctx=context) if method == "smt" else z3.Tactic("qfnra-nlsat", ctx=context).solver()
+    solver.set("rlimit", effort, "timeout", max(1, int(min(seconds, 1e6) * 1000)), "ctrl_c", False)
+    return solver
+
+
+@rule
+def arithmetic(
+    goal: Term, premises: Sequence[Theorem] = (), method: Method = "smt", effort: int = 200_000, seconds: float = 10.0
+) -> Theorem | None:
+    """The goal, if Z3 finds that it follows from the premises."""
+    import z3
+
+    require(goal.sort == BOOL, "{} is not a condition", goal)
+    premises, script = tuple(premises), Script(method)
+    for formula in (*[premise.conclusion for premise in premises], ~goal):
+        script.lines.append(f"(assert {script.text(normal(formula))})")
+    solver = new_solver(method, effort, seconds)
+    solver.from_string("\n".join(script.lines))
+    try:
+        answer = solver.check()
+    except z3.Z3Exception:  # out of memory, or of resources while preprocessing
+        return None
+    return _conclude(goal, *premises) if answer == z3.unsat else None

@@ -1,0 +1,79 @@
+"""Theorems. Only the rules in this package can make one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, NoReturn, TypeVar, final
+
+from symbound.terms import Term
+from symbound.terms.sorts import BOOL
+
+_Rule = TypeVar("_Rule", bound=Callable[..., Any])
+RULES: dict[str, Callable[..., Any]] = {}
+
+
+class RuleError(Exception):
+    """A rule was applied where its side condition fails."""
+
+
+@final
+class Theorem:
+    """`conclusion` holds wherever `hypotheses` do, if the results in `citations` are right."""
+
+    __slots__ = ("citations", "conclusion", "hypotheses", "uses")
+    conclusion: Term
+    hypotheses: frozenset[Term]
+    citations: frozenset[Hashable]
+    uses: frozenset[str]  # the facts behind it, in words; for people only
+
+    def __new__(cls, *args: object) -> Theorem:
+        raise RuleError("only the kernel's rules make theorems")
+
+    def __init_subclass__(cls) -> NoReturn:
+        raise RuleError("only the kernel's rules make theorems")
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise RuleError("a theorem cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise RuleError("a theorem cannot be stored or copied; it has to be proved again")
+
+    def __repr__(self) -> str:
+        return f"{', '.join(sorted(map(str, self.hypotheses)))} |- {self.conclusion}".lstrip()
+
+
+def rule(function: _Rule) -> _Rule:
+    """Lists a rule, so that the tests and the manual can be checked to cover them all."""
+    RULES[function.__name__] = function
+    return function
+
+
+def require(condition: bool, cause: str, *terms: object) -> None:
+    """Enforces a side condition. The terms go into the `{}` of `cause`, and are printed only on failure."""
+    if not condition:
+        raise RuleError(cause.format(*[f"`{term}`" for term in terms]))
+
+
+def _conclude(
+    conclusion: Term,
+    *premises: Theorem,
+    hypotheses: frozenset[Term] | None = None,
+    citation: Hashable = None,
+    fact: str | None = None,
+) -> Theorem:
+    """The one place where a theorem is made. Unless told otherwise it inherits its premises' hypotheses."""
+    require(isinstance(conclusion, Term) and conclusion.sort == BOOL, "{} is not a condition", conclusion)
+    require(all(type(premise) is Theorem for premise in premises), "a premise is not a theorem")
+    nothing: frozenset[Any] = frozenset()
+    fields = {
+        "conclusion": conclusion,
+        "hypotheses": nothing.union(*[p.hypotheses for p in premises]) if hypotheses is None else hypotheses,
+        "citations": nothing.union(*[p.citations for p in premises], () if citation is None else [citation]),
+        "uses": frozenset([fact]) if fact else nothing.union(*[p.uses for p in premises]),
+    }
+    theorem = object.__new__(Theorem)
+    for name, value in fields.items():
+        object.__setattr__(theorem, name, value)
+    return theorem
