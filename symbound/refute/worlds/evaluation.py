@@ -1,0 +1,352 @@
+"""The certified value of any term in a finite world."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial, reduce
+from typing import Any
+
+from symbound.refute import arithmetic
+from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
+from symbound.refute.closed_forms import ExactEvaluator
+from symbound.refute.evaluation import Evaluator
+from symbound.refute.worlds.regions import Interval, Region, Rest, Split, whole_sort
+from symbound.refute.worlds.values import (
+    FAIR_SIGN,
+    Closure,
+    Distribution,
+    Table,
+    Universe,
+    Value,
+    Values,
+    Window,
+    curried,
+    is_plain,
+)
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.sorts import INT, VECTOR, Fun, Sort, is_number
+
+UNDECIDED = object()  # the result for a case that could not be evaluated
+_LARGEST_LAW = 1 << 18
+_REMEMBERED = (n.Expect, n.Sup, n.Inf, n.Independent)
+_LOW, _HIGH, _PLACE = n.Var("low"), n.Var("high"), n.Var("i", INT)
+_IN_RANGE = n.Lambda(_PLACE, (_LOW <= _PLACE) & (_PLACE <= _HIGH))
+_index = lru_cache(maxsize=1024)(rational)
+
+
+class TooCostly(Exception):
+    """The time, or the allowance of steps, has run out."""
+
+
+class WorldEvaluator(Evaluator):
+    """Reads a term as written: a part without a value raises `Undefined`. Call it inside `arithmetic.certify`."""
+
+    def __init__(self, universe: Universe, deadline: float = math.inf, steps: float = math.inf) -> None:
+        super().__init__(deadline)
+        self.universe, self.steps_left = universe, steps
+        self._ticks = 0
+        self._remembered: dict[tuple[int, ...], tuple[Value, ...]] = {}
+
+    def compute(self, term: Term, values: Values) -> Any:
+        kind = type(term)
+        if kind is n.Var:
+            if isinstance(value := values[term], Region):
+                raise Uncertain
+            return value
+        self._ticks += 1
+        if self._ticks >= 256:
+            self._spend(self._ticks)
+            self._ticks = 0
+        method = _METHODS.get(kind)
+        if method is None:
+            return super().compute(term, values)
+        if kind not in _REMEMBERED:
+            return method(self, term, values)
+        inputs = [term, *[values[variable] for variable in term.free]]
+        key = tuple(map(id, inputs))
+        if key not in self._remembered:
+            result = method(self, term, values)
+            if len(self._remembered) > 50_000:
+                self._remembered.clear()
+            self._remembered[key] = result, inputs  # holding the inputs keeps their ids their own
+        return self._remembered[key][0]
+
+    def _spend(self, steps: float) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0 or time.monotonic() > self.deadline:
+            raise TooCostly
+
+    def operand(self, term: Term, values: Values) -> Value:
+        """As `value`, for a caller that can deal with a region."""
+        return values[term] if type(term) is n.Var else self.value(term, values)
+
+    def has_value(self, term: Term, values: Values) -> bool:
+        """Whether `domain.defined` certainly holds of the term."""
+        if defined(term) is n.TRUE:
+            return True
+        logic = LogicEvaluator(self.universe, self.deadline, self.steps_left)
+        try:
+            return bool(logic.value(defined(term), values))
+        except Uncertain:
+            return False
+        finally:
+            self.steps_left = logic.steps_left
+
+    # Functions
+
+    def apply(self, function: Value, argument: Value, sort: Fun) -> Value:
+        if type(function) is Table:
+            return self.look_up(function, argument, sort.source)
+        if type(function) is Closure:
+            return self.value(function.function.body, {**function.values, function.function.var: argument})
+        if type(function) is Window:
+            assert isinstance(sort.source, Fun)
+            result, source = function.table, curried(sort, 1).source
+            for place in range(1, function.width + 1):
+                result = self.look_up(result, self.apply(argument, _index(place), sort.source), source)
+            return result
+        return function.at(argument)
+
+    def look_up(self, table: Table, argument: Value, source: Sort) -> Value:
+        if is_plain(argument):
+            return table.at(argument)
+        if isinstance(argument, Region):
+            argument.exclude(table.entries)
+            return table.default
+        return next((table.at(key) for key in table.entries if self.equal(argument, key, source)), table.default)
+
+    def equal(self, left: Value, right: Value, sort: Sort) -> bool:
+        if is_number(sort):
+            return self.compare(n.Eq, left, right)
+        if left is right or (is_plain(left) and is_plain(right)):
+            return bool(left is right or left == right)
+        for region, other in ((left, right), (right, left)):
+            if isinstance(region, Rest) and is_plain(other):
+                region.exclude([other])
+                return False
+        if isinstance(sort, Fun):
+
+            def agree(x: Value) -> bool:
+                return self.equal(self.apply(left, x, sort), self.apply(right, x, sort), sort.target)
+
+            results = (result for _, result in self.cases(sort.source, agree))
+        elif type(left) is type(right) is tuple:
+            results = (_attempt(self.compare, n.Eq, a, b) for a, b in zip(left, right, strict=True))
+        else:
+            raise Uncertain
+        return _settle(results, False, lambda: True)
+
+    def compare(self, relation: type[Term], left: Value, right: Value) -> bool:
+        if left is right:
+            left = right = ZERO
+        elif type(left) is Interval:
+            if type(right) is Interval:
+                raise Uncertain
+            left, right = ONE * left.side(right), ZERO
+        elif type(right) is Interval:
+            left, right = ZERO, ONE * right.side(left)
+        try:
+            return arithmetic.compare(relation, left, right)
+        except Uncertain:  # the difference of two closed forms may be exact
+            return arithmetic.compare(relation, self.calculate(n.Sub, left, right), ZERO)
+
+    # Going through a sort
+
+    def cases(self, sort: Sort, result_at: Callable[[Value], Any]) -> Iterator[tuple[Value, Any]]:
+        """Values and regions that cover the sort, each with its result, which may be `UNDECIDED`."""
+        pending = [iter(whole_sort(self.universe, sort))]
+        while pending:
+            if (case := next(pending[-1], None)) is None:
+                pending.pop()
+                continue
+            self._spend(1)
+            try:
+                result = _attempt(result_at, case)
+            except Split as split:
+                if split.region is not case:
+                    raise
+                pending.append(iter(split.parts))
+                continue
+            if result is UNDECIDED and isinstance(case, Region):
+                pending.append(case.examples())
+                if case.is_listed():
+                    continue
+            yield case, result
+
+    def instances(self, binder: n.Binder, values: Values) -> Iterator[tuple[Value, Any]]:
+        return self.cases(binder.var.sort, lambda case: self.value(binder.body, {**values, binder.var: case}))
+
+    # One method for each kind of term
+
+    def _number(self, term: n.Num, values: Values) -> Value:
+        return _index(term.value.numerator) if term.value.denominator == 1 else rational(term.value)
+
+    def _linear(self, term: Term, values: Values) -> Value:
+        return self._pointwise(type(term), *[self.value(arg, values) for arg in term.args])
+
+    def _pointwise(self, kind: type[Term], *operands: Value) -> Value:
+        if type(operands[0]) is tuple or type(operands[-1]) is tuple:
+            columns = [x if type(x) is tuple else itertools.repeat(x) for x in operands]
+            return tuple(map(partial(self.calculate, kind), *columns))
+        return self.calculate(kind, *operands)
+
+    def _inner(self, term: n.Inner, values: Values) -> Value:
+        pairs = zip(self.value(term.left, values), self.value(term.right, values), strict=True)
+        return reduce(partial(self.calculate, n.Add), [self.calculate(n.Mul, *pair) for pair in pairs])
+
+    def _relation(self, term: n.Relation, values: Values) -> bool:
+        left, right = self.operand(term.left, values), self.operand(term.right, values)
+        if isinstance(term, n.Eq | n.Ne):
+            return self.equal(left, right, term.left.sort) == isinstance(term, n.Eq)
+        return self.compare(type(term), left, right)
+
+    def _connective(self, term: n.Binary, values: Values) -> bool:
+        stops_on, outcome = type(term) is n.Or, type(term) is not n.And
+        first = _attempt(self.value, term.left, values)
+        if first is UNDECIDED:
+            if _attempt(self.value, term.right, values, undefined_too=True) is outcome and self.has_value(term, values):
+                return outcome
+            raise Uncertain
+        return outcome if first == stops_on else bool(self.value(term.right, values))
+
+    def _quantifier(self, term: n.Quantifier, values: Values) -> bool:
+        results = (result for _, result in self.instances(term, values))
+        return _settle(results, type(term) is n.Exists, lambda: self.has_value(term, values))
+
+    def _application(self, term: n.App, values: Values) -> Value:
+        assert isinstance(term.function.sort, Fun)
+        return self.apply(self.operand(term.function, values), self.operand(term.arg, values), term.function.sort)
+
+    def _range(self, term: n.Range, values: Values) -> Value:
+        return Closure(_IN_RANGE, {_LOW: self.value(term.low, values), _HIGH: self.value(term.high, values)})
+
+    def _sum(self, term: n.Sum, values: Values) -> Value:
+        result = self.universe.default(VECTOR) if term.sort == VECTOR else ZERO
+        for inner in self.places(term, values):
+            result = self._pointwise(n.Add, result, self.value(term.body, inner))
+        return result
+
+    def _extremum(self, term: n.Extremum, values: Values) -> Value:
+        among, sort = self.value(term.among, values), term.among.sort
+        assert isinstance(sort, Fun)
+
+        def height(case: Value) -> Value:
+            return self.value(term.body, {**values, term.var: case}) if self.apply(among, case, sort) else None
+
+        listed = type(among) is Table and not among.default
+        results = map(height, among.entries) if listed else (result for _, result in self.cases(sort.source, height))
+        heights = []
+        for result in results:
+            if result is UNDECIDED:
+                raise Uncertain
+            if result is not None:
+                heights.append(result)
+        if not heights:
+            raise Undefined("runs over an empty class")
+        return reduce(partial(self.calculate, n.Max if type(term) is n.Sup else n.Min), heights)
+
+    def _expectation(self, term: n.Draw, values: Values) -> Value:
+        result = ZERO
+        for point, weight in self.value(term.law, values).weights.items():
+            share = self.calculate(n.Mul, weight, self.value(term.body, {**values, term.var: point}))
+            result = self.calculate(n.Add, result, share)
+        return result
+
+    def _integrable(self, term: n.Integrable, values: Values) -> bool:
+        self._expectation(term, values)
+        return True
+
+    def _independent(self, term: n.Independent, values: Values) -> Value:
+        laws, size, sort = self.value(term.laws, values), self.value(term.size, values), term.laws.sort
+        assert isinstance(sort, Fun)
+        count = arithmetic.integer(size)
+        self._spend(max(count, 0))
+        if count > _LARGEST_LAW:
+            raise Uncertain
+        factors = [self.apply(laws, _index(place), sort).weights for place in range(1, count + 1)]
+        outcomes = math.prod(map(len, factors))
+        if outcomes > _LARGEST_LAW:
+            raise Uncertain
+        self._spend(outcomes * count)
+        usual, weights = self.universe.default(n.point_of(term)).default, {}
+        for row in itertools.product(*(factor.items() for factor in factors)):
+            entries = {_index(place): point for place, (point, _) in enumerate(row, 1) if point != usual}
+            weights[Table(entries, usual)] = math.prod((weight for _, weight in row), start=ONE)
+        return Distribution(weights)
+
+
+class ExactWorldEvaluator(WorldEvaluator, ExactEvaluator):
+    """Slower, but it sees ties between irrational numbers."""
+
+
+class LogicEvaluator(WorldEvaluator):
+    """Reads a term as the logic does, where every term has a value. One that the logic leaves open is `Uncertain`."""
+
+    def value(self, term: Term, values: Values) -> Any:
+        try:
+            return self.compute(term, values)
+        except Undefined:
+            if isinstance(term, n.Div | n.Sqrt | n.Extremum):
+                return self.universe.default(term.sort)
+            if isinstance(term, n.Fold):
+                whole = term.rebuild(term.var, n.Ceil(term.low), n.Floor(term.high), term.body)
+                return self.value(whole, values)
+            raise Uncertain from None
+
+    def compute(self, term: Term, values: Values) -> Any:
+        return type(term) is n.Integrable or super().compute(term, values)  # every law here is finite
+
+    def has_value(self, term: Term, values: Values) -> bool:
+        return True
+
+
+def _attempt(function: Callable[..., Any], *args: Any, undefined_too: bool = False) -> Any:
+    try:
+        return function(*args)
+    except Uncertain:
+        return UNDECIDED
+    except Undefined:
+        if undefined_too:
+            return UNDECIDED
+        raise
+
+
+def _settle(results: Iterator[Any], decisive: bool, may_stop: Callable[[], bool]) -> bool:
+    """`decisive` if some result is, its opposite if all are. Skipping a case that may lack a value needs `may_stop`."""
+    found = undecided = False
+    for result in results:
+        undecided |= result is UNDECIDED
+        if result is decisive and not found:
+            if may_stop():
+                return decisive
+            found = True
+    if undecided:
+        raise Uncertain
+    return decisive if found else not decisive
+
+
+_METHODS: dict[type[Term], Callable[[WorldEvaluator, Any, Values], Value]] = {
+    **dict.fromkeys([n.Add, n.Sub, n.Neg, n.Mul, n.Div], WorldEvaluator._linear),
+    **dict.fromkeys([n.Le, n.Lt, n.Ge, n.Gt, n.Eq, n.Ne], WorldEvaluator._relation),
+    **dict.fromkeys([n.And, n.Or, n.Implies], WorldEvaluator._connective),
+    **dict.fromkeys([n.ForAll, n.Exists], WorldEvaluator._quantifier),
+    **dict.fromkeys([n.Sup, n.Inf], WorldEvaluator._extremum),
+    n.Num: WorldEvaluator._number,
+    n.Inner: WorldEvaluator._inner,
+    n.App: WorldEvaluator._application,
+    n.Range: WorldEvaluator._range,
+    n.Sum: WorldEvaluator._sum,
+    n.Expect: WorldEvaluator._expectation,
+    n.Integrable: WorldEvaluator._integrable,
+    n.Independent: WorldEvaluator._independent,
+    n.Lambda: lambda self, term, values: Closure(term, values),
+    n.Named: lambda self, term, values: self.value(term.value, values),
+    n.Default: lambda self, term, values: self.universe.default(term.sort),
+    n.Support: lambda self, term, values: self.value(term.arg, values).support,
+    n.FairSign: lambda self, term, values: FAIR_SIGN,
+}

@@ -1,0 +1,193 @@
+"""Looking for a small world that meets some hypotheses and breaks a claim."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
+from symbound.refute.counterexample import Counterexample
+from symbound.refute.worlds.drawing import CONSTANTS, Drawer
+from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
+from symbound.refute.worlds.fitting import Fitter, Wish
+from symbound.refute.worlds.judging import judge
+from symbound.refute.worlds.places import places, simpler
+from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Values, World, spaces_in
+from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined, opened
+from symbound.terms.inspection import conjuncts, declared_conditions, subterms, variables
+from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, fits
+from symbound.terms.substitution import substitute, unfold
+
+ATTEMPTS = 400
+_STEPS = 150_000  # for one attempt; counting steps, not seconds, finds the same world on any machine
+_MOVES, _CHANGES, _SIMPLIFICATIONS = 8, 40, 250
+
+
+def find_world(
+    claim: Term, given: Sequence[Term], deadline: float, model: Model | None = None, attempts: int = ATTEMPTS
+) -> Counterexample | None:
+    """A finite world in which every hypothesis is certainly true, and the claim certainly false or undefined.
+
+    What `model` fixes is kept, and the rest is searched for. The same question always gets the same world.
+    """
+    search = _Search(claim, given, deadline, {} if model is None else model)
+    for attempt in range(attempts if search.is_open else 1):
+        if time.monotonic() > deadline:
+            break
+        with suppress(Uncertain, TooCostly):
+            world = certify(partial(search.attempt, attempt), [64])
+            if world and (found := search.judge(world)):
+                with suppress(TooCostly):
+                    found = search.judge(certify(partial(search.simplify, world), [64])) or found
+                return found
+    return None
+
+
+def meet(given: Sequence[Term], deadline: float, model: Model | None = None) -> dict[str, str] | None:
+    """A finite world that meets the hypotheses, as text. It shows that they do not contradict each other."""
+    found = find_world(n.FALSE, given, deadline, model)
+    return found.values if found else None
+
+
+class _Search:
+    def __init__(self, claim: Term, given: Sequence[Term], deadline: float, model: Model) -> None:
+        self.deadline, self.model = deadline, model
+        self.written_spaces, self.dimension = written_spaces(model), written_dimension(model)
+        conditions = [*declared_conditions([claim, *given]), *given]
+        # The variables of 'for all' and the premises of an implication are better searched for than enumerated.
+        while isinstance(head := unfold(claim), n.ForAll | n.Implies):
+            if isinstance(head, n.Implies):
+                conditions, claim = [*conditions, head.left], head.right
+            else:
+                claim = opened(head, variables(*conditions))[2]
+        conditions = [part for condition in conditions for part in conjuncts(condition)]
+        order = variables(claim, *conditions)
+        self.claim, conditions, self.definitions = _without_definitions(claim, conditions, model)
+        self.given = sorted(dict.fromkeys(conditions), key=lambda term: (term.height, len(list(subterms(term)))))
+        self.variables = [variable for variable in order if variable not in dict(self.definitions)]
+        parts = list(subterms(claim, *conditions, *order, *[value for _, value in self.definitions]))
+        self.spaces = list(dict.fromkeys(space for part in parts for space in spaces_in(part.sort)))
+        literals = {part.value for part in subterms(*conditions) if isinstance(part, n.Num)}
+        self.literals = [rational(x) for x in sorted(literals | {-x for x in literals})]
+        unwritten = [key for key in (*self.variables, *self.spaces) if key not in model]
+        self.is_open = bool(unwritten) or (self.dimension is None and any(part.sort == VECTOR for part in parts))
+
+    def judge(self, world: World) -> Counterexample | None:
+        return judge(self.claim, self.given, world, self.deadline, self.definitions)
+
+    def attempt(self, number: int) -> World | None:
+        """Draw a world, mend it until it meets the hypotheses, and nudge it towards breaking the claim."""
+        random = Random(number)
+        size = 1 if number < 3 else 2 if number < 24 else random.choice([2, 2, 3, 3, 3, 4, 6])
+        drawer = Drawer.of_size(size, self.spaces, random, self.literals)
+        spaces = {space: self.written_spaces.get(space, points) for space, points in drawer.universe.spaces.items()}
+        universe = Universe(spaces, self.dimension or drawer.universe.dimension)
+        written = written_values(self.model, universe, self.variables)
+        if not self.is_open:
+            return World(universe, written)
+        steps = math.inf if self.model and number == 0 else _STEPS
+        fitter = Fitter(replace(drawer, universe=universe), WorldEvaluator(universe, self.deadline, steps), written)
+        best, lowest = None, math.inf
+        values: Values = self._draw(fitter, written)
+        for _ in range(_MOVES):
+            if (met := fitter.meet(self.given, values, _CHANGES)) is not None:
+                slack = self._slack(fitter.evaluator, met)
+                if slack == -math.inf:
+                    return World(universe, met)
+                if slack <= lowest:
+                    best, lowest = met, slack
+            if best is None:
+                break
+            values = self._move(fitter, best)
+        return None
+
+    def _draw(self, fitter: Fitter, written: Values) -> Values:
+        values = {x: written[x] if x in written else fitter.drawer.variable(x.sort) for x in self.variables}
+        for x in reversed(self.variables):
+            if x.over is not None and x not in written and x.over.free <= values.keys():
+                with suppress(Uncertain, Undefined):
+                    among = fitter.evaluator.value(x.over, values)
+                    members = among.support if isinstance(among, Distribution) else among
+                    if isinstance(members, Table) and members.entries and x.over.sort in _ranges(x):
+                        values[x] = fitter.drawer.random.choice(list(members.entries))
+        return values
+
+    def _slack(self, evaluator: WorldEvaluator, values: Values) -> float:
+        """How far the claim is from failing: -inf if it does fail."""
+        try:
+            if not evaluator.value(self.claim, values):
+                return -math.inf
+        except Undefined:
+            return -math.inf
+        except Uncertain:
+            return 1
+        claim = unfold(self.claim)
+        if isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt):
+            with suppress(ArithmeticError):
+                left, right = (float(evaluator.value(side, values)) for side in claim.args)
+                return min(1, abs(left - right) / (abs(left) + abs(right)))
+        return 1
+
+    def _move(self, fitter: Fitter, values: Values) -> Values:
+        chance = fitter.drawer.random.random()
+        if chance < 0.25:
+            return fitter.shake(self.claim, values)
+        wish = fitter.event(self.claim, values) if chance < 0.6 else None
+        wish = wish or fitter.culprit(Wish(self.claim, {}, False), values)
+        return fitter.grant(wish, self.claim, values, [part for part in self.given if not part.height])
+
+    def simplify(self, world: World) -> World:
+        """A world that breaks the claim in the same way, with fewer points and plainer numbers."""
+        drawer = Drawer(Random(0), world.universe, 1, CONSTANTS)
+        fitter = Fitter(drawer, WorldEvaluator(world.universe, self.deadline, 2 * _STEPS))
+        outcome, values, tried = fitter.truth(self.claim, world.values), world.values, 0
+        with suppress(TooCostly):
+            while tried < _SIMPLIFICATIONS:
+                for changed in self._simpler(world.universe, values):
+                    tried += 1
+                    still = self._slack(fitter.evaluator, changed) == -math.inf
+                    if still and fitter.truth(self.claim, changed) is outcome:
+                        if all(fitter.holds(part, changed) for part in self.given):
+                            values = changed
+                            break
+                else:
+                    break
+        return World(world.universe, values)
+
+    def _simpler(self, universe: Universe, values: Values) -> Iterator[dict[Term, Value]]:
+        for variable in self.variables:
+            for place in places(universe, variable, values[variable]) if variable not in self.model else ():
+                yield from ({**values, variable: place.put(new)} for new in simpler(universe, place, CONSTANTS))
+
+
+def _ranges(variable: n.Var) -> tuple[Sort, Sort]:
+    return Law(variable.sort), Fun(variable.sort, BOOL)
+
+
+def _without_definitions(
+    claim: Term, conditions: Sequence[Term], model: Model
+) -> tuple[Term, list[Term], list[tuple[n.Var, Term]]]:
+    """Use each hypothesis `variable == term` to get rid of the variable."""
+    pending, kept = list(conditions), []
+    definitions: list[tuple[n.Var, Term]] = []
+    while pending:
+        condition = pending.pop(0)
+        for x, value in (condition.args, condition.args[::-1]) if isinstance(condition, n.Eq) else ():
+            if isinstance(x, n.Var) and x not in value.free and x not in model and fits(value.sort, x.sort):
+                put = partial(substitute, values={x: value})
+                claim, pending, kept = put(claim), [*map(put, pending)], [*map(put, kept)]
+                definitions = [*((name, put(term)) for name, term in definitions), (x, value)]
+                # Where the term has no value, the hypothesis is not met.
+                kept += conjuncts(defined(value))
+                break
+        else:
+            kept.append(condition)
+    return claim, kept, definitions
