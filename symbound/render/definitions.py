@@ -1,0 +1,46 @@
+"""The names that a document uses, each explained once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symbound.render import shapes
+from symbound.render.document import Block, Words
+from symbound.render.notation import Notation, arity
+from symbound.render.page import Page
+from symbound.render.wording import Voice
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import BOOL
+
+
+class Definitions:
+    def __init__(self, notation: Notation, page: Page) -> None:
+        self._notation, self._page = notation, page
+        self._stated: dict[str, object] = {}  # a name that comes to mean something else is stated again
+
+    def state(self, terms: Sequence[Term]) -> list[Block]:
+        """The definitions that the terms need and that have not been stated."""
+        entries = []
+        for named in dict.fromkeys(_names(terms)):
+            if self._stated.get(named.latex) != (meaning := shapes.outline(named.value)):
+                self._stated[named.latex] = meaning
+                entries.append(self._entry(named))
+        return self._page.table(entries)
+
+    def _entry(self, named: n.Named) -> tuple[str, str, Words]:
+        head: Term = named
+        value, shown = named.value, arity(named.latex)
+        while isinstance(value, n.Lambda) and (shown > 0 or value.body.sort != BOOL):
+            head, value, shown = head(value.var), value.body, shown - 1
+        voice = Voice(self._notation, self._page.width, [head, value])
+        words = named.name.replace("_", " ").replace("-", " ")
+        note = [words] if len(words) > 3 and words.islower() else []
+        return voice.latex(head), (r"\iff " if value.sort == BOOL else ":= ") + voice.latex(value), note
+
+
+def _names(terms: Sequence[Term]) -> Iterator[n.Named]:
+    """Those that a definition needs come before it."""
+    for named in dict.fromkeys(part for part in shapes.shown(*terms) if isinstance(part, n.Named)):
+        yield from _names([named.value])
+        yield named

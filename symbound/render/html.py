@@ -1,0 +1,127 @@
+"""A document as one HTML file. Formulas are MathML, which browsers set themselves, so it has no script and no link out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from urllib.parse import quote
+
+import math_core
+
+from symbound.render import document as doc
+from symbound.render.terminal import safe
+from symbound.verdict import Verdict
+
+WIDTH = 46.0  # em
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<h1>{title}</h1>
+{body}
+</body>
+</html>
+"""
+_CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
+
+
+def write_html(blocks: Sequence[doc.Block], title: str) -> str:
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    statements = [block for block in blocks if isinstance(block, doc.Statement)]
+    return _PAGE.format(title=_text(title), style=style, body=_contents(statements) + _blocks(blocks))
+
+
+def _contents(statements: Sequence[doc.Statement]) -> str:
+    if len(statements) < 2:
+        return ""
+    entries = (
+        f"<li>{_word(each.reference)} {_words(each.title or [each.reference.name])} {_badge(each.verdict)}</li>"
+        for each in statements
+    )
+    return f"<nav><ul>{''.join(entries)}</ul></nav>\n"
+
+
+def _blocks(blocks: Iterable[doc.Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+def _block(block: doc.Block) -> str:
+    match block:
+        case doc.Paragraph(words):
+            return f"<p>{_words(words)}</p>"
+        case doc.Display(rows):
+            return f'<div class="display"><table>{"".join(map(_row, rows))}</table></div>'
+        case doc.Items(items):
+            return "<ul>" + "".join(f"<li>{_words(item)}</li>" for item in items) + "</ul>"
+        case doc.Heading(text):
+            return f"<h2>{_text(text)}</h2>"
+        case doc.Statement(reference, title, verdict, body):
+            head = f"{reference.kind} {reference.number}" + (f" <span>({_words(title)})</span>" if title else "")
+            head += f" {_badge(verdict)} <code>{_text(reference.name)}</code>"
+            return f'<section class="{verdict}" id="{_anchor(reference)}"><h3>{head}</h3>\n{_blocks(body)}</section>'
+        case doc.Proof(title, body):
+            return f"<details open><summary>{_text(title)}</summary>\n{_blocks(body)}</details>"
+        case doc.Finding(place, verdict, body):
+            return f'<section class="{verdict}"><h3><code>{_text(place)}</code> {_badge(verdict)}</h3>\n{_blocks(body)}</section>'
+        case doc.Figure(svg, caption):
+            image = f'<img alt="{_text(caption)}" src="data:image/svg+xml,{quote(svg, safe=" =:/,;")}">'
+            return f"<figure>{image}<figcaption>{_text(caption)}</figcaption></figure>"
+
+
+def _row(row: doc.Row) -> str:
+    left = _math(r"\displaystyle " + row.left) if row.left else ""
+    right = _math(r"\displaystyle {}" + row.right)
+    mark = _word(row.verdict) if row.verdict else ""
+    return f'<tr><td class="left">{left}</td><td>{right}</td><td class="note">{(row.note and "(" + _words(row.note) + ")") or ""}</td><td>{mark}</td></tr>'
+
+
+def _words(words: doc.Words) -> str:
+    return "".join(map(_word, words))
+
+
+def _word(word: doc.Inline) -> str:
+    match word:
+        case Verdict.PROVED:
+            return '<span class="tick" title="proved" role="img" aria-label="proved">✓</span>'
+        case Verdict():
+            return " " + _badge(word)
+        case doc.Math(latex):
+            return _math(latex)
+        case doc.Code(text):
+            return f"<code>{_text(text)}</code>"
+        case doc.Emphasis(text):
+            return f"<em>{_text(text)}</em>"
+        case doc.Reference(kind, number):
+            return f'<a href="#{_anchor(word)}">{kind}&nbsp;{number}</a>'
+    return _text(word)
+
+
+def _math(latex: str) -> str:
+    try:
+        mathml = _CONVERTER.convert_with_local_state(safe(latex, lines=True), displaystyle=False)
+    except math_core.LatexError:  # a macro that only the author's own document knows
+        return f'<code class="source">{_text(latex)}</code>'
+    # Chromium would space a large bracket as if it were an operator.
+    return re.sub(r'(<mo minsize="[^"]*" maxsize="[^"]*")>', r'\1 lspace="0" rspace="0">', mathml)
+
+
+def _badge(verdict: Verdict) -> str:
+    return f'<span class="badge {verdict}">{verdict}</span>'
+
+
+def _anchor(reference: doc.Reference) -> str:
+    return quote(safe(reference.name), safe="")
+
+
+def _text(text: str) -> str:
+    return escape(safe(text))

@@ -1,0 +1,134 @@
+"""A document as LaTeX: a fragment to `\\input`, or a whole file."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+
+from symbound.render import document as doc
+from symbound.render.escape import escape
+from symbound.render.macros import Macros
+from symbound.render.notation import replace_symbols
+from symbound.verdict import Verdict
+
+FRAGMENT_WIDTH = 32.0  # em: the standard classes at every type size
+STANDALONE_WIDTH = 40.0
+
+_CLASS = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern,amsmath,amssymb,amsthm}"""
+# After the user's macros, and with no options that could clash with theirs.
+_PAGE = r"""\usepackage{geometry,hyperref}
+\geometry{textwidth=%gem,vmargin=2.6cm}
+\hypersetup{colorlinks,allcolors=blue}"""
+_SETTINGS = r"\allowdisplaybreaks\tolerance=2000 \emergencystretch=4em"
+_SKIP = "% symbound: skip"  # so that checking these notes does not report what they themselves call wrong
+
+
+def write_latex(
+    blocks: Sequence[doc.Block], *, standalone: bool, width: float, title: str = "", macros: Macros | None = None
+) -> str:
+    writer = _Writer(macros.symbols if macros else {}, standalone)
+    body = writer.blocks(blocks)
+    kinds = dict.fromkeys(block.reference.kind for block in blocks if isinstance(block, doc.Statement))
+    environments = [_environment(kind, place > 0) for place, kind in enumerate(dict.fromkeys(["Theorem", *kinds]))]
+    if not standalone:
+        if not kinds:
+            return body + "\n"
+        header = "% Written by symbound. Needs \\usepackage{amsmath,amssymb,amsthm}."
+        return "\n".join([header, *environments, r"\begingroup" + _SETTINGS, "", body, "", r"\endgroup", ""])
+    preamble = [_CLASS, *([macros.source] if macros else []), _PAGE % (width + 1), *environments, _SETTINGS]
+    opening = [rf"\title{{{escape(title)}}}\author{{}}\date{{}}", r"\maketitle"] if title else []
+    if sum(isinstance(block, doc.Heading) for block in blocks) > 2:
+        opening.append(r"\tableofcontents")
+    return "\n".join([*preamble, r"\begin{document}", *opening, "", body, "", r"\end{document}", ""])
+
+
+def _environment(kind: str, shares_counter: bool) -> str:
+    """Declares the environment, unless the document around has done so."""
+    name = kind.lower()
+    declaration = rf"\newtheorem{{{name}}}{{{kind}}}"
+    if shares_counter:
+        shared = rf"\newtheorem{{{name}}}[theorem]{{{kind}}}"
+        declaration = rf"\ifcsname c@theorem\endcsname{shared}\else{declaration}\fi"
+    return rf"\ifcsname {name}\endcsname\else{declaration}\fi"
+
+
+def _label(reference: doc.Reference) -> str:
+    prefix = "err" if reference.kind == "Misprint" else "thm"
+    return prefix + ":" + re.sub(r"[^A-Za-z0-9-]", lambda found: f".{ord(found[0]):x}.", reference.name)
+
+
+class _Writer:
+    def __init__(self, symbols: Mapping[str, str], standalone: bool) -> None:
+        self._symbols, self._standalone = symbols, standalone
+
+    def blocks(self, blocks: Sequence[doc.Block], *, skipped: bool = False) -> str:
+        parts = []
+        for block in blocks:
+            attached = isinstance(block, doc.Display | doc.Items) or (
+                isinstance(block, doc.Paragraph) and block.continues
+            )
+            parts += ["\n" if attached else "\n\n", f"{_SKIP}\n" * (skipped and isinstance(block, doc.Display))]
+            parts.append(self._block(block))
+        return "".join(parts).strip("\n")
+
+    def _block(self, block: doc.Block) -> str:
+        match block:
+            case doc.Paragraph(words):
+                return self._wrapped(words)
+            case doc.Display([doc.Row("", line, (), verdict)]) if not doc.flag(verdict):
+                return f"\\[\n  {self._math(line)}\n\\]"
+            case doc.Display(rows):
+                return "\\begin{align*}\n" + " \\\\\n".join(map(self._row, rows)) + "\n\\end{align*}"
+            case doc.Items(items):
+                return "\n".join(
+                    [r"\begin{itemize}", *[rf"  \item {{}}{self._words(i)}" for i in items], r"\end{itemize}"]
+                )
+            case doc.Heading(text, appendix):
+                return "\\appendix\n" * (appendix and self._standalone) + rf"\section{{{escape(text)}}}"
+            case doc.Statement(reference, title, verdict, body):
+                name, shown = reference.kind.lower(), self._words(title)
+                opening = rf"\begin{{{name}}}" + (f"[{{{shown}}}]" if shown else "") + rf"\label{{{_label(reference)}}}"
+                return "\n".join([opening, self.blocks(body, skipped=verdict.is_alarm), rf"\end{{{name}}}"])
+            case doc.Proof(title, body, complete):
+                opening = r"\begin{proof}" + ("" if title == "Proof" else f"[{escape(title)}]")
+                text = self.blocks(body)
+                if not complete:
+                    opening += r"\renewcommand{\qedsymbol}{}"
+                elif body and isinstance(body[-1], doc.Display) and not body[-1].rows[-1].note:
+                    text = re.sub(r"\n(\\\]|\\end\{align\*\})$", r" \\qedhere\n\1", text)
+                return "\n".join([opening, text, r"\end{proof}"])
+        return ""
+
+    def _row(self, row: doc.Row) -> str:
+        flag = doc.flag(row.verdict)
+        note = "; ".join(filter(None, [flag and rf"\textbf{{{flag}}}", self._words(row.note)]))
+        tag = rf" \tag*{{\small({note})}}" if note else ""
+        return "  " + f"{self._math(row.left)} &{self._math(row.right)}{tag}".lstrip()
+
+    def _math(self, latex: str) -> str:
+        return replace_symbols(latex, self._symbols)
+
+    def _wrapped(self, words: doc.Words) -> str:
+        """In lines that can be edited, none of which ends inside a formula."""
+        text = "".join(self._word(w).replace(" ", "\0") if isinstance(w, doc.Math) else self._word(w) for w in words)
+        return textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
+
+    def _words(self, words: doc.Words) -> str:
+        return "".join(map(self._word, words))
+
+    def _word(self, word: doc.Inline) -> str:
+        match word:
+            case Verdict():
+                return rf" \textbf{{({doc.flag(word)})}}" if doc.flag(word) else ""
+            case doc.Math(latex):
+                return f"${self._math(latex)}$"
+            case doc.Code(text):
+                return rf"\texttt{{{escape(text)}}}"
+            case doc.Emphasis(text):
+                return rf"\emph{{{escape(text)}}}"
+            case doc.Reference(kind):
+                return rf"{kind}~\ref{{{_label(word)}}}"
+        return escape(word).replace("i.i.d. ", "i.i.d.\\ ").replace("et al. ", "et al.~")

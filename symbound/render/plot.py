@@ -1,0 +1,86 @@
+"""Drawing bounds. The numbers come from the caller."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from symbound.render.atoms import GREEK
+from symbound.render.notation import usual_symbol
+from symbound.render.terminal import safe
+
+FORMATS = ("png", "svg", "pdf")
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # safe for colour blindness
+_DASHES = ("-", "--", "-.", ":")  # for print in grey, and for curves that coincide
+_DECADES = 30  # the ratio beyond which an axis is logarithmic
+_FLOOR = 1e-12  # a tail bound that falls further would flatten everything else
+_UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+Numbers = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A bound, NaN where it does not apply; and what simulations of it gave."""
+
+    label: str
+    x: Numbers
+    y: Numbers
+    simulated: Sequence[tuple[float, float]] = ()
+    simulated_label: str = "simulated"
+
+
+def chart(curves: Sequence[Curve], over: str, fixed: Mapping[str, str], quantity: str, log: bool | None) -> Figure:
+    """The curves against the variable `over`. With `log` unset, an axis is logarithmic if it spans decades."""
+    figure = Figure(figsize=(6.4, 4.0 + 0.2 * len(curves)), layout="constrained")
+    axes = figure.add_subplot()
+    for place, curve in enumerate(curves):
+        colour = _COLOURS[place % len(_COLOURS)]
+        axes.plot(curve.x, curve.y, _DASHES[place % len(_DASHES)], color=colour, label=_text(curve.label))
+        if curve.simulated:
+            x, y = zip(*curve.simulated, strict=True)
+            axes.plot(x, y, "o", color=colour, markersize=4, fillstyle="none", label=_text(curve.simulated_label))
+    across = np.concatenate([curve.x[np.isfinite(curve.y)] for curve in curves])
+    up = np.concatenate([curve.y[np.isfinite(curve.y)] for curve in curves])
+    if _spans_decades(across) if log is None else log and across.min() > 0:
+        axes.set_xscale("log")
+    if _spans_decades(up[up != 0]) if log is None else log and up.max() > 0:
+        axes.set_yscale("log", nonpositive="mask")
+        if up.min() < _FLOOR < up.max() / _DECADES:
+            axes.set_ylim(_FLOOR, up.max() * 3)
+    axes.set(xlabel=_symbol(over), ylabel=_text(quantity))
+    axes.set_title(",  ".join(f"{_symbol(name)} = {_text(value)}" for name, value in fixed.items()), fontsize="medium")
+    axes.grid(alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+    lines = axes.get_lines()
+    figure.legend(lines, [line.get_label() for line in lines], loc="outside lower center", frameon=False)
+    return figure
+
+
+def image(figure: Figure, kind: str) -> bytes:
+    """The same bytes in every run."""
+    buffer = io.BytesIO()
+    with mpl.rc_context({"svg.hashsalt": "symbound", "pdf.fonttype": 42, "text.usetex": False}):
+        figure.savefig(buffer, format=kind, dpi=200, metadata=_UNDATED[kind])
+    return buffer.getvalue()
+
+
+def _spans_decades(values: Numbers) -> bool:
+    return bool(values.size and values.min() > 0 and values.max() > _DECADES * values.min())
+
+
+def _symbol(name: str) -> str:
+    simple = all(
+        part.isascii() and (len(part) == 1 or part.isdigit() or usual_symbol(part) in GREEK) for part in name.split("_")
+    )
+    return f"${usual_symbol(name)}$" if simple and name.replace("_", "").isalnum() else _text(name)
+
+
+def _text(text: str) -> str:
+    return safe(text).replace("$", r"\$")

@@ -1,0 +1,154 @@
+"""Recognising what a term says: a chain, a quantifier over a range, a probability, boundedness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import conjuncts
+from symbound.terms.sorts import BOOL
+from symbound.terms.substitution import body_at
+
+Scope = list[tuple[n.Var, Term | None]]  # variables, each with the condition that gives its range
+_DIRECTIONS = ({n.Le, n.Lt, n.Eq}, {n.Ge, n.Gt, n.Eq})
+
+
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """The function that is applied, and its arguments."""
+    arguments: list[Term] = []
+    while isinstance(term, n.App):
+        term, arguments = term.function, [term.arg, *arguments]
+    return term, arguments
+
+
+def shown(*terms: Term) -> Iterator[Term]:
+    """The subterms that are printed: not those that a name stands for."""
+    for term in terms:
+        yield term
+        if not isinstance(term, n.Named):
+            yield from shown(*term.args)
+
+
+def is_signed(term: Term) -> bool:
+    """Whether a product begins with a minus sign."""
+    while isinstance(term, n.Mul):
+        term = term.left
+    return isinstance(term, n.Neg) or (isinstance(term, n.Num) and term.value < 0)
+
+
+def chains(conditions: list[Term]) -> list[list[Term]]:
+    """The conditions in runs, each either a single one or relations that read as `a < b <= c`."""
+    runs: list[list[Term]] = []
+    for condition in conditions:
+        run = [*runs[-1], condition] if runs else []
+        if run and any({*map(type, run)} <= kinds for kinds in _DIRECTIONS) and run[-2].args[1] is condition.args[0]:
+            runs[-1] = run
+        else:
+            runs.append([condition])
+    return runs
+
+
+def is_chain(term: Term) -> bool:
+    return isinstance(term, n.Relation | n.And) and len(chains(conjuncts(term))) == 1
+
+
+def guarded(term: n.Quantifier) -> tuple[Term | None, Term]:
+    """The condition that gives a quantifier's range, as in "for all x > 0", if it has one; and what is said."""
+    body = term.body
+    if isinstance(body, n.Implies if isinstance(term, n.ForAll) else n.And):
+        guard, claim = body.args
+        if guard is n.TRUE or is_range(guard, term.var):
+            return None if guard is n.TRUE else guard, claim
+    return None, body
+
+
+def prefix(term: n.Quantifier) -> tuple[Scope, Term]:
+    """The variables of a run of like quantifiers, and what is said of them."""
+    scope: Scope = []
+    claim: Term = term
+    while isinstance(claim, type(term)):
+        variable, (guard, claim) = claim.var, guarded(claim)
+        scope.append((variable, guard))
+    return scope, claim
+
+
+def is_range(condition: Term, variable: Term) -> bool:
+    match condition:
+        case n.App(among, member) if member is variable and condition.sort == BOOL:
+            return variable not in among.free and not _shows_member(among)
+        case n.Relation(left, right) if left is variable:
+            return variable not in right.free and not isinstance(condition, n.Eq)
+    return interval(condition, variable) is not None
+
+
+def _shows_member(among: Term) -> bool:
+    head, arguments = spine(among)
+    return isinstance(head, n.Named) and f"#{len(arguments) + 1}" in head.latex
+
+
+def interval(condition: Term, variable: Term) -> tuple[n.Relation, n.Relation] | None:
+    """The two halves of `low <= variable <= high`, strict or not."""
+    match condition:
+        case n.And((n.Le() | n.Lt()) as lower, (n.Le() | n.Lt()) as upper) if lower.right is upper.left is variable:
+            return None if variable in lower.left.free | upper.right.free else (lower, upper)
+    return None
+
+
+def inhabited(term: Term) -> Term | None:
+    """The class of which the term says that it is not empty."""
+    match term:
+        case n.Exists(variable, n.App(among) as inside) if is_range(inside, variable):
+            return among
+    return None
+
+
+def boundedness(term: Term) -> tuple[Term, Scope, bool] | None:
+    """For "one number bounds this": what is bounded, over which variables and ranges, and whether on both sides."""
+    if not (isinstance(term, n.Exists) and isinstance(term.body, n.ForAll)):
+        return None
+    scope, body = prefix(term.body)
+    if any(guard is not None and term.var in guard.free for _, guard in scope):
+        return None
+    if not (isinstance(body, n.Le) and body.right is term.var and term.var not in body.left.free):
+        return None
+    return (body.left.arg, scope, True) if isinstance(body.left, n.Abs) else (body.left, scope, False)
+
+
+def likely(term: Term) -> tuple[n.Expect, Term, Term] | None:
+    """For "with probability at least 1 - delta": the probability, its event, and the 1 - delta."""
+    match term:
+        case n.Ge(n.Expect(_, _, n.Indicator(event)) as chance, n.Sub(n.ONE, _) as level):
+            return chance, event, level
+    return None
+
+
+def common_law(law: Term) -> Term | None:
+    """The law of every point of an i.i.d. sample."""
+    match law:
+        case n.Independent(n.Lambda(index, each)) if index not in each.free:
+            return each
+    return None
+
+
+def entry(sequence: Term, place: Term) -> Term:
+    return body_at(sequence, place) if isinstance(sequence, n.Lambda) else sequence[place]
+
+
+def image(among: n.Lambda) -> tuple[n.Exists, Term, Term] | None:
+    """For the class of all values of a term: the quantifier of its variable, that variable's range, and the term."""
+    if isinstance(among.body, n.Exists):
+        guard, claim = guarded(among.body)
+        if guard is not None and isinstance(claim, n.Eq) and among.var in claim.args:
+            value = claim.right if claim.left is among.var else claim.left
+            return None if among.var in value.free | guard.free else (among.body, guard, value)
+    return None
+
+
+def outline(term: Term, bound: tuple[Term, ...] = ()) -> object:
+    """Equal for terms that read alike: those that differ only in sorts and in the names of bound variables."""
+    if isinstance(term, n.Var):
+        return bound.index(term) if term in bound else term.name
+    if isinstance(term, n.Binder):
+        return type(term), *[outline(arg, bound) for arg in term.outer], outline(term.body, (term.var, *bound))
+    return type(term), isinstance(term, n.Num | n.Truth) and term.value, *[outline(arg, bound) for arg in term.args]

@@ -1,0 +1,59 @@
+"""The small liberties that an author takes in a document. Each leaves the value of a term as it is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from symbound.render import shapes
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import VECTOR
+from symbound.terms.substitution import body_at
+
+
+def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
+    """Drop brackets that only regroup, move a minus out of a fraction, and open up what `fits` on no line."""
+
+    @cache
+    def tidy(term: Term) -> Term:
+        if not term.args or isinstance(term, n.Named):
+            return term
+        args = [tidy(arg) for arg in term.args]
+        if isinstance(term, n.Exp | n.Relation | n.Add | n.Sub):
+            leading = len(args) if isinstance(term, n.Relation) else 1
+            args[:leading] = map(_minus_first, args[:leading])
+        match term := term.rebuild(*args):
+            case n.App(n.Lambda() as function, arg):
+                return tidy(body_at(function, arg))
+            case n.Implies(n.TRUE, claim):
+                return claim
+            case n.Add(first, n.Add(second, third)):
+                return tidy(first + second + third)
+            case n.Mul(first, n.Mul(second, third) as rest) if not shapes.is_signed(rest):
+                return tidy(first * second * third)
+            case n.Neg(n.Mul(first, second) as product) if not shapes.is_signed(product):
+                return tidy(-first * second)
+            case n.Div(above, below) if above is not n.ONE and above.sort != VECTOR and not fits(term):
+                return tidy(1 / below * above)
+            case n.Div(n.ONE, below) if not fits(term):
+                return below**-1
+            case n.Sqrt(arg) if not fits(term):
+                return arg ** (n.ONE / 2)
+            case n.Pow(n.Euler(), exponent) if not fits(term):
+                return n.Exp(exponent)
+        return term
+
+    return tidy(term)
+
+
+def _minus_first(term: Term) -> Term:
+    if isinstance(term, n.Div) and shapes.is_signed(term.left):
+        return -(_unsigned(term.left) / term.right)
+    return term
+
+
+def _unsigned(term: Term) -> Term:
+    if isinstance(term, n.Mul):
+        return _unsigned(term.left) * term.right
+    return n.Num(-term.value) if isinstance(term, n.Num) else term.args[0]
