@@ -10,6 +10,9 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "Verdict": "verdict",
+    "Answer": "prover.answer",
+    "prove": "prover.claims",
+    "prove_batch": "prover.batch",
 }
 
 __all__ = list(_HOMES)

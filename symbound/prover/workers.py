@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -130,7 +130,7 @@ def run_all(
     on_partial: Callable[[Any], None] = lambda _: None,
     *,
     fresh: bool = False,
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """The outcome of each task, in order, with up to `jobs` running at once.
 
     An `InputError` in a task is raised here. `on_partial` is called from other threads. With `fresh`, the workers

@@ -24,6 +24,7 @@ T = TypeVar("T")
 ZERO, ONE = fmpq(0), fmpq(1)
 PRECISIONS = (64, 256, 1024)
 _EXACT_FACTOR = 64  # a rational stays exact up to this many times the working precision, which bounds its memory
+_LONGEST_WRITTEN = 3000  # bits
 _precision_lock = threading.RLock()  # Arb has one precision for all threads
 
 
@@ -54,6 +55,21 @@ def rational(value: int | Fraction) -> Number:
 
 def is_exact(x: Number) -> bool:
     return type(x) is fmpq
+
+
+def approximate(x: Number) -> Number:
+    """A rational of moderate length near x."""
+    if is_short(x):
+        return x
+    middle = arb(x).mid()
+    if not (arb(x).is_finite() and abs(middle) < 2**1000):
+        raise Uncertain
+    return ZERO if abs(middle) < 2.0**-1000 else middle.fmpq()
+
+
+def is_short(x: Number) -> bool:
+    """Whether x is a rational that can be written out."""
+    return type(x) is fmpq and bool(x.height_bits() <= _LONGEST_WRITTEN)
 
 
 def _exact_bits() -> int:
@@ -258,7 +274,7 @@ def _rounded(x: Number, digits: int) -> str:
 
 def show_apart(a: Number, b: Number) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to see that they differ."""
-    for digits in range(6, 60, 3) if a != b else ():
-        if _rounded(a, digits) != _rounded(b, digits):
+    for digits in range(6, 90) if a != b else ():
+        if _rounded(a, digits - 2) != _rounded(b, digits - 2):
             return show(a, digits), show(b, digits)
     return show(a), show(b)

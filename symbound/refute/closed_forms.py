@@ -211,9 +211,9 @@ class ExactEvaluator(Evaluator):
             form = _FORMS[kind](*map(_form, numbers))
             if set(form) <= {_UNIT}:
                 return rational(form.get(_UNIT, 0))
-            if abs(ball) < 2**40 and (whole := ball.unique_fmpz()) is not None:
-                if _vanishes(_minus(form, _constant(int(whole)))):
-                    return rational(int(whole))
+            whole = round(float(ball)) if abs(ball) < 2**40 else 0
+            if ball.overlaps(arb(whole)) and _vanishes(_minus(form, _constant(whole))):
+                return rational(whole)
         except Uncertain:
             return ball
         closed = _Closed(ball)

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from flint import ctx
+
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.terms import Term
@@ -14,7 +16,7 @@ from symbound.terms import nodes as n
 from symbound.terms.substitution import unfold
 
 Values = Mapping[Term, Any]
-LONGEST_FOLD = 1_000_000
+LONGEST_FOLD = 200_000
 
 
 class Evaluator:
@@ -39,9 +41,9 @@ class Evaluator:
             return values[term]
         if type(term) in OPERATIONS:
             return self.calculate(type(term), *[self.value(arg, values) for arg in term.args])
+        if type(term) is n.Num:
+            return rational(term.value)
         match term:
-            case n.Num(number):
-                return rational(number)
             case n.Relation(left, right):
                 return arithmetic.compare(type(term), self.value(left, values), self.value(right, values))
             case n.Fold():
@@ -75,11 +77,38 @@ class Evaluator:
 
     def places(self, fold: n.Fold, values: Values) -> Iterator[Values]:
         """The values of the variables at each index of a sum or product."""
-        low, high = (
-            arithmetic.integer(self.value(limit, values), "has a limit that is not an integer") for limit in fold.outer
-        )
+        return self.span(fold, values, *self.limits(fold, values))
+
+    def limits(self, fold: n.Fold, values: Values) -> list[int]:
+        reason = "has a limit that is not an integer"
+        return [arithmetic.integer(self.value(limit, values), reason) for limit in fold.outer]
+
+    def span(self, fold: n.Fold, values: Values, low: int, high: int) -> Iterator[Values]:
         for index in range(low, high + 1):
             # A pole near the start of a range is found even if the range is too long to finish.
             if time.monotonic() > self.deadline or (high - low > LONGEST_FOLD and index - low > 100):
                 raise Uncertain
             yield {**values, fold.var: rational(index)}
+
+
+class RememberingEvaluator(Evaluator):
+    """For scalar terms. It keeps partial sums, so that a long sum costs its length once, however often it is cut."""
+
+    def __init__(self, deadline: float = math.inf) -> None:
+        super().__init__(deadline)
+        self._partial: dict[tuple[Any, ...], list[Number]] = {}
+
+    def compute(self, term: Term, values: Values) -> Any:
+        if not isinstance(term, n.Fold):
+            return super().compute(term, values)
+        low, high = self.limits(term, values)
+        kind, empty = (n.Add, ZERO) if isinstance(term, n.Sum) else (n.Mul, ONE)
+        inputs = [values[variable] for variable in term.body.free if variable is not term.var]
+        results = [empty]
+        if high - low > 20 and all(map(arithmetic.is_exact, inputs)):
+            if len(self._partial) > 20:
+                self._partial.clear()
+            results = self._partial.setdefault((term, low, ctx.prec, *inputs), results)
+        for inner in self.span(term, values, low + len(results) - 1, high):
+            results.append(self.calculate(kind, results[-1], self.value(term.body, inner)))
+        return results[max(0, high - low + 1)]

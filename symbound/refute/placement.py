@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain, is_exact
+from symbound.refute.arithmetic import ONE, ZERO, Number, approximate
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.refute.solving import solutions
 from symbound.terms import Term
@@ -26,6 +25,7 @@ from symbound.terms.substitution import replace
 
 Equation = tuple[Term, Term]
 
+_ROUNDING_NOISE = fmpq(1, 2**100)
 _USUAL = "1 2 0 -1 1/2 3 1/4 4 -2 10 1/10 -1/2 3/4 1/3 5 3/2 100 9/10 1/100 -10 -3 -1/4 1000"
 USUAL_VALUES = [fmpq(text) for text in _USUAL.split()]
 
@@ -41,13 +41,9 @@ class Place(NamedTuple):
         """The value: a rational, unless it lies exactly on an irrational landmark."""
         start = ZERO if self.anchor is n.ZERO else evaluator.value(self.anchor, values)
         value = start + self.offset * (ONE if self.toward is None else evaluator.value(self.toward, values) - start)
-        if variable.sort != INT and (is_exact(value) or self.offset == 0):
-            return value
-        if not is_exact(value):
-            if not (value.is_finite() and abs(value) < 2**1000):
-                raise Uncertain
-            value = ZERO if abs(value.mid()) < 2.0**-1000 else value.mid().fmpq()
-        return arithmetic.OPERATIONS[n.Ceil](value - fmpq(1, 2**100)) if variable.sort == INT else value
+        if variable.sort == INT:
+            return fmpq((approximate(value) - _ROUNDING_NOISE).ceil())
+        return value if self.offset == 0 else approximate(value)
 
 
 @dataclass

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import heapq
 import itertools
-import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 
 from flint import fmpq
 
-from symbound.refute.arithmetic import ZERO, Number, Uncertain, Undefined, certify, is_exact
+from symbound.refute.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.refute.counterexample import Counterexample
+from symbound.refute.descent import Descent
 from symbound.refute.evaluation import Values
 from symbound.refute.placement import Place, Slot, plan
 from symbound.refute.probing import Probe
 from symbound.refute.rounding import recognised, simpler
-from symbound.refute.witnesses import judge, literal, tidy
+from symbound.refute.witnesses import Point, judge, literal, tidy
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
@@ -28,12 +29,18 @@ from symbound.terms.substitution import replace
 Looks = Iterator[None]  # a part of the search; it yields after each point, so that it can be paused
 
 _BITS = (256,)
+_HANDY = 24  # characters in the longest value of a witness
 _ROUNDS = 12
+_LONG_SUMS = {0: (100, 300, 1000, 3000, 10_000), 3: (20_000, 40_000, 100_000)}  # lengths to try after a round
 _GRACE = 0.3  # seconds past the deadline for confirming and shrinking a point that was found in time
 
 
 def find_point(claim: Term, given: Sequence[Term], deadline: float) -> Counterexample | None:
     return PointSearch(claim, given).run(deadline)
+
+
+def _length(found: Counterexample | None) -> float:
+    return max(map(len, found.values.values()), default=0) if found else float("inf")
 
 
 class PointSearch:
@@ -45,38 +52,44 @@ class PointSearch:
         self.given = [part for condition in everything for part in conjuncts(unfold_all(condition))]
         self.variables = variables(self.claim, *self.given)
         self.found: Counterexample | None = None
+        self.point: Point | None = None  # the values in `found`, as terms
         self.tried = 0  # points that seemed to meet the hypotheses
         self._parts = conjuncts(self.claim)
         self._probe = Probe()
         self._random = Random(0)
-        self._example: tuple[list[Slot], list[Place]] | None = None
+        self._examples: list[tuple[list[Slot], list[Place]]] = []
         possible = all(map(is_scalar, [self.claim, *self.given])) and all(is_number(v.sort) for v in self.variables)
         self._looks = self._search() if possible else iter(())
 
     def run(self, deadline: float, looks: int | None = None) -> Counterexample | None:
         """Go on until something is found, the deadline passes, or that many more points have been looked at."""
         self._probe.deadline = deadline
-        for _ in itertools.count() if looks is None else range(looks):
-            if self.found or time.monotonic() > deadline or certify(lambda: next(self._looks, True), _BITS):
-                break
+        self._advance(deadline, looks, lambda: self.found is not None)
+        if self.found:  # an unwieldy witness is worth a short look for a better one
+            self._advance(min(deadline, time.monotonic() + _GRACE), 1000, lambda: _length(self.found) <= _HANDY)
         return self.found
+
+    def _advance(self, deadline: float, looks: int | None, satisfied: Callable[[], bool]) -> None:
+        for _ in itertools.count() if looks is None else range(looks):
+            if satisfied() or time.monotonic() > deadline or certify(lambda: next(self._looks, True), _BITS):
+                break
 
     def meets_hypotheses(self, deadline: float) -> bool:
         """Whether a point is known that certainly meets the hypotheses."""
         if not self.given:
             return True
-        point = self._example and certify(lambda: self._exact(*self._example), _BITS)  # type: ignore[misc]
-        return point is not None and judge(n.FALSE, self.given, point, deadline) is not None
+        points = (certify(partial(self._exact, *example), _BITS) for example in self._examples)
+        return any(point is not None and judge(n.FALSE, self.given, point, deadline) for point in points)
 
     # Where to look
 
     def _search(self) -> Looks:
         if not self.variables:
-            self._example = [], []
+            self._examples.append(([], []))
             self.found = judge(self.claim, self.given, {}, self._probe.deadline + _GRACE)
             return
         slots = plan(self.claim, self.given)
-        usual = self._usual(slots)
+        usual = self._usual(slots, [slot.usual_places() for slot in slots])
         yield from itertools.islice(usual, 30)
         yield from self._scattered(slots, 30)
         for round_ in range(_ROUNDS):
@@ -88,12 +101,12 @@ class PointSearch:
                 slots = plan(self.claim, self.given, self._random)
             if round_ == 1:
                 yield from self._ask_solver()
-            if round_ in (0, 1, 2, 7):
-                yield from self._long_sums(min(10 ** (round_ + 2), 10**5))
+            for length in _LONG_SUMS.get(round_, ()):
+                yield from self._long_sums(length)
 
-    def _usual(self, slots: list[Slot]) -> Looks:
-        """Every combination of everyday values that meets the hypotheses, the plainest first."""
-        menus, ticket = [slot.usual_places() for slot in slots], itertools.count()
+    def _usual(self, slots: list[Slot], menus: list[list[Place]]) -> Looks:
+        """Every combination of places from the menus that meets the hypotheses, the earliest first."""
+        ticket = itertools.count()
         queue: list[tuple[int, int, int, list[Place], dict[Term, Number], frozenset[Number]]]
         queue = [(0, 0, 0, [], {}, frozenset())]
         while queue:
@@ -140,67 +153,25 @@ class PointSearch:
             yield
 
     def _descend(self, slots: list[Slot]) -> Looks:
-        """Move one variable at a time: first into the hypotheses, then to where one condition has least to spare."""
-        random, probe = self._random, self._probe
+        random = self._random
         needs = [c for c in conjuncts(defined(self.claim)) if c.free and not isinstance(c, n.Quantifier)]
         target = random.choice(needs if needs and random.random() < 0.25 else self._parts or [n.TRUE])
-        relative = random.random() < 0.6
-
-        def score(places: list[Place]) -> tuple[float, Number]:
-            values = probe.put_all(slots, places)
-            if values is None or (shortfall := probe.shortfall(slots, values)):
-                return math.inf if values is None else shortfall, 0
-            try:
-                margin = probe.margin(target, values, relative)
-            except (Undefined, Uncertain):
-                margin = math.inf
-            if not 0 < margin < math.inf or not self.tried:
-                self._examine(slots, places, values, exactly=False)
-            return 0, margin
-
-        starts = [self._draw(slots)[0] for _ in range(random.choice((1, 3, 8)))]
-        best, places = min(((score(start), start) for start in starts), key=lambda pair: pair[0])
-        # Some variables stay on their everyday values, so that the others end on numbers that can be recognised.
-        moving = [
-            i for i, p in enumerate(places) if p.offset != 0 and (p.offset.height_bits() > 3 or random.random() < 0.5)
-        ]
-        steps = dict.fromkeys(moving, 0.5)
-        trail = [places]
-        for _ in range(90):
+        descent = Descent(self._probe, slots, target, relative=random.random() < 0.6)
+        for _ in range(random.choice((1, 3, 8))):
+            descent.offer(self._draw(slots)[0])
             yield
-            if not steps or (best[0] == 0 and (isinstance(target, n.Eq) or best[1] == 0)):
-                break
-            for i, step in list(steps.items()):
-                moved = [*places[:i], _stretched(places[i], step), *places[i + 1 :]]
-                outcome = score(moved)
-                if outcome < best:
-                    best, places, steps[i] = outcome, moved, max(-8, min(8, 2.5 * step))
-                else:
-                    steps[i] = -0.4 * step
-                if abs(steps[i]) < (1e-3 if slots[i].variable.sort == INT else 1e-12) or _is_extreme(places[i]):
-                    del steps[i]
-                yield
-            # Repeating the last few moves at once follows a valley that lies across the axes.
-            trail = [*trail[-5:], places]
-            if len(steps) > 1 and trail[0] is not places:
-                strides = [
-                    math.log(float(new.offset / old.offset)) if new != old else 0
-                    for old, new in zip(trail[0], places, strict=True)
-                ]
-                moved = list(map(_stretched, places, strides))
-                if not any(map(_is_extreme, moved)) and (outcome := score(moved)) < best:
-                    best, places = outcome, moved
-        if not isinstance(target, n.Le | n.Ge | n.Eq) or best[0] or best[1] == math.inf:
-            self._snap(slots, places)
+        # Some variables stay on their everyday values, so that the others end on numbers that can be recognised.
+        offsets = enumerate(place.offset for place in descent.places)
+        yield from descent.moves([i for i, x in offsets if x != 0 and (x.height_bits() > 3 or random.random() < 0.5)])
+        self._try(slots, descent.places, exactly=False)
+        if descent.shortfall or not isinstance(target, n.Le | n.Ge | n.Eq):
+            self._snap(slots, descent.places)
 
     def _snap(self, slots: list[Slot], places: list[Place]) -> None:
-        """Try the exact point that a descent was closing in on: a pole, or a case of equality."""
-        values = self._probe.put_all(slots, places)
-        if values is not None:
-            forms = [
-                recognised(values[s.variable]) if p.offset != 0 else None for s, p in zip(slots, places, strict=True)
-            ]
-            self._try(slots, [p if form is None else Place(ZERO, form) for p, form in zip(places, forms, strict=True)])
+        """Try the exact point that these places are close to, which may be a pole or a case of equality."""
+        if (values := self._probe.put_all(slots, places)) is not None:
+            forms = [p.offset != 0 and recognised(values[s.variable]) for s, p in zip(slots, places, strict=True)]
+            self._try(slots, [Place(ZERO, form) if form else p for p, form in zip(places, forms, strict=True)])
 
     def _ask_solver(self) -> Looks:
         from symbound.refute.solver_points import propose
@@ -215,43 +186,33 @@ class PointSearch:
         yield
 
     def _long_sums(self, length: int) -> Looks:
+        slots = plan(self.claim, self.given)
         limits = [limit for part in subterms(self.claim) if isinstance(part, n.Fold) for limit in part.outer]
-        for variable in variables(*limits):
-            if variable not in self.variables:
-                continue
-            search = PointSearch(self.claim, [n.Eq(variable, length), *self.given])
-            search._probe.allowance, search._probe.deadline = 4 * length, self._probe.deadline
-            search._shrinks = False
-            for _ in itertools.islice(search._usual(plan(search.claim, search.given)), max(1, 2000 // length)):
-                if search.found and search._example:
-                    self._probe.allowance = 4 * length
-                    slots, values = plan(self.claim, self.given), search._probe.put_all(*search._example) or {}
-                    self._try(
-                        slots, [Place(values[s.variable]) if s.fixed is None else Place(ZERO, s.fixed) for s in slots]
-                    )
-                    self.found = self.found or search.found
-                yield
-
-    _shrinks = True
+        usual_allowance, self._probe.allowance = self._probe.allowance, 6 * length
+        for variable in [variable for variable in variables(*limits) if variable in self.variables]:
+            long = [Place(fmpq(length)), Place(fmpq(-length))]
+            menus = [long * (slot.variable in variables(*limits)) + slot.usual_places() for slot in slots]
+            menus = [long if slot.variable is variable else menu for slot, menu in zip(slots, menus, strict=True)]
+            yield from itertools.islice(self._usual(slots, menus), max(1, 2000 // length))
+        self._probe.allowance = usual_allowance
 
     # What to do with a point
 
-    def _try(self, slots: list[Slot], places: list[Place]) -> None:
+    def _try(self, slots: list[Slot], places: list[Place], *, exactly: bool = True) -> None:
         if (values := self._admitted(slots, places)) is not None:
-            self._examine(slots, places, values, exactly=True)
+            self._examine(slots, places, values, exactly=exactly)
 
     def _admitted(self, slots: list[Slot], places: list[Place]) -> Values | None:
         values: dict[Term, Number] = {}
         return values if all(self._fits(*pair, values) for pair in zip(slots, places, strict=True)) else None
 
     def _examine(self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool) -> None:
-        if self.found:
-            return
         self.tried += 1
-        self._example = self._example or (slots, places)
+        self._examples += [(slots, places)] if len(self._examples) < 8 else []
         if found := self._confirm(slots, places, values, exactly=exactly):
-            self._example = slots, places
-            self.found = self._shrink(slots, places, found) if self._shrinks else found
+            found, places = self._shrink(slots, places, found)
+            if _length(found) < _length(self.found):
+                self.found, self.point = found, self._exact(slots, places)
 
     def _confirm(
         self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool
@@ -268,30 +229,23 @@ class PointSearch:
         point: dict[Term, Term] = {}
         for slot, place in zip(slots, places, strict=True):
             value = values[slot.variable]
-            point[slot.variable] = literal(value) if is_exact(value) else tidy(replace(place.anchor, point))
+            point[slot.variable] = literal(value) if is_short(value) else tidy(replace(place.anchor, point))
         return {variable: point[variable] for variable in self.variables}
 
-    def _shrink(self, slots: list[Slot], places: list[Place], found: Counterexample) -> Counterexample:
+    def _shrink(
+        self, slots: list[Slot], places: list[Place], found: Counterexample
+    ) -> tuple[Counterexample, list[Place]]:
         """Swap each value for the simplest that keeps the verdict. Those placed after it move along with it."""
         stop = min(self._probe.deadline, time.monotonic()) + _GRACE
         for i, slot in [*enumerate(slots)] * 2:
             values = self._probe.put_all(slots, places)
             for value in simpler(values[slot.variable]) if values and slot.fixed is None else ():
                 if time.monotonic() > stop:
-                    return found
+                    return found, places
                 moved = [*places[:i], Place(value), *places[i + 1 :]]
                 there = self._admitted(slots, moved) if slot.variable.sort != INT or value.q == 1 else None
                 better = there and self._confirm(slots, moved, there, exactly=value.height_bits() < 4)
                 if better and better.verdict == found.verdict:
                     places, found = moved, better
                     break
-        return found
-
-
-def _stretched(place: Place, step: float) -> Place:
-    """The place with its offset multiplied by exp(step)."""
-    return place._replace(offset=fmpq(*(float(place.offset) * math.exp(step)).as_integer_ratio())) if step else place
-
-
-def _is_extreme(place: Place) -> bool:
-    return place.offset != 0 and not 1e-35 < abs(float(place.offset)) < 1e120
+        return found, places

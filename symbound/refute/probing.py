@@ -11,7 +11,7 @@ from flint import arb
 
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import Number, Uncertain, Undefined
-from symbound.refute.evaluation import Evaluator, Values
+from symbound.refute.evaluation import RememberingEvaluator, Values
 from symbound.refute.placement import Place, Slot
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -21,19 +21,17 @@ class TooLong(Uncertain):
     """The sums have more terms than a quick look allows."""
 
 
-class Probe(Evaluator):
+class Probe(RememberingEvaluator):
     def __init__(self) -> None:
         super().__init__()
         self.allowance = 60  # terms of sums and products, for each look
         self._left = 0
 
-    def places(self, fold: n.Fold, values: Values) -> Iterator[Values]:
-        with suppress(Undefined):  # the evaluator reports it
-            low, high = (arithmetic.integer(self.value(limit, values)) for limit in fold.outer)
-            self._left -= max(0, high - low + 1)
-            if self._left < 0:
-                raise TooLong
-        return super().places(fold, values)
+    def span(self, fold: n.Fold, values: Values, low: int, high: int) -> Iterator[Values]:
+        self._left -= max(0, high - low + 1)
+        if self._left < 0:
+            raise TooLong
+        return super().span(fold, values, low, high)
 
     def look(self, term: Term, values: Values) -> Any:
         self._left = self.allowance

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from symbound.refute.arithmetic import Number, is_exact, rational
+from symbound.refute.arithmetic import Number, Uncertain, approximate, rational
 from symbound.refute.placement import USUAL_VALUES
 from symbound.refute.witnesses import literal, tidy
 from symbound.terms import Term
@@ -24,9 +24,12 @@ _SHAPES: list[tuple[Callable[[float], float], Callable[[Term], Term]]] = [
 
 def simpler(value: Number) -> Iterator[Number]:
     """Rationals that are easier to work with than `value`, the easiest first."""
-    exact = value if is_exact(value) else arb(value).mid().fmpq()
+    try:
+        exact = approximate(value)
+    except Uncertain:
+        exact = fmpq(10) ** 60
     for candidate in _ladder(exact):
-        if candidate == exact:
+        if candidate == value:
             return
         yield candidate
 

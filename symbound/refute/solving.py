@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import lru_cache
 
 from symbound.terms import Term
@@ -19,12 +20,14 @@ def solutions(left: Term, right: Term, unknown: n.Var) -> tuple[Term, ...]:
         return ()
     if steps := _undo(left, right, unknown):
         return tuple(value for inner, target in steps for value in solutions(inner, target, unknown))
-    match _coefficients(_minus(left, right), unknown):
+    powers = _coefficients(_minus(left, right), unknown)
+    match [powers.get(power, ZERO) for power in range(min(powers, default=0), max(powers, default=0) + 1)]:
         case [c, b]:
             return (_minus(ZERO, c) / b,)
         case [c, b, a]:
             root = n.Sqrt(b**2 - 4 * a * c)
-            return _minus(root, b) / (2 * a), _minus(-root, b) / (2 * a)
+            # The last is for a double root: a ball cannot show that the number under the root is zero.
+            return _minus(root, b) / (2 * a), _minus(-root, b) / (2 * a), -b / (2 * a)
     return ()
 
 
@@ -81,31 +84,30 @@ def _undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
     return []
 
 
-def _coefficients(term: Term, unknown: n.Var) -> list[Term] | None:
-    """Those of a polynomial in `unknown` of degree at most two, the constant first."""
+def _coefficients(term: Term, unknown: n.Var) -> dict[int, Term]:
+    """That of each power of `unknown`, if the term is a sum of a few such powers. Otherwise nothing."""
     if unknown not in term.free:
-        return [term]
+        return {0: term}
     match term:
         case n.Var():
-            return [ZERO, ONE]
+            return {1: ONE}
         case n.Neg(a):
-            return _coefficients(n.Sub(ZERO, a), unknown)
+            return {power: -c for power, c in _coefficients(a, unknown).items()}
         case n.Pow(a, n.Num(2)):
             return _coefficients(a * a, unknown)
-        case n.Div(a, b) if unknown not in b.free:
-            return _coefficients(a * (1 / b), unknown)
-        case n.Add(a, b) | n.Sub(a, b) | n.Mul(a, b):
+        case n.Add(a, b) | n.Sub(a, b) | n.Mul(a, b) | n.Div(a, b):
             if not (first := _coefficients(a, unknown)) or not (second := _coefficients(b, unknown)):
-                return None
-            if not isinstance(term, n.Mul):
-                size, combine = max(len(first), len(second)), _plus if isinstance(term, n.Add) else _minus
-                return list(map(combine, [*first, ZERO, ZERO][:size], [*second, ZERO, ZERO]))
-            product: list[Term] = [ZERO] * (len(first) + len(second) - 1)
-            for i, x in enumerate(first):
-                for j, y in enumerate(second):
-                    product[i + j] = _plus(product[i + j], _times(x, y))
-            return product if len(product) <= 3 else None
-    return None
+                return {}
+            if isinstance(term, n.Add | n.Sub):
+                combine = _plus if isinstance(term, n.Add) else _minus
+                return {power: combine(first.get(power, ZERO), second.get(power, ZERO)) for power in first | second}
+            if isinstance(term, n.Div):
+                second = {-power: 1 / c for power, c in second.items() if len(second) == 1}
+            product: dict[int, Term] = {}
+            for (i, x), (j, y) in itertools.product(first.items(), second.items()):
+                product[i + j] = _plus(product.get(i + j, ZERO), _times(x, y))
+            return product if len(product) <= 3 else {}
+    return {}
 
 
 def _plus(a: Term, b: Term) -> Term:

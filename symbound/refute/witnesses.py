@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact, show, show_apart
+from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_short, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.counterexample import Counterexample
-from symbound.refute.evaluation import Evaluator, Values
+from symbound.refute.evaluation import Evaluator, RememberingEvaluator, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
@@ -22,7 +22,7 @@ Point = Mapping[n.Var, Term]  # each value is a term with no variables
 
 def judge(claim: Term, given: Sequence[Term], point: Point, deadline: float) -> Counterexample | None:
     """The counterexample that the point is, if that is certain."""
-    for evaluator in (Evaluator(deadline), ExactEvaluator(deadline)):
+    for evaluator in (RememberingEvaluator(deadline), ExactEvaluator(deadline)):
         with suppress(Uncertain):
             return certify(lambda: _judge(evaluator, claim, given, point), (256, 1024))  # noqa: B023
     return None
@@ -81,7 +81,7 @@ def tidy(term: Term) -> Term:
     """A term with no variables, with its rational parts worked out."""
     with suppress(Uncertain, Undefined):
         value = certify(lambda: ExactEvaluator().value(term, {})) if term.sort != BOOL else None
-        if is_exact(value) and value.height_bits() < 4000:
+        if is_short(value):
             return literal(value)
     if isinstance(term, n.Binder) or not term.args:
         return term

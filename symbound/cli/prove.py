@@ -1,0 +1,120 @@
+"""`symbound prove`: decide one claim, or a file of them."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections import Counter
+from contextlib import closing
+
+import click
+
+from symbound.cli.progress import Progress
+from symbound.errors import InputError
+from symbound.prover.answer import Answer
+from symbound.render.terminal import counterexample_lines, safe
+from symbound.verdict import Verdict, exit_status
+
+_COLOURS = {Verdict.PROVED: "green", Verdict.CITED: "cyan", Verdict.UNKNOWN: "yellow"}
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A claim may begin with a minus sign: a space in front keeps it from being taken for an option."""
+        valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
+        marked = [
+            f" {arg}" if before not in valued and re.match("-+[^-]", arg) and not _is_option(arg) else arg
+            for before, arg in zip(["", *args], args, strict=False)
+        ]
+        rest = super().parse_args(ctx, marked)
+        if ctx.params.get("claim") and ctx.params["claim"] not in args:
+            ctx.params["claim"] = ctx.params["claim"][1:]
+        return rest
+
+
+def _is_option(argument: str) -> bool:
+    return bool(re.fullmatch(r"-h|--[a-z][a-z-]+(=(?!=).*)?", argument, re.DOTALL))
+
+
+@click.command("prove", cls=_Command)
+@click.argument("claim", required=False)
+@click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
+@click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+@click.option("--batch", metavar="FILE", help="Decide each line of a JSON Lines file; - is standard input.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each claim.  [default: 10]")
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Claims at once.  [default: the cores, up to 8]")
+@click.option(
+    "--repair/--no-repair", default=None, help="Look for a nearby claim that holds.  [default: unless --batch]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each claim.")
+def command(
+    claim: str | None,
+    given: tuple[str, ...],
+    integers: tuple[str, ...],
+    batch: str | None,
+    timeout: float | None,
+    jobs: int | None,
+    repair: bool | None,
+    as_json: bool,
+) -> None:
+    """Prove a claim, or show where it fails.
+
+    CLAIM and each hypothesis are plain text or LaTeX. Variables are real, and nothing else is assumed of them.
+
+    \b
+      symbound prove "cosh(x) <= exp(x**2/2)"
+      symbound prove "(1 - p)**n <= exp(-n*p)" --given "0 <= p <= 1" --given "n >= 0" --integer n
+
+    Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
+    """
+    from symbound.prover.batch import answer_entries, read_lines
+    from symbound.prover.claims import DEFAULT_TIMEOUT, Claim, split_names
+
+    if (claim is None) == (batch is None):
+        raise click.UsageError("give either a CLAIM or --batch FILE")
+    names = tuple(name for entry in integers for name in split_names(entry))
+    lines = [(0, None, Claim(claim))] if batch is None else read_lines(_read(batch))
+    entries = [
+        Claim(entry.statement, entry.given + given, entry.integers + names) if isinstance(entry, Claim) else entry
+        for _, _, entry in lines
+    ]
+    if not entries:
+        raise InputError(f"{'standard input' if batch == '-' else batch} holds no claims")
+    seconds = DEFAULT_TIMEOUT if timeout is None else timeout
+    verdicts: Counter[Verdict] = Counter()
+    with (
+        closing(answer_entries(entries, seconds, jobs, batch is None if repair is None else repair)) as answers,
+        Progress("proving", len(entries) if batch else None) as bar,
+    ):
+        for (number, name, _), answer in zip(lines, answers, strict=True):
+            verdicts[answer.verdict] += 1
+            if as_json:
+                bar.echo(json.dumps(({"id": name, "line": number} if batch else {}) | answer.as_json()))
+            elif batch:
+                label = f"line {number}" if name == number else f"{name} (line {number})"
+                bar.echo(f"{safe(label)}: {_describe(answer, brief=True)}")
+            elif answer.verdict == Verdict.ERROR:
+                raise InputError(answer.reason)
+            else:
+                bar.echo(_describe(answer, brief=False))
+            bar.advance()
+    if batch and not as_json:
+        click.echo(", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict]))
+    sys.exit(exit_status(verdicts))
+
+
+def _read(path: str) -> str:
+    from symbound.read.text import decode, read_text
+
+    return decode(sys.stdin.buffer.read(), "standard input") if path == "-" else read_text(path)
+
+
+def _describe(answer: Answer, *, brief: bool) -> str:
+    details = counterexample_lines(answer.counterexample) if answer.counterexample else []
+    if answer.verdict.holds and not brief:
+        details += [f"using {safe(fact)}" for fact in answer.facts] or ["by algebra alone"]
+    details += [f"citing {safe(source)}" for source in answer.cites]
+    details += safe(answer.reason, lines=True).splitlines()
+    details += [safe(f"repair (proved): {answer.repair}")] if answer.repair else []
+    return "\n  ".join([click.style(answer.verdict, fg=_COLOURS.get(answer.verdict, "red"), bold=True), *details])

@@ -1,0 +1,66 @@
+"""Claims in, answers out, each under a hard time limit. The mathematics loads in the workers, never here."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from symbound.errors import InputError
+from symbound.prover.answer import Answer
+from symbound.prover.workers import Task, run_all
+from symbound.verdict import Verdict
+
+DEFAULT_TIMEOUT = 10.0
+_GRACE = 0.5  # seconds that a worker has to stop by itself, before it is killed
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: object
+    given: tuple[object, ...] = ()
+    integers: tuple[str, ...] = ()
+
+
+def prove(
+    claim: object,
+    given: object = (),
+    integers: object = (),
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    repair: bool = True,
+) -> Answer:
+    """Prove a claim wherever the hypotheses in `given` hold, or find values at which it is false or undefined.
+
+    A formula is plain text, LaTeX, a SymPy relation or a term. `integers` names the variables that are integers.
+    The answer is true only if the claim was proved. Bad input, such as contradictory hypotheses, raises `InputError`.
+    """
+    names = [name for entry in _several(integers) for name in split_names(str(entry))]
+    [answer] = answer_all([Claim(claim, _several(given), tuple(names))], timeout, jobs=1, repair=repair)
+    if answer.verdict == Verdict.ERROR:
+        raise InputError(answer.reason)
+    return answer
+
+
+def answer_all(claims: Iterable[Claim], timeout: float, jobs: int, repair: bool) -> Generator[Answer, None, None]:
+    """An answer for each claim, in order. Bad input in one gives it the verdict `error`."""
+    if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    calls = [(claim.statement, claim.given, claim.integers, timeout, repair) for claim in claims]
+    tasks = [Task("symbound.prover.question:answer", call, timeout + _GRACE) for call in calls]
+    with closing(run_all(tasks, jobs)) as outcomes:
+        for outcome in outcomes:
+            stopped = outcome.partial[-1] if outcome.partial else Answer(Verdict.UNKNOWN, reason=outcome.failure)
+            yield replace(stopped if outcome.failure else outcome.value, seconds=outcome.seconds)
+
+
+def split_names(text: str) -> list[str]:
+    """`n,k` is two names, but `c_{i,j}` is one."""
+    return [text] if "{" in text else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _several(value: object) -> tuple[object, ...]:
+    """A lone formula or name stands for a list of one."""
+    lone = isinstance(value, str) or hasattr(value, "free_symbols") or not isinstance(value, Iterable)
+    return () if value is None else (value,) if lone else tuple(value)  # type: ignore[arg-type]

@@ -1,0 +1,118 @@
+"""Decide one claim in this process: a quick search for a witness, then proof and search by turns.
+
+The time limit here is one that the searches keep to as well as they can. `workers` makes it a hard one.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbound.kernel import Theorem
+from symbound.kernel.logic import assume, conjoin, evident
+from symbound.kernel.normal import same
+from symbound.prover.answer import Answer
+from symbound.prover.scalar import prove_scalar
+from symbound.refute.counterexample import Counterexample
+from symbound.refute.points import PointSearch
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
+from symbound.terms.sorts import BOOL
+from symbound.verdict import Verdict
+
+_FIRST_LOOKS, _MORE_LOOKS = 60, 1500  # points to try before the first attempt at a proof, and before the second
+_CONTRADICTORY = Answer(Verdict.ERROR, reason="the hypotheses contradict each other: no values meet them all")
+
+
+class _Clock:
+    def __init__(self, seconds: float) -> None:
+        self.start = time.monotonic()
+        self.end = self.start + seconds
+
+    def share(self, fraction: float, at_most: float = float("inf")) -> float:
+        """The deadline for work that may take this fraction of the time that is left."""
+        now = time.monotonic()
+        return now + min(fraction * (self.end - now), at_most)
+
+
+def decide(claim: Term, given: Sequence[Term], seconds: float) -> Answer:
+    clock = _Clock(seconds)
+    for formula in (claim, *given):
+        if formula.sort != BOOL:
+            return Answer(Verdict.ERROR, reason=f"`{formula}` states nothing: it needs a relation, such as <= or ==")
+    given = list(dict.fromkeys([*given, *declared_conditions([claim, *given])]))
+    answer = (_decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general)(claim, given, clock)
+    return replace(answer, seconds=time.monotonic() - clock.start)
+
+
+def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
+    """The only source of `proved`: a theorem that the claim is defined and true, on these hypotheses alone."""
+    allowed = [form for condition in given for form in (condition, defined(condition))]
+    allowed += [part for condition in allowed for part in conjuncts(condition)]
+    if type(theorem) is not Theorem or not same(theorem.conclusion, n.And(defined(claim), claim)):
+        return Answer(Verdict.UNKNOWN, reason="the proof that was found is of something else")
+    for hypothesis in theorem.hypotheses:
+        if not any(same(hypothesis, condition) for condition in allowed):
+            return Answer(Verdict.UNKNOWN, reason=f"the proof that was found also assumes {hypothesis}")
+    cites = tuple(sorted(str(getattr(source, "name", source)) for source in theorem.citations))
+    return Answer(Verdict.CITED if cites else Verdict.PROVED, facts=tuple(sorted(theorem.uses)), cites=cites)
+
+
+def _facts(given: Sequence[Term]) -> list[Theorem]:
+    """A point at which a hypothesis is undefined does not meet it, so its definedness may be assumed too."""
+    return [assume(form) for condition in given for form in (condition, defined(condition)) if form is not n.TRUE]
+
+
+def _failing(counterexample: Counterexample) -> Answer:
+    return Answer(counterexample.verdict, counterexample)
+
+
+def _decide_scalar(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
+    search, facts = PointSearch(claim, given), _facts(given)
+    if found := search.run(clock.share(0.5), _FIRST_LOOKS):
+        return _failing(found)
+    if not search.meets_hypotheses(clock.end):
+        if _contradictory(search, facts, clock):
+            return _CONTRADICTORY
+        if search.found:
+            return _failing(search.found)
+    domain = evident(n.TRUE) if defined(claim) is n.TRUE else None
+    for proof_share, at_most, search_share, looks in ((0.15, 0.4, 0.25, _MORE_LOOKS), (0.8, float("inf"), 1, None)):
+        deadline = clock.share(proof_share, at_most)
+        domain = domain or prove_scalar(defined(claim), facts, deadline)
+        if domain and (truth := prove_scalar(claim, [*facts, domain], deadline)):
+            answer = accept(conjoin(domain, truth), claim, given)
+            if answer and not search.meets_hypotheses(clock.end + 1):
+                return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
+            return answer
+        if found := search.run(clock.share(search_share), looks):
+            return _failing(found)
+    unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
+    points = f"it held at the {search.tried:,} points tried" if search.tried else "no point met the hypotheses"
+    return Answer(Verdict.UNKNOWN, reason=f"{unproved}; {points}")
+
+
+def _contradictory(search: PointSearch, facts: Sequence[Theorem], clock: _Clock) -> bool:
+    if prove_scalar(n.FALSE, facts, clock.share(0.05, 0.2)):
+        return True
+    if search.run(clock.share(0.15), _MORE_LOOKS) or search.meets_hypotheses(clock.end):
+        return False
+    return prove_scalar(n.FALSE, facts, clock.share(0.4)) is not None
+
+
+def _decide_general(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
+    from symbound.prover.general import prove_general
+    from symbound.refute.worlds import find_world, meet
+
+    if found := find_world(claim, given, clock.share(0.1, 0.15)):
+        return _failing(found)
+    if theorem := prove_general(claim, given, clock.share(0.6)):
+        if given and meet(given, clock.share(0.3, 0.5)) is None and prove_general(n.FALSE, given, clock.share(1, 1)):
+            return _CONTRADICTORY
+        return accept(theorem, claim, given)
+    if found := find_world(claim, given, clock.end):
+        return _failing(found)
+    return Answer(Verdict.UNKNOWN, reason="no proof was found, and no small finite model that breaks it")

@@ -1,0 +1,82 @@
+"""Seeded random claims, and the check of symbound's answer to each against `mpmath_judge`.
+
+Two unrelated formulas are nearly always refuted at once, which would leave the prover untested. So most claims are a
+law of algebra, right or subtly wrong, over random subterms, put inside a random context.
+"""
+
+import re
+import time
+from random import Random
+
+from mpmath_judge import Judge
+
+from symbound.kernel.logic import assume
+from symbound.prover.decide import decide
+from symbound.prover.question import read_all
+from symbound.prover.scalar import prove_scalar
+from symbound.terms.domain import defined
+from symbound.verdict import Verdict
+
+_LEAVES = ["x", "x", "x", "y", "y", "n", "n", "1", "2", "0", "3", "(1/2)", "0.1", "(-1)", "e", "pi"]
+_SHAPES = ["(A+B)", "(A-B)", "(A*B)", "(A*B)", "(A/B)", "(-A)", "(A**2)", "(A**3)", "(A**B)", "(A**(1/2))", "(A**(-1))", "exp(A)", "exp(-A)", "log(A)", "log(1+A**2)", "sqrt(A)", "abs(A)", "min(A,B)", "max(A,B)", "floor(A)", "ceil(A)", "sinh(A)", "cosh(A)", "tanh(A)", "log2(A)", "factorial(n)", "binomial(n,2)", "(1+A**2)", "Sum(A*i,(i,1,n))"]
+_LAWS = ["\n    log(A*B) ~ log(A)+log(B)", " log(A/B) ~ log(A)-log(B)", " log(A**B) ~ B*log(A)", " exp(log(A)) ~ A", " log(exp(A)) ~ A", "\n    exp(A+B) ~ exp(A)*exp(B)", " exp(A*B) ~ exp(A)**B", " sqrt(A**2) ~ A", " sqrt(A**2) ~ abs(A)", " sqrt(A)**2 ~ A", " A/A ~ 1", "\n    sqrt(A*B) ~ sqrt(A)*sqrt(B)", " sqrt(A+B) ~ sqrt(A)+sqrt(B)", " (A**B)**C ~ A**(B*C)", " A**B*A**C ~ A**(B+C)", " A**0 ~ 1", "\n    (A*B)**C ~ A**C*B**C", " 0**A ~ 0", " 0*A ~ 0", " A*B/B ~ A", " A/B+C/B ~ (A+C)/B", " 1/(1/A) ~ A", " (A**2)**(1/2) ~ A", "\n    1+A ~ exp(A)", " log(A) ~ A-1", " log(1+A) ~ A/(1+A)", " cosh(A) ~ exp(A**2/2)", " exp(A) ~ 1+A+A**2/2", " tanh(A) ~ A", "\n    exp(A) ~ 1+A+A**2", " sinh(A) ~ A", " (1+A)**n ~ 1+n*A", " (1-A)**n ~ exp(-n*A)", " 2*A*B ~ A**2+B**2", " A**2 ~ A", " A**n ~ A", "\n    abs(A+B) ~ abs(A)+abs(B)", " abs(A*B) ~ abs(A)*abs(B)", " min(A,B) ~ (A+B)/2", " max(A,B)+min(A,B) ~ A+B", " floor(A) ~ A", "\n    ceil(A) ~ A+1", " floor(A+n) ~ floor(A)+n", " floor(A)+floor(B) ~ floor(A+B)", " floor(-A) ~ -ceil(A)", " 2**log2(A) ~ A", "\n    cosh(A)**2-sinh(A)**2 ~ 1", " factorial(n+1) ~ (n+1)*factorial(n)", " factorial(n) ~ n**n", " binomial(n,2) ~ n*(n-1)/2", "\n    binomial(n,3) ~ 2**n", " Sum(A,(i,1,n)) ~ n*A", " Sum(i,(i,1,n)) ~ n*(n+1)/2", " Product(A,(i,1,n)) ~ A**n", " 2**n ~ n+1", "\n    Sum(A**i,(i,0,n)) ~ (1-A**(n+1))/(1-A)", " Sum(1/i,(i,1,n)) ~ 1+log(n)", " Sum(1/i**2,(i,1,n)) ~ 2", " A ~ B", " A ~ 0", "\n    Sum(A,(i,n,3)) ~ (4-n)*A", " (-1)**(2*A) ~ 1", " A*log(A) ~ A-1", " A+1/A ~ 2", " log(A) ~ sqrt(A)", " A/(1+abs(A)) ~ 1\n"]
+_CONTEXTS = ["@"] * 8 + ["exp(@)", "log(@)", "sqrt(@)", "(@)**2", "(@)+C", "C*(@)", "C-(@)", "1/(@)", "max(@,C)", "abs(@)", "floor(@)", "(@)/C"]
+_RANGES = [[], ["V > 0"], ["V > 0"], ["V >= 0"], ["V >= 1"], ["V > 1"], ["V > 0", "V < 1"], ["V >= 0", "V <= 1"],
+           ["V != 0"], ["V < 0"], ["V >= 2", "V <= 3"], ["abs(V) <= 1/2"]]  # fmt: skip
+_VALUES = ["0", "1", "-1", "2", "-2", "3", "5", "10", "1/2", "-1/2", "1/3", "1/10", "9/10", "-9/10", "3/2", "5/2", "1/1000", "-1/1000", "1001/1000", "999/1000", "40", "-7"]
+
+
+def _expression(random, depth):
+    if depth == 0 or random.random() < 0.4:
+        return random.choice(_LEAVES)
+    return re.sub("[AB]", lambda _: _expression(random, depth - 1), random.choice(_SHAPES))
+
+
+def random_claim(seed):
+    random = Random(seed)
+    parts = {letter: _expression(random, random.choice([0, 1, 1, 2])) for letter in "ABC"}
+    sides, context = random.choice(_LAWS).strip().split(" ~ "), random.choice(_CONTEXTS)
+    if random.random() < 0.12:
+        sides[1] = random.choice(["({})+1/10**9", "({})-1/10**9", "({})*0.99999", "({})*1.00001"]).format(sides[1])
+    relation = random.choice([" <= ", " <= ", " <= ", " >= ", " >= ", " == ", " == ", " < ", " > ", " != "])
+    claim = re.sub("[ABC]\\b", lambda m: parts[m[0]], relation.join(context.replace("@", side) for side in sides))
+    given = []
+    for name in sorted(set(re.findall(r"\b[xyn]\b", claim))):
+        ranges = random.choice([r for r in _RANGES if name != "n" or "V < 1" not in r])
+        given += [condition.replace("V", name) for condition in ranges]
+    if random.random() < 0.2:
+        given.append(_expression(random, 1) + random.choice([" <= ", " > ", " == "]) + _expression(random, 1))
+    return {"claim": claim, "given": given, "integers": ["n"]}
+
+
+def _breaking_point(case, seed, verdicts):
+    """A point at which the judge, with no guess, gives one of these verdicts."""
+    random = Random(seed)
+    for _ in range(40):
+        x, y = (random.choice([*_VALUES, f"{random.uniform(-4, 4):.3f}", f"{random.random():.3f}"]) for _ in "xy")
+        point, judge = {"x": x, "y": y, "n": str(random.choice([-3, -1, 0, 0, 1, 1, 2, 3, 4, 7, 20]))}, Judge()
+        if judge.verdict(case, point) in verdicts and not judge.guessed:
+            return point
+    return None
+
+
+def check(seed, seconds):
+    """The verdict on one random claim, and what is wrong with it, if anything."""
+    case = random_claim(seed)
+    claim, *given = read_all([case["claim"], *case["given"]], case["integers"])
+    answer = decide(claim, given, seconds)
+    if answer.verdict in (Verdict.PROVED, Verdict.ERROR):
+        wrong = {"refuted", "undefined"} | ({"holds"} if answer.verdict == Verdict.ERROR else set())
+        if point := _breaking_point(case, seed, wrong):
+            return answer.verdict, f"seed {seed}: {case} is {answer.verdict}, but see {point}"
+    if answer.verdict.is_alarm:
+        judge = Judge()
+        found = judge.verdict(case, answer.witness)
+        if found != answer.verdict:
+            undecided = found == "out of range" or judge.guessed
+            return ("beyond the judge", "") if undecided else (answer.verdict, f"seed {seed}: {case} {answer}: {found}")
+        # The witness search shields the prover from false claims, so put this one to it directly.
+        goal = claim if answer.verdict == Verdict.REFUTED else defined(claim)
+        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], time.monotonic() + seconds / 25):
+            return answer.verdict, f"seed {seed}: the kernel accepted {goal} from {given}, but see {answer.witness}"
+    return answer.verdict, ""
