@@ -17,13 +17,41 @@ from symbound.prover.scalar import prove_scalar
 from symbound.terms.domain import defined
 from symbound.verdict import Verdict
 
+
+def _items(text):
+    return [item.strip() for item in text.split(";") if item.strip()]
+
+
 _LEAVES = ["x", "x", "x", "y", "y", "n", "n", "1", "2", "0", "3", "(1/2)", "0.1", "(-1)", "e", "pi"]
-_SHAPES = ["(A+B)", "(A-B)", "(A*B)", "(A*B)", "(A/B)", "(-A)", "(A**2)", "(A**3)", "(A**B)", "(A**(1/2))", "(A**(-1))", "exp(A)", "exp(-A)", "log(A)", "log(1+A**2)", "sqrt(A)", "abs(A)", "min(A,B)", "max(A,B)", "floor(A)", "ceil(A)", "sinh(A)", "cosh(A)", "tanh(A)", "log2(A)", "factorial(n)", "binomial(n,2)", "(1+A**2)", "Sum(A*i,(i,1,n))"]
-_LAWS = ["\n    log(A*B) ~ log(A)+log(B)", " log(A/B) ~ log(A)-log(B)", " log(A**B) ~ B*log(A)", " exp(log(A)) ~ A", " log(exp(A)) ~ A", "\n    exp(A+B) ~ exp(A)*exp(B)", " exp(A*B) ~ exp(A)**B", " sqrt(A**2) ~ A", " sqrt(A**2) ~ abs(A)", " sqrt(A)**2 ~ A", " A/A ~ 1", "\n    sqrt(A*B) ~ sqrt(A)*sqrt(B)", " sqrt(A+B) ~ sqrt(A)+sqrt(B)", " (A**B)**C ~ A**(B*C)", " A**B*A**C ~ A**(B+C)", " A**0 ~ 1", "\n    (A*B)**C ~ A**C*B**C", " 0**A ~ 0", " 0*A ~ 0", " A*B/B ~ A", " A/B+C/B ~ (A+C)/B", " 1/(1/A) ~ A", " (A**2)**(1/2) ~ A", "\n    1+A ~ exp(A)", " log(A) ~ A-1", " log(1+A) ~ A/(1+A)", " cosh(A) ~ exp(A**2/2)", " exp(A) ~ 1+A+A**2/2", " tanh(A) ~ A", "\n    exp(A) ~ 1+A+A**2", " sinh(A) ~ A", " (1+A)**n ~ 1+n*A", " (1-A)**n ~ exp(-n*A)", " 2*A*B ~ A**2+B**2", " A**2 ~ A", " A**n ~ A", "\n    abs(A+B) ~ abs(A)+abs(B)", " abs(A*B) ~ abs(A)*abs(B)", " min(A,B) ~ (A+B)/2", " max(A,B)+min(A,B) ~ A+B", " floor(A) ~ A", "\n    ceil(A) ~ A+1", " floor(A+n) ~ floor(A)+n", " floor(A)+floor(B) ~ floor(A+B)", " floor(-A) ~ -ceil(A)", " 2**log2(A) ~ A", "\n    cosh(A)**2-sinh(A)**2 ~ 1", " factorial(n+1) ~ (n+1)*factorial(n)", " factorial(n) ~ n**n", " binomial(n,2) ~ n*(n-1)/2", "\n    binomial(n,3) ~ 2**n", " Sum(A,(i,1,n)) ~ n*A", " Sum(i,(i,1,n)) ~ n*(n+1)/2", " Product(A,(i,1,n)) ~ A**n", " 2**n ~ n+1", "\n    Sum(A**i,(i,0,n)) ~ (1-A**(n+1))/(1-A)", " Sum(1/i,(i,1,n)) ~ 1+log(n)", " Sum(1/i**2,(i,1,n)) ~ 2", " A ~ B", " A ~ 0", "\n    Sum(A,(i,n,3)) ~ (4-n)*A", " (-1)**(2*A) ~ 1", " A*log(A) ~ A-1", " A+1/A ~ 2", " log(A) ~ sqrt(A)", " A/(1+abs(A)) ~ 1\n"]
-_CONTEXTS = ["@"] * 8 + ["exp(@)", "log(@)", "sqrt(@)", "(@)**2", "(@)+C", "C*(@)", "C-(@)", "1/(@)", "max(@,C)", "abs(@)", "floor(@)", "(@)/C"]
+_SHAPES = _items("""
+    (A+B); (A-B); (A*B); (A*B); (A/B); (-A); (A**2); (A**3); (A**B); (A**(1/2)); (A**(-1)); exp(A); exp(-A); log(A);
+    log(1+A**2); sqrt(A); abs(A); min(A,B); max(A,B); floor(A); ceil(A); sinh(A); cosh(A); tanh(A); log2(A);
+    factorial(n); binomial(n,2); (1+A**2); Sum(A*i,(i,1,n));
+""")
+_LAWS = _items("""
+    log(A*B) ~ log(A)+log(B); log(A/B) ~ log(A)-log(B); log(A**B) ~ B*log(A); exp(log(A)) ~ A; log(exp(A)) ~ A;
+    exp(A+B) ~ exp(A)*exp(B); exp(A*B) ~ exp(A)**B; sqrt(A**2) ~ A; sqrt(A**2) ~ abs(A); sqrt(A)**2 ~ A; A/A ~ 1;
+    sqrt(A*B) ~ sqrt(A)*sqrt(B); sqrt(A+B) ~ sqrt(A)+sqrt(B); (A**B)**C ~ A**(B*C); A**B*A**C ~ A**(B+C); A**0 ~ 1;
+    (A*B)**C ~ A**C*B**C; 0**A ~ 0; 0*A ~ 0; A*B/B ~ A; A/B+C/B ~ (A+C)/B; 1/(1/A) ~ A; (A**2)**(1/2) ~ A;
+    1+A ~ exp(A); log(A) ~ A-1; log(1+A) ~ A/(1+A); cosh(A) ~ exp(A**2/2); exp(A) ~ 1+A+A**2/2; tanh(A) ~ A;
+    exp(A) ~ 1+A+A**2; sinh(A) ~ A; (1+A)**n ~ 1+n*A; (1-A)**n ~ exp(-n*A); 2*A*B ~ A**2+B**2; A**2 ~ A; A**n ~ A;
+    abs(A+B) ~ abs(A)+abs(B); abs(A*B) ~ abs(A)*abs(B); min(A,B) ~ (A+B)/2; max(A,B)+min(A,B) ~ A+B; floor(A) ~ A;
+    ceil(A) ~ A+1; floor(A+n) ~ floor(A)+n; floor(A)+floor(B) ~ floor(A+B); floor(-A) ~ -ceil(A); 2**log2(A) ~ A;
+    cosh(A)**2-sinh(A)**2 ~ 1; factorial(n+1) ~ (n+1)*factorial(n); factorial(n) ~ n**n; binomial(n,2) ~ n*(n-1)/2;
+    binomial(n,3) ~ 2**n; Sum(A,(i,1,n)) ~ n*A; Sum(i,(i,1,n)) ~ n*(n+1)/2; Product(A,(i,1,n)) ~ A**n; 2**n ~ n+1;
+    Sum(A**i,(i,0,n)) ~ (1-A**(n+1))/(1-A); Sum(1/i,(i,1,n)) ~ 1+log(n); Sum(1/i**2,(i,1,n)) ~ 2; A ~ B; A ~ 0;
+    Sum(A,(i,n,3)) ~ (4-n)*A; (-1)**(2*A) ~ 1; A*log(A) ~ A-1; A+1/A ~ 2; log(A) ~ sqrt(A); A/(1+abs(A)) ~ 1;
+""")
+_CONTEXTS = _items("""
+    @; @; @; @; @; @; @; @; exp(@); log(@); sqrt(@); (@)**2; (@)+C; C*(@); C-(@); 1/(@); max(@,C); abs(@); floor(@);
+    (@)/C;
+""")
 _RANGES = [[], ["V > 0"], ["V > 0"], ["V >= 0"], ["V >= 1"], ["V > 1"], ["V > 0", "V < 1"], ["V >= 0", "V <= 1"],
            ["V != 0"], ["V < 0"], ["V >= 2", "V <= 3"], ["abs(V) <= 1/2"]]  # fmt: skip
-_VALUES = ["0", "1", "-1", "2", "-2", "3", "5", "10", "1/2", "-1/2", "1/3", "1/10", "9/10", "-9/10", "3/2", "5/2", "1/1000", "-1/1000", "1001/1000", "999/1000", "40", "-7"]
+_VALUES = _items("""
+    0; 1; -1; 2; -2; 3; 5; 10; 1/2; -1/2; 1/3; 1/10; 9/10; -9/10; 3/2; 5/2; 1/1000; -1/1000; 1001/1000; 999/1000; 40;
+    -7;
+""")
 
 
 def _expression(random, depth):
@@ -35,7 +63,7 @@ def _expression(random, depth):
 def random_claim(seed):
     random = Random(seed)
     parts = {letter: _expression(random, random.choice([0, 1, 1, 2])) for letter in "ABC"}
-    sides, context = random.choice(_LAWS).strip().split(" ~ "), random.choice(_CONTEXTS)
+    sides, context = random.choice(_LAWS).split(" ~ "), random.choice(_CONTEXTS)
     if random.random() < 0.12:
         sides[1] = random.choice(["({})+1/10**9", "({})-1/10**9", "({})*0.99999", "({})*1.00001"]).format(sides[1])
     relation = random.choice([" <= ", " <= ", " <= ", " >= ", " >= ", " == ", " == ", " < ", " > ", " != "])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 
@@ -44,7 +45,7 @@ def read_lines(text: str) -> list[tuple[int, object, Entry]]:
 
 def _line(line: str, number: int) -> tuple[object, Entry]:
     try:
-        record = json.loads(line.lstrip("\ufeff"), parse_constant=str)
+        record = json.loads(line.lstrip("\ufeff"), parse_constant=str, parse_float=_finite)
     except json.JSONDecodeError as error:
         hint = " (JSON needs each backslash doubled)" if "escape" in error.msg else ""
         return number, InputError(f"column {error.colno}: not JSON: {error.msg}{hint}")
@@ -53,6 +54,11 @@ def _line(line: str, number: int) -> tuple[object, Entry]:
     if not isinstance(record, dict):
         return number, InputError('a line must be an object, such as {"claim": "x**2 >= 0"}')
     return record.get("id", number), _entry(record)
+
+
+def _finite(text: str) -> float | str:
+    """An id is written back as JSON, which has no infinity."""
+    return float(text) if math.isfinite(float(text)) else text
 
 
 def _entry(record: Mapping[str, object]) -> Entry:

@@ -58,7 +58,10 @@ class _Worker:
         self.requests, self.replies = self.process.stdin, self.process.stdout
 
     def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
-        request = (os.getcwd(), task.seconds, pickle.dumps((task.function, task.arguments)))
+        try:
+            request = (os.getcwd(), task.seconds, pickle.dumps((task.function, task.arguments)))
+        except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:
+            raise InputError(f"this cannot be passed to a worker process: {error}") from None
         partial: list[Any] = []
         start, deadline = time.monotonic(), float("inf")
         for kind, content in self._exchange(request):

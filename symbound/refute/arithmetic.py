@@ -101,7 +101,7 @@ _RELATIONS = {
 
 def compare(relation: type[Term], left: Number, right: Number) -> bool:
     """Whether the relation, one of Le, Lt, Ge, Gt, Eq and Ne, holds."""
-    holds, fails = _RELATIONS[relation]  # type: ignore[index]
+    holds, fails = _RELATIONS[relation]
     if holds(left, right):
         return True
     if fails(left, right):  # between balls, False only means "not certainly"

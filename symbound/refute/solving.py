@@ -70,7 +70,7 @@ def _undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
         case n.Log(a):
             return [(a, n.Exp(target))]
         case n.Log2(a):
-            return [(a, 2**target)]
+            return [(a, n.Pow(2, target))]
         case n.Sqrt(a):
             return [(a, target**2)]
         case n.Sinh(a):
@@ -102,7 +102,7 @@ def _coefficients(term: Term, unknown: n.Var) -> dict[int, Term]:
                 combine = _plus if isinstance(term, n.Add) else _minus
                 return {power: combine(first.get(power, ZERO), second.get(power, ZERO)) for power in first | second}
             if isinstance(term, n.Div):
-                second = {-power: 1 / c for power, c in second.items() if len(second) == 1}
+                second = {-power: ONE / c for power, c in second.items() if len(second) == 1}
             product: dict[int, Term] = {}
             for (i, x), (j, y) in itertools.product(first.items(), second.items()):
                 product[i + j] = _plus(product.get(i + j, ZERO), _times(x, y))

@@ -73,7 +73,7 @@ def literal(number: Number) -> Term:
     if len(decimal) - len(digits) > 5:
         scale = value / int(digits)
         tens = n.Num(10) ** (len(decimal_text(max(scale, 1 / scale)) or "") - 1)
-        return int(digits) / tens if scale < 1 else tens if digits == "1" else int(digits) * tens
+        return n.Div(int(digits), tens) if scale < 1 else tens if digits == "1" else n.Mul(int(digits), tens)
     return min(n.Num(value), as_term(value), key=lambda term: len(str(term)))
 
 

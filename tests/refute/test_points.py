@@ -37,7 +37,7 @@ def test_true_claims_raise_no_alarm(case):
         ("log(x) < x/e", ["x > 0"], {"x": "e"}, "both sides are 1"),
         ("0 <= x < 1", ["x >= 0"], {"x": "1"}, "in x < 1, both sides are 1"),
         ("1 + x/x == 2", [], {"x": "0"}, "x/x divides by zero"),
-        ("s < 1", ["s == sqrt(2*t)", "t >= 1"], {"s": "sqrt(2)", "t": "1"}, "the left side is 1.41421 and the right side is 1"),
+        ("s > t", ["s == sqrt(2*t)", "t >= 1"], {"s": "2", "t": "2"}, "both sides are 2"),
     ],
 )  # fmt: skip
 def test_witnesses_are_small_and_explained(claim, given, values, explanation):
