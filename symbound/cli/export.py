@@ -1,0 +1,34 @@
+"""`symbound export`: a Python module of NumPy functions."""
+
+from __future__ import annotations
+
+import click
+
+from symbound.cli.progress import Progress
+from symbound.cli.prove import _Command
+from symbound.render.terminal import safe
+
+
+@click.command("export", cls=_Command)
+@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
+@click.option("-o", "--output", metavar="FILE.py", help="The file to write.  [default: standard output]")
+@click.option("--given", multiple=True, metavar="COND", help="A further hypothesis. Repeat for more.")
+@click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+def command(what: tuple[str, ...], output: str | None, given: tuple[str, ...], integers: tuple[str, ...]) -> None:
+    """Write closed forms as a Python module that needs only NumPy.
+
+    With no argument, every closed form of the catalogue. Each theorem is checked first.
+
+    \b
+      symbound export vc-bound finite-agnostic -o bounds.py
+      symbound export "gap = sqrt(log(1/delta)/(2*m))" --given "0 < delta < 1" --integer m -o gap.py
+    """
+    from symbound.evaluation import export
+
+    output = None if output == "-" else output
+    with Progress("checking and exporting", None):
+        text = export(*what, output=output, given=given, integers=integers)
+    if output is None:
+        click.echo(text.encode(), nl=False)
+    else:
+        click.echo(f"wrote {safe(output)}", err=True)

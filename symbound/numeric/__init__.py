@@ -1,0 +1,1 @@
+"""From a formula and its hypotheses to numbers: NumPy, mpmath and Arb evaluation, solving, and exported modules."""

@@ -1,0 +1,89 @@
+"""Closed forms for the variable in `term = target`. They are proposals, which `solve` holds against its search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import sympy
+
+from symbound.errors import InputError
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import subterms, variables
+from symbound.terms.sympy_bridge import as_term, to_sympy
+
+_LARGEST = 80  # subterms that SymPy is given
+
+
+def closed_forms(term: Term, x: n.Var, target: Term) -> Iterator[Term]:
+    for inner, value in _peeled(term, x, target):
+        known = variables(inner, value)
+        if not (_is_tame(inner) and _is_tame(value)):
+            yield from [value] if inner is x else []
+            continue
+        # Positive symbols let roots combine. Where that is wrong the search disagrees, and the form is dropped.
+        positive = {to_sympy(variable): sympy.Symbol(variable.name, positive=True) for variable in known}
+        left, right = (to_sympy(side).xreplace(positive) for side in (inner, value))
+        for root in [right] if inner is x else _roots(left - right, positive[to_sympy(x)]):
+            with suppress(InputError):
+                yield as_term(root, known)
+
+
+def _peeled(term: Term, x: n.Var, value: Term) -> Iterator[tuple[Term, Term]]:
+    """Undoes operations from the outside for as long as x stands in one argument only."""
+    inside = [arg for arg in term.args if x in arg.free]
+    inverses = _inverses(term, x, value) if len(inside) == 1 else []
+    if not inverses:
+        yield term, value
+    for inverse in inverses:
+        yield from _peeled(inside[0], x, inverse)
+
+
+def _inverses(term: Term, x: n.Var, value: Term) -> list[Term]:
+    match term:
+        case n.Add(a, b) | n.Mul(a, b):
+            other = b if x in a.free else a
+            return [value - other if isinstance(term, n.Add) else value / other]
+        case n.Sub(a, b):
+            return [value + b if x in a.free else a - value]
+        case n.Div(a, b):
+            return [value * b if x in a.free else a / value]
+        case n.Pow(a, b) if x in b.free:
+            return [n.Log(value) / n.Log(a)]
+        case n.Pow(_, b):
+            root = n.Sqrt(value) if b is n.Num(2) else value ** (1 / b)
+            return [root, -root]
+        case n.Abs():
+            return [value, -value]
+    inverses: dict[type[Term], Term] = {
+        n.Neg: -value, n.Exp: n.Log(value), n.Log: n.Exp(value), n.Log2: 2**value, n.Sqrt: value**2,
+        n.Min: value, n.Max: value, n.Tanh: n.Log((1 + value) / (1 - value)) / 2,
+    }  # fmt: skip
+    return [inverses[type(term)]] if type(term) in inverses else []
+
+
+def _is_tame(term: Term) -> bool:
+    """Whether SymPy can take it without working out something like 9**9**9."""
+    parts = list(subterms(term))
+    exponents = [part.right for part in parts if isinstance(part, n.Pow) and not part.right.free]
+    small = all(
+        not isinstance(part, n.Pow | n.Exp) and (not isinstance(part, n.Num) or part.value <= 4)
+        for part in subterms(*exponents)
+    )
+    plain = not any(isinstance(part, n.Fold | n.Factorial | n.Binomial | n.If | n.Indicator) for part in parts)
+    return small and plain and len(parts) <= _LARGEST and len(exponents) <= 4
+
+
+def _roots(difference: Any, x: Any) -> list[Any]:
+    """Where the equation is of degree one or two in x or in its root."""
+    for power in (1, 2):
+        numerator = sympy.fraction(sympy.together(difference.xreplace({x: x**power})))[0]
+        if numerator.is_polynomial(x) and (polynomial := sympy.Poly(numerator, x)).degree() in (1, 2):
+            *upper, c = polynomial.all_coeffs()
+            if len(upper) == 1:
+                return [(-c / upper[0]) ** power]
+            a, b = upper
+            return [((-b + sign * sympy.sqrt(b**2 - 4 * a * c)) / (2 * a)) ** power for sign in (1, -1)]
+    return []

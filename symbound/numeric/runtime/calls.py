@@ -1,0 +1,218 @@
+"""One call of a function: read the arguments, check the hypotheses, and compute each point accurately."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from symbound.errors import InputError
+from symbound.numeric.runtime.floats import ROUNDING, SMALLEST_NORMAL, Floats, Mixed, nearest_float
+from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
+from symbound.numeric.runtime.operations import Undefined, is_integer
+
+Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float]
+Reals: TypeAlias = float | NDArray[np.float64]
+Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
+
+TOLERANCE = 9e-13  # the relative error that a result may have
+BLOCK = 1 << 15  # points at a time, so that intermediate arrays stay in the cache
+DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
+LONGEST_INTEGER = 100_000  # in digits
+
+
+class Unsettled(InputError):
+    """The value could not be computed, though it may exist."""
+
+
+class Formula:
+    """How to compute a function. Each lambda takes the variables that it names.
+
+    `stable` equals `written` wherever it has a value, and loses fewer digits in floats. `result` is "real",
+    "integer", or "sample size": an integer that is rounded up if it cannot be settled.
+    """
+
+    def __init__(
+        self,
+        written: Callable[..., Any],
+        stable: Callable[..., Any] | None = None,
+        given: Mapping[str, Callable[..., Any]] | None = None,
+        integers: Sequence[str] = (),
+        result: str = "real",
+    ) -> None:
+        self.written, self.stable, self.result = written, stable or written, result
+        self.given, self.integers = given or {}, integers
+
+    def __call__(self, arguments: Mapping[str, Any], masked: bool = False) -> Any:
+        """The values. Where there is none: an error or, if `masked`, NaN."""
+        arrays = {name: read_array(name, value) for name, value in arguments.items()}
+        try:
+            shape = np.broadcast_shapes(*[array.shape for array in arrays.values()])
+        except ValueError:
+            shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items() if array.ndim)
+            raise InputError(f"the arguments do not broadcast: {shapes}") from None
+        fixed = {name: read_number(name, array.flat[0]) for name, array in arrays.items() if array.size == 1}
+        flat = {name: np.broadcast_to(arrays[name], shape).reshape(-1) for name in arrays if name not in fixed}
+        out = np.empty(math.prod(shape), float if masked or self.result == "real" else np.int64)
+        for start in range(0, out.size, BLOCK):
+            block = {name: array[start : start + BLOCK] for name, array in flat.items()}
+            left = self.fill(out[start : start + BLOCK], fixed, block, masked) if block else [0]
+            for place in sorted(start + place for place in left):
+                try:
+                    point = fixed | {name: read_number(name, array[place]) for name, array in flat.items()}
+                    value = self.precisely({name: point[name] for name in arrays})
+                except InputError as error:
+                    if not masked:
+                        index = ", ".join(map(str, np.unravel_index(place, shape)))
+                        raise type(error)(f"{error} (at index {index})" if flat else str(error)) from None
+                    value = math.nan
+                if out.dtype == np.int64 and abs(value) >= 2**63:
+                    out = out.astype(object)
+                out[place] = nearest_float(value) if masked else value
+        return out.reshape(shape) if shape else out.item()
+
+    def fill(self, out: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool) -> list[int]:
+        """Compute in floats. Gives the places where that is not accurate enough, or may break a hypothesis."""
+        left: list[int] = []
+        groups: list[tuple[Any, Callable[..., Any]]] = [(slice(None), self.stable)]
+        with np.errstate(all="ignore"), localcontext(decimal_context(DIGITS[0])):
+            while groups:
+                group, form = groups.pop()
+                try:
+                    point = fixed | {name: read_floats(name, array[group]) for name, array in block.items()}
+                    if self.broken(point):
+                        if not masked:
+                            return [*left, np.arange(out.size)[group][0]]
+                        out[group] = np.nan
+                        continue
+                    value, doubtful = self.settled(Floats.of(apply(form, point)))
+                    out[group] = value.astype(np.int64) if out.dtype == object else value
+                except Mixed as mixed:
+                    places = np.arange(out.size)[group]
+                    masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
+                    groups += [(places[mask], form) for mask in masks if mask.any()]
+                    doubtful = ~np.logical_or.reduce(masks)
+                except ArithmeticError:
+                    doubtful = np.True_
+                if doubtful.any():
+                    places = np.arange(out.size)[group]
+                    places = places[np.broadcast_to(doubtful, places.shape)]
+                    if form is self.written:
+                        left += places.tolist()
+                    else:
+                        groups.append((places, self.written))
+        return left
+
+    def settled(self, x: Floats) -> tuple[Any, Any]:
+        """The results, and where they are in doubt."""
+        if self.result != "real":
+            if x.within(0) and max(-x.low, x.high) < 2**62:
+                return x.value, np.False_
+            return np.rint(x.value), ~((x.error + ROUNDING) * abs(x.value) < 0.25)
+        if x.within(TOLERANCE):
+            return x.value, np.False_
+        underflows = abs(x.value) < SMALLEST_NORMAL / (1 + x.error)
+        return x.value * (x.error < 1), ~(underflows | (x.error <= TOLERANCE))
+
+    def broken(self, point: dict[str, Any]) -> tuple[str, Sequence[str]] | None:
+        """The first requirement that fails, and the variables in it."""
+        for name in self.integers:
+            if not is_integer(point[name]):
+                return f"{name} must be an integer", [name]
+        for text, holds in self.given.items():
+            try:
+                if apply(holds, point):
+                    continue
+            except (Undefined, ZeroDivisionError):
+                pass
+            return f"the hypothesis {text} does not hold", parameters(holds)
+        return None
+
+    def precisely(self, point: dict[str, Any]) -> Any:
+        """The value at one point, from fractions and from intervals of more and more digits."""
+        for digits, form in itertools.product(DIGITS, dict.fromkeys([self.written, self.stable])):
+            with localcontext(decimal_context(digits)):
+                try:
+                    if broken := self.broken(point):
+                        raise InputError(f"{broken[0]}: {describe(point, broken[1])}")
+                    x = apply(form, point)
+                except Unsure:
+                    continue
+                except (Undefined, ZeroDivisionError) as error:
+                    if form is not self.written:
+                        continue
+                    cause = error if isinstance(error, Undefined) else "divides by zero"
+                    raise InputError(
+                        f"the formula has no value at {describe(point, list(point))}: it {cause}"
+                    ) from None
+            if not isinstance(x, Interval):
+                return nearest_float(x) if self.result == "real" else int(x)
+            if self.result == "real":
+                if math.nextafter(float(x.low), math.inf) >= float(x.high):
+                    return float(x.high) + 0.0
+            elif x.low == x.high or (self.result == "sample size" and digits == DIGITS[-1]):
+                if not x.high.is_finite() or x.high.adjusted() > LONGEST_INTEGER:
+                    raise Unsettled(f"the integer at {describe(point, list(point))} is too long to write")
+                return int(x.high)
+        raise Unsettled(f"{DIGITS[-1]} digits do not settle the value at {describe(point, list(point))}")
+
+
+def parameters(function: Callable[..., Any]) -> Sequence[str]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
+
+
+def apply(function: Callable[..., Any], point: dict[str, Any]) -> Any:
+    return function(*[point[name] for name in parameters(function)])
+
+
+def describe(point: Mapping[str, Fraction], names: Sequence[str]) -> str:
+    context = decimal_context(15)
+    shown = {name: context.divide(point[name].numerator, point[name].denominator) for name in names}
+    return ", ".join(f"{name} = {x if x == point[name] else context.normalize(x):g}" for name, x in shown.items())
+
+
+def read_number(name: str, value: Any) -> Fraction:
+    """The exact number that an argument holds."""
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not isinstance(value, float | np.floating | Decimal):
+        raise InputError(f"{name} must be a real number, not {type(value).__name__}")
+    try:
+        return Fraction(*value.as_integer_ratio())
+    except (ValueError, OverflowError):
+        raise InputError(f"{name} must be a finite number, not {value}") from None
+
+
+def read_array(name: str, value: Any) -> Any:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"{name} must be a number or a rectangular array of numbers") from None
+    if array.dtype.kind not in "iufO":
+        raise InputError(f"{name} must be a real number or an array of them, not {array.dtype.type.__name__}")
+    # NumPy rounds long integers that share a list with floats.
+    rounded = isinstance(value, list | tuple) and array.dtype.kind == "f" and (abs(array) >= 2**53).any()
+    return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
+
+
+def read_floats(name: str, array: Any) -> Floats:
+    if array.dtype.kind == "O":
+        finite = np.array([item == item and item not in (math.inf, -math.inf) for item in array])
+        if not finite.all():
+            raise Mixed(finite)
+        items = [Floats.of(read_number(name, item)) for item in array]
+        value, error = np.array([(item.value, item.error) for item in items]).T
+        return Floats(value, error if error.any() else 0.0)
+    x = Floats(array.astype(float, copy=False), whole=array.dtype.kind != "f")
+    if not -np.inf < x.low <= x.high < np.inf:
+        raise Mixed(np.isfinite(array))
+    if x.whole and max(-x.low, x.high) >= 2**53:
+        x.error = np.where(abs(x.value) < 2**53, 0, ROUNDING)
+    return x

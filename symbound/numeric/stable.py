@@ -1,0 +1,109 @@
+"""Rewriting a formula so that floats lose fewer digits on it.
+
+Each rule is a theorem: wherever its right side has a value, its left side has the same one. So a rule needs no
+hypotheses, and a point at which the stable form has no value is simply computed from the written form.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import conjuncts
+from symbound.terms.nodes import Exp, Log, Log2
+from symbound.terms.substitution import substitute
+
+Bindings = dict[n.Var, Term]
+c, x, y, z = map(n.Var, "cxyz")
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    written: Term
+    stable: Term
+    helps: Callable[[Bindings], bool] = lambda _: True
+
+    def __str__(self) -> str:
+        return f"{self.written} = {self.stable}"
+
+
+def _varies(found: Bindings) -> bool:
+    """Whether the exponent y can be large. A small fixed power does no harm."""
+    return bool(found[y].free) or not isinstance(found[y], n.Num) or found[y].value > 100  # type: ignore[attr-defined]
+
+
+def _overflows(term: Term) -> bool:
+    if isinstance(term, n.Mul | n.Div):
+        return any(map(_overflows, term.args))
+    return isinstance(term, Exp) or (isinstance(term, n.Pow) and _varies({y: term.right}))
+
+
+def _part_overflows(found: Bindings) -> bool:
+    return any(map(_overflows, found.values()))
+
+
+# Code is generated with log1p for log(1 + x), and with expm1 for exp(x) - 1.
+REWRITES = (
+    Rewrite(n.Euler() ** x, Exp(x)),
+    Rewrite(Log(x + 1), Log(1 + x), lambda found: found[x] is not n.ONE),
+    Rewrite(Log(1 - x), Log(1 + -x)),
+    Rewrite(1 - Exp(x), -(Exp(x) - 1)),
+    Rewrite((1 + x) ** y, Exp(y * Log(1 + x)), _varies),
+    Rewrite((x + 1) ** y, Exp(y * Log(1 + x)), _varies),
+    Rewrite((1 - x) ** y, Exp(y * Log(1 + -x)), _varies),
+    Rewrite(x**y - 1, Exp(y * Log(x)) - 1, _varies),
+    Rewrite(1 - x**y, -(Exp(y * Log(x)) - 1), _varies),
+    Rewrite(x**y * Exp(z), Exp(y * Log(x) + z), _varies),
+    Rewrite(c * x**y * Exp(z), c * Exp(y * Log(x) + z), _varies),
+    Rewrite(Log(1 / x), -Log(x)),
+    Rewrite(Log2(1 / x), -Log2(x)),
+    Rewrite(Log(Exp(x)), x),
+    Rewrite(Log(x**y), y * Log(x), _varies),
+    Rewrite(Log2(x**y), y * Log2(x), _varies),
+    Rewrite(Log(x * z), Log(x) + Log(z), _part_overflows),
+    Rewrite(Log(x / z), Log(x) - Log(z), _part_overflows),
+)
+
+
+def stable_form(term: Term) -> tuple[Term, tuple[Rewrite, ...]]:
+    """The rewritten term, and the rules that it took."""
+    used: dict[Rewrite, None] = {}
+
+    @cache
+    def rewritten(part: Term) -> Term:
+        part = part.rebuild(*map(rewritten, part.args)) if part.args else part
+        for rule in REWRITES:
+            found: Bindings = {}
+            if _matches(rule.written, part, found) and rule.helps(found):
+                used[rule] = None
+                return rewritten(substitute(rule.stable, found))
+        return part
+
+    return rewritten(term), tuple(used)
+
+
+def _matches(pattern: Term, term: Term, found: Bindings) -> bool:
+    if isinstance(pattern, n.Var):
+        return found.setdefault(pattern, term) is term
+    if not pattern.args:
+        return pattern is term
+    return type(pattern) is type(term) and all(
+        _matches(part, arg, found) for part, arg in zip(pattern.args, term.args, strict=True)
+    )
+
+
+@cache
+def is_proved(rule: Rewrite, seconds: float = 60) -> bool:
+    """Whether the kernel accepts a proof of the rule."""
+    from symbound import kernel
+    from symbound.prover.scalar import prove_scalar
+
+    facts = [kernel.assume(condition) for condition in conjuncts(defined(rule.stable))]
+    goals = [*conjuncts(defined(rule.written)), n.Eq(rule.written, rule.stable)]
+    deadline = time.monotonic() + seconds
+    return all(prove_scalar(goal, facts, deadline) is not None for goal in goals)
