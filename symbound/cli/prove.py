@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from collections import Counter
 from contextlib import closing
 
 import click
 
+from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
@@ -19,25 +19,7 @@ from symbound.verdict import Verdict, exit_status
 _COLOURS = {Verdict.PROVED: "green", Verdict.CITED: "cyan", Verdict.UNKNOWN: "yellow"}
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """A claim may begin with a minus sign: a space in front keeps it from being taken for an option."""
-        valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
-        marked = [
-            f" {arg}" if before not in valued and re.match("-+[^-]", arg) and not _is_option(arg) else arg
-            for before, arg in zip(["", *args], args, strict=False)
-        ]
-        rest = super().parse_args(ctx, marked)
-        if ctx.params.get("claim") and ctx.params["claim"] not in args:
-            ctx.params["claim"] = ctx.params["claim"][1:]
-        return rest
-
-
-def _is_option(argument: str) -> bool:
-    return bool(re.fullmatch(r"-h|--[a-z][a-z-]+(=(?!=).*)?", argument, re.DOTALL))
-
-
-@click.command("prove", cls=_Command)
+@click.command("prove", cls=FormulaCommand)
 @click.argument("claim", required=False)
 @click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
 @click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
