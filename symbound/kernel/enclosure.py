@@ -1,0 +1,161 @@
+"""The bridge to Arb: a term is positive on a box if it is so, in ball arithmetic, on every piece of the box.
+
+Balls are right at any precision, so another thread that changes Arb's can only make a proof fail. Wherever a term
+might be undefined, its ball is refused: the values that the logic gives to 1/0 and the like are never relied on.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+import threading
+import time
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from symbound.kernel.calculus import differentiate
+from symbound.kernel.theorem import RuleError, Theorem, _conclude, require, rule
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import all_of, implies
+from symbound.terms.sorts import REAL, is_number
+from symbound.terms.substitution import unfold
+
+Box = Mapping[n.Var, tuple[Fraction, Fraction]]
+Balls = dict[Term, Any]  # a ball for each variable, and for each term evaluated so far
+
+_MAX_TERMS = 100_000
+_precision_lock = threading.RLock()
+
+
+class NoEnclosure(Exception):
+    """The term may be undefined here, or is of a kind that Arb cannot bound."""
+
+
+def _monotone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """On a wide ball Arb gives up or overestimates, so go by the ends."""
+    return lambda x: function(x.lower()).union(function(x.upper()))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if exponent.is_integer():
+        k = exponent.unique_fmpz()
+        if k <= 0:
+            return 1 / _power(base, -exponent) if k else arb(1)
+        return _monotone(lambda end: end**k)(base) if k % 2 else (base.abs_lower() ** k).union(base.abs_upper() ** k)
+    return _monotone(arb.exp)(exponent * _monotone(arb.log)(base))
+
+
+def _natural(x: Any) -> int:
+    if not (x.is_integer() and 0 <= x <= _MAX_TERMS):
+        raise NoEnclosure
+    return int(x.unique_fmpz())
+
+
+_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
+    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Neg: operator.neg, n.Pow: _power,
+    n.Div: lambda a, b: a * _monotone(lambda end: 1 / end)(b) if b > 0 or b < 0 else arb.nan(),
+    n.Exp: _monotone(arb.exp), n.Log: _monotone(arb.log), n.Log2: lambda x: _monotone(arb.log)(x) / arb(2).log(),
+    n.Sqrt: _monotone(lambda end: end.sqrt() if end > 0 else arb(0)),  # the root of a negative number is 0
+    n.Sinh: _monotone(arb.sinh), n.Tanh: _monotone(arb.tanh), n.Floor: _monotone(arb.floor),
+    n.Ceil: _monotone(arb.ceil), n.Cosh: lambda x: x.abs_lower().cosh().union(x.abs_upper().cosh()),
+    n.Abs: lambda x: x.abs_lower().union(x.abs_upper()), n.Min: arb.min, n.Max: arb.max,
+    n.Pi: arb.pi, n.Euler: arb.const_e, n.Factorial: lambda x: arb(math.factorial(_natural(x))),
+    n.Binomial: lambda a, b: arb(math.comb(_natural(a), _natural(b))),
+}  # fmt: skip
+
+
+def enclose(term: Term, balls: Balls) -> Any:
+    """A finite ball that holds the term's value whenever each variable is in its ball. Adds to `balls` as it goes."""
+    if term in balls:
+        return balls[term]
+    match term:
+        case _ if type(term) in _OPERATIONS:
+            ball = _OPERATIONS[type(term)](*[enclose(arg, balls) for arg in term.args])
+        case n.Num(value):
+            ball = _ball(value)
+        case n.Fold(i, low, high, body):
+            ball, combine = (arb(0), operator.add) if isinstance(term, n.Sum) else (arb(1), operator.mul)
+            variables = {x: enclose(x, balls) for x in body.free - {i}}
+            for place in range(_natural(enclose(low, balls)), _natural(enclose(high, balls)) + 1):
+                ball = combine(ball, enclose(body, {**variables, i: arb(place)}))
+        case _ if unfold(term) is not term:
+            ball = enclose(unfold(term), balls)
+        case _:
+            raise NoEnclosure
+    if not ball.is_finite():
+        raise NoEnclosure
+    balls[term] = ball
+    return ball
+
+
+def _ball(value: Fraction) -> Any:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def _taylor(term: Term, whole: Balls, centre: Balls, variables: list[n.Var], order: int) -> Any:
+    """An enclosure by the mean value theorem, applied `order` times. Its error shrinks much faster with the box."""
+    direct = enclose(term, whole)
+    if order == 0 or direct > 0 or direct < 0:
+        return direct
+    try:
+        ball = enclose(term, centre)
+        for x in variables:
+            slope = differentiate(term, x)
+            if not all(_holds(condition, whole) for condition in slope.smooth):
+                return direct
+            ball += _taylor(slope.value, whole, centre, variables, order - 1) * (whole[x] - centre[x])
+    except (NoEnclosure, RuleError):
+        return direct
+    return direct.intersection(ball)
+
+
+def _holds(condition: Term, balls: Balls) -> bool:
+    if isinstance(condition, n.Or):
+        return _holds(condition.left, balls)
+    if not isinstance(condition, n.Gt | n.Ne):
+        return False
+    difference = enclose(condition.left - condition.right, balls)
+    return bool(difference > 0 or (isinstance(condition, n.Ne) and difference < 0))
+
+
+def _is_positive(term: Term, box: Box) -> bool | None:
+    """True if the term is certainly positive on the box; None if smaller boxes may tell."""
+    whole: Balls = {x: _ball(low).union(_ball(high)) for x, (low, high) in box.items()}
+    centre: Balls = {x: _ball((low + high) / 2) for x, (low, high) in box.items()}
+    try:
+        if not enclose(term, centre) > 0:
+            return False
+    except NoEnclosure:
+        return False
+    try:
+        return True if _taylor(term, whole, centre, list(box), 4 if len(box) == 1 else 1) > 0 else None
+    except NoEnclosure:
+        return None
+
+
+@rule
+def positive_on_box(term: Term, box: Box, pieces: int = 1, bits: int = 64, seconds: float = 10.0) -> Theorem | None:
+    """That the term is positive while each variable is between its two ends, if that shows within so many pieces."""
+    box = {x: (Fraction(low), Fraction(high)) for x, (low, high) in box.items()}
+    require(is_number(term.sort), "{} is not a number", term)
+    for x, (low, high) in box.items():
+        require(isinstance(x, n.Var) and x.sort == REAL and low <= high, "{} is not a real variable with a range", x)
+    pending, deadline = [(box, 0)], time.monotonic() + seconds
+    with _precision_lock, ctx.workprec(bits):
+        while pending:
+            piece, depth = pending.pop()
+            pieces -= 1
+            verdict = _is_positive(term, piece) if pieces >= 0 and time.monotonic() < deadline else False
+            if verdict is None and box:
+                x = list(box)[depth % len(box)]
+                low, high = piece[x]
+                halves = (low, (low + high) / 2), ((low + high) / 2, high)
+                pending += [({**piece, x: half}, depth + 1) for half in halves]
+            elif not verdict:
+                return None
+    inside = all_of(end for x, (low, high) in box.items() for end in (n.Num(low) <= x, x <= n.Num(high)))
+    return _conclude(implies(inside, term > 0), fact="interval arithmetic")

@@ -1,0 +1,68 @@
+"""Steps of plain algebra. Z3 proves each once, about variables, so that it need not see the terms they are used on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from symbound.kernel import Theorem
+from symbound.lemmas.scalar_steps import follows, lemma
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.nodes import Eq, Floor, Ne, Sqrt
+
+Lemma = Callable[..., Theorem]
+
+
+def _plain(statement: Callable[..., Term]) -> Lemma:
+    def proof(*variables: Term) -> Theorem:
+        return follows(statement(*variables))
+
+    proof.__wrapped__ = statement  # type: ignore[attr-defined]
+    return lemma()(proof)
+
+
+cancel = _plain(lambda x: Ne(x, 0) >> Eq(x * (1 / x), 1))
+zero_product = _plain(lambda x, y: (Ne(x, 0) & Eq(x * y, 0)) >> Eq(y, 0))
+solved = _plain(lambda a, x, b: (Ne(a, 0) & Eq(a * x + b, 0)) >> Eq(x, -b / a))
+square_of_root = _plain(lambda x: (x >= 0) >> Eq(Sqrt(x) ** 2, x))
+inverse_of_root = _plain(lambda x: Eq(1 / Sqrt(x), Sqrt(x) / x))
+square_of_abs = _plain(lambda x: Eq(abs(x) ** 2, x**2))
+abs_of_product = _plain(lambda x, y: Eq(abs(x * y), abs(x) * abs(y)))
+abs_of_inverse = _plain(lambda x: Eq(abs(1 / x), 1 / abs(x)))
+floor_of_sum = _plain(lambda k, x: Eq(Floor(k + x), k + Floor(x)))
+whole_gap = _plain(lambda k: (k > 0) >> (k >= 1))
+weak_factor = _plain(lambda x, y: ((x >= 0) & ((x > 0) >> (y >= 0))) >> (x * y >= 0))
+either = _plain(lambda p, q: p >> (p | q))
+or_else = _plain(lambda p, q: q >> (p | q))
+unless = _plain(lambda p, q: (~p >> q) >> (p | q))
+contrapositive = _plain(lambda p, q: (p & (~q >> ~p)) >> q)
+
+
+@cache
+def extreme(kind: type[Term]) -> Lemma:
+    """The value of a minimum or a maximum whose arguments are in order."""
+    return _plain(lambda x, y: (x >= y) >> Eq(kind(x, y), x if kind is n.Max else y))
+
+
+@cache
+def equal_sign(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: (Eq(x, y) & sign(x, 0)) >> sign(y, 0))
+
+
+@cache
+def scaled_sign(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: ((Ne if sign in (Eq, Ne) else n.Gt)(x, 0) & sign(y, 0)) >> sign(x * y, 0))
+
+
+@cache
+def by_bound(sign: type[n.Relation], known: type[n.Relation], left: type[n.Relation]) -> Lemma:
+    """x is r times y, whose sign is known, and what is left."""
+    times = n.Gt if sign is n.Gt and left is n.Ge else n.Ge
+    return _plain(lambda x, r, y: (known(y, 0) & times(r, 0) & left(x - r * y, 0)) >> sign(x, 0))
+
+
+@cache
+def by_slope(sign: type[n.Relation], start: type[n.Relation], slope: type[n.Relation]) -> Lemma:
+    """A value x that is reached from y at the rate r over a width w."""
+    return _plain(lambda x, y, r, w: (Eq(x - y, r * w) & (w > 0) & start(y, 0) & slope(r, 0)) >> sign(x, 0))

@@ -1,0 +1,129 @@
+"""Small steps of inference that need no solver, and the means to state a lemma about numbers."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import cache, reduce
+
+from symbound.kernel import RuleError, Theorem, logic
+from symbound.kernel.solver import arithmetic
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import BOOL, INT, REAL, Fun
+from symbound.terms.substitution import body_at
+from symbound.terms.sympy_bridge import as_term
+
+HOLE = n.Var("?")
+_SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | {"f": Fun(INT, REAL)}
+
+
+def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
+    """Turns a proof about variables into a function that gives its instances. The proof is run once, when first needed.
+
+    Parameters named i, j, k or m are integers, p or q conditions, f a sequence, and all others real.
+    """
+
+    def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
+        variables = [n.Var(name, _SORTS.get(name, REAL)) for name in inspect.signature(proof).parameters]
+        general = cache(lambda: logic.label(proof(*variables), words) if words else proof(*variables))
+
+        def instance(*values: object) -> Theorem:
+            return logic.instantiate(general(), dict(zip(variables, map(as_term, values), strict=True)))
+
+        return instance
+
+    return decorate
+
+
+def follows(goal: Term, *premises: Theorem) -> Theorem:
+    """A step of arithmetic that is known to be within Z3's reach."""
+    theorem = arithmetic(goal, premises, "nlsat") or arithmetic(goal, premises, "smt")
+    if theorem is None:
+        raise RuleError(f"`{goal}` does not follow by arithmetic")
+    return theorem
+
+
+def apply(implication: Theorem, *premises: Theorem) -> Theorem:
+    """From (p & q & ...) >> r, and each of p, q, ..."""
+    return logic.modus_ponens(implication, reduce(logic.conjoin, premises))
+
+
+def cut(theorem: Theorem, *premises: Theorem) -> Theorem:
+    """The theorem, with those of its hypotheses that the premises conclude replaced by the premises' own."""
+    used = {premise.conclusion: premise for premise in premises if premise.conclusion in theorem.hypotheses}
+    for formula in used:
+        theorem = logic.discharge(formula, theorem)
+    return reduce(logic.modus_ponens, reversed(used.values()), theorem)
+
+
+def pieces(theorem: Theorem) -> list[Theorem]:
+    """Each part of a conjunction."""
+    if isinstance(theorem.conclusion, n.And):
+        return [piece for half in logic.split(theorem) for piece in pieces(half)]
+    return [theorem]
+
+
+def sides(theorem: Theorem) -> tuple[Term, Term]:
+    left, right = theorem.conclusion.args
+    return left, right
+
+
+def with_witness(existence: Theorem, variable: n.Var, prove: Callable[[Theorem], Theorem]) -> Theorem:
+    """What `prove` makes of the fact that `variable` is as the existence theorem says."""
+    assert isinstance(existence.conclusion, n.Exists)
+    chosen = logic.assume(body_at(existence.conclusion, variable))
+    return logic.exists_elimination(existence, variable, prove(chosen))
+
+
+def by_induction(variable: n.Var, start: Term, claim: Term, base: Theorem, step: Theorem) -> Theorem:
+    """(variable >= start) >> claim, where `step` is (variable >= start) >> (claim >> the next claim)."""
+    every = apply(logic.induction(variable, start, claim), base, logic.generalise(variable, step))
+    return logic.specialise(every, variable)
+
+
+def reflexive(term: Term) -> Theorem:
+    return logic.evident(n.Eq(term, term))
+
+
+def congruent(equation: Theorem, context: Term, hole: n.Var = HOLE) -> Theorem:
+    """From a = b, that `context` is the same with a or with b in the hole."""
+    return apply(logic.replace_equals(*sides(equation), hole, context), equation)
+
+
+def transitive(first: Theorem, second: Theorem) -> Theorem:
+    return apply(_transitive(*sides(first), sides(second)[1]), first, second)
+
+
+def carry(
+    equation: Theorem, context: Term, theorem: Theorem, *, hole: n.Var = HOLE, backwards: bool = False
+) -> Theorem:
+    """From a = b and the condition `context` at a, the same at b; or the other way round."""
+    alike = congruent(equation, context, hole)
+    return apply((_backwards if backwards else _forwards)(*sides(alike)), alike, theorem)
+
+
+def by_cases(condition: Term, then: Theorem, otherwise: Theorem) -> Theorem:
+    """From a conclusion that assumes `condition`, and the same one that assumes `~condition`."""
+    both = logic.discharge(condition, then), logic.discharge(~condition, otherwise)
+    return apply(_cases(condition, then.conclusion), *both)
+
+
+@lemma()
+def _transitive(a: Term, b: Term, c: Term) -> Theorem:
+    return follows((n.Eq(a, b) & n.Eq(b, c)) >> n.Eq(a, c))
+
+
+@lemma()
+def _forwards(p: Term, q: Term) -> Theorem:
+    return follows((n.Eq(p, q) & p) >> q)
+
+
+@lemma()
+def _backwards(p: Term, q: Term) -> Theorem:
+    return follows((n.Eq(p, q) & q) >> p)
+
+
+@lemma()
+def _cases(p: Term, q: Term) -> Theorem:
+    return follows(((p >> q) & (~p >> q)) >> q)

@@ -1,0 +1,121 @@
+"""What is known at one place in a proof, and what has been worked out from it so far."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal
+from symbound.lemmas.scalar_steps import pieces
+from symbound.prover.scalar.samples import Samples, sample
+from symbound.prover.scalar.shapes import unknowns
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import REAL, Sort
+from symbound.terms.substitution import fresh, unfold
+
+_Args = ParamSpec("_Args")
+_Result = TypeVar("_Result")
+
+
+class Failed(Exception):
+    """This way to a proof leads nowhere."""
+
+
+class OutOfTime(Exception):
+    """The deadline has passed."""
+
+
+def need(found: _Result | None) -> _Result:
+    if found is None:
+        raise Failed
+    return found
+
+
+def remembered(
+    function: Callable[Concatenate[Context, _Args], _Result],
+) -> Callable[Concatenate[Context, _Args], _Result]:
+    """Work a result out once for each context."""
+
+    @wraps(function)
+    def lookup(context: Context, /, *args: _Args.args, **options: _Args.kwargs) -> _Result:
+        key = (function, args, *options.items())
+        if key not in context.memory:
+            context.seconds_left()
+            context.memory[key] = function(context, *args, **options)
+        return cast(_Result, context.memory[key])
+
+    return lookup
+
+
+class Context:
+    def __init__(self, facts: Iterable[Theorem], deadline: float, parent: Context | None = None) -> None:
+        """Whatever was proved in `parent` must hold here too."""
+        split = [piece for fact in facts for piece in pieces(_unfolded(fact))]
+        distinct = {normal(fact.conclusion): fact for fact in reversed(split)}
+        distinct.pop(n.TRUE, None)
+        self.facts = tuple(reversed(distinct.values()))
+        self.by_normal_form = distinct
+        self.deadline, self.parent = deadline, parent
+        self.memory: dict[Hashable, Any] = {}
+
+    def seconds_left(self) -> float:
+        left = self.deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+    @remembered
+    def assuming(self, formula: Term) -> Context:
+        return self.knowing(logic.assume(formula))
+
+    def knowing(self, *facts: Theorem) -> Context:
+        return Context((*self.facts, *facts), self.deadline, self)
+
+    @remembered
+    def afresh(self, *formulas: Term) -> Context:
+        """A context of these assumptions alone."""
+        return Context(map(logic.assume, formulas), self.deadline)
+
+    @property
+    def formulas(self) -> list[Term]:
+        return [fact.conclusion for fact in self.facts]
+
+    @cached_property
+    def samples(self) -> Samples:
+        return sample(self.formulas)
+
+    @cached_property
+    def free(self) -> frozenset[n.Var]:
+        formulas = [formula for fact in self.facts for formula in (fact.conclusion, *fact.hypotheses)]
+        return frozenset().union(*[formula.free for formula in formulas], self.parent.free if self.parent else ())
+
+    def variable(self, name: str, beside: Term, sort: Sort = REAL) -> n.Var:
+        """A variable of which nothing is known, and that is not in `beside`."""
+        return fresh(n.Var(name, sort), self.free | beside.free)
+
+    def about(self, goal: Term) -> list[Theorem]:
+        """The facts that mention nothing but what the goal does."""
+        return [fact for fact in self.facts if unknowns(fact.conclusion) <= unknowns(goal)]
+
+    def linked(self, goal: Term) -> list[Theorem]:
+        """The facts that share an unknown with the goal, or with another such fact."""
+        reached, count = set(unknowns(goal)), -1
+        if not reached:
+            return list(self.facts)
+        while count < (count := len(reached)):
+            for formula in self.formulas:
+                if not reached.isdisjoint(unknowns(formula)):
+                    reached |= unknowns(formula)
+        return [fact for fact in self.facts if unknowns(fact.conclusion) <= reached]
+
+
+def _unfolded(fact: Theorem) -> Theorem:
+    """The fact with its conjunctions in view."""
+    formula = unfold(fact.conclusion)
+    if not isinstance(formula, n.And | n.Relation) and isinstance(normal(formula), n.And):
+        formula = normal(formula)
+    return fact if formula is fact.conclusion else logic.restate(fact, formula)

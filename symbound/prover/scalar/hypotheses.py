@@ -1,0 +1,102 @@
+"""Bringing the facts of a context to standard form, and using its equations to get rid of unknowns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal
+from symbound.lemmas import scalar_algebra as algebra
+from symbound.lemmas.scalar_steps import HOLE, apply, carry, follows, sides
+from symbound.prover.scalar.context import Context, remembered
+from symbound.prover.scalar.shapes import comparison, in_order, linear_in, number, occurs, parts, unknowns
+from symbound.prover.scalar.signs import oriented, shows
+from symbound.prover.scalar.simplify import simplify
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import INT, SortError, is_number
+from symbound.terms.substitution import replace
+
+
+@remembered
+def prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
+    """An equivalent context in standard form, and the equations `unknown == value` that were used up."""
+    equations = []
+    while found := next(_solutions(context), None):
+        source, equation = found
+        others = [_substituted(fact, equation) for fact in context.facts if fact is not source]
+        if sides(equation)[0].sort == INT and sides(equation)[1].sort != INT:
+            others = [fact for fact in others if not occurs(sides(equation)[0], fact.conclusion)]
+        context = Context(others, context.deadline, context)
+        equations.append(equation)
+    facts = [new for fact in context.facts for new in _sharpened(context, _simplified(context, fact))]
+    if tuple(facts) != context.facts:
+        context = Context(facts, context.deadline, context)
+    context.memory[prepared.__wrapped__, ()] = context, ()
+    return context, tuple(equations)
+
+
+def _solutions(context: Context) -> Iterator[tuple[Theorem, Theorem]]:
+    for fact in context.facts:
+        sign, term = comparison(fact.conclusion) or (None, None)
+        if sign is not n.Eq or term is None:
+            continue
+        lines = [(x, line) for x in in_order(unknowns(term)) if is_number(x.sort) and (line := linear_in(term, x))]
+        named = fact.conclusion.args[0]
+        lines.sort(key=lambda entry: (number(entry[1][0]) is None, entry[0] is not named, entry[0].sort == INT))
+        for x, (a, b) in lines:
+            if known := shows(context, n.Ne(a, 0)):
+                yield fact, logic.restate(apply(algebra.solved(a, x, b), known, fact), n.Eq(x, normal(-b / a)))
+
+
+def with_hole(formula: Term, unknown: Term, value: Term) -> tuple[Term, n.Var] | None:
+    """The formula with a hole where `value` can stand for `unknown`, if there is such a place."""
+    hole = n.Var(HOLE.name, INT) if unknown.sort == value.sort == INT else HOLE
+    try:
+        holed = replace(formula if isinstance(unknown, n.Var) else normal(formula), {unknown: hole})
+    except SortError:
+        return None
+    return (holed, hole) if hole in holed.free else None
+
+
+def _substituted(fact: Theorem, equation: Theorem) -> Theorem:
+    found = with_hole(fact.conclusion, *sides(equation))
+    return carry(equation, found[0], fact, hole=found[1]) if found else fact
+
+
+def _compared(formula: Term) -> Iterator[Term]:
+    """The terms that a condition in normal form compares with zero."""
+    if isinstance(formula, n.Relation) and is_number(formula.right.sort):
+        yield formula.right
+    elif isinstance(formula, n.Connective):
+        for arg in formula.args:
+            yield from _compared(arg)
+
+
+def _simplified(context: Context, fact: Theorem) -> Theorem:
+    for term in _compared(normal(fact.conclusion)):
+        if all(isinstance(part, n.Var) for part in parts(term)):
+            continue
+        equation = simplify(context, term)
+        if sides(equation)[1] is not term:
+            fact = carry(equation, replace(normal(fact.conclusion), {term: HOLE}), fact)
+    return fact
+
+
+def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
+    """The fact in a form from which bounds can be read."""
+    match comparison(fact.conclusion):
+        case (n.Ne, term) if (size := oriented(context, term)) is not None:
+            known = shows(context, size >= 0)
+            return _sharpened(context, follows(size > 0, fact, known)) if known else [fact]
+        case (n.Gt, term) if term.sort == INT:
+            return [apply(algebra.whole_gap(term), fact)]
+        case (n.Ge | n.Gt as sign, term):
+            for atom in parts(term):
+                line = linear_in(term, atom) if isinstance(atom, n.Abs | n.Max | n.Min) else None
+                slope = number(line[0]) if line else None
+                if line and slope and (slope > 0) == isinstance(atom, n.Min):
+                    values = (atom.arg, -atom.arg) if isinstance(atom, n.Abs) else atom.args
+                    both = [follows(sign(line[0] * value + line[1], 0), fact) for value in values]
+                    return [piece for half in both for piece in _sharpened(context, half)]
+    return [fact]

@@ -1,0 +1,97 @@
+"""Moves of logic: splitting into cases, and arguing from the goal's negation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal
+from symbound.lemmas import scalar_algebra as algebra
+from symbound.lemmas.scalar_steps import apply, by_cases, cut, follows
+from symbound.prover.scalar.context import Context
+from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, parts, size, unknowns
+from symbound.prover.scalar.signs import shows
+from symbound.terms import Term
+from symbound.terms import nodes as n
+
+
+def split(context: Context, formula: Term, condition: Term) -> Step:
+    def step(prove: Prove) -> Theorem:
+        return by_cases(
+            condition, *[prove(context.assuming(case), normal(formula)) for case in (condition, ~condition)]
+        )
+
+    return step
+
+
+def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
+    """The open conditions on which it depends how a part of these terms can be simplified."""
+    for atom in parts(*terms):
+        conditions = []
+        match atom:
+            case n.Abs(x):
+                conditions = [x >= 0]
+            case n.Min(a, b) | n.Max(a, b):
+                conditions = [a >= b]
+            case n.If(condition):
+                conditions = [condition]
+            case n.Pow(x, _):
+                conditions = [n.Eq(x, 0), x > 0]
+            case n.Binomial(m, k):
+                conditions = [k <= m]
+        for condition in conditions:
+            if not (shows(context, condition) or shows(context, ~condition)):
+                yield condition
+
+
+def on_atoms(goal: Goal) -> Iterator[Step]:
+    for condition in _deciding(goal.context, [goal.term]):
+        yield split(goal.context, goal.formula, condition)
+        return
+
+
+def on_facts(context: Context, formula: Term) -> Iterator[Step]:
+    """Cases that make a hypothesis simpler."""
+    formulas = [normal(fact.conclusion) for fact in context.linked(formula)]
+    conditions = [
+        found.args[0] if isinstance(found, n.Or | n.Implies) else found.args[0].args[0]
+        for found in formulas
+        if isinstance(found, n.Or | n.Implies) or (isinstance(found, n.Not) and isinstance(found.arg, n.And))
+    ]
+    conditions += [found[1] > 0 for fact in formulas if (found := comparison(fact)) and found[0] is n.Ne]
+    for condition in (*conditions, *_deciding(context, formulas)):
+        if not (shows(context, condition) or shows(context, ~condition)):
+            yield split(context, formula, condition)
+            return
+
+
+def to_inequalities(goal: Goal) -> Iterator[Step]:
+    context, term = goal.context, goal.term
+    if goal.sign is n.Eq:
+        yield lambda prove: follows(goal.formula, *[prove(context, normal(side >= 0)) for side in (term, -term)])
+    for side in (term, -term) if goal.sign is n.Ne else ():
+        if goal.samples.allows(side > 0):
+            yield lambda prove, side=side: follows(goal.formula, prove(context, normal(side > 0)))
+
+
+def by_contradiction(context: Context, formula: Term) -> Iterator[Step]:
+    """Denies the goal, and refutes a hypothesis that is too hard to use as it stands."""
+    facts = [fact for fact in context.linked(formula) if comparison(fact.conclusion) and unknowns(fact.conclusion)]
+    hard = [
+        fact
+        for fact in facts
+        if any(
+            isinstance(part, (*TRANSCENDENTAL, n.Pow, n.Fold, n.Factorial, n.Binomial))
+            for part in parts(fact.conclusion)
+        )
+    ]
+    for fact in sorted(hard, key=lambda fact: -size(fact.conclusion))[:2]:
+
+        def step(prove: Prove, fact: Theorem = fact) -> Theorem:
+            others = [other for other in context.facts if other is not fact]
+            inner = context.afresh(*[other.conclusion for other in others], ~formula)
+            denial = logic.discharge(~formula, prove(inner, normal(~fact.conclusion)))
+            return apply(algebra.contrapositive(fact.conclusion, formula), fact, cut(denial, *others))
+
+        yield step

@@ -1,0 +1,124 @@
+"""Reading the shape of terms and polynomials. Nothing here proves anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import Monomial, Polynomial, to_term
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import is_scalar, subterms
+from symbound.terms.sorts import BOOL, is_number
+from symbound.terms.substitution import unfold
+
+Sign = type[n.Relation]  # how a number compares with zero
+SIGNS: dict[Sign, frozenset[int]] = {
+    n.Gt: frozenset({1}), n.Lt: frozenset({-1}), n.Eq: frozenset({0}),
+    n.Ge: frozenset({0, 1}), n.Le: frozenset({-1, 0}), n.Ne: frozenset({-1, 1}),
+}  # fmt: skip
+TRANSCENDENTAL = (n.Exp, n.Log)
+
+
+def comparison(formula: Term) -> tuple[Sign, Term] | None:
+    """A comparison of numbers as one of t > 0, t >= 0, t == 0 and t != 0, with t in normal form."""
+    match normal(formula):
+        case n.Le(_, term):
+            return n.Ge, term
+        case n.Not(n.Le(_, term)):
+            return n.Gt, normal(-term)
+        case n.Eq(_, term) if is_number(term.sort):
+            return n.Eq, term
+        case n.Not(n.Eq(_, term)) if is_number(term.sort):
+            return n.Ne, term
+    return None
+
+
+def difference(formula: Term) -> Term:
+    """The larger side of a comparison less the smaller, as they are written."""
+    match formula := unfold(formula):
+        case n.Le(low, high) | n.Lt(low, high) | n.Ge(high, low) | n.Gt(high, low) | n.Eq(high, low) | n.Ne(high, low):
+            return high if low is n.ZERO else high - low
+    found = comparison(formula)
+    assert found is not None
+    return found[1]
+
+
+@lru_cache(maxsize=1 << 14)
+def is_opaque(term: Term) -> bool:
+    """Whether the term is one whose value cannot be worked out from those of its parts."""
+    if isinstance(term, n.Fold):
+        return not is_scalar(term) or any(isinstance(part, n.Derivative) for part in subterms(term))
+    return isinstance(term, n.Var | n.Binder | n.Default) or not all(
+        is_number(arg.sort) or arg.sort == BOOL for arg in term.args
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, n.Num | n.Truth):
+        return ()
+    inner = () if isinstance(term, n.Binder) or is_opaque(term) else term.args
+    below = tuple(dict.fromkeys(part for arg in inner for part in _parts(arg)))
+    is_glue = isinstance(term, n.Add | n.Mul | n.Connective | n.Relation) and inner
+    return below if is_glue or is_whole_power(term) else (*below, term)
+
+
+def is_whole_power(term: Term) -> bool:
+    """Whether a part of a normal form is a power that belongs to its polynomial, and is no atom."""
+    return isinstance(term, n.Pow) and polynomial(term) != {((term, 1),): 1}
+
+
+def parts(*terms: Term) -> list[Term]:
+    """The atoms of the normal forms, and those inside them, innermost first."""
+    return list(dict.fromkeys(part for term in terms for part in _parts(normal(term))))
+
+
+@lru_cache(maxsize=1 << 14)
+def unknowns(term: Term) -> frozenset[Term]:
+    """The variables and opaque atoms on which the term's value depends."""
+    found = [part for part in parts(term) if isinstance(part, n.Binder) or is_opaque(part)]
+    return frozenset().union(*[{part} if is_opaque(part) else part.free for part in found])
+
+
+def in_order(terms: Iterable[Term]) -> list[Term]:
+    """An order that is the same in every run."""
+    return sorted(terms, key=lambda term: term.digest)
+
+
+def atoms(p: Polynomial) -> list[Term]:
+    return in_order({atom for monomial in p for atom, _ in monomial})
+
+
+def occurs(unknown: Term, term: Term) -> bool:
+    return unknown in term.free if isinstance(unknown, n.Var) else unknown in parts(term)
+
+
+def size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
+
+
+def quotient(p: Polynomial, divisor: Monomial) -> Polynomial:
+    """The monomials of p that `divisor` divides, divided by it."""
+    result, needed = {}, dict(divisor)
+    for monomial, coefficient in p.items():
+        powers = dict(monomial)
+        if all(powers.get(atom, 0) >= power for atom, power in divisor):
+            left = ((atom, power - needed.get(atom, 0)) for atom, power in monomial)
+            result[tuple(factor for factor in left if factor[1])] = coefficient
+    return result
+
+
+def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
+    """a and b with term = a*atom + b, if the atom occurs in neither."""
+    p = polynomial(term)
+    slope = to_term(quotient(p, ((atom, 1),)))
+    rest = to_term({monomial: c for monomial, c in p.items() if atom not in dict(monomial)})
+    return None if slope is n.ZERO or occurs(atom, slope) or occurs(atom, rest) else (slope, rest)
+
+
+def number(term: Term) -> Fraction | None:
+    value = normal(term)
+    return value.value if isinstance(value, n.Num) else None

@@ -1,0 +1,358 @@
+"""Rewriting to a standard form, with proof.
+
+Logs and roots of products are split, powers become exponentials, the exponentials in a product are merged,
+denominators are factored, and abs, min and max are resolved, each wherever the signs that it needs are known.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from symbound.kernel import Theorem, logic, reals
+from symbound.kernel.normal import normal, polynomial, same
+from symbound.kernel.polynomial import Monomial, scale, to_term
+from symbound.lemmas import scalar as lemmas
+from symbound.lemmas import scalar_algebra as algebra
+from symbound.lemmas import scalar_counting as counting
+from symbound.lemmas.scalar_steps import HOLE, apply, congruent, follows, sides, transitive
+from symbound.prover.scalar.context import Context, Failed, need, remembered
+from symbound.prover.scalar.factoring import factor, prime_factors, product_of
+from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
+from symbound.prover.scalar.signs import oriented, shows
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import INT, is_number
+
+_MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
+
+
+class _Chain:
+    """An equation that grows by one step at a time."""
+
+    def __init__(self, start: Term) -> None:
+        self.start, self.now = start, normal(start)
+        self._so_far: Theorem | None = None
+
+    def then(self, equation: Theorem | None) -> bool:
+        if equation is None or same(self.now, sides(equation)[1]):
+            return False
+        self._so_far = transitive(self._so_far, equation) if self._so_far else equation
+        self.now = normal(sides(equation)[1])
+        return True
+
+    def use(self, equation: Theorem, times: Term) -> bool:
+        """Add a multiple of the right side less the left."""
+        return self.then(congruent(equation, self.now + times * (HOLE - sides(equation)[0])))
+
+    @property
+    def theorem(self) -> Theorem:
+        return (
+            logic.restate(self._so_far, n.Eq(self.start, self.now))
+            if self._so_far
+            else logic.evident(n.Eq(self.start, self.now))
+        )
+
+
+@remembered
+def simplify(context: Context, term: Term) -> Theorem:
+    """term == its standard form."""
+    chain = _Chain(term)
+    context.memory[simplify.__wrapped__, (term,)] = chain.theorem  # a rule that leads back here finds nothing to do
+    for _ in range(_MAX_STEPS):
+        context.seconds_left()
+        if not (_rewrite_atom(context, chain) or _rewrite_product(context, chain)):
+            break
+    return chain.theorem
+
+
+def simplified(context: Context, term: Term) -> Term:
+    return sides(simplify(context, term))[1]
+
+
+def _rewrite_atom(context: Context, chain: _Chain) -> bool:
+    p = polynomial(chain.now)
+    for atom in atoms(p):
+        if equation := _atom(context, atom):
+            holed = {tuple((HOLE if a is atom else a, k) for a, k in monomial): c for monomial, c in p.items()}
+            if chain.then(congruent(equation, to_term(holed))):
+                return True
+    return False
+
+
+def _rewrite_product(context: Context, chain: _Chain) -> bool:
+    p = polynomial(chain.now)
+    for monomial in p:
+        for part, equation in _products(context, monomial):
+            if chain.use(equation, to_term(quotient(p, part))):
+                return True
+    return False
+
+
+def _products(context: Context, monomial: Monomial) -> Iterator[tuple[Monomial, Theorem]]:
+    """Factors of a monomial that can be merged, with the equation that does it."""
+    exps = [atom for atom, power in monomial if isinstance(atom, n.Exp) for _ in range(min(power, 2))]
+    if len(exps) > 1:
+        a, b = exps[:2]
+        yield ((a, 2),) if a is b else ((a, 1), (b, 1)), lemmas.exp_product(a.arg, b.arg)
+    for atom, power in monomial:
+        match atom:
+            case n.Sqrt(x) if power > 1 and (known := shows(context, x >= 0)):
+                yield ((atom, 2),), apply(algebra.square_of_root(x), known)
+            case n.Abs(x) if power > 1:
+                yield ((atom, 2),), algebra.square_of_abs(x)
+            case n.Div(_, x) if x in dict(monomial) and (known := shows(context, n.Ne(x, 0))):
+                yield ((atom, 1), (x, 1)), apply(algebra.cancel(x), known)
+
+
+@remembered
+def _divided_out(context: Context, term: Term) -> Theorem:
+    """The standard form with long division done too, so that x/(1 + x) and 1 - 1/(1 + x) are one argument."""
+    chain = _Chain(term)
+    chain.then(simplify(context, term))
+    for _ in range(_MAX_STEPS):
+        p = polynomial(chain.now)
+        for inverse in [atom for atom in atoms(p) if isinstance(atom, n.Div)]:
+            divisor = polynomial(inverse.right)
+            top = max(divisor, key=lambda m: (sum(k for _, k in m), [(a.digest, k) for a, k in reversed(m)]))
+            times = quotient(p, (*top, (inverse, 1)))
+            if times and (known := shows(context, n.Ne(inverse.right, 0))):
+                chain.use(apply(algebra.cancel(inverse.right), known), to_term(scale(times, 1 / divisor[top])))
+                break
+        else:
+            break
+    chain.then(simplify(context, chain.now))
+    return chain.theorem
+
+
+@remembered
+def _atom(context: Context, atom: Term) -> Theorem | None:
+    """atom == something nearer to the standard form, if there is such."""
+    context.memory[_atom.__wrapped__, (atom,)] = None
+    if not (is_opaque(atom) or isinstance(atom, n.Binder)):
+        for place, arg in enumerate(atom.args):
+            if is_number(arg.sort):
+                equation = (_divided_out if isinstance(atom, n.Exp | n.Floor) else simplify)(context, arg)
+                if sides(equation)[1] is not arg:
+                    return congruent(equation, atom.rebuild(*atom.args[:place], HOLE, *atom.args[place + 1 :]))
+    try:
+        return _rule(context, atom)
+    except Failed:
+        return None
+
+
+def _rule(context: Context, atom: Term) -> Theorem | None:
+    def given(implication: Theorem) -> Theorem:
+        return apply(implication, _each(context, implication.conclusion.args[0]))
+
+    match atom:
+        case n.Div(_, n.Exp(a)):
+            return lemmas.exp_inverse(a)
+        case n.Div(_, n.Sqrt(x)):
+            return algebra.inverse_of_root(x)
+        case n.Div(_, x):
+            return _inverse(context, x)
+        case n.Exp(a):
+            return _exp(context, a)
+        case n.Log(n.Exp(a)):
+            return lemmas.log_of_exp(a)
+        case n.Log(n.Sqrt(x)):
+            return given(lemmas.log_of_root(x))
+        case n.Log(x):
+            return _log(context, x)
+        case n.Sqrt(n.Exp(a)):
+            return lemmas.exp_root(a)
+        case n.Sqrt(x):
+            return _root(context, x)
+        case n.Pow(x, c):
+            return _power(context, x, c)
+        case n.Abs(x) if (size := oriented(context, x)) is not None:
+            return follows(n.Eq(atom, size), need(shows(context, size >= 0)))
+        case n.Abs(x):
+            return _abs(context, x)
+        case n.Min(a, b) | n.Max(a, b) if (gap := oriented(context, a - b)) is not None:
+            return given(algebra.extreme(type(atom))(*((a, b) if same(gap, a - b) else (b, a))))
+        case n.If(condition, then, otherwise):
+            for case, value in ((condition, then), (~condition, otherwise)):
+                if known := shows(context, case):
+                    return follows(n.Eq(atom, value), known)
+        case n.Floor(x):
+            return _floor(x)
+        case n.Binomial(m, k) if m.sort == k.sort == INT:
+            if (beyond := shows(context, k > m)) and (natural := shows(context, m >= 0)):
+                return follows(n.Eq(atom, 0), counting.binomial_sign(m, k), beyond, natural)
+            return given(counting.binomial_by_factorials(m, k))
+        case n.Fold(_, low, high) if low.sort == high.sort == INT:
+            empty, peeled = logic.split(reals.fold_recursion(atom))
+            length = number(high - low)
+            return given(peeled if length is not None and 0 <= length < _MAX_TERMS else empty)
+    return None
+
+
+def _each(context: Context, formula: Term) -> Theorem:
+    if isinstance(formula, n.And):
+        return logic.conjoin(_each(context, formula.left), _each(context, formula.right))
+    return need(shows(context, formula))
+
+
+def _inverse(context: Context, x: Term) -> Theorem | None:
+    coefficient, factors = factorise(context, x)
+    if len(factors) == 1 and factors[0][1] == 1:
+        return None
+    # The normal form inverts a product of variables factor by factor.
+    names = {n.Var(f"x{place}"): part for place, (part, _) in enumerate(factors)}
+    shape = [(name, power) for name, (_, power) in zip(names, factors, strict=True)]
+    inverted = n.Num(1 / (coefficient or 1)) * product_of([(name, -power) for name, power in shape])
+    split = logic.evident(n.Eq(1 / (n.Num(coefficient) * product_of(shape)), inverted if coefficient else 0))
+    whole = identity(context, x, n.Num(coefficient) * product_of(factors))
+    return transitive(congruent(whole, 1 / HOLE), logic.instantiate(split, names))
+
+
+def _exp(context: Context, a: Term) -> Theorem | None:
+    """Takes out a whole or half multiple of a log."""
+    for monomial, c in polynomial(a).items():
+        match monomial:
+            case ((n.Log(x), 1),) if abs(c) <= _MAX_POWER and (positive := shows(context, x > 0)):
+                if whole := math.floor(c):
+                    return apply(lemmas.exp_of_multiple(x, n.Num(whole), a - n.Num(whole) * n.Log(x)), positive)
+                if c == Fraction(1, 2):
+                    return apply(lemmas.exp_of_half(x, a - n.Log(x) / 2), positive)
+    return None
+
+
+def _log(context: Context, x: Term) -> Theorem | None:
+    positive = need(shows(context, x > 0))
+    coefficient, factors = factorise(context, x)
+    split, rest = prime_factors(abs(need(coefficient or None))), []
+    for part, power in factors:
+        size = oriented(context, part, strictly=True)
+        if size is None and power % 2 == 0 and shows(context, n.Ne(part, 0)):
+            size = abs(part)
+        if size is None:
+            rest.append((part, power))
+        else:
+            split.append((size, power))
+            coefficient *= -1 if power % 2 and size is not part else 1
+    if len(split) + bool(rest) == 1 and (rest or split[0][1] == 1):
+        return None
+    tails = [n.Num(1 if coefficient > 0 else -1) * product_of(rest)]
+    for part, power in reversed(split):
+        tails.insert(0, part ** n.Num(power) * tails[0])
+    whole = identity(context, x, tails[0])
+    positive = apply(algebra.equal_sign(n.Gt)(x, tails[0]), whole, positive)
+    chain = _Chain(n.Log(x))
+    chain.then(congruent(whole, n.Log(HOLE)))
+    for (part, power), tail in zip(split, tails[1:], strict=True):
+        step = apply(lemmas.log_of_factor(part, n.Num(power), tail), need(shows(context, part > 0)), positive)
+        positive, equation = logic.split(step)
+        chain.use(equation, n.ONE)
+    return chain.theorem
+
+
+def _root(context: Context, x: Term) -> Theorem | None:
+    coefficient, factors = factorise(context, x)
+    squares, split, rest = [], [], []
+    for part, power in (*prime_factors(abs(need(coefficient or None))), *factors):
+        squares.append((part, power // 2))
+        if power % 2 and (size := oriented(context, part)) is not None:
+            split.append(size)
+            coefficient *= 1 if size is part else -1
+        elif power % 2:
+            rest.append((part, 1))
+    if product_of(squares) is n.ONE and len(split) + bool(rest) <= 1:
+        return None
+    tails = [n.Num(1 if coefficient > 0 else -1) * product_of(rest)]
+    for part in reversed(split):
+        tails.insert(0, part * tails[0])
+    outside = product_of(squares)
+    chain = _Chain(n.Sqrt(x))
+    chain.then(congruent(identity(context, x, outside**2 * tails[0]), n.Sqrt(HOLE)))
+    chain.then(lemmas.root_of_square(outside, tails[0]))
+    times = abs(outside)
+    for part, tail in zip(split, tails[1:], strict=True):
+        chain.use(apply(lemmas.root_of_factor(part, tail), need(shows(context, part >= 0))), times)
+        times *= n.Sqrt(part)
+    return chain.theorem
+
+
+def _abs(context: Context, x: Term) -> Theorem | None:
+    coefficient, factors = factorise(context, x)
+    if len(factors) < 2 and all(power == 1 for _, power in factors):
+        return None
+    (part, power), *others = factors
+    if power < 0 and not others:
+        return algebra.abs_of_inverse(normal(1 / x)) if same(1 / normal(1 / x), x) else None
+    first = part if power > 0 else 1 / part
+    rest = n.Num(coefficient) * product_of([(part, power - (1 if power > 0 else -1)), *others])
+    return transitive(congruent(identity(context, x, first * rest), abs(HOLE)), algebra.abs_of_product(first, rest))
+
+
+def _power(context: Context, x: Term, c: Term) -> Theorem | None:
+    if positive := shows(context, x > 0):
+        return apply(reals.power_of_positive(x, c), positive)
+    if number(x) == 0:
+        return apply(reals.power_of_zero(x, c), logic.evident(n.Eq(x, 0)), need(shows(context, c >= 0)))
+    if negative := shows(context, x < 0):
+        return apply(reals.power_of_negative(x, c), negative, need(shows(context, n.Eq(n.Floor(c), c))))
+    return None
+
+
+def _floor(x: Term) -> Theorem | None:
+    """Takes out the whole part."""
+    p = polynomial(x)
+    whole = to_term(
+        {m: Fraction(math.floor(c)) for m, c in p.items() if math.floor(c) and to_term({m: Fraction(1)}).sort == INT}
+    )
+    return None if whole is n.ZERO else algebra.floor_of_sum(whole, x - whole)
+
+
+@remembered
+def cleared(context: Context, term: Term) -> tuple[Theorem, tuple[tuple[Term, int], ...]]:
+    """d*term == t, where t has no denominator that is known not to vanish; and the factors of d."""
+    equation, denominators = simplify(context, term), []
+    for _ in range(_MAX_STEPS):
+        p = polynomial(sides(equation)[1])
+        inverses = [atom for atom in atoms(p) if isinstance(atom, n.Div) and shows(context, n.Ne(atom.right, 0))]
+        if not inverses:
+            break
+        x = inverses[0].args[1]
+        chain = _Chain(x * sides(equation)[0])
+        chain.then(congruent(equation, x * HOLE))
+        chain.use(apply(algebra.cancel(x), need(shows(context, n.Ne(x, 0)))), to_term(quotient(p, ((inverses[0], 1),))))
+        chain.then(simplify(context, chain.now))
+        equation = chain.theorem
+        denominators.append(x)
+    return equation, tuple((x, denominators.count(x)) for x in dict.fromkeys(denominators))
+
+
+@remembered
+def factorise(context: Context, term: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
+    """A coefficient and factors, with negative powers for denominators."""
+    equation, denominators = cleared(context, term)
+    coefficient, above = factor(sides(equation)[1])
+    powers = dict(above)
+    for x, count in denominators:
+        scaling, below = factor(x)
+        coefficient /= scaling**count
+        for part, power in below:
+            powers[part] = powers.get(part, 0) - power * count
+    return coefficient, tuple((part, power) for part, power in powers.items() if power)
+
+
+def identity(context: Context, a: Term, b: Term) -> Theorem:
+    """a == b, if they differ by nothing once simplified and put over a common denominator."""
+    if same(a, b):
+        return logic.evident(n.Eq(a, b))
+    equation, denominators = cleared(context, a - b)
+    if sides(equation)[1] is not n.ZERO:
+        raise Failed
+    for x, count in denominators:
+        for _ in range(count):
+            equation = _without_factor(context, equation)
+    return logic.restate(equation, n.Eq(a, b))
+
+
+def _without_factor(context: Context, equation: Theorem) -> Theorem:
+    x, rest = sides(equation)[0].args
+    return apply(algebra.zero_product(x, rest), need(shows(context, n.Ne(x, 0))), equation)

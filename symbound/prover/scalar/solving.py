@@ -1,0 +1,64 @@
+"""Handing a goal to Z3, with the facts that bear on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symbound.kernel import Theorem
+from symbound.kernel.normal import normal
+from symbound.kernel.solver import Method, Script, arithmetic, new_solver
+from symbound.prover.scalar.atom_facts import SIGNS, atom_facts
+from symbound.prover.scalar.context import Context, remembered
+from symbound.prover.scalar.shapes import is_opaque, parts
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import INT
+
+QUICK, THOROUGH = 20_000, 400_000  # Z3's resource limits
+_RESOURCES_PER_SECOND = 100_000  # far below its real speed: the time limit only stops a run that has gone astray
+
+
+@remembered
+def solve(context: Context, goal: Term, stage: int = SIGNS, effort: int = QUICK) -> Theorem | None:
+    """Z3 is lost among many variables, so the facts about the goal's own unknowns go first."""
+    for facts in dict.fromkeys((tuple(context.about(goal)), tuple(context.linked(goal)))):
+        atoms = parts(goal, *[fact.conclusion for fact in facts])
+        premises = (*facts, *atom_facts(atoms, stage))
+        methods: list[Method] = ["nlsat"]
+        if any(atom.sort == INT or (is_opaque(atom) and not isinstance(atom, n.Var)) for atom in atoms):
+            methods.append("smt")
+        for method in methods:
+            if theorem := check(context, goal, premises, method, effort):
+                return theorem
+    return None
+
+
+def check(context: Context, goal: Term, premises: Sequence[Theorem], method: Method, effort: int) -> Theorem | None:
+    """The goal, from no more of the premises than Z3 used: they are what people are told that it rests on."""
+    seconds = min(context.seconds_left(), effort / _RESOURCES_PER_SECOND)
+    if not any(premise.uses or premise.citations for premise in premises):
+        return arithmetic(goal, premises, method, effort, seconds)
+    core = _core(context, normal(goal), tuple(normal(premise.conclusion) for premise in premises), method, effort)
+    if core is None:
+        return None
+    needed = [premise for place, premise in enumerate(premises) if place in core]
+    return arithmetic(goal, needed, method, effort, seconds) or arithmetic(goal, premises, method, effort, seconds)
+
+
+@remembered
+def _core(context: Context, goal: Term, premises: tuple[Term, ...], method: Method, effort: int) -> set[int] | None:
+    import z3
+
+    script = Script(method)
+    for place, premise in enumerate(premises):
+        script.lines.append(f"(assert (! {script.text(premise)} :named p{place}))")
+    script.lines.append(f"(assert (not {script.text(goal)}))")
+    solver = new_solver(method, effort, min(context.seconds_left(), effort / _RESOURCES_PER_SECOND))
+    solver.set("unsat_core", True)
+    solver.from_string("(set-option :produce-unsat-cores true)\n" + "\n".join(script.lines))
+    try:
+        if solver.check() != z3.unsat:
+            return None
+    except z3.Z3Exception:
+        return None
+    return {int(name.decl().name()[1:]) for name in solver.unsat_core()}
