@@ -76,6 +76,7 @@ _HOMES = {
     "VECTOR": "terms.sorts",
     "Law": "terms.sorts",
     "Space": "terms.sorts",
+    "belongs": "terms.domain",
     "as_term": "terms.sympy_bridge",
     "Answer": "prover.answer",
     "Enclosure": "numeric.enclosure",

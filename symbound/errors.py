@@ -1,5 +1,16 @@
-"""The one exception for bad input. It imports nothing, so that every layer and `--help` can use it."""
+"""Bad input. This module is light, so that every layer and `--help` can use it."""
+
+import traceback
 
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the place."""
+
+
+def describe_failure(error: BaseException, file: str) -> str:
+    """One line for an exception that the user's `file` raised, with the last line of that file to have run."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    if isinstance(error, SyntaxError):
+        return f"{error.filename or file}:{error.lineno}: SyntaxError: {error.msg}"
+    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return f"{file}:{lines[-1]}: {cause}" if lines else cause

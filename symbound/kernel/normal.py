@@ -16,6 +16,7 @@ from symbound.kernel.polynomial import (
     Polynomial,
     add,
     constant,
+    content,
     leading,
     multiply,
     scale,
@@ -112,11 +113,11 @@ def _sorted(*terms: Term) -> list[Term]:
 
 
 def _compare(relation: type[n.Relation], p: Polynomial) -> Term:
-    """0 <= p or 0 == p, scaled to a leading coefficient of size one."""
+    """0 <= p or 0 == p, scaled to whole coefficients with no common factor."""
     value = value_of(p)
     if value is not None:
         return n.Truth(value >= 0 if relation is n.Le else value == 0)
-    return relation(n.ZERO, to_term(scale(p, 1 / (abs(leading(p)) if relation is n.Le else leading(p)))))
+    return relation(n.ZERO, to_term(scale(p, 1 / (content(p) if relation is n.Le or leading(p) > 0 else -content(p)))))
 
 
 def _with_normal_parts(term: Term) -> Term:
@@ -152,13 +153,16 @@ def polynomial(term: Term) -> Polynomial:
             return _product(polynomial(a), _inverse(polynomial(b)))
         case n.Pow(a, b) if (power := _power(polynomial(a), value_of(polynomial(b)))) is not None:
             return power
+        case n.Fold(_, low, high) if same(high < low, n.TRUE):
+            return constant(int(isinstance(term, n.Product)))
         case n.Sum() | n.Expect():
             return add(scale(_linear(term, monomial), weight) for monomial, weight in polynomial(term.body).items())
         case n.Inner(u, v):
             expanded = _inner(u, v) or _inner(v, u)
             return polynomial(expanded) if expanded else unknown(n.Inner(*_sorted(u, v)))
         case n.Abs(a) if value_of(p := polynomial(a)) is None:
-            return scale(unknown(n.Abs(to_term(scale(p, 1 / leading(p))))), abs(leading(p)))
+            factor = content(p) if leading(p) > 0 else -content(p)
+            return scale(unknown(n.Abs(to_term(scale(p, 1 / factor)))), abs(factor))
     atom = term.rebuild(*_sorted(*term.args)) if isinstance(term, n.Min | n.Max) else _with_normal_parts(term)
     exact = _exact_value(atom)
     return unknown(atom) if exact is None else constant(exact)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from math import gcd, lcm
 
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -57,6 +58,11 @@ def _order(monomial: Monomial) -> list[tuple[int, int]]:
 def leading(p: Polynomial) -> Fraction:
     """The coefficient of the last monomial, in an order that depends on the atoms alone."""
     return p[max(p, key=_order)]
+
+
+def content(p: Polynomial) -> Fraction:
+    """The largest number that leaves every coefficient whole when it is taken out."""
+    return Fraction(gcd(*[c.numerator for c in p.values()]), lcm(*[c.denominator for c in p.values()]))
 
 
 def to_term(p: Polynomial) -> Term:

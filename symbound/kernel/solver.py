@@ -52,7 +52,8 @@ class Script:
             case n.Truth(value):
                 return "true" if value else "false"
             case n.Num(value):
-                size = f"(/ {Decimal(abs(value.numerator))}.0 {Decimal(value.denominator)}.0)"
+                size = str(Decimal(abs(value.numerator)))  # str() refuses long integers
+                size = size if self._sort(term) == "Int" else f"(/ {size}.0 {Decimal(value.denominator)}.0)"
                 return size if value >= 0 else f"(- {size})"
             case n.Pow(base, n.Num(power)) if power.denominator == 1 and 2 <= power <= MAX_DEGREE:
                 return self._shared(term, f"(* {' '.join([self.text(base)] * int(power))})")
@@ -64,11 +65,15 @@ class Script:
         if len(text) < 200:
             return text
         name = f"t{len(self.lines)}"
-        self.lines.append(f"(define-fun {name} () {'Bool' if term.sort == BOOL else 'Real'} {text})")
+        self.lines.append(f"(define-fun {name} () {self._sort(term)} {text})")
         return name
 
+    def _sort(self, term: Term) -> str:
+        """Z3 turns an integer into a real wherever the two meet."""
+        return "Bool" if term.sort == BOOL else "Int" if term.sort == INT and self._smt else "Real"
+
     def _atom(self, term: Term) -> str:
-        sort = "Bool" if term.sort == BOOL else "Int" if term.sort == INT and self._smt else "Real"
+        sort = self._sort(term)
         applied = self._smt and term.args and not isinstance(term, n.Binder) and type(term) not in _DEFINITIONS
         args = [self.text(arg) for arg in term.args] if applied or type(term) in _DEFINITIONS else []
         if applied:
@@ -81,7 +86,7 @@ class Script:
         else:
             text = f"a{len(self.lines)}"
             self.lines.append(f"(declare-const {text} {sort})")
-        text = self._shared(term, f"(to_real {text})" if sort == "Int" else text)
+        text = self._shared(term, text)
         if type(term) in _DEFINITIONS:
             self.lines.append(f"(assert {_DEFINITIONS[type(term)].format(text, *args)})")
         return text

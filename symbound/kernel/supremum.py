@@ -7,7 +7,7 @@ from symbound.kernel.theorem import Theorem, _conclude, require, rule
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import Scope, all_of, belongs, bounded, class_of, has_bound, has_members, opened
-from symbound.terms.sorts import INT, is_number
+from symbound.terms.sorts import BOOL, INT, Fun, is_number
 from symbound.terms.substitution import unfold
 
 # Each sends bounded arguments to a bounded value. (The root of a negative number is 0 in the logic.)
@@ -34,6 +34,7 @@ def _varying(scope: Scope) -> frozenset[n.Var]:
     for variable, among in scope:
         seen |= among.free
         require(variable not in seen, "{} is used before it is bound", variable)
+        require(among.sort == Fun(variable.sort, BOOL), "{} is not a class of things like {}", among, variable)
         seen |= {variable}
     return frozenset(variable for variable, _ in scope)
 

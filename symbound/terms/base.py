@@ -147,6 +147,11 @@ class Term(sympy.Expr):  # type: ignore[misc]
     def _sympystr(self, printer: object) -> str:
         return f"({self})" if self.args else str(self)
 
+    def _latex(self, printer: object) -> str:
+        import symbound  # the printer is in a higher layer, which the package loads on demand
+
+        return str(symbound.latex(self))
+
     def doit(self, **hints: object) -> Any:
         """Ordinary SymPy, which evaluates and so may forget where the term is defined."""
         from symbound.terms.sympy_bridge import to_sympy

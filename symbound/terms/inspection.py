@@ -29,6 +29,14 @@ def variables(*terms: Term) -> list[n.Var]:
     return [term for term in subterms(*terms) if isinstance(term, n.Var) and term in free]
 
 
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """f and [a, b] for f(a, b)."""
+    arguments: list[Term] = []
+    while isinstance(term, n.App):
+        term, arguments = term.function, [term.arg, *arguments]
+    return term, arguments
+
+
 def conjuncts(formula: Term) -> list[Term]:
     if isinstance(formula, n.And):
         return conjuncts(formula.left) + conjuncts(formula.right)

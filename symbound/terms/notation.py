@@ -10,7 +10,7 @@ from symbound.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import belongs, bounded, class_of
-from symbound.terms.sorts import BOOL, INT, REAL, Fun, Law, Sort
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort
 from symbound.terms.substitution import fresh
 from symbound.terms.sympy_bridge import as_term
 
@@ -33,6 +33,11 @@ def integers(names: str) -> list[n.Var]:
     return [integer(name) for name in names.replace(",", " ").split()]
 
 
+def vector(name: str) -> n.Var:
+    """A point of an inner product space."""
+    return n.Var(name, VECTOR)
+
+
 def function(name: str, *sorts: Sort) -> n.Var:
     """An arbitrary function: the sorts of its arguments, then that of its value."""
     return n.Var(name, reduce(lambda target, source: Fun(source, target), reversed(sorts)))
@@ -49,6 +54,11 @@ def family(name: str, of: Sort) -> n.Var:
 
 def law(name: str, point: Sort = REAL) -> n.Var:
     return n.Var(name, Law(point))
+
+
+def where(variable: n.Var, condition: Term) -> Term:
+    """The class of the values of `variable` that meet the condition."""
+    return n.Lambda(variable, condition)
 
 
 def index(name: str, low: object, high: object) -> n.Var:

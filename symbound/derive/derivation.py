@@ -1,0 +1,268 @@
+"""`@theorem` and `cite`: a statement with its hypotheses and its proof, which is checked when it is first needed."""
+
+from __future__ import annotations
+
+import inspect
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from symbound.derive.questions import Answer, Question
+from symbound.derive.report import Citation, Report
+from symbound.errors import InputError, describe_failure
+from symbound.kernel import Theorem, logic
+from symbound.tactics.hints import Usable
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import all_of, defined
+from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
+from symbound.terms.sorts import BOOL, INT, is_number
+from symbound.terms.substitution import unfold
+from symbound.terms.sympy_bridge import as_term
+from symbound.verdict import Verdict
+
+if TYPE_CHECKING:
+    from symbound.derive.steps import Steps
+
+DEFAULT_SECONDS = 30.0
+_limits: ContextVar[tuple[float, Callable[[Steps], None]]] = ContextVar(
+    "limits", default=(DEFAULT_SECONDS, lambda steps: None)
+)
+
+
+@contextmanager
+def limited(seconds: float, watch: Callable[[Steps], None]) -> Iterator[None]:
+    """Give each step this long, in the theorems that are used too. `watch` is called as each begins."""
+    token = _limits.set((seconds, watch))
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
+@dataclass(eq=False, repr=False)
+class Derivation(Usable):
+    """A statement and its proof. Creating one proves nothing; `check` does."""
+
+    name: str
+    _stated: Term | Question
+    _hypotheses: tuple[Term, ...]
+    _proof: Callable[[Any], object] | None  # None for a citation
+    title: str = ""
+    description: str = ""
+    reference: str = ""
+    file: str = ""
+    line: int = 0
+    model: Any = None
+    _formula: Term | None = None
+    _least: n.Var | None = None
+    _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
+    _is_being_checked: bool = field(default=False, init=False)
+
+    def __repr__(self) -> str:
+        return f"<theorem {self.name}: {self.statement}>"
+
+    @cached_property
+    def _answer(self) -> Answer:
+        stated = self._stated
+        return stated.answer(self._hypotheses) if isinstance(stated, Question) else Answer(stated)
+
+    @property
+    def statement(self) -> Term:
+        return self._answer.statement
+
+    @property
+    def at(self) -> Term | None:
+        """Where the minimum is reached, for a theorem that derives one."""
+        return self._answer.at
+
+    @cached_property
+    def given(self) -> tuple[Term, ...]:
+        """The hypotheses, with the ranges of the variables that were declared with one."""
+        written = [condition for condition in self._hypotheses if self._answer.bound not in condition.free]
+        return tuple(dict.fromkeys([*written, *declared_conditions([self.statement, *written])]))
+
+    @cached_property
+    def formula(self) -> Term | None:
+        """The closed form that the theorem's numeric function computes."""
+        if self._answer.value is not None or self._formula is not None:
+            return self._answer.value if self._formula is None else self._formula
+        if self._least is not None:
+            return _threshold(self._least, self.given)
+        return _closed_side(self.statement)
+
+    @property
+    def least(self) -> n.Var | None:
+        """m, if the numeric function is the least integer m that is at least `formula`."""
+        return self._least or self._answer.least
+
+    def check(self) -> Report:
+        return self._checked()[0]
+
+    def theorem(self) -> Theorem:
+        return self._checked()[1]
+
+    def _checked(self) -> tuple[Report, Theorem]:
+        if self._outcome is None:
+            if self._is_being_checked:
+                raise InputError(f"{self.name} is used in its own proof")
+            self._is_being_checked = True
+            try:
+                self._outcome = self._check()
+            finally:
+                self._is_being_checked = False
+        return self._outcome
+
+    def _check(self) -> tuple[Report, Theorem]:
+        from symbound.derive.steps import Gap, Steps, gaps
+        from symbound.prover.general import new_search, with_definedness
+        from symbound.tactics.context import Context
+
+        start, hypotheses = time.monotonic(), all_of(with_definedness(self.given))
+        outer, usable = Context(), hypotheses >> self.statement
+        context = outer.assuming(hypotheses)
+        report = Report(self.name, Verdict.UNKNOWN, self.statement, self.given, (), self.title, self.description)
+        report = replace(report, reference=self.reference, file=self.file, line=self.line)
+        steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
+        try:
+            if new_search().prove(context, n.FALSE, None, 1.0, (0.0, 0.05)):
+                raise InputError("the hypotheses contradict each other: no values meet them all")
+            if self._proof is None:
+                truth = logic.modus_ponens(logic.cite(usable, self._citation()), logic.assume(hypotheses))
+            else:
+                self._proof(steps)
+                truth = steps.finish()
+            whole = logic.conjoin(steps.check_statement(context, self.statement), truth)
+            whole = logic.discharge(hypotheses, outer.leave(context, whole))
+        except Exception as error:  # the proof is the user's own code
+            reason = describe_failure(error, self.file)
+            return replace(report, verdict=Verdict.ERROR, steps=tuple(steps.steps), reason=reason), logic.cite(
+                usable, Gap(self.name)
+            )
+        report = replace(
+            report, steps=tuple(steps.steps), uses=_rests_on(steps.sources), seconds=time.monotonic() - start
+        )
+        alarm = next((step.verdict for step in steps.steps if step.verdict.is_alarm), None)
+        is_whole = not whole.hypotheses and whole.conclusion is (
+            hypotheses >> (defined(self.statement) & self.statement)
+        )
+        if gaps(whole) or not is_whole or not all(step.verdict.holds for step in steps.steps):
+            reason = f"not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""
+            return replace(report, verdict=alarm or Verdict.UNKNOWN, reason=reason), logic.cite(usable, Gap(self.name))
+        cites = sorted(map(_as_citation, whole.citations), key=lambda citation: citation.name)
+        proved = logic.discharge(hypotheses, logic.split(logic.modus_ponens(whole, logic.assume(hypotheses)))[1])
+        report = replace(report, verdict=Verdict.CITED if cites else Verdict.PROVED, cites=tuple(cites))
+        return report, logic.label(proved, self.title or self.name)
+
+    def _citation(self) -> Citation:
+        return Citation(self.name, self.reference, self.statement, self.given)
+
+
+def _as_citation(source: object) -> Citation:
+    return source if isinstance(source, Citation) else Citation(str(source), "", n.TRUE)
+
+
+def _rests_on(sources: Iterable[object]) -> tuple[str, ...]:
+    names: list[str] = []
+    for source in sources:
+        names += source.check().uses if isinstance(source, Derivation) else ()
+        names += [source.name] if isinstance(source, Usable) and source.name else []
+    return tuple(dict.fromkeys(names))
+
+
+def _closed_side(statement: Term) -> Term | None:
+    statement = unfold(statement)
+    if isinstance(statement, n.Relation):
+        if isinstance(statement, n.Ge) and isinstance(unfold(statement.left), n.Expect):
+            return None  # a confidence, such as 1 - delta, is no bound to compute
+        for side in (statement.right, statement.left):
+            if is_number(side.sort) and is_scalar(side) and side.free and not isinstance(side, n.Var):
+                return side
+    return None
+
+
+def _threshold(size: n.Var, given: Sequence[Term]) -> Term:
+    bounds = []
+    for part in (part for condition in given for part in conjuncts(condition)):
+        match part:
+            case n.Ge(large, small) | n.Le(small, large) if large is size and small.free and size not in small.free:
+                bounds.append(small)
+    if len(bounds) != 1 or size.sort != INT:
+        raise InputError(f"least={size} needs an integer variable with exactly one hypothesis `{size} >= formula`")
+    return bounds[0]
+
+
+def conditions(given: object) -> tuple[Term, ...]:
+    listed = given if isinstance(given, list | tuple) else [given]
+    terms = [
+        term for item in listed for term in (conditions(item) if isinstance(item, list | tuple) else [as_term(item)])
+    ]
+    for term in terms:
+        if term.sort != BOOL:
+            raise InputError(f"`{term}` is not a condition: it needs a relation, such as <= or Eq(a, b)")
+    return tuple(dict.fromkeys(terms))
+
+
+def _validated(derivation: Derivation) -> Derivation:
+    stated = derivation._stated
+    terms = [*(stated.terms if isinstance(stated, Question) else [stated]), *derivation._hypotheses]
+    terms += declared_conditions(terms)
+    for name, count in Counter(variable.name for variable in variables(*terms)).items():
+        if count > 1:
+            raise InputError(f"{derivation.name} has {count} different variables named {name}; give each its own name")
+    formula = derivation._formula
+    if formula is not None:
+        if not (is_scalar(formula) and is_number(formula.sort)):
+            raise InputError(f"formula= takes a closed form in numbers alone, not `{formula}`")
+        if formula not in set(subterms(*terms)) or not formula.free <= set(variables(*terms)):
+            raise InputError(f"formula= must be a part of the statement, as written there, and `{formula}` is not")
+    if derivation._least is not None:
+        _threshold(derivation._least, derivation._hypotheses)
+    return derivation
+
+
+def theorem(
+    statement: object,
+    given: object = (),
+    *,
+    name: str = "",
+    title: str = "",
+    reference: str = "",
+    formula: object = None,
+    least: n.Var | None = None,
+    model: object = None,
+) -> Callable[[Callable[[Any], object]], Derivation]:
+    """Declare a theorem. The decorated function takes `step`, and writes the proof with it."""
+    if callable(statement) and not isinstance(statement, Term):
+        raise InputError("@theorem needs the statement: write @theorem(left <= right, given=[...])")
+    stated = statement if isinstance(statement, Question) else conditions([statement])[0]
+    hypotheses, closed_form = conditions(given), None if formula is None else as_term(formula)
+
+    def declare(proof: Callable[[Any], object]) -> Derivation:
+        if inspect.isgeneratorfunction(proof) or len(inspect.signature(proof).parameters) != 1:
+            raise InputError(f"the proof {proof.__name__} must be a plain function of one argument, `step`")
+        own_name, words = name or proof.__name__.replace("_", "-"), inspect.getdoc(proof) or ""
+        place = proof.__code__.co_filename, proof.__code__.co_firstlineno
+        return _validated(
+            Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model, closed_form, least)
+        )
+
+    return declare
+
+
+def cite(
+    name: str, statement: object, given: object = (), *, reference: str, title: str = "", description: str = "", model: object = None
+) -> Derivation:  # fmt: skip
+    """A result taken from the literature. It is `cited`, and so is whatever uses it."""
+    if not reference.strip():
+        raise InputError(f"the citation {name} needs a reference")
+    caller = inspect.stack(0)[1]
+    stated, hypotheses = conditions([statement])[0], conditions(given)
+    return _validated(
+        Derivation(name, stated, hypotheses, None, title, description, reference, caller.filename, caller.lineno, model)
+    )

@@ -1,0 +1,163 @@
+"""The `step` of a derivation: it records each step with its place and verdict, and carries on past a failure."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import linecache
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import cast
+
+from symbound.derive.report import Step, StepKind
+from symbound.kernel import Theorem, logic
+from symbound.prover.general import new_search
+from symbound.refute.counterexample import Counterexample
+from symbound.refute.points import PointSearch
+from symbound.refute.worlds import Model, find_world
+from symbound.tactics import script
+from symbound.tactics.context import Context
+from symbound.tactics.hints import By, as_hints
+from symbound.tactics.search import PATIENT, QUICK
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import conjuncts, is_scalar
+from symbound.verdict import Verdict
+
+_MACHINERY = {__file__, script.__file__, contextlib.__file__}
+_POINTS_TO_TRY = 3000
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Stands in as the source of whatever could not be proved, so that all that follows from it is marked."""
+
+    what: str
+
+
+def gaps(theorem: Theorem) -> list[str]:
+    return sorted(source.what for source in theorem.citations if isinstance(source, Gap))
+
+
+def counterexample(claim: Term, context: Context, seconds: float, model: Model | None = None) -> Counterexample | None:
+    deadline = time.monotonic() + seconds
+    given = [part for assumption in context.assumptions for part in conjuncts(assumption)]
+    if all(map(is_scalar, [claim, *given])):
+        return PointSearch(claim, given).run(deadline, _POINTS_TO_TRY)
+    return find_world(claim, given, deadline, model)
+
+
+class Steps(script.Proof):
+    def __init__(
+        self, context: Context, statement: Term, home: tuple[str, int], seconds: float, watch: Callable[[Steps], None]
+    ) -> None:
+        self.steps: list[Step] = []
+        self.current: Step | None = None
+        self.sources: list[object] = []
+        self._home, self._seconds, self._watch = home, seconds, watch
+        self._shown: list[Theorem] = []
+        super().__init__(new_search(), context, statement)
+
+    def check_statement(self, context: Context, statement: Term) -> Theorem:
+        """That the statement is defined. It may draw on what the proof showed from the hypotheses alone."""
+        usable = [theorem for theorem in self._shown if theorem.hypotheses <= context.hypotheses and not gaps(theorem)]
+        inner = context.knowing(usable)
+        theorem, step = self._judge(self._step("statement", statement), inner, defined(statement), None)
+        if not step.verdict.holds:
+            self.steps.insert(0, replace(step, depth=0))
+        return context.leave(inner, theorem)
+
+    def _step(self, kind: str, formula: Term) -> Step:
+        frame = inspect.currentframe()
+        while frame and frame.f_code.co_filename in _MACHINERY:
+            frame = frame.f_back
+        ours = frame is None or frame.f_globals.get("__name__") == "symbound.derive.derivation"
+        file, line = self._home if frame is None or ours else (frame.f_code.co_filename, frame.f_lineno)
+        source = linecache.getline(file, line).strip()
+        return Step(cast(StepKind, kind), formula, Verdict.UNKNOWN, file, line, source, depth=len(self._frames) - 1)
+
+    def _show(
+        self, kind: str, formula: Term, by: By, why: str, variable: Term | None = None, shown: Term | None = None,
+        silent: bool = False,
+    ) -> Theorem:  # fmt: skip
+        sources = [hint.source for hint in as_hints(by)]
+        self.sources += sources
+        shown = shown if shown is not None else formula.body if kind == "obtain" else formula
+        names = tuple(dict.fromkeys(source.name for source in sources if source.name))
+        step, context = replace(self._step(kind, shown), variable=variable, by=names, why=str(why)), self._top.context
+        theorem, step = self._judge(step, context, formula, by)
+        if step.verdict.holds and kind in ("link", "have", "obtain", "suffices"):
+            step = self._if_defined(step, context, formula.left if kind == "suffices" else formula)
+        if not (silent and step.verdict.holds):
+            self.steps.append(step)
+        self._shown.append(theorem)
+        return theorem
+
+    def _note(self, kind: str, formula: Term, why: str, variable: Term | None = None) -> None:
+        step = replace(self._step(kind, formula), verdict=Verdict.PROVED, variable=variable, why=str(why))
+        self.steps.append(self._if_defined(step, self._top.context, formula))
+
+    def _broken_chain(self, cause: str) -> Theorem:
+        goal, last = self._top.goal, self.steps[-1]
+        found = counterexample(goal, self._top.context, min(self._seconds, 2))
+        verdict = found.verdict if found else Verdict.UNKNOWN
+        step = Step("conclusion", goal, verdict, last.file, last.line, last.source, last.depth)
+        self.steps.append(replace(step, counterexample=found, remaining=cause))
+        return logic.cite(goal, Gap(f"line {last.line}"))
+
+    def finish(self) -> Theorem:
+        theorem = super().finish()
+        self._shown.append(theorem)
+        depth = len(self._frames) - 1
+        # A claim or case is only as good as the steps inside it.
+        for place, step in reversed(list(enumerate(self.steps))):
+            if step.depth == depth:
+                if step.kind in ("claim", "case") and step.verdict.holds:
+                    self.steps[place] = _with_verdict_of(step, theorem)
+                break
+        return theorem
+
+    def _if_defined(self, step: Step, context: Context, formula: Term) -> Step:
+        _, judged = self._judge(step, context, defined(formula), None, about=formula)
+        return step if judged.verdict.holds else judged
+
+    def _judge(
+        self, step: Step, context: Context, goal: Term, by: By, about: Term | None = None
+    ) -> tuple[Theorem, Step]:
+        """A proof, quickly; or else a counterexample; or else a proof, patiently."""
+        for hint in as_hints(by):
+            hint.source.theorem()  # a theorem that is used has time limits of its own
+        self.current = step
+        self._watch(self)
+        deadline = time.monotonic() + self._seconds
+        theorem = self._search.prove(
+            context.filtered(lambda fact: not gaps(fact)), goal, by, self._seconds * 0.7, QUICK
+        )
+        found = None
+        if theorem is None:
+            claim = about if about is not None else step.formula if step.kind == "statement" else goal
+            found = counterexample(claim, context, min(self._seconds / 4, 3))
+        if theorem is None and found is None:
+            theorem = self._search.prove(context, goal, by, deadline - time.monotonic(), PATIENT)
+        if theorem is not None:
+            return theorem, _with_verdict_of(step, theorem)
+        remaining = "" if found else self._remaining(goal, time.monotonic() > deadline)
+        step = replace(
+            step, verdict=found.verdict if found else Verdict.UNKNOWN, counterexample=found, remaining=remaining
+        )
+        return logic.cite(goal, Gap(f"line {step.line}")), step
+
+    def _remaining(self, goal: Term, out_of_time: bool) -> str:
+        open_goals = [*self._search.unmet[:1], self._search.stuck if self._search.stuck is not None else goal]
+        words = "; or ".join(dict.fromkeys(str(formula) for formula in open_goals if formula is not n.FALSE))
+        return f"it remains to show: {words or goal}" + (f" (stopped after {self._seconds:g} s)" if out_of_time else "")
+
+
+def _with_verdict_of(step: Step, theorem: Theorem) -> Step:
+    if gaps(theorem):
+        return replace(
+            step, verdict=Verdict.UNKNOWN, remaining=f"it rests on {', '.join(gaps(theorem))}, which is not proved"
+        )
+    return replace(step, verdict=Verdict.CITED if theorem.citations else Verdict.PROVED)

@@ -1,0 +1,73 @@
+"""Proofs about expectations, suprema and sums of sequences: the general search, ending in the scalar prover."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+
+from symbound.kernel import Theorem, logic
+from symbound.lemmas import samples
+from symbound.tactics.context import Context
+from symbound.tactics.hints import By, Usable
+from symbound.tactics.search import Search
+from symbound.tactics.shapes import atoms
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import subterms, unfold_all
+from symbound.terms.substitution import replace, unfold
+
+
+def _finish(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
+    from symbound.prover.scalar import prove_scalar
+
+    return prove_scalar(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)], deadline)
+
+
+@lru_cache(maxsize=1 << 12)
+def _points_used(mean: n.Draw) -> int:
+    """On how many points of its sample an expectation depends; 0 unless these are at fixed places."""
+    if not isinstance(unfold(mean.law), n.Independent):
+        return 0
+    body = unfold_all(mean.body)
+    points = [part for part in subterms(body) if isinstance(part, n.App) and part.function is mean.var]
+    if not all(point.arg.free <= mean.free for point in points):
+        return 0
+    return 0 if mean.var in replace(body, {point: n.Default(point.sort) for point in points}).free else len(points)
+
+
+def _routine(goal: Term) -> By:
+    """The lemmas that no lecturer would bother to name."""
+    if isinstance(goal, n.Exists) and any(isinstance(atom, n.Support) for atom in atoms(goal.body)):
+        return [samples.has_points(D=atom.arg) for atom in atoms(goal.body) if isinstance(atom, n.Support)]
+    lemmas: list[By] = []
+    for atom in atoms(goal):
+        if isinstance(atom, n.Draw) and _points_used(atom) in (1, 2):
+            known: tuple[Usable, ...] = (samples.marginal, samples.independent_pair)
+            known = known if isinstance(atom, n.Expect) else (samples.integrable_marginal, samples.integrable_pair)
+            lemmas += [known[_points_used(atom) - 1]] if known[_points_used(atom) - 1] not in lemmas else []
+    return lemmas
+
+
+def new_search() -> Search:
+    return Search(_finish, _routine)
+
+
+def with_definedness(given: Sequence[Term]) -> list[Term]:
+    """A point at which a hypothesis is undefined does not meet it, so its definedness may be assumed too."""
+    return list(dict.fromkeys(form for each in given for form in (each, defined(each)) if form is not n.TRUE))
+
+
+def prove_general(claim: Term, given: Sequence[Term], deadline: float, by: By = ()) -> Theorem | None:
+    """A theorem that the claim is defined and true, whose hypotheses are among `with_definedness(given)`."""
+    outer = context = Context()
+    for condition in with_definedness(given):
+        context = context.assuming(condition)
+    search = new_search()
+    domain = search.prove(context, defined(claim), None, deadline - time.monotonic())
+    if domain is None:
+        return None
+    context = context.knowing([domain])
+    truth = search.prove(context, claim, by, deadline - time.monotonic())
+    return truth and outer.leave(context, logic.conjoin(domain, truth))

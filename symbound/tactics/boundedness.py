@@ -1,0 +1,207 @@
+"""Showing that a term is bounded, or integrable: by its form where that is enough, and from the facts at its leaves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from symbound.kernel import Theorem, expectation, logic, supremum
+from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import to_term
+from symbound.tactics.context import Context
+from symbound.tactics.forward import apply, follows, hence
+from symbound.tactics.instances import saturated
+from symbound.tactics.shapes import atoms, opaque_atoms, weighted_sum
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import Scope, belongs, bounded, class_of, opened
+from symbound.terms.sorts import is_number
+from symbound.terms.substitution import body_at, fresh, replace, unfold
+
+if TYPE_CHECKING:
+    from symbound.tactics.search import Hints, Search
+
+
+def _class_from(x: n.Var, condition: Term) -> Term:
+    match condition:
+        case n.App(among, member) if member is x and x not in among.free:
+            return among
+        case n.And(n.Le(low, first), n.Le(second, high)) if first is second is x and x not in low.free | high.free:
+            return n.Range(low, high) if x.sort == n.ZERO.sort else n.Lambda(x, condition)
+    return n.Lambda(x, condition)
+
+
+def bounded_goal(search: Search, context: Context, goal: n.Exists) -> Theorem | None:
+    """The goal, if it says that one number bounds a term."""
+    scope: list[tuple[n.Var, Term]] = []
+    claim, taken = goal.body, context.variables | goal.free | {goal.var}
+    while isinstance(claim, n.ForAll) and isinstance(claim.body, n.Implies):
+        x = fresh(claim.var, taken)
+        condition, claim = body_at(claim, x).args
+        scope.append((x, _class_from(x, condition)))
+        taken |= {x}
+    if not (scope and isinstance(claim, n.Le) and claim.right is goal.var and goal.var not in claim.left.free):
+        return None
+    if any(goal.var in among.free for _, among in scope):
+        return None
+    if isinstance(claim.left, n.Abs):
+        return is_bounded(search, context, scope, claim.left.arg)
+    both_ways = is_bounded(search, context, scope, claim.left)
+    if both_ways is None:
+        return _from_facts(search, context, scope, claim.left, above_only=True)
+    return _above(context, scope, claim.left, both_ways)
+
+
+def _above(context: Context, scope: Scope, term: Term, both_ways: Theorem) -> Theorem:
+    bound = fresh(both_ways.conclusion.var, context.variables | both_ways.conclusion.free | dict(scope).keys())
+    theorem = logic.assume(body_at(both_ways.conclusion, bound))
+    for x, among in scope:
+        theorem = logic.modus_ponens(logic.specialise(theorem, x), logic.assume(belongs(x, among)))
+    found = _witnessed(scope, bounded(scope, term, above_only=True), bound, hence(term <= bound, theorem))
+    return logic.exists_elimination(both_ways, bound, found)
+
+
+def _witnessed(scope: Scope, goal: Term, bound: Term, theorem: Theorem) -> Theorem:
+    for x, among in reversed(scope):
+        theorem = logic.generalise(x, logic.discharge(belongs(x, among), theorem))
+    return logic.modus_ponens(logic.exists_introduction(goal, bound), theorem)
+
+
+def is_bounded(search: Search, context: Context, scope: Scope, term: Term) -> Theorem | None:
+    """The variables of `scope` must be new to the context."""
+    goal = bounded(scope, term)
+    if known := search.recall(context, normal(goal)):
+        return logic.restate(known, goal)
+    theorem = (
+        _by_parts(search, context, scope, term)
+        or _by_cases(search, context, scope, term)
+        or _from_facts(search, context, scope, term)
+    )
+    return theorem and search.remember(theorem)
+
+
+def _by_parts(search: Search, context: Context, scope: Scope, term: Term) -> Theorem | None:
+    if isinstance(head := unfold(term), n.Binder) and head.var.name in {x.name for x in context.variables}:
+        x = fresh(head.var, context.variables | head.free | dict(scope).keys())
+        renamed = _by_parts(search, context, scope, head.rebuild(x, *head.outer, body_at(head, x)))
+        return renamed and logic.restate(renamed, bounded(scope, term))
+    parts, proved = supremum.bounded_parts(scope, term), []
+    if parts is None:
+        return None
+    for part in parts:
+        if (theorem := is_bounded(search, context, *part)) is None:
+            return None
+        proved.append(theorem)
+    return apply(supremum.bounded_by_parts(scope, term), *proved)
+
+
+def _by_cases(search: Search, context: Context, scope: Scope, term: Term) -> Theorem | None:
+    for x, among in scope:
+        if supremum.is_finite(among) and among.free.isdisjoint(dict(scope)):
+            inner = context.introducing(x).assuming(belongs(x, among))
+            each = is_bounded(search, inner, [entry for entry in scope if entry[0] is not x], term)
+            if each is None:
+                return None
+            each = logic.generalise(x, logic.discharge(belongs(x, among), each))
+            return apply(supremum.bounded_by_cases(scope, term, x), each)
+    return None
+
+
+def _from_facts(search: Search, context: Context, scope: Scope, term: Term, above_only: bool = False) -> Theorem | None:
+    """Guess a bound from the fixed quantities that the facts compare the term with."""
+    contexts = [context]
+    for x, among in scope:
+        contexts.append(contexts[-1].introducing(x).assuming(belongs(x, among)))
+    inner = saturated(search, contexts[-1], [term])
+    varying = dict(scope).keys() | (inner.variables - context.variables)
+    subjects = {atom for atom in opaque_atoms(term) if not varying.isdisjoint(atom.free)} | (term.free & varying)
+    about = [fact for fact in inner.facts if not subjects.isdisjoint(opaque_atoms(fact) | fact.free)]
+    sizes = dict.fromkeys(
+        size for formula in (term, *about) for size in _fixed_parts(normal(formula), frozenset(varying))
+    )
+    bound = weighted_sum([(n.ONE, n.Abs(size)) for size in sizes]) + 1
+    goal = (term if above_only else abs(term)) <= bound
+    theorem = search.by_arithmetic(inner, goal)
+    if theorem is None and not isinstance(unfold(term), n.App):
+        theorem = search.solve(inner, goal)
+    if theorem is None:
+        return None
+    theorem = contexts[-1].leave(inner, theorem)
+    for (x, among), outer, within in zip(scope[::-1], contexts[-2::-1], contexts[:0:-1], strict=True):
+        theorem = logic.generalise(x, logic.discharge(belongs(x, among), outer.leave(within, theorem)))
+    return logic.modus_ponens(logic.exists_introduction(bounded(scope, term, above_only=above_only), bound), theorem)
+
+
+def _fixed_parts(term: Term, varying: frozenset[n.Var]) -> Iterator[Term]:
+    if varying.isdisjoint(term.free):
+        if is_number(term.sort) and term is not n.ZERO:
+            yield term
+    elif not isinstance(term, n.Binder | n.App):
+        for arg in term.args:
+            yield from _fixed_parts(arg, varying)
+
+
+def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
+    z, _, body = opened(goal, context.variables)
+    if bound := is_bounded(search, context, [(z, class_of(goal))], body):
+        return apply(expectation.integrable_if_bounded(goal), bound)
+    inner = context.knowing(theorem for _, theorem in search.with_hints(context, goal, hints))
+    inner = saturated(search, inner, [goal])
+    theorem = search.recall(inner, normal(goal)) or _by_linearity(search, inner, goal, hints)
+    theorem = theorem or _with_cases_settled(search, inner, goal, hints) or _by_domination(search, inner, goal)
+    theorem = theorem or follows(goal, *inner.facts.values())
+    return theorem and context.leave(inner, theorem)
+
+
+def _by_linearity(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
+    for claim in dict.fromkeys([goal, n.Integrable(goal.var, goal.law, _separated(goal))]):
+        if expectation.integrable_parts(claim) is not None:
+            rule = expectation.integrable_by_parts(claim)
+            if parts := search.solve(context, rule.conclusion.left, hints):
+                return logic.restate(apply(rule, parts), goal)
+    return None
+
+
+def _with_cases_settled(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
+    """Drop the branches that the context rules out, as in S[k := z][l] for l other than k."""
+    body = normal(goal.body)
+    for choice in atoms(body):
+        if isinstance(choice, n.If) and goal.var not in choice.condition.free:
+            for case, branch in ((choice.condition, choice.then), (~choice.condition, choice.otherwise)):
+                if search.solve(context, case):
+                    simpler = n.Integrable(goal.var, goal.law, replace(body, {choice: branch}))
+                    alike = search.solve(context, n.Iff(simpler, goal))
+                    exists = alike and search.solve(context, simpler, hints)
+                    return alike and exists and hence(goal, alike, exists)
+    return None
+
+
+def _separated(goal: n.Integrable) -> Term:
+    """The body multiplied out, each summand a fixed factor times a varying one."""
+    summands = []
+    for monomial, weight in polynomial(goal.body).items():
+        varying = tuple(factor for factor in monomial if goal.var in factor[0].free)
+        fixed = tuple(factor for factor in monomial if factor not in varying)
+        summands.append((to_term({fixed: weight}), to_term({varying: n.ONE.value})))
+    return weighted_sum(summands)
+
+
+def _by_domination(search: Search, context: Context, goal: n.Integrable) -> Theorem | None:
+    """Compare the body with the integrable ones that are known, and a product with the squares of its factors."""
+    z, _, body = opened(goal, context.variables)
+    known = [
+        body_at(fact, z) for fact in context.facts if isinstance(fact, n.Integrable) and fact.law is normal(goal.law)
+    ]
+    candidates = []
+    if known:
+        sizes = dict.fromkeys(size for term in (body, *known) for size in _fixed_parts(term, frozenset([z])))
+        scale = weighted_sum([(n.ONE, size * size) for size in sizes]) + 2
+        candidates.append(scale * (weighted_sum([(n.ONE, abs(term)) for term in known]) + 1))
+    if isinstance(product := normal(body), n.Mul) and all(z in factor.free for factor in product.args):
+        candidates.append(product.left**2 + product.right**2)
+    for larger in candidates:
+        rule = expectation.integrable_if_dominated(goal, n.Lambda(z, larger))
+        exists, dominates = rule.conclusion.left.args
+        if (second := search.solve(context, dominates)) and (first := search.solve(context, exists)):
+            return apply(rule, first, second)
+    return None

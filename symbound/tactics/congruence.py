@@ -1,0 +1,163 @@
+"""Relating binders that stand inside other operations, such as exp, a root, an indicator or a function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal, polynomial, same
+from symbound.kernel.polynomial import to_term
+from symbound.tactics import foundations
+from symbound.tactics.context import Context
+from symbound.tactics.descent import as_sup, members, upper_bound
+from symbound.tactics.forward import apply, follows, hence
+from symbound.tactics.shapes import atoms, combination, has_binder, is_quantified, opaque_atoms, slack
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import spine
+from symbound.terms.sorts import BOOL, INT, Fun, is_number
+from symbound.terms.substitution import fresh, unfold
+
+if TYPE_CHECKING:
+    from symbound.tactics.search import Hints, Search
+
+_MOST_PAIRS = 30
+
+
+def comparisons(search: Search, context: Context, goal: Term, hints: Hints) -> Iterator[Theorem]:
+    """Equations and inequalities between the goal's binders, for arithmetic to use."""
+    found = [*_equal_functions(search, context, goal), *_upper_bounds(search, context, goal)]
+    if slack(goal) is not None and isinstance(goal, n.Relation) and has_binder(goal):
+        small, large = goal.args[::-1] if isinstance(goal, n.Ge | n.Gt) else goal.args
+        if n.ZERO in goal.args:
+            small, large = _by_sign(large - small)
+        found += _differences(search, context, small, large, hints, isinstance(goal, n.Eq), inside=False)
+    elif isinstance(goal, n.Iff | n.Eq) and type(unfold(goal.left)) is type(unfold(goal.right)):
+        found += _differences(search, context, *goal.args, hints, True, inside=False)
+    return (theorem for theorem in found if theorem)
+
+
+def _by_sign(gap: Term) -> tuple[Term, Term]:
+    """The negative and the positive part of a difference."""
+    p = polynomial(gap)
+    return to_term({m: -c for m, c in p.items() if c < 0}), to_term({m: c for m, c in p.items() if c > 0})
+
+
+def equal_binders(search: Search, context: Context, first: Term, second: Term, hints: Hints = ()) -> Theorem | None:
+    rule = logic.equal_bodies(first, second)
+    pointwise = search.solve(context, rule.conclusion.left, hints)
+    return pointwise and apply(rule, pointwise)
+
+
+def _as_lambda(function: Term) -> Term:
+    if isinstance(function, n.Lambda):
+        return function
+    assert isinstance(function.sort, Fun)
+    x = fresh(n.Var("i", function.sort.source), function.free)
+    return n.Lambda(x, function(x))
+
+
+def _function_arguments(formula: Term) -> list[tuple[tuple[Term, int], Term]]:
+    """Each function that is passed to another, with where: to which one, and as which argument."""
+    found = []
+    for atom in atoms(formula):
+        if isinstance(atom, n.App) and isinstance(atom.arg.sort, Fun):
+            head, arguments = spine(atom)
+            if not isinstance(head, n.Support):
+                found.append(((head, len(arguments)), atom.arg))
+    return found
+
+
+def _equal_functions(search: Search, context: Context, goal: Term) -> Iterator[Theorem | None]:
+    """g(S) and g(T) are one value if the sequences S and T agree at every place."""
+    if isinstance(goal, n.Eq) and isinstance(goal.left.sort, Fun):
+        yield equal_binders(search, context, *[_as_lambda(unfold(side)) for side in goal.args])
+    ours = _function_arguments(normal(goal))
+    everywhere = dict.fromkeys([*ours, *[use for fact in context.facts for use in _function_arguments(fact)]])
+    pairs = [(a[1], b[1]) for a, b in combinations(everywhere, 2) if a in ours and a[0] == b[0]]
+    for first, second in pairs[:_MOST_PAIRS]:
+        if isinstance(first, n.Lambda) or isinstance(second, n.Lambda):
+            yield equal_binders(search, context, _as_lambda(first), _as_lambda(second))
+
+
+def _upper_bounds(search: Search, context: Context, goal: Term) -> Iterator[Theorem | None]:
+    for atom in atoms(goal):
+        if isinstance(atom, n.Extremum):
+            _, sup = as_sup(n.ONE, atom)
+            for member in members(context, sup, goal):
+                yield upper_bound(search, context, sup, member)
+
+
+def _differences(
+    search: Search, context: Context, small: Term, large: Term, hints: Hints, equal: bool, inside: bool
+) -> Iterator[Theorem | None]:
+    """Walk down both sides while they look alike, and compare the parts where they stop doing so."""
+    small, large = unfold(small), unfold(large)
+    if same(small, large) or not (has_binder(small) or has_binder(large)):
+        return
+    if inside and is_number(small.sort) and is_number(large.sort):
+        yield (
+            search.solve(context, n.Eq(small, large) if equal else small <= large, hints)
+            or (None if equal else search.solve(context, small >= large, hints))
+        )
+    elif type(small) is not type(large) or isinstance(small, n.Add | n.Sub):
+        yield from _inner_differences(search, context, small, large, hints, equal)
+    elif isinstance(small, n.Binder):
+        if small.var.sort == large.var.sort and all(map(same, small.outer, large.outer)):
+            yield from _binder_differences(search, context, small, large, hints, equal)
+    else:
+        for first, second in zip(small.args, large.args, strict=True):
+            if first.sort == BOOL:
+                yield search.solve(context, n.Iff(first, second) if equal else first >> second, hints)
+            elif is_number(first.sort):
+                yield from _differences(search, context, first, second, hints, equal, inside=True)
+
+
+def _inner_differences(
+    search: Search, context: Context, small: Term, large: Term, hints: Hints, equal: bool
+) -> Iterator[Theorem | None]:
+    """Pair up the operations of one kind that stand on one side only."""
+    shared = {normal(atom) for atom in atoms(small)} & {normal(atom) for atom in atoms(large)}
+    linear = {binder for _, binder in combination(large - small)}
+    left, right = ([a for a in atoms(side) if has_binder(a) and normal(a) not in shared] for side in (small, large))
+    for first in left:
+        for second in right:
+            if type(first) is type(second) and not isinstance(first, n.Div):
+                if not isinstance(first, n.Binder) or isinstance(first, n.Product):
+                    yield from _differences(search, context, first, second, hints, equal, inside=False)
+                elif is_number(first.sort) and not {first, second} <= linear:
+                    yield from _differences(search, context, first, second, hints, equal, inside=True)
+
+
+def _binder_differences(
+    search: Search, context: Context, small: Term, large: Term, hints: Hints, equal: bool
+) -> Iterator[Theorem | None]:
+    if isinstance(small, n.Product):
+        if equal:
+            yield equal_binders(search, context, small, large, hints)
+        elif small.low.sort == small.high.sort == INT:
+            rule = foundations.smaller_product(small, large)
+            pointwise = search.solve(context, rule.conclusion.left, hints)
+            yield pointwise and apply(rule, pointwise)
+
+
+def signs(search: Search, context: Context, goal: Term) -> list[Theorem]:
+    """Which of the goal's sums and expectations are non-negative."""
+    binders = [atom for atom in atoms(goal) if isinstance(atom, n.Sum | n.Expect)]
+    found = [search.solve(context, atom >= 0) for atom in binders if not same(atom >= 0, goal)]
+    return [theorem for theorem in found if theorem]
+
+
+def by_cases(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    """Split on a quantified condition of an indicator, which arithmetic cannot look into."""
+    for atom in atoms(goal):
+        condition = atom.args[0] if isinstance(atom, n.Indicator | n.If) else None
+        if condition is None or not is_quantified(condition) or not opaque_atoms(condition) & opaque_atoms(goal):
+            continue
+        if all(follows(case, *context.facts.values()) is None for case in (condition, ~condition)):
+            holds = search.under(context, condition, goal, hints)
+            fails = holds and search.under(context, ~condition, goal, hints)
+            return holds and fails and hence(goal, holds, fails)
+    return None

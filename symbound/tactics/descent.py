@@ -1,0 +1,231 @@
+"""Going under the sums, expectations and suprema that a relation is linear in.
+
+With everything on one side, expectations over one law merge into one, whose body is compared with zero point by
+point; sums over one range likewise. A supremum on the smaller side gives way to an arbitrary member of its class, and
+one on the larger side to a member already at hand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.expectation import expectation_nonnegative
+from symbound.kernel.normal import normal, polynomial, same
+from symbound.kernel.polynomial import value_of
+from symbound.kernel.supremum import sup_is_upper_bound
+from symbound.tactics import foundations
+from symbound.tactics.context import Context
+from symbound.tactics.forward import apply, follows
+from symbound.tactics.instances import saturated
+from symbound.tactics.schema import Schema
+from symbound.tactics.shapes import Combination, combination, is_balanced, slack, weighted_sum, without
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import belongs, class_of, has_bound, has_members
+from symbound.terms.inspection import subterms, unfold_all
+from symbound.terms.sorts import INT, fits
+from symbound.terms.substitution import body_at, fresh, unfold
+
+if TYPE_CHECKING:
+    from symbound.tactics.search import Hints, Search
+
+
+def descend(
+    search: Search, context: Context, goal: Term, hints: Hints, instances: Sequence[tuple[Schema, Theorem]]
+) -> Theorem | None:
+    gap = slack(goal)
+    if gap is None:
+        return None
+    descent = _Descent(search, context, goal, gap, hints)
+    return next(filter(None, descent.attempts(instances)), None)
+
+
+def upper_bound(search: Search, context: Context, sup: n.Sup, member: Term) -> Theorem | None:
+    """The supremum is at least its body at `member`."""
+    inside = search.solve(context, belongs(member, sup.among))
+    bound = inside and search.side_condition(context, has_bound(sup))
+    return inside and bound and apply(logic.specialise(apply(sup_is_upper_bound(sup), bound), member), inside)
+
+
+def members(context: Context, sup: n.Sup, goal: Term) -> list[Term]:
+    """The variables known to lie in the class of a supremum, the latest first."""
+    named = dict.fromkeys([*reversed(context.introduced), *sorted(goal.free, key=str)])
+    fitting = [x for x in named if fits(x.sort, sup.var.sort)]
+    if isinstance(sup.among, n.Range | n.Lambda):
+        return list(fitting)
+    return [x for x in fitting if normal(belongs(x, sup.among)) in context.facts]
+
+
+def as_sup(weight: Term, binder: n.Binder) -> tuple[Term, n.Binder]:
+    return (
+        (normal(-weight), n.Sup(binder.var, binder.among, -binder.body))
+        if isinstance(binder, n.Inf)
+        else (weight, binder)
+    )
+
+
+class _Descent:
+    def __init__(self, search: Search, context: Context, goal: Term, gap: Term, hints: Hints) -> None:
+        self.search, self.context, self.goal, self.gap, self.hints = search, context, goal, gap, hints
+        self.is_equation = isinstance(goal, n.Eq)
+
+    def attempts(self, instances: Sequence[tuple[Schema, Theorem]]) -> Iterator[Theorem | None]:
+        rewrites = [(schema, *found) for schema, instance in instances if (found := self._rewritten(instance))]
+        for balanced in (True, False):
+            for schema, gap, facts in rewrites:
+                if is_balanced(gap) == balanced:
+                    yield self._finish(gap, [hint for hint in self.hints if hint is not schema], *facts)
+            if balanced and isinstance(self.goal, n.Le | n.Ge | n.Eq):
+                yield from self._in_both_forms()
+
+    def _in_both_forms(self) -> Iterator[Theorem | None]:
+        written = combination(self.gap)
+        yield from self._opened(self.gap, written)
+        # Only the normal form has its sums outside its expectations.
+        gap = normal(self.gap)
+        if {normal(binder) for _, binder in written} != {binder for _, binder in combination(gap)}:
+            yield from self._opened(gap, combination(gap))
+
+    def _opened(self, gap: Term, summands: Combination) -> Iterator[Theorem | None]:
+        extrema = [summand for summand in summands if isinstance(summand[1], n.Extremum)]
+        if not self.is_equation:
+            for summand in extrema:
+                weight, sup = as_sup(*summand)
+                if sign := self.search.solve(self.context, weight <= 0):
+                    yield self._arbitrary_member(weight, sup, without(gap, [summand]), sign)
+                    return
+        groups: dict[tuple[Term, ...], Combination] = {}
+        for weight, binder in summands:
+            groups.setdefault((normal(class_of(binder)), n.Truth(isinstance(binder, n.Extremum))), []).append(
+                (weight, binder)
+            )
+        for group in sorted(groups.values(), key=lambda group: -len(group)):
+            if isinstance(group[0][1], n.Expect):
+                yield self._merged_expectations(group, without(gap, group))
+            elif isinstance(group[0][1], n.Sum):
+                yield from self._merged_sums(group, without(gap, group))
+            elif self.is_equation:
+                yield self._equal_extrema(group)
+            else:
+                yield from self._known_members(gap, group[0])
+        if self.is_equation and extrema:
+            both = self.search.solve(self.context, (gap >= 0) & (gap <= 0), self.hints)
+            yield both and follows(self.goal, both)
+
+    def _holds(self, gap: Term) -> Term:
+        return n.Eq(gap, 0) if self.is_equation else type(self.goal)(*self._sides(gap))
+
+    def _sides(self, gap: Term) -> tuple[Term, Term]:
+        return (gap, n.ZERO) if isinstance(self.goal, n.Ge | n.Gt) else (n.ZERO, gap)
+
+    def _finish(self, gap: Term, hints: Hints, *facts: Theorem) -> Theorem | None:
+        """The goal, from `facts` and the same relation for another gap."""
+        rest = self.search.solve(self.context, self._holds(gap), hints)
+        return rest and follows(self.goal, rest, *facts)
+
+    def _rewritten(self, instance: Theorem) -> tuple[Term, list[Theorem]] | None:
+        """Trade a binder of the goal for what a hint says of it."""
+        relation = unfold(instance.conclusion)
+        known = slack(relation)
+        if known is None or isinstance(self.goal, n.Not) or (self.is_equation and not isinstance(relation, n.Eq)):
+            return None
+        for gap in (self.gap, normal(self.gap)):
+            ours = {normal(binder): weight for weight, binder in combination(gap)}
+            for weight, binder in combination(known):
+                if normal(binder) in ours and value_of(polynomial(weight)):
+                    ratio = normal(ours[normal(binder)] / weight)
+                    sign = instance if isinstance(relation, n.Eq) else self.search.solve(self.context, ratio >= 0)
+                    if sign:
+                        return without(gap - ratio * known, []), [instance, sign]
+        return None
+
+    def _merge(self, group: Combination, rest: Term) -> tuple[n.Var, Term]:
+        named = next((binder.var for _, binder in group if binder.var not in self.context.variables), group[0][1].var)
+        variable = fresh(named, self.context.variables | self.goal.free)
+        bodies = [(weight, body_at(binder, variable)) for weight, binder in group]
+        return variable, weighted_sum(bodies if rest is n.ZERO else [*bodies, (n.ONE, rest)])
+
+    def _pointwise(self, merged: n.Binder) -> Theorem | None:
+        each = n.ForAll(merged.var, belongs(merged.var, class_of(merged)) >> self._holds(merged.body))
+        return self.search.solve(self.context, each, self.hints)
+
+    def _vanishes(self, merged: n.Binder, pointwise: Theorem) -> Theorem:
+        return apply(logic.equal_bodies(merged, merged.rebuild(*merged.args[:-1], n.ZERO)), pointwise)
+
+    def _merged_expectations(self, group: Combination, rest: Term) -> Theorem | None:
+        z, body = self._merge(group, rest)
+        merged = n.Expect(z, group[0][1].law, body)
+        pointwise = self._pointwise(merged)
+        if pointwise is None:
+            return None
+        if self.is_equation:
+            return follows(self.goal, self._vanishes(merged, pointwise))
+        integrable = self.search.side_condition(self.context, n.Integrable(*merged.args), self.hints)
+        return integrable and follows(self.goal, apply(expectation_nonnegative(merged), integrable, pointwise))
+
+    def _merged_sums(self, group: Combination, rest: Term) -> Iterator[Theorem | None]:
+        low, high = group[0][1].outer
+        if not low.sort == high.sort == INT:
+            return
+        i, body = self._merge(group, n.ZERO)
+        for place in _special_places(i, body):
+            single = foundations.single_term(n.Sum(i, low, high, body), place)
+            others = self.search.solve(self.context, single.conclusion.left)
+            yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
+        alone = self._summed(n.Sum(i, low, high, body))
+        yield alone and self._finish(rest, self.hints, alone)
+        if rest is not n.ZERO and (some := self.search.solve(self.context, low <= high)):
+            shared = self._summed(n.Sum(i, low, high, body + rest / (high - low + 1)))
+            yield shared and follows(self.goal, shared, some)
+
+    def _summed(self, merged: n.Sum) -> Theorem | None:
+        pointwise = self._pointwise(merged)
+        if pointwise is None:
+            return None
+        return (
+            self._vanishes(merged, pointwise) if self.is_equation else apply(foundations.nonnegative(merged), pointwise)
+        )
+
+    def _equal_extrema(self, group: Combination) -> Theorem | None:
+        if len(group) != 2 or type(group[0][1]) is not type(group[1][1]) or not same(group[0][0], -group[1][0]):
+            return None
+        rule = logic.equal_bodies(group[0][1], group[1][1])
+        pointwise = self.search.solve(self.context, rule.conclusion.left, self.hints)
+        return pointwise and follows(self.goal, apply(rule, pointwise))
+
+    def _arbitrary_member(self, weight: Term, sup: n.Binder, rest: Term, sign: Theorem) -> Theorem | None:
+        x, body = self._merge([(weight, sup)], rest)
+        pointwise = self._pointwise(n.Sup(x, sup.among, body))
+        some = pointwise and self.search.side_condition(self.context, has_members(sup), self.hints)
+        if pointwise is None or some is None:
+            return None
+        return follows(self.goal, apply(foundations.least(sup, weight, rest), sign, some, pointwise))
+
+    def _known_members(self, gap: Term, summand: tuple[Term, n.Binder]) -> Iterator[Theorem | None]:
+        weight, sup = as_sup(*summand)
+        sign = self.search.solve(self.context, weight >= 0)
+        if sign is None:
+            return
+        context = self.context
+        if not members(context, sup, self.goal):  # a hypothesis may promise one
+            context = saturated(self.search, context, list(context.facts))
+        for member in members(context, sup, self.goal):
+            smaller = self._holds(weight * body_at(sup, member) + without(gap, [summand]))
+            inside = self.search.solve(context, belongs(member, sup.among))
+            rest = inside and self.search.solve(context, smaller, self.hints)
+            above = rest and upper_bound(self.search, context, sup, member)
+            theorem = rest and above and follows(self.goal, rest, above, sign)
+            yield theorem and self.context.leave(context, theorem)
+
+
+def _special_places(i: n.Var, body: Term) -> list[Term]:
+    """The k for which the body of a sum asks whether i is k."""
+    tests = [
+        part for part in subterms(unfold_all(body)) if isinstance(part, n.Eq | n.Ne | n.Le | n.Lt) and i in part.args
+    ]
+    others = [
+        arg for test in tests for arg in test.args if i not in arg.free and arg.sort == INT and arg.free <= body.free
+    ]
+    return list({normal(place): place for place in others}.values())

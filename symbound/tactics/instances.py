@@ -1,0 +1,175 @@
+"""Finding the facts that bear on a goal: instances of hypotheses and hints, and what its atoms mean."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.expectation import sign_expectation, sign_support
+from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import value_of
+from symbound.kernel.reals import fold_recursion, inner_nonnegative
+from symbound.tactics.context import Context
+from symbound.tactics.forward import apply, assemble
+from symbound.tactics.schema import Schema
+from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_atoms
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import all_of
+from symbound.terms.inspection import conjuncts
+from symbound.terms.sorts import INT, Fun
+from symbound.terms.substitution import unfold
+
+if TYPE_CHECKING:
+    from symbound.tactics.search import Search
+
+_ROUNDS = 3  # an instance brings new atoms, which call for further instances
+_SHORT_FOLD = 12  # sums up to this length are written out
+
+
+def _targets(formulas: Sequence[Term]) -> list[Term]:
+    return list(
+        dict.fromkeys(atom for formula in formulas for form in (formula, normal(formula)) for atom in atoms(form))
+    )
+
+
+def _is_plain(premise: Term) -> bool:
+    """Whether arithmetic can deal with a premise where it stands."""
+    in_sample = any(
+        isinstance(atom, n.App) and isinstance(atom.function, n.Support) and isinstance(atom.arg.sort, Fun)
+        for atom in atoms(premise)
+    )
+    return not (has_binder(premise) or in_sample)
+
+
+def discharged(
+    search: Search, context: Context, instance: Theorem, hints: Sequence[Schema], eager: bool
+) -> Theorem | None:
+    """The instance, rid of the premises that need a proof of their own. Unless `eager`, plain ones stay."""
+    premises = conjuncts(instance.conclusion.left)
+    proved, kept = [], []
+    for premise in sorted(premises, key=lambda premise: not _is_plain(premise)):
+        theorem = context.facts.get(normal(premise))
+        if theorem is None and (eager or not _is_plain(premise)):
+            theorem = search.solve(context, premise, hints)
+        if theorem is not None:
+            proved.append(theorem)
+        elif _is_plain(premise) and not eager:
+            kept.append(premise)
+        else:
+            search.unmet.append(premise)
+            return None
+    if not kept:
+        return apply(instance, *proved)
+    rest = logic.assume(all_of(kept))
+    pieces = [assemble(premise, _conjuncts_of(rest)) for premise in kept]
+    return logic.discharge(rest.conclusion, apply(instance, *proved, *pieces))
+
+
+def _conjuncts_of(theorem: Theorem) -> list[Theorem]:
+    if isinstance(theorem.conclusion, n.And):
+        return [part for half in logic.split(theorem) for part in _conjuncts_of(half)]
+    return [theorem]
+
+
+def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]) -> Iterator[tuple[Schema, Theorem]]:
+    """The instances of the hints that speak of the goal's atoms, and whose premises can be proved."""
+    targets, wanted, seen = _targets([goal]), opaque_atoms(goal), set()
+    in_scope = context.variables | goal.free
+    for schema in hints:
+        others = [other for other in hints if other is not schema]
+        for state in schema.guesses(goal, targets, context.introduced, in_scope):
+            conclusion = schema.at(state)
+            if conclusion is None or normal(conclusion) in seen or not conclusion.free <= in_scope:
+                continue
+            own = opaque_atoms(conclusion)
+            binders = {atom for atom in own if isinstance(atom, n.Binder) and not isinstance(atom, n.Lambda)}
+            subject = binders or own
+            is_fixed = not schema.start.open_in(schema.theorem.conclusion)
+            if normal(conclusion) is n.TRUE or (subject and subject.isdisjoint(wanted) and not is_fixed):
+                continue
+            theorem = context.facts.get(normal(conclusion))
+            theorem = theorem or discharged(search, context, schema.instance(state), others, eager=True)
+            if theorem:
+                seen.add(normal(conclusion))
+                yield schema, logic.restate(theorem, conclusion)
+
+
+def saturated(search: Search, context: Context, formulas: Sequence[Term]) -> Context:
+    """The context, with its general facts instantiated at the atoms of `formulas`."""
+    done: set[Term] = set()
+    targets: list[Term] = []
+    for _ in range(_ROUNDS):
+        new = [atom for atom in _targets(formulas) if atom not in done]
+        done.update(new)
+        targets += new
+        found = list(_meanings(context, new))
+        for schema in context.schemas:
+            if schema not in search.in_use:
+                found += _instances(search, context, schema, targets)
+        extended = context.knowing(found)
+        if extended is context:
+            break
+        formulas = [fact.conclusion for key, fact in extended.facts.items() if key not in context.facts]
+        context = extended
+    return context
+
+
+def _instances(search: Search, context: Context, schema: Schema, targets: Sequence[Term]) -> list[Theorem]:
+    found = []
+    search.in_use.append(schema)  # so that no premise is proved from the very schema that needs it
+    try:
+        for state in schema.exact_matches(targets, context.introduced):
+            conclusion = schema.at(state)
+            if conclusion is not None and normal(conclusion) not in context.facts:
+                needs_witness = isinstance(unfold(conclusion), n.Exists)
+                found.append(discharged(search, context, schema.instance(state), (), eager=needs_witness))
+    finally:
+        search.in_use.pop()
+    return [theorem for theorem in found if theorem]
+
+
+def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
+    """What the kernel's rules say of these atoms."""
+    present = {normal(atom) for atom in targets}.union(*map(opaque_atoms, context.facts))
+    for atom in targets:
+        match atom:
+            case n.App(n.Support(n.FairSign()), value):
+                yield sign_support(value)
+            case n.Expect(_, law) if normal(law) is n.FairSign():
+                yield sign_expectation(atom)
+            case n.Inner(u, v) if u is v:
+                yield inner_nonnegative(u)
+            case n.Fold(i, low, high, body) if normal(atom) is atom and low.sort == high.sort == INT:
+                empty, peeled = logic.split(fold_recursion(atom))
+                length = value_of(polynomial(high - low))
+                if length is not None and 0 <= length < _SHORT_FOLD:
+                    yield from _written_out(atom)
+                    continue
+                yield empty
+                if normal(atom.rebuild(i, low, high - 1, body)) in present:
+                    yield peeled
+                longer = atom.rebuild(i, low, high + 1, body)
+                if normal(longer) in present:
+                    yield logic.split(fold_recursion(longer))[1]
+
+
+def _written_out(fold: n.Fold) -> Iterator[Theorem]:
+    for dropped in range(int(value_of(polynomial(fold.high - fold.low)) or 0) + 2):
+        yield fold_recursion(fold.rebuild(fold.var, fold.low, fold.high - dropped, fold.body))
+
+
+def bearing_on(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
+    """The facts less those that can say nothing, because only they mention one of their binders."""
+    while True:
+        mentions = Counter(atom for formula in (goal, *[f.conclusion for f in facts]) for atom in opaque_atoms(formula))
+        kept = [fact for fact in facts if not _is_idle(normal(fact.conclusion), mentions)]
+        if len(kept) == len(facts):
+            return kept
+        facts = kept
+
+
+def _is_idle(formula: Term, mentions: Counter[Term]) -> bool:
+    return any(mentions[atom] == 1 for atom in free_standing(formula))

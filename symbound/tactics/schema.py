@@ -1,0 +1,177 @@
+"""A general theorem, ready to be instantiated at the terms of a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import count, islice, product
+
+from symbound.errors import InputError
+from symbound.kernel import Theorem, logic
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import all_of
+from symbound.terms.inspection import spine, variables
+from symbound.terms.sorts import SortError
+from symbound.terms.substitution import substitute, unfold
+from symbound.tactics.forward import follows, pushed_negation
+from symbound.tactics.hints import Fact, Hint
+from symbound.tactics.matching import Assignment, match
+from symbound.tactics.shapes import atoms, is_quantified
+
+_MOST_INSTANCES = 24
+
+
+def _plain_name(variable: n.Var) -> str:
+    """As it is written in a call, where `lambda` cannot stand."""
+    name = variable.name.lstrip("?")
+    return "lam" if name in ("lambda", "lamda") else name
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    theorem: Theorem  # premises imply conclusion; the unknowns are free
+    start: Assignment
+    quantified: tuple[n.Var, ...]
+
+    @property
+    def conclusion(self) -> Term:
+        conclusion: Term = self.theorem.conclusion.right
+        return conclusion
+
+    @cached_property
+    def triggers(self) -> list[Term]:
+        """The parts to look for in a goal, those that settle most unknowns first."""
+        kinds = n.App | n.Binder | n.Inner
+        found = [atom for atom in atoms(self.conclusion) if self.start.open_in(atom)]
+        found = [atom for atom in found if isinstance(atom, kinds)] or found
+        found += [
+            atom for atom in atoms(self.theorem.conclusion.left) if isinstance(atom, n.App) and atom.sort == n.TRUE.sort
+        ]
+        found = [atom for atom in found if self.start.open_in(atom) and not self._matches_anything(atom)]
+        return sorted(found, key=lambda atom: -len(self.start.open_in(atom)))
+
+    def _matches_anything(self, atom: Term) -> bool:
+        return spine(atom)[0] in self.start.open_in(atom)
+
+    def instance(self, state: Assignment) -> Theorem:
+        return logic.instantiate(self.theorem, state.values, state.spaces)
+
+    def at(self, state: Assignment) -> Term | None:
+        """The conclusion at these values, if they fit together."""
+        try:
+            substitute(self.theorem.conclusion.left, state.values, state.spaces)
+            return substitute(self.conclusion, state.values, state.spaces)
+        except SortError:
+            return None
+
+    def exact_matches(self, targets: Sequence[Term], known: Sequence[n.Var]) -> Iterator[Assignment]:
+        """Values at which parts of the schema are among `targets`. Unknowns in no such part range over `known`."""
+        whole = self.start.open_in(self.theorem.conclusion)
+        covering = [trigger for trigger in self.triggers if self.start.open_in(trigger) == whole]
+        if covering:
+            states = [state for trigger in covering for state in _matches(trigger, targets, self.start, False)]
+        else:
+            states = [self.start]
+            for trigger in self.triggers:
+                found = (_matches(trigger, targets, s, False) if s.open_in(trigger) else [s] for s in states)
+                states = list(islice((state for some in found for state in some), _MOST_INSTANCES))
+        return islice((full for state in states for full in self._completions(state, known, ())), _MOST_INSTANCES)
+
+    def guesses(
+        self, goal: Term, targets: Sequence[Term], local: Sequence[n.Var], scope: Iterable[n.Var]
+    ) -> Iterator[Assignment]:
+        """Values worth trying for a theorem that the author named. An unknown left over keeps its name."""
+        states = [] if self.triggers and not self.start.open_in(self.conclusion) else [self.start]
+        states += match(self.conclusion, goal, self.start, False)
+        for trigger in self.triggers:
+            for state in _matches(trigger, targets, self.start, False) or _matches(trigger, targets, self.start, True):
+                states.append(state)
+                for other in self.triggers:
+                    if state.open_in(other):
+                        states += _matches(other, targets, state, False)
+        states += match(self.conclusion, goal, self.start, True)
+        namesakes = list(scope)
+        return (full for state in states for full in islice(self._completions(state, local, namesakes), 6))
+
+    def _completions(self, state: Assignment, local: Sequence[n.Var], scope: Sequence[n.Var]) -> Iterator[Assignment]:
+        missing = [x for x in variables(self.theorem.conclusion) if x in state.open_in(x)]
+        options = []
+        for unknown in missing:
+            namesakes = [x for x in scope if x.name == unknown.name.lstrip("?") and state.with_value(unknown, x)]
+            options.append(namesakes or [x for x in reversed(local) if x.sort == unknown.sort])
+        for values in product(*options):
+            full: Assignment | None = state
+            for unknown, value in zip(missing, values, strict=True):
+                full = full and full.with_value(unknown, value)
+            if full:
+                yield full
+
+
+def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient: bool) -> list[Assignment]:
+    return [s for target in targets if type(target) is type(trigger) for s in match(trigger, target, state, lenient)]
+
+
+@lru_cache(maxsize=1 << 12)
+def schemas(theorem: Theorem, general: bool) -> tuple[Schema, ...]:
+    """A theorem's conjuncts, opened up. If `general`, its free variables and its spaces are unknowns too."""
+    free = theorem.conclusion.free if general else frozenset()
+
+    def opened(theorem: Theorem, premises: list[Term], quantified: tuple[n.Var, ...]) -> Iterator[Schema]:
+        formula = unfold(theorem.conclusion)
+        if isinstance(formula, n.ForAll):
+            names = ("?" * marks + formula.var.name for marks in count(1))
+            taken = {x.name for x in formula.free.union(quantified, *[h.free for h in theorem.hypotheses])}
+            unknown = n.Var(next(name for name in names if name not in taken), formula.var.sort)
+            yield from opened(logic.specialise(theorem, unknown), premises, (*quantified, unknown))
+        elif isinstance(formula, n.Implies):
+            premises = [*premises, formula.left]
+            yield from opened(logic.modus_ponens(theorem, logic.assume(formula.left)), premises, quantified)
+        elif isinstance(formula, n.And) and is_quantified(formula):
+            for half in logic.split(theorem):
+                yield from opened(half, premises, quantified)
+        elif (pushed := pushed_negation(formula)) is not None and (restated := follows(pushed, theorem)):
+            yield from opened(restated, premises, quantified)
+        else:
+            yield Schema(_gathered(premises, theorem), Assignment(free.union(quantified), general), quantified)
+
+    return tuple(opened(theorem, [], ()))
+
+
+def _gathered(premises: list[Term], theorem: Theorem) -> Theorem:
+    """One implication from all the premises, in place of a hypothesis for each."""
+    premises = [premise for premise in dict.fromkeys(premises) if premise is not n.TRUE]
+    whole = rest = logic.assume(all_of(premises))
+    for premise in premises:
+        first, rest = logic.split(rest) if premise is not premises[-1] else (rest, rest)
+        theorem = logic.modus_ponens(logic.discharge(premise, theorem), first)
+    if n.TRUE in theorem.hypotheses:
+        theorem = logic.modus_ponens(logic.discharge(n.TRUE, theorem), logic.evident(n.TRUE))
+    return logic.discharge(whole.conclusion, theorem)
+
+
+def schemas_of(hint: Hint) -> list[Schema]:
+    """The hint's schemas, with the values that the author gave."""
+    name, result = hint.source.name or "this fact", []
+    unused = {key for key, _ in hint.named}
+    found = schemas(hint.source.theorem(), not isinstance(hint.source, Fact))
+    if len(hint.values) > max(len(schema.quantified) for schema in found):
+        raise InputError(f"{name} has fewer than {len(hint.values)} 'for all' variables; give the others by name")
+    for schema in found:
+        by_name = {_plain_name(unknown): unknown for unknown in sorted(schema.start.unknowns, key=str, reverse=True)}
+        given = [*zip(schema.quantified, hint.values, strict=False)]
+        given += [(by_name[key], value) for key, value in hint.named if key in by_name]
+        unused -= by_name.keys()
+        state = schema.start
+        for unknown, value in given:
+            if (extended := state.with_value(unknown, value)) is None:
+                raise InputError(
+                    f"in {name}, {_plain_name(unknown)} is of sort {unknown.sort}, but `{value}` is {value.sort}"
+                )
+            state = extended
+        result.append(Schema(schema.theorem, state, schema.quantified))
+    if unused:
+        names = sorted({_plain_name(unknown) for schema in found for unknown in schema.start.unknowns})
+        raise InputError(f"{name} has no variable {', '.join(sorted(unused))}; it has {', '.join(names) or 'none'}")
+    return result
