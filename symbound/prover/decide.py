@@ -52,7 +52,8 @@ def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
     """The only source of `proved`: a theorem that the claim is defined and true, on these hypotheses alone."""
     allowed = [form for condition in given for form in (condition, defined(condition))]
     allowed += [part for condition in allowed for part in conjuncts(condition)]
-    if type(theorem) is not Theorem or not same(theorem.conclusion, n.And(defined(claim), claim)):
+    shown = conjuncts(theorem.conclusion) if type(theorem) is Theorem else [n.TRUE]
+    if not all(any(same(part, needed) for part in shown) for needed in conjuncts(defined(claim) & claim)):
         return Answer(Verdict.UNKNOWN, reason="the proof that was found is of something else")
     for hypothesis in theorem.hypotheses:
         if not any(same(hypothesis, condition) for condition in allowed):

@@ -55,6 +55,10 @@ def _simple_conditions(claim: Term, given: Sequence[Term]) -> list[Term]:
     return list(dict.fromkeys([*conditions, *[c for v in names for c in (v <= 0, v < 0)]]))
 
 
+def _is_plain(condition: Term) -> bool:
+    return all(isinstance(side, n.Var) or not side.free for side in condition.args)
+
+
 def _restrictions(claim: Term, given: Sequence[Term], deadline: float) -> Iterator[tuple[Term, ...]]:
     """Small sets of conditions under which a quick search finds no fault. Each fault found rules out many sets."""
     conditions = _simple_conditions(claim, given)
@@ -67,7 +71,7 @@ def _restrictions(claim: Term, given: Sequence[Term], deadline: float) -> Iterat
         for added in itertools.combinations(conditions, size):
             if time.monotonic() > deadline:
                 return
-            if any(met.issuperset(added) for met in admitting):
+            if any(met.issuperset(added) for met in admitting) or (size > 1 and not all(map(_is_plain, added))):
                 continue
             # A condition that leaves only its own edge, such as x <= 0 beside x >= 0, repairs nothing of use.
             inside = [_STRICT.get(type(condition), type(condition))(*condition.args) for condition in added]

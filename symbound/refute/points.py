@@ -66,7 +66,7 @@ class PointSearch:
         self._probe.deadline = deadline
         self._advance(deadline, looks, lambda: self.found is not None)
         if self.found:  # an unwieldy witness is worth a short look for a better one
-            self._advance(min(deadline, time.monotonic() + _GRACE), 1000, lambda: _length(self.found) <= _HANDY)
+            self._advance(deadline, 1000, lambda: _length(self.found) <= _HANDY)
         return self.found
 
     def _advance(self, deadline: float, looks: int | None, satisfied: Callable[[], bool]) -> None:
@@ -236,7 +236,7 @@ class PointSearch:
         self, slots: list[Slot], places: list[Place], found: Counterexample
     ) -> tuple[Counterexample, list[Place]]:
         """Swap each value for the simplest that keeps the verdict. Those placed after it move along with it."""
-        stop = min(self._probe.deadline, time.monotonic()) + _GRACE
+        stop = min(self._probe.deadline + _GRACE, time.monotonic() + 3)
         for i, slot in [*enumerate(slots)] * 2:
             values = self._probe.put_all(slots, places)
             for value in simpler(values[slot.variable]) if values and slot.fixed is None else ():

@@ -41,6 +41,8 @@ def _ladder(value: Number) -> Iterator[Number]:
     decade = math.floor(math.log10(abs(int(value.p))) - math.log10(int(value.q)))
     for power in range(1, min(abs(decade), 60) + 1):
         yield (1 if value > 0 else -1) * fmpq(10) ** (power if decade > 0 else -power)
+    if decade > 6 and value.q == 1:  # it may be there for its divisibility, which rounding would lose
+        yield from map(fmpq, range(6, 100))
     for digits in range(40):
         unit = fmpq(10) ** (decade - digits)
         yield from sorted([(value / unit).floor() * unit, (value / unit).ceil() * unit], key=abs)
