@@ -12,8 +12,8 @@ from typing import Any
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.refute.closed_forms import ExactEvaluator
-from symbound.refute.evaluation import Evaluator
-from symbound.refute.worlds.regions import Interval, Region, Rest, Split, whole_sort
+from symbound.refute.slopes import Sloped, SlopeEvaluator
+from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, whole_sort
 from symbound.refute.worlds.values import (
     FAIR_SIGN,
     Closure,
@@ -43,7 +43,7 @@ class TooCostly(Exception):
     """The time, or the allowance of steps, has run out."""
 
 
-class WorldEvaluator(Evaluator):
+class WorldEvaluator(SlopeEvaluator):
     """Reads a term as written: a part without a value raises `Undefined`. Call it inside `arithmetic.certify`."""
 
     def __init__(self, universe: Universe, deadline: float = math.inf, steps: float = math.inf) -> None:
@@ -83,7 +83,13 @@ class WorldEvaluator(Evaluator):
 
     def operand(self, term: Term, values: Values) -> Value:
         """As `value`, for a caller that can deal with a region."""
-        return values[term] if type(term) is n.Var else self.value(term, values)
+        if type(term) is n.Var:
+            return values[term]
+        if type(term) in (n.Add, n.Sub) and isinstance(span := values.get(term.args[0]), Span):
+            if not arithmetic.is_exact(offset := self.value(term.args[1], values)):
+                raise Uncertain
+            return Shifted(span, offset if type(term) is n.Add else -offset)
+        return self.value(term, values)
 
     def has_value(self, term: Term, values: Values) -> bool:
         """Whether `domain.defined` certainly holds of the term."""
@@ -144,16 +150,14 @@ class WorldEvaluator(Evaluator):
     def compare(self, relation: type[Term], left: Value, right: Value) -> bool:
         if left is right:
             left = right = ZERO
-        elif type(left) is Interval:
-            if type(right) is Interval:
+        elif isinstance(left, Span) or isinstance(right, Span):
+            if isinstance(left, Span | Sloped) and isinstance(right, Span | Sloped):
                 raise Uncertain
-            left, right = ONE * left.side(right), ZERO
-        elif type(right) is Interval:
-            left, right = ZERO, ONE * right.side(left)
+            left, right = (ONE * left.side(right), ZERO) if isinstance(left, Span) else (ZERO, ONE * right.side(left))
         try:
-            return arithmetic.compare(relation, left, right)
+            return super().compare(relation, left, right)
         except Uncertain:  # the difference of two closed forms may be exact
-            return arithmetic.compare(relation, self.calculate(n.Sub, left, right), ZERO)
+            return super().compare(relation, self.calculate(n.Sub, left, right), ZERO)
 
     # Going through a sort
 
@@ -206,11 +210,11 @@ class WorldEvaluator(Evaluator):
         return self.compare(type(term), left, right)
 
     def _connective(self, term: n.Binary, values: Values) -> bool:
-        stops_on, outcome = type(term) is n.Or, type(term) is not n.And
+        stops_on, outcome = isinstance(term, n.Or), not isinstance(term, n.And)
         first = _attempt(self.value, term.left, values)
         if first is UNDECIDED:
             if _attempt(self.value, term.right, values, undefined_too=True) is outcome and self.has_value(term, values):
-                return outcome
+                return bool(outcome)
             raise Uncertain
         return outcome if first == stops_on else bool(self.value(term.right, values))
 
@@ -264,6 +268,8 @@ class WorldEvaluator(Evaluator):
     def _independent(self, term: n.Independent, values: Values) -> Value:
         laws, size, sort = self.value(term.laws, values), self.value(term.size, values), term.laws.sort
         assert isinstance(sort, Fun)
+        if type(size) is Sloped:
+            raise Uncertain
         count = arithmetic.integer(size)
         self._spend(max(count, 0))
         if count > _LARGEST_LAW:
@@ -291,6 +297,8 @@ class LogicEvaluator(WorldEvaluator):
         try:
             return self.compute(term, values)
         except Undefined:
+            if self._level:  # a value given at a pole is a jump
+                raise Uncertain from None
             if isinstance(term, n.Div | n.Sqrt | n.Extremum):
                 return self.universe.default(term.sort)
             if isinstance(term, n.Fold):
@@ -323,7 +331,7 @@ def _settle(results: Iterator[Any], decisive: bool, may_stop: Callable[[], bool]
         undecided |= result is UNDECIDED
         if result is decisive and not found:
             if may_stop():
-                return decisive
+                return bool(decisive)
             found = True
     if undecided:
         raise Uncertain

@@ -99,6 +99,9 @@ def simpler(universe: Universe, place: Place, constants: Iterable[Value]) -> Ite
         yield from (Distribution.of((x, w) for x, w in value.weights.items() if x != y) for y in _others(value))
         if len(set(value.weights.values())) > 1:
             yield Distribution.of((point, ONE) for point in value.weights)
+    elif isinstance(value, Window) and value.width > 1:
+        assert isinstance(place.sort, Fun)
+        yield Window(value.width - 1, _without_last(universe, curried(place.sort, value.width - 1), value))
     elif place.sort == BOOL:
         yield from [False] if value else []
     elif isinstance(value, Table):
@@ -106,6 +109,17 @@ def simpler(universe: Universe, place: Place, constants: Iterable[Value]) -> Ite
     elif is_exact(value):
         allowed = (x for x in constants if x.q == 1 or place.sort == REAL)
         yield from sorted((x for x in allowed if _length(x) < _length(value)), key=_length)[:5]
+
+
+def _without_last(universe: Universe, sort: Fun, window: Window) -> Value:
+    """The window's table, with the default for its last argument."""
+    if window.width == 1:
+        return window.table.at(universe.default(sort.source))
+    inner = sort.target if window.width > 2 and isinstance(sort.target, Fun) else sort
+    rows = {
+        key: _without_last(universe, inner, Window(window.width - 1, row)) for key, row in window.table.entries.items()
+    }
+    return universe.table(sort, rows)
 
 
 def _others(law: Distribution) -> list[Value]:

@@ -40,8 +40,30 @@ class Region:
         return False
 
 
+class Span(Region):
+    """A region of numbers."""
+
+    def side(self, number: Number) -> int:
+        """-1 if all of it is below the number, 1 if all of it is above."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False)
-class Interval(Region):
+class Shifted(Span):
+    """A variable plus a rational, as in `k + 1 <= m`."""
+
+    span: Span
+    offset: Number
+
+    def side(self, number: Number) -> int:
+        return self.span.side(number - self.offset)
+
+    def exclude(self, keys: Collection[Value]) -> None:
+        self.span.exclude([key - self.offset for key in keys])
+
+
+@dataclass(frozen=True, eq=False)
+class Interval(Span):
     """The reals, or the integers, strictly between two bounds. None is no bound."""
 
     whole: bool
@@ -49,7 +71,6 @@ class Interval(Region):
     high: Number = None
 
     def side(self, number: Number) -> int:
-        """-1 if all of it is below the number, 1 if all of it is above."""
         if self.high is not None and (self.high - 1 < number if self.whole else self.high <= number):
             return -1
         if self.low is not None and (self.low + 1 > number if self.whole else self.low >= number):

@@ -27,7 +27,8 @@ from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 
 ATTEMPTS = 400
-_STEPS = 150_000  # for one attempt; counting steps, not seconds, finds the same world on any machine
+# For one attempt, and for every eighth one later on. Counting steps, not seconds, finds the same world on any machine.
+_STEPS, _MORE_STEPS = 20_000, 200_000
 _MOVES, _CHANGES, _SIMPLIFICATIONS = 8, 40, 250
 
 
@@ -86,14 +87,15 @@ class _Search:
     def attempt(self, number: int) -> World | None:
         """Draw a world, mend it until it meets the hypotheses, and nudge it towards breaking the claim."""
         random = Random(number)
-        size = 1 if number < 3 else 2 if number < 24 else random.choice([2, 2, 3, 3, 3, 4, 6])
+        is_long = number >= 24 and number % 8 == 7
+        size = 1 if number < 4 else 2 if number < 24 else random.choice([3, 4, 6] if is_long else [1, 2, 2, 3])
         drawer = Drawer.of_size(size, self.spaces, random, self.literals)
         spaces = {space: self.written_spaces.get(space, points) for space, points in drawer.universe.spaces.items()}
         universe = Universe(spaces, self.dimension or drawer.universe.dimension)
         written = written_values(self.model, universe, self.variables)
         if not self.is_open:
             return World(universe, written)
-        steps = math.inf if self.model and number == 0 else _STEPS
+        steps = math.inf if self.model and number == 0 else _MORE_STEPS if is_long else _STEPS
         fitter = Fitter(replace(drawer, universe=universe), WorldEvaluator(universe, self.deadline, steps), written)
         best, lowest = None, math.inf
         values: Values = self._draw(fitter, written)
@@ -147,17 +149,17 @@ class _Search:
     def simplify(self, world: World) -> World:
         """A world that breaks the claim in the same way, with fewer points and plainer numbers."""
         drawer = Drawer(Random(0), world.universe, 1, CONSTANTS)
-        fitter = Fitter(drawer, WorldEvaluator(world.universe, self.deadline, 2 * _STEPS))
+        fitter = Fitter(drawer, WorldEvaluator(world.universe, self.deadline, _MORE_STEPS))
         outcome, values, tried = fitter.truth(self.claim, world.values), world.values, 0
         with suppress(TooCostly):
             while tried < _SIMPLIFICATIONS:
                 for changed in self._simpler(world.universe, values):
                     tried += 1
                     still = self._slack(fitter.evaluator, changed) == -math.inf
-                    if still and fitter.truth(self.claim, changed) is outcome:
-                        if all(fitter.holds(part, changed) for part in self.given):
-                            values = changed
-                            break
+                    still = still and fitter.truth(self.claim, changed) is outcome
+                    if still and all(fitter.holds(part, changed) for part in self.given):
+                        values = changed
+                        break
                 else:
                     break
         return World(world.universe, values)
@@ -176,7 +178,8 @@ def _without_definitions(
     claim: Term, conditions: Sequence[Term], model: Model
 ) -> tuple[Term, list[Term], list[tuple[n.Var, Term]]]:
     """Use each hypothesis `variable == term` to get rid of the variable."""
-    pending, kept = list(conditions), []
+    pending = list(conditions)
+    kept: list[Term] = []
     definitions: list[tuple[n.Var, Term]] = []
     while pending:
         condition = pending.pop(0)

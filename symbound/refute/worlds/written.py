@@ -152,7 +152,7 @@ def text(value: Value, sort: Sort, universe: Universe, length: int = 1) -> str:
             return _braces(lines if complete else [*lines, f"else {part(universe.default(target), target)}"])
         case Table(entries, otherwise), Fun(source, target):
             if target == BOOL:
-                return "all but " * otherwise + _braces([part(x, source) for x in _in_order(entries)])
+                return ("all but " if otherwise else "") + _braces([part(x, source) for x in _in_order(entries)])
             if universe.size(source) <= _MOST_SHOWN:
                 return _braces(
                     [f"{part(x, source)} -> {part(value.at(x), target)}" for x in universe.everything(source)]
