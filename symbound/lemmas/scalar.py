@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 from symbound.kernel import Theorem, calculus, logic, reals
 from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, with_witness
 from symbound.terms import Term
@@ -172,3 +175,24 @@ def log_pade(x: Term) -> Theorem:
     first, second = (x + 1) * Log(x) - 2 * (x - 1), x**2 - 1 - 2 * x * Log(x)
     above, below = (x >= 1) >> ((first >= 0) & (second >= 0)), ((x > 0) & (x <= 1)) >> ((first <= 0) & (second <= 0))
     return follows(above & below, *bounds)
+
+
+# Taking exp or log of both sides
+
+
+@cache
+def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
+    @lemma("log is increasing")
+    def proof(x: Term, y: Term) -> Theorem:
+        return follows(((x > 0) & (y > 0) & sign(Log(x) - Log(y), 0)) >> sign(x - y, 0), log_increasing(x, y))
+
+    return proof
+
+
+@cache
+def by_exp(sign: type[n.Relation]) -> Callable[..., Theorem]:
+    @lemma("exp is increasing")
+    def proof(a: Term) -> Theorem:
+        return follows(sign(Exp(a) - 1, 0) >> sign(a, 0), exp_increasing(a, 0))
+
+    return proof

@@ -66,3 +66,18 @@ def by_bound(sign: type[n.Relation], known: type[n.Relation], left: type[n.Relat
 def by_slope(sign: type[n.Relation], start: type[n.Relation], slope: type[n.Relation]) -> Lemma:
     """A value x that is reached from y at the rate r over a width w."""
     return _plain(lambda x, y, r, w: (Eq(x - y, r * w) & (w > 0) & start(y, 0) & slope(r, 0)) >> sign(x, 0))
+
+
+@cache
+def divided_sign(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: ((x > 0) & sign(y / x, 0)) >> sign(y, 0))
+
+
+@cache
+def under_tangent(sign: type[n.Relation]) -> Lemma:
+    """A line through the value x with slope r lies above the values y and z, at distances u and v on either side."""
+    return _plain(
+        lambda x, r, u, v, y, z: (
+            ((u >= 0) & (v >= 0) & sign(y, 0) & (x - r * u >= y) & sign(z, 0) & (x + r * v >= z)) >> sign(x, 0)
+        )
+    )

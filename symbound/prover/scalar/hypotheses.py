@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal
+from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import HOLE, apply, carry, follows, sides
 from symbound.prover.scalar.context import Context, remembered
-from symbound.prover.scalar.shapes import comparison, in_order, linear_in, number, occurs, parts, unknowns
+from symbound.prover.scalar.shapes import (
+    COUNTING,
+    atoms,
+    comparison,
+    in_order,
+    linear_in,
+    number,
+    occurs,
+    parts,
+    unknowns,
+)
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import simplify
 from symbound.terms import Term
@@ -41,8 +51,10 @@ def _solutions(context: Context) -> Iterator[tuple[Theorem, Theorem]]:
         sign, term = comparison(fact.conclusion) or (None, None)
         if sign is not n.Eq or term is None:
             continue
-        lines = [(x, line) for x in in_order(unknowns(term)) if is_number(x.sort) and (line := linear_in(term, x))]
-        named = fact.conclusion.args[0]
+        counts = [atom for atom in atoms(polynomial(term)) if isinstance(atom, COUNTING)]
+        candidates = [x for x in (*counts, *in_order(unknowns(term))) if is_number(x.sort)]
+        lines = [(x, line) for x in candidates if (line := linear_in(term, x))]
+        named = normal(fact.conclusion.args[0])
         lines.sort(key=lambda entry: (number(entry[1][0]) is None, entry[0] is not named, entry[0].sort == INT))
         for x, (a, b) in lines:
             if known := shows(context, n.Ne(a, 0)):

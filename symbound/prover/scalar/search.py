@@ -17,6 +17,10 @@ from symbound.prover.scalar.atom_facts import ORDER, TANGENTS
 from symbound.prover.scalar.context import Context, Failed, OutOfTime, need, remembered
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.hypotheses import prepared, with_hole
+from symbound.prover.scalar.moves import Way
+from symbound.prover.scalar.moves.boxes import FEW, numerically
+from symbound.prover.scalar.moves.factors import without_known_factors
+from symbound.prover.scalar.moves.induction import aligned
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, difference, is_opaque, parts, unknowns
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplify
@@ -29,8 +33,6 @@ from symbound.terms.substitution import substitute, unfold
 
 _BUDGETS = (0, 1, 2, 3, 4, 6, 8, 11, 15)
 _log = logging.getLogger(__name__)
-
-Way = tuple[int, Step]  # with what it costs of the budget
 
 
 def prove_scalar(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
@@ -176,6 +178,8 @@ def _comparison(context: Context, formula: Term) -> Iterator[Way]:
     sign, term = need(comparison(formula))
     is_algebraic = not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) for part in parts(formula))
     written = Goal(context, sign, difference(formula))
+    if not formula.free:
+        yield from ((0, step) for step in numerically(written, FEW))
     standard, back = _standard(written)
     if standard.context is not context or not same(standard.formula, formula):
         yield 0, lambda prove: back(prove(standard.context, normal(standard.formula)))
@@ -184,7 +188,10 @@ def _comparison(context: Context, formula: Term) -> Iterator[Way]:
             yield from moves.as_written(written)
         return
     goal = Goal(context, sign, term)
-    if reduced := moves.without_known_factors(goal):
+    if step := aligned(goal):
+        yield 0, step
+        return
+    if reduced := without_known_factors(goal):
         yield 0, reduced
         yield 0, _solver(context, formula, ORDER)
         return

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbound.kernel.normal import normal, polynomial
-from symbound.kernel.polynomial import Monomial, Polynomial, to_term
+from symbound.kernel.polynomial import Monomial, Polynomial, leading, scale, to_term
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import is_scalar, subterms
@@ -20,6 +20,7 @@ SIGNS: dict[Sign, frozenset[int]] = {
     n.Ge: frozenset({0, 1}), n.Le: frozenset({-1, 0}), n.Ne: frozenset({-1, 1}),
 }  # fmt: skip
 TRANSCENDENTAL = (n.Exp, n.Log)
+COUNTING = (n.Fold, n.Factorial, n.Binomial)
 
 
 def comparison(formula: Term) -> tuple[Sign, Term] | None:
@@ -122,3 +123,27 @@ def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
 def number(term: Term) -> Fraction | None:
     value = normal(term)
     return value.value if isinstance(value, n.Num) else None
+
+
+def by_exponential(term: Term) -> dict[Term, Term]:
+    """A term in standard form as a sum of exponentials, 1 among them, each with its coefficient."""
+    groups: dict[Term, Polynomial] = {}
+    for monomial, c in polynomial(term).items():
+        exponential = next((atom for atom, k in monomial if isinstance(atom, n.Exp) and atom.free and k == 1), n.ONE)
+        groups.setdefault(exponential, {})[tuple(f for f in monomial if f[0] is not exponential)] = c
+    return {exponential: to_term(p) for exponential, p in groups.items()}
+
+
+def by_logarithm(term: Term) -> dict[Term, list[tuple[n.Log, Fraction]]]:
+    """The logs in which a term is linear, grouped as t*(c1*log(x1) + c2*log(x2) + ...), with the smallest |c| being 1."""
+    groups: dict[Term, list[tuple[n.Log, Fraction]]] = {}
+    for atom in atoms(polynomial(term)):
+        if isinstance(atom, n.Log) and (line := linear_in(term, atom)):
+            times = polynomial(line[0])
+            groups.setdefault(to_term(scale(times, 1 / leading(times))), []).append((atom, leading(times)))
+    units = {times: min(abs(c) for _, c in logs) for times, logs in groups.items()}
+    return {
+        normal(n.Num(units[times]) * times): [(log, c / units[times]) for log, c in logs]
+        for times, logs in groups.items()
+        if any(log.free for log, _ in logs)
+    }

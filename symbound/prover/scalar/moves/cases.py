@@ -10,7 +10,7 @@ from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import apply, by_cases, cut, follows
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, parts, size, unknowns
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, comparison, parts, size, unknowns
 from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -40,6 +40,8 @@ def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
                 conditions = [n.Eq(x, 0), x > 0]
             case n.Binomial(m, k):
                 conditions = [k <= m]
+            case n.Fold(_, low, high):
+                conditions = [high >= low - 1]
         for condition in conditions:
             if not (shows(context, condition) or shows(context, ~condition)):
                 yield condition
@@ -81,10 +83,7 @@ def by_contradiction(context: Context, formula: Term) -> Iterator[Step]:
     hard = [
         fact
         for fact in facts
-        if any(
-            isinstance(part, (*TRANSCENDENTAL, n.Pow, n.Fold, n.Factorial, n.Binomial))
-            for part in parts(fact.conclusion)
-        )
+        if any(isinstance(part, (*TRANSCENDENTAL, *COUNTING, n.Pow)) for part in parts(fact.conclusion))
     ]
     for fact in sorted(hard, key=lambda fact: -size(fact.conclusion))[:2]:
 

@@ -1,0 +1,54 @@
+"""The usual bounds on exp and log near a point of equality, in a form that lets them stand in for the function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from symbound.kernel import Theorem
+from symbound.lemmas.scalar import exp_tangent, exp_taylor, log_pade, log_tangent
+from symbound.lemmas.scalar_steps import follows, lemma
+from symbound.terms import Term
+from symbound.terms import nodes as n
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Where x meets the condition, gap(x, function(x)) is not negative. It is linear in the function."""
+
+    function: type[n.Exp | n.Log]
+    condition: Callable[[Term], Term]
+    gap: Callable[[Term, Term], Term]
+    source: Callable[[Term], Theorem]
+    is_strict: bool = False  # whether the gap is known to be positive away from the point of equality
+
+    def lemma(self, sign: type[n.Relation]) -> Callable[..., Theorem]:
+        return _lemma(self, sign)
+
+
+@cache
+def _lemma(estimate: Estimate, sign: type[n.Relation]) -> Callable[..., Theorem]:
+    @lemma()
+    def proof(x: Term) -> Theorem:
+        condition = estimate.condition(x)
+        if sign is n.Gt:
+            condition &= n.Ne(x, int(estimate.function is n.Log))
+        return follows(condition >> sign(estimate.gap(x, estimate.function(x)), 0), estimate.source(x))
+
+    return proof
+
+
+ESTIMATES = (
+    Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - 1 - x, lambda x: exp_tangent(x, 0), is_strict=True),
+    Estimate(n.Log, lambda x: x > 0, lambda x, y: x - 1 - y, lambda x: log_tangent(x, 1), is_strict=True),
+    Estimate(n.Log, lambda x: x > 0, lambda x, y: x * y - x + 1, lambda x: log_tangent(1, x), is_strict=True),
+    Estimate(n.Exp, lambda x: x < 1, lambda x, y: 1 - (1 - x) * y, lambda x: exp_tangent(0, x), is_strict=True),
+    Estimate(n.Exp, lambda x: x >= 0, lambda x, y: y - (1 + x + x**2 / 2), exp_taylor),
+    Estimate(n.Exp, lambda x: x <= 0, lambda x, y: 1 + x + x**2 / 2 - y, exp_taylor),
+    Estimate(n.Log, lambda x: x >= 1, lambda x, y: (x + 1) * y - 2 * (x - 1), log_pade),
+    Estimate(n.Log, lambda x: x >= 1, lambda x, y: x**2 - 1 - 2 * x * y, log_pade),
+    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: 2 * (x - 1) - (x + 1) * y, log_pade),
+    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: 2 * x * y - x**2 + 1, log_pade),
+    Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - (1 + x + x**2 / 2 + x**3 / 6), exp_taylor),
+)

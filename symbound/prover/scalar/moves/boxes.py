@@ -1,0 +1,109 @@
+"""Moves on bounded ranges: interval arithmetic, and cutting a range so that it is left only what it can do."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise, product
+
+from flint import arb
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.calculus import differentiate
+from symbound.kernel.enclosure import positive_on_box
+from symbound.kernel.normal import normal
+from symbound.lemmas.scalar_steps import apply, by_cases, follows
+from symbound.prover.scalar.context import Context, Failed
+from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.moves.slopes import landmarks, variables
+from symbound.prover.scalar.roots import ranges
+from symbound.prover.scalar.samples import Samples, ball
+from symbound.prover.scalar.shapes import in_order, unknowns
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.substitution import replace, substitute
+
+FEW, MANY = 60, 4000  # pieces of a box
+_PRECISIONS = (64, 256, 2048)
+_FAR = 10_000  # an unbounded range is looked at this far out
+
+
+def numerically(goal: Goal, pieces: int) -> Iterator[Step]:
+    """For a goal whose variables are all bounded, and that holds with room to spare."""
+    xs, known = in_order(goal.term.free), ranges(goal.context)
+    ends = [known.get(x, (None, None)) for x in xs]
+    if goal.sign is n.Eq or len(xs) > 4 or not unknowns(goal.term) <= set(xs) or any(None in pair for pair in ends):
+        return
+    corners = list(product(*ends))
+    table = Samples(len(corners), {x: [ball(corner[j]) for corner in corners] for j, x in enumerate(xs)})
+    for term in (goal.term, -goal.term) if goal.sign is n.Ne else (goal.term,):
+        if not xs or (all(low < high for low, high in ends) and all(value > 0 for value in table[term])):
+            yield partial(_on_box, goal, term, dict(zip(xs, ends, strict=True)), pieces)
+
+
+def _on_box(goal: Goal, term: Term, ends: dict[n.Var, tuple[Fraction, Fraction]], pieces: int, prove: Prove) -> Theorem:
+    context = goal.context
+    if context.memory.get(key := (_on_box, term, pieces)):
+        raise Failed
+    names = {x: n.Var(f"x{place}") for place, x in enumerate(ends)}
+    general, box = replace(term, names), {names[x]: pair for x, pair in ends.items()}
+    for bits in _PRECISIONS[: 1 if ends else None]:
+        if theorem := positive_on_box(general, box, pieces, bits, context.seconds_left() / 2):
+            theorem = logic.instantiate(theorem, {name: x for x, name in names.items()})
+            theorem = apply(theorem, prove(context, theorem.conclusion.args[0])) if ends else theorem
+            return follows(goal.formula, theorem)
+    context.memory[key] = True
+    raise Failed
+
+
+def in_pieces(goal: Goal) -> Iterator[Step]:
+    """In one variable: sets apart each point of equality, pole and infinity, with a stretch where the slope keeps its sign."""
+    xs = variables(goal)
+    if goal.sign not in (n.Ge, n.Gt) or len(xs) != 1 or len(unknowns(goal.term)) != 1:
+        return
+    (x,) = xs
+    low, high = (
+        float(end) if end is not None else side * _FAR
+        for end, side in zip(ranges(goal.context).get(x, (None, None)), (-1, 1), strict=True)
+    )
+    marks = [point for point in landmarks(goal, x) if not point.free]
+    spots = {end for end in (low, high) if abs(end) == _FAR}
+    for point in marks:
+        place, value = (Samples(1)[term][0] for term in (point, normal(substitute(goal.term, {x: point}))))
+        if place.is_finite() and low - 1e-5 <= float(place) <= high + 1e-5 and not abs(value) > 0:
+            spots.add(float(place))
+    steps = [side * 10 ** (k / 12) for k in range(-48, 49) for side in (-1, 1)]
+    grid = {centre + step for centre in {0.0, low, high, *spots} if abs(centre) != _FAR for step in steps}
+    grid = sorted(place for place in grid.union(low + (high - low) * k / 64 for k in range(64)) if low < place < high)
+    slopes = Samples(len(grid), {x: list(map(arb, grid))})[differentiate(goal.term, x).value]
+    certain = [(place, slope > 0) for place, slope in zip(grid, slopes, strict=True) if abs(slope) > 0]
+    turns = [
+        (a, b)
+        for (a, rises), (b, still) in pairwise(certain)
+        if rises != still and not any(a <= spot <= b for spot in spots)
+    ]
+    cuts = set()
+    for spot in spots:
+        if left := [b for _, b in turns if b < spot]:
+            cuts.add(_cut(max(left), spot))
+        if right := [a for a, _ in turns if a > spot]:
+            cuts.add(_cut(min(right), spot))
+    if 0 < len(cuts) <= 6:
+        yield partial(_piecewise, goal.context, normal(goal.formula), x, sorted(cuts))
+
+
+def _cut(turn: float, spot: float) -> Fraction:
+    """A simple number between a turning point and a spot that needs care."""
+    gap = math.copysign(2 * abs(turn) + 2, spot) if abs(spot) == _FAR else spot - turn
+    unit = Fraction(2) ** math.floor(math.log2(abs(gap) / 2))
+    return round((turn + gap / 2) / unit) * unit
+
+
+def _piecewise(context: Context, formula: Term, x: n.Var, cuts: list[Fraction], prove: Prove) -> Theorem:
+    if not cuts:
+        return prove(context, formula)
+    below = x <= n.Num(cuts[0])
+    first = prove(context.assuming(below), formula)
+    return by_cases(below, first, _piecewise(context.assuming(~below), formula, x, cuts[1:], prove))
