@@ -12,4 +12,5 @@ CHAPTERS = [
     "symmetrization",
     "rademacher_bounds",
     "zero_one",
+    "errata_concentration",
 ]

@@ -13,6 +13,8 @@ _HOMES = {
     "Derivation": "derive.derivation",
     "cite": "derive.derivation",
     "theorem": "derive.derivation",
+    "misprint": "derive.misprint",
+    "errata": "catalogue",
     "minimum": "derive.questions",
     "solution": "derive.questions",
     "minimise": "derive.finding",
@@ -84,6 +86,9 @@ _HOMES = {
     "eval": "evaluation",
     "export": "evaluation",
     "numeric_function": "evaluation",
+    "latex": "output",
+    "report": "output",
+    "plot": "charts",
     "prove": "prover.claims",
     "prove_batch": "prover.batch",
 }

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from symbound.derive.derivation import Derivation
+from symbound.derive.misprint import Erratum, Misprint
 from symbound.errors import InputError, describe_failure
 
 __all__ = ["derivations", "get", "names"]
@@ -64,6 +65,24 @@ def names() -> list[str]:
 
 def get(name: str) -> Derivation:
     return _named(name, _shipped(Derivation), "the catalogue")
+
+
+def misprints() -> list[Misprint]:
+    return list(_shipped(Misprint))
+
+
+def misprint(name: str) -> Misprint:
+    known = {found.name: found for found in misprints()}
+    if name.replace("_", "-") not in known:
+        nearest = difflib.get_close_matches(name.lower(), known, 1, 0.5)
+        advice = f"did you mean {nearest[0]}?" if nearest else f"the names are {', '.join(known)}"
+        raise InputError(f"there is no misprint named {name}; {advice}")
+    return known[name.replace("_", "-")]
+
+
+def errata(*names: str) -> list[Erratum]:
+    """The named misprints, or all of them, each with its verdict and counterexample."""
+    return [found.check() for found in [*map(misprint, names)] or misprints()]
 
 
 def _named(name: str, among: Iterable[Derivation], place: str) -> Derivation:

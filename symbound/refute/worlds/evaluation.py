@@ -201,7 +201,8 @@ class WorldEvaluator(SlopeEvaluator):
 
     def _inner(self, term: n.Inner, values: Values) -> Value:
         pairs = zip(self.value(term.left, values), self.value(term.right, values), strict=True)
-        return reduce(partial(self.calculate, n.Add), [self.calculate(n.Mul, *pair) for pair in pairs])
+        products = [self.calculate(n.Mul, a, b) for a, b in pairs if a is not ZERO and b is not ZERO]
+        return reduce(partial(self.calculate, n.Add), products, ZERO)
 
     def _relation(self, term: n.Relation, values: Values) -> bool:
         left, right = self.operand(term.left, values), self.operand(term.right, values)

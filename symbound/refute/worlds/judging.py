@@ -31,15 +31,20 @@ def holds(formula: Term, world: World, deadline: float = math.inf) -> bool | Non
     return None
 
 
-def _certainly(world: World, deadline: float, compute: Callable[[WorldEvaluator], T]) -> T | None:
+def _certainly(world: World, deadline: float, steps: float, compute: Callable[[WorldEvaluator], T]) -> T | None:
     for kind, bits in ((WorldEvaluator, 128), (ExactWorldEvaluator, 128), (WorldEvaluator, 1024)):
         with suppress(Uncertain):
-            return certify(lambda: compute(kind(world.universe, deadline)), [bits])  # noqa: B023
+            return certify(lambda: compute(kind(world.universe, deadline, steps)), [bits])  # noqa: B023
     return None
 
 
 def judge(
-    claim: Term, given: Sequence[Term], world: World, deadline: float, definitions: Definitions = ()
+    claim: Term,
+    given: Sequence[Term],
+    world: World,
+    deadline: float,
+    definitions: Definitions = (),
+    steps: float = math.inf,
 ) -> Counterexample | None:
     """The counterexample that the world is, if that is certain. May raise `TooCostly`."""
 
@@ -61,7 +66,7 @@ def judge(
             verdict, explanation = Verdict.UNDEFINED, f"{undefined.part} {undefined}"
         return Counterexample(verdict, describe(world.with_values(named)), explanation)
 
-    return _certainly(world, deadline, compute)
+    return _certainly(world, deadline, steps, compute)
 
 
 def _failure(evaluator: WorldEvaluator, claim: Term, values: Values) -> str:

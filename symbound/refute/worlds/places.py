@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from symbound.refute.arithmetic import ONE, is_exact
 from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Values, Window, curried, is_plain
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort
@@ -90,41 +89,3 @@ def _with_point(law: Distribution, old: Value, new: Value) -> Distribution:
 
 def _with_coordinate(vector: tuple[Value, ...], axis: int, new: Value) -> tuple[Value, ...]:
     return (*vector[:axis], new, *vector[axis + 1 :])
-
-
-def simpler(universe: Universe, place: Place, constants: Iterable[Value]) -> Iterator[Value]:
-    """Values for the place that are easier to check by hand."""
-    value = place.value
-    if isinstance(value, Distribution):
-        yield from (Distribution.of((x, w) for x, w in value.weights.items() if x != y) for y in _others(value))
-        if len(set(value.weights.values())) > 1:
-            yield Distribution.of((point, ONE) for point in value.weights)
-    elif isinstance(value, Window) and value.width > 1:
-        assert isinstance(place.sort, Fun)
-        yield Window(value.width - 1, _without_last(universe, curried(place.sort, value.width - 1), value))
-    elif place.sort == BOOL:
-        yield from [False] if value else []
-    elif isinstance(value, Table):
-        yield from [Table({}, value.default)] if len(value.entries) > 1 else []
-    elif is_exact(value):
-        allowed = (x for x in constants if x.q == 1 or place.sort == REAL)
-        yield from sorted((x for x in allowed if _length(x) < _length(value)), key=_length)[:5]
-
-
-def _without_last(universe: Universe, sort: Fun, window: Window) -> Value:
-    """The window's table, with the default for its last argument."""
-    if window.width == 1:
-        return window.table.at(universe.default(sort.source))
-    inner = sort.target if window.width > 2 and isinstance(sort.target, Fun) else sort
-    rows = {
-        key: _without_last(universe, inner, Window(window.width - 1, row)) for key, row in window.table.entries.items()
-    }
-    return universe.table(sort, rows)
-
-
-def _others(law: Distribution) -> list[Value]:
-    return list(law.weights) if len(law.weights) > 1 else []
-
-
-def _length(number: Value) -> tuple[int, bool]:
-    return int(abs(number.p) + number.q), number < 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,12 +12,12 @@ from random import Random
 
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.counterexample import Counterexample
-from symbound.refute.worlds.drawing import CONSTANTS, Drawer
+from symbound.refute.worlds.drawing import Drawer
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.fitting import Fitter, Wish
 from symbound.refute.worlds.judging import judge
-from symbound.refute.worlds.places import places, simpler
-from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Values, World, spaces_in
+from symbound.refute.worlds.shrinking import smaller_worlds
+from symbound.refute.worlds.values import Distribution, Table, Universe, Values, World, spaces_in
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -29,7 +29,7 @@ from symbound.terms.substitution import substitute, unfold
 ATTEMPTS = 400
 # For one attempt, and for every eighth one later on. Counting steps, not seconds, finds the same world on any machine.
 _STEPS, _MORE_STEPS = 20_000, 200_000
-_MOVES, _CHANGES, _SIMPLIFICATIONS = 8, 40, 250
+_MOVES, _CHANGES, _SIMPLIFICATIONS = 8, 40, 400
 
 
 def find_world(
@@ -46,9 +46,7 @@ def find_world(
         with suppress(Uncertain, TooCostly):
             world = certify(partial(search.attempt, attempt), [64])
             if world and (found := search.judge(world)):
-                with suppress(TooCostly):
-                    found = search.judge(certify(partial(search.simplify, world), [64])) or found
-                return found
+                return search.simplify(world, found)
     return None
 
 
@@ -146,28 +144,17 @@ class _Search:
         wish = wish or fitter.culprit(Wish(self.claim, {}, False), values)
         return fitter.grant(wish, self.claim, values, [part for part in self.given if not part.height])
 
-    def simplify(self, world: World) -> World:
-        """A world that breaks the claim in the same way, with fewer points and plainer numbers."""
-        drawer = Drawer(Random(0), world.universe, 1, CONSTANTS)
-        fitter = Fitter(drawer, WorldEvaluator(world.universe, self.deadline, _MORE_STEPS))
-        outcome, values, tried = fitter.truth(self.claim, world.values), world.values, 0
-        with suppress(TooCostly):
-            while tried < _SIMPLIFICATIONS:
-                for changed in self._simpler(world.universe, values):
-                    tried += 1
-                    still = self._slack(fitter.evaluator, changed) == -math.inf
-                    still = still and fitter.truth(self.claim, changed) is outcome
-                    if still and all(fitter.holds(part, changed) for part in self.given):
-                        values = changed
-                        break
-                else:
+    def simplify(self, world: World, found: Counterexample) -> Counterexample:
+        """A counterexample of the same verdict, with fewer points and plainer numbers."""
+        with suppress(TooCostly, Uncertain):
+            pending = smaller_worlds(world, self.model)
+            for _ in range(_SIMPLIFICATIONS):
+                if (smaller := next(pending, None)) is None:
                     break
-        return World(world.universe, values)
-
-    def _simpler(self, universe: Universe, values: Values) -> Iterator[dict[Term, Value]]:
-        for variable in self.variables:
-            for place in places(universe, variable, values[variable]) if variable not in self.model else ():
-                yield from ({**values, variable: place.put(new)} for new in simpler(universe, place, CONSTANTS))
+                other = judge(self.claim, self.given, smaller, self.deadline, self.definitions, _STEPS)
+                if other and other.verdict == found.verdict:
+                    found, pending = other, smaller_worlds(smaller, self.model)
+        return found
 
 
 def _ranges(variable: n.Var) -> tuple[Sort, Sort]:

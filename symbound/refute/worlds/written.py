@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 import numbers
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from functools import reduce
 from typing import Any, TypeAlias
 
 from symbound.errors import InputError
-from symbound.refute.arithmetic import ONE, Uncertain, Undefined, certify, is_exact, rational, show
+from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, certify, is_exact, rational, show
 from symbound.refute.worlds.drawing import point_names
 from symbound.refute.worlds.evaluation import WorldEvaluator
-from symbound.refute.worlds.values import Closure, Distribution, Table, Universe, Value, Window, World, is_plain
+from symbound.refute.worlds.values import (
+    Closure,
+    Distribution,
+    Table,
+    Universe,
+    Value,
+    Window,
+    World,
+    curried,
+    is_plain,
+)
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
@@ -25,7 +37,7 @@ is a list of its members. A function is a dict, with the key `...` for everywher
 entries 1, 2, and so on. A vector is a tuple. Anything may be a term without variables, such as `fn[u](abs(u))`.
 """
 
-_MOST_SHOWN = 40
+_MOST_SHOWN, _LONGEST_VECTOR = 40, 8
 
 
 def written_spaces(model: Model) -> dict[Space, tuple[str, ...]]:
@@ -99,7 +111,7 @@ def _read(data: Any, sort: Sort, universe: Universe) -> Value:
         case Fun(source) if listed and isinstance(source, Space) and len(data) == universe.size(source):
             return _read(dict(zip(universe.spaces[source], data, strict=True)), sort, universe)
     if sort == VECTOR and listed and len(data) == universe.dimension:
-        return tuple(plain(coordinate, REAL) for coordinate in data)
+        return tuple(ZERO if coordinate == 0 else plain(coordinate, REAL) for coordinate in data)
     if sort == BOOL and isinstance(data, bool):
         return data
     raise InputError(f"{data!r} is not a value of sort {sort}")
@@ -143,13 +155,13 @@ def text(value: Value, sort: Sort, universe: Universe, length: int = 1) -> str:
         case Closure(function, values), _:
             where = [f"{x} = {part(values[x], x.sort)}" for x in sorted(function.free, key=str)]
             return str(function) + (f" where {', '.join(where)}" if where else "")
-        case Window(width, table), Fun(Fun(_, entry), target):
-            rows, complete = [("", table)], universe.can_list(entry)
-            for _ in range(width):
-                keys = [(row, at, universe.everything(entry) if complete else at.entries) for row, at in rows]
-                rows = [(f"{row}, {part(x, entry)}", at.at(x)) for row, at, xs in keys for x in _in_order(xs)]
-            lines = [f"({row[2:]}) -> {part(result, target)}" for row, result in rows]
-            return _braces(lines if complete else [*lines, f"else {part(universe.default(target), target)}"])
+        case Window(width, table), Fun(Fun(_, entry), target) as whole:
+            if not universe.can_list(entry):
+                entries = "entry 1" if width == 1 else f"entries 1..{width} in turn"
+                return f"{part(table, curried(whole, width))} of {entries}"
+            rows = itertools.product(universe.everything(entry), repeat=width)
+            results = {", ".join(part(x, entry) for x in row): reduce(Table.at, row, table) for row in rows}
+            return _braces([f"({row}) -> {part(result, target)}" for row, result in results.items()])
         case Table(entries, otherwise), Fun(source, target):
             if target == BOOL:
                 return ("all but " if otherwise else "") + _braces([part(x, source) for x in _in_order(entries)])
@@ -162,6 +174,8 @@ def text(value: Value, sort: Sort, universe: Universe, length: int = 1) -> str:
                 return f"({', '.join(part(value.at(rational(i)), target) for i in range(1, last + 1))})"
             lines = [f"{part(x, source)} -> {part(entries[x], target)}" for x in _in_order(entries)]
             return _braces([*lines, f"{'else' if lines else 'always'} {part(otherwise, target)}"])
+    if sort == VECTOR and len(value) > _LONGEST_VECTOR:
+        return " + ".join(f"{show(x)}*e{axis}".removeprefix("1*") for axis, x in enumerate(value, 1) if x != 0) or "0"
     if sort == VECTOR:
         return f"<{', '.join(map(show, value))}>"
     if is_number(sort):
