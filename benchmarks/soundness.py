@@ -16,10 +16,7 @@ def main(count=1000, first=0):
     with Progress("checking", count) as bar:
         outcomes = run_all([Task("random_claims:check", (seed, SECONDS), 20) for seed in seeds])
         for seed, outcome in zip(seeds, outcomes, strict=True):
-            verdict, fault = outcome.value or (
-                "stopped",
-                "" if outcome.timed_out else f"seed {seed}: {outcome.failure}",
-            )
+            verdict, fault = outcome.value or ("stopped", f"seed {seed}: {outcome.failure}")
             tally[str(verdict)] += 1
             if fault:
                 faults += 1

@@ -9,7 +9,7 @@ import mpmath
 
 mp = mpmath.mp.clone()
 mp.dps = 400
-_NOISE = mp.mpf(10) ** -370
+_NOISE = mp.mpf(10) ** -300
 _COMPARE = {
     ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt,
     ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
@@ -106,7 +106,8 @@ class Judge:
     def add(self, a, b):
         a, b = _alike(a, b)
         if isinstance(a, Fraction) or abs(a + b) > _NOISE * abs(a):
-            self.guessed |= not isinstance(a, Fraction) and 0 < min(abs(a), abs(b)) < _NOISE * abs(a + b)
+            if not isinstance(a, Fraction):  # a term is lost in rounding, or so much cancels that noise may be left
+                self.guessed |= 0 < min(abs(a), abs(b)) < _NOISE * abs(a + b) or abs(a + b) < abs(a) / 10**60
             return a + b
         self.guessed = True
         return Fraction(0)

@@ -40,7 +40,10 @@ def answer_entries(
 
 def read_lines(text: str) -> list[tuple[int, object, Entry]]:
     """For each line of JSON that is not blank: its number, its id (or else its number), and its claim."""
-    return [(number, *_line(line, number)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) > 1 and lines[0][1].strip() in ("[", "{") and lines[-1][1].strip() in ("]", "}"):
+        raise InputError("the batch is JSON spread over many lines: write one object a line, with no list around them")
+    return [(number, *_line(line, number)) for number, line in lines]
 
 
 def _line(line: str, number: int) -> tuple[object, Entry]:

@@ -92,7 +92,9 @@ def _decide_scalar(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
         if found := search.run(clock.share(search_share), looks):
             return _failing(found)
     unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
-    points = f"it held at the {search.tried:,} points tried" if search.tried else "no point met the hypotheses"
+    if not search.variables:
+        return Answer(Verdict.UNKNOWN, reason=f"{unproved}; evaluating it showed no fault")
+    points = f"no fault showed at {search.tried:,} points" if search.tried else "no point met the hypotheses"
     return Answer(Verdict.UNKNOWN, reason=f"{unproved}; {points}")
 
 

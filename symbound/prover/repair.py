@@ -38,7 +38,8 @@ def find_repair(claim: Term, given: Sequence[Term], deadline: float) -> Repair |
 def _candidates(claim: Term, given: Sequence[Term], deadline: float) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     for relation in _NEIGHBOURS.get(type(claim), ()):
         yield relation(*claim.args), ()
-    for added in _restrictions(claim, given, deadline):
+    # To repair `x > 0` by assuming it would help nobody.
+    for added in () if _is_plain(claim) else _restrictions(claim, given, deadline):
         yield claim, added
     for relation in (n.Le, n.Ge) if isinstance(claim, n.Eq) else ():
         yield relation(*claim.args), ()

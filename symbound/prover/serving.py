@@ -79,10 +79,11 @@ def serve() -> None:
         _answer(*requests.get())
 
 
-def _answer(folder: str, seconds: float, call: bytes) -> None:
+def _answer(folder: str, path: list[str], seconds: float, call: bytes) -> None:
     try:
         try:
             os.chdir(folder)
+            sys.path[:] = path
             function, arguments = pickle.loads(call)
             function = pkgutil.resolve_name(function) if isinstance(function, str) else function
             _reply("started", None)

@@ -13,14 +13,16 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from symbound.errors import InputError
 
+_PATIENCE = 5.0  # seconds to wait for a killed worker
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.serving import serve; serve()"
 
 
@@ -59,7 +61,7 @@ class _Worker:
 
     def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
         try:
-            request = (os.getcwd(), task.seconds, pickle.dumps((task.function, task.arguments)))
+            request = (os.getcwd(), sys.path, task.seconds, pickle.dumps((task.function, task.arguments)))
         except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:
             raise InputError(f"this cannot be passed to a worker process: {error}") from None
         partial: list[Any] = []
@@ -139,35 +141,48 @@ def run_all(
     An `InputError` in a task is raised here. `on_partial` is called from other threads. With `fresh`, the workers
     serve this call only: use it for tasks that import the user's files, which may have changed since the last call.
     """
-    free: list[_Worker] = []
+    waiting = deque((task, Future[Outcome]()) for task in tasks)
+    futures = [future for _, future in waiting]
     busy: set[_Worker] = set()
-    lock, stopped = threading.Lock(), False
+    lock = threading.Lock()
 
-    def work(task: Task) -> Outcome:
-        with lock:
-            if stopped:
-                return Outcome(None, (), 0.0, "cancelled")
-            worker = free.pop() if free else _Worker() if fresh else _take()
-            busy.add(worker)
-        outcome = worker.run(task, on_partial)
-        with lock:
-            if not stopped:
-                busy.remove(worker)
-                free.append(worker) if not outcome.failure else worker.close()
-        return outcome
+    def work() -> None:
+        worker = None
+        while True:
+            try:
+                with lock:
+                    if not waiting:
+                        break
+                    task, future = waiting.popleft()
+                    worker = worker or (_Worker() if fresh else _take())
+                    busy.add(worker)
+                outcome: Outcome | Exception = worker.run(task, on_partial)
+            except Exception as error:
+                outcome = error
+            with lock:
+                sound = worker in busy and isinstance(outcome, Outcome) and not outcome.failure
+                busy.discard(worker)
+            if worker and not sound:
+                worker.close()
+                worker = None
+            future.set_result(outcome) if isinstance(outcome, Outcome) else future.set_exception(outcome)
+        if worker:
+            worker.close() if fresh else _idle.append(worker)
 
-    threads = ThreadPoolExecutor(jobs)
+    # Plain threads, since an executor refuses work from a thread that has outlived the main one.
+    threads = [threading.Thread(target=work, daemon=True) for _ in range(min(jobs, len(waiting)))]
     try:
-        yield from threads.map(work, tasks)
+        for thread in threads:
+            thread.start()
+        for future in futures:
+            yield future.result()
     finally:
         with lock:
-            stopped = True
-        for worker in busy:
-            worker.process.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in [*busy, *free] if fresh else busy:
-            worker.close()
-        _idle.extend([] if fresh else free)
+            waiting.clear()
+            while busy:
+                busy.pop().process.kill()
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(_PATIENCE)
 
 
 def run(task: Task, on_partial: Callable[[Any], None] = lambda _: None, *, fresh: bool = False) -> Outcome:

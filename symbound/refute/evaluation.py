@@ -68,6 +68,10 @@ class Evaluator:
                 return ONE if self.value(arg, values) else ZERO
             case n.If(condition, then, otherwise):
                 return self.value(then if self.value(condition, values) else otherwise, values)
+            case n.Derivative():
+                from symbound.refute.slopes import SlopeEvaluator  # it builds on this class
+
+                return SlopeEvaluator(self.deadline).value(term, values)
             case n.Named() | n.App() if unfold(term) is not term:
                 return self.value(unfold(term), values)
         raise Uncertain

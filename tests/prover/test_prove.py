@@ -78,6 +78,11 @@ def test_a_bad_line_spoils_only_itself(encoding, newline):
     assert result.exit_code == 2
 
 
+def test_a_json_list_is_refused_in_one_message():
+    result = run("--batch", "-", stdin=json.dumps([{"claim": "1 < 2"}], indent=2))
+    assert (result.exit_code, result.output.count("one object a line")) == (2, 1)
+
+
 def test_a_batch_for_people(tmp_path):
     path = tmp_path / "claims.jsonl"
     path.write_text('{"id": "\\u001b[2J", "claim": "x > 0"}\n{"claim": "x > 2"}\n')

@@ -55,6 +55,18 @@ def test_threads_do_not_mix_their_results():
         assert list(threads.map(lambda k: run(Task(abs, (-k,), 60)).value, range(30))) == list(range(30))
 
 
+def test_a_thread_may_outlive_the_main_one():
+    script = (
+        "import threading\n"
+        "def late():\n"
+        "    threading.main_thread().join()\n"
+        "    from symbound.prover.workers import Task, run\n"
+        "    print(run(Task(abs, (-7,), 60)).value)\n"
+        "threading.Thread(target=late).start()\n"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "7\n"
+
+
 def is_running(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
     return bool(state) and not state.startswith("Z")

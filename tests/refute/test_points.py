@@ -61,6 +61,13 @@ def test_declared_ranges_are_hypotheses():
     assert PointSearch(i < 7, []).run(math.inf).values == {"i": "7"}
 
 
+def test_a_wrong_derivative_is_refuted():
+    x = notation.real("x")
+    slope = n.Derivative(x, x, x**2 + x)
+    assert find_point(n.Eq(slope, 2 * x), [], math.inf).values == {"x": "1"}
+    assert PointSearch(n.Eq(slope, 2 * x + 1), []).run(math.inf, 500) is None
+
+
 def test_terms_that_are_not_scalar_are_left_alone():
     assert find_point(notation.sequence("c")[1] > 0, [], math.inf) is None
 
