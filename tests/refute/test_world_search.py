@@ -56,6 +56,8 @@ centred = [Eq(E[x](x), 0), forall[x](between(a, x, b))]
 differences = [*sized, t > 0, c > 0, forall[S](forall[i](forall[z](abs(g(S) - g(update(S, i, z))) <= c)))]
 losses = [*sized, exists[h](n.TRUE), a < b, forall[h](forall[z](between(a, loss(h, z), b)))]
 confident = [*losses, delta > 0, delta < 1]
+phi = function("phi", REAL, REAL)
+lipschitz = [c > 0, forall[u](forall[v](abs(phi(u) - phi(v)) <= c * abs(u - v)))]
 in_ball = [*sized, exists[w](n.TRUE), forall[w](norm(w) <= W)]
 gap = sup[f](E[z](f(z)) - mean[i](f(S[i])))
 worst = sup[h](E[z](loss(h, z)) - mean[i](loss(h, S[i])))
@@ -66,6 +68,10 @@ trace = total[i](n.Inner(points[i], points[i]))
 
 def ghostly(T):
     return E[S](E[T](sup[f](mean[i](f(T[i]) - f(S[i])))))
+
+
+def spread(value):
+    return E[x](E[draw("y", Q)](abs(value - value.subs(x, draw("y", Q)))))
 
 
 def likely(width):
@@ -86,6 +92,7 @@ PAIRS = [
     ("symmetrization", sized + nonempty, ghostly(ghost) <= 2 * rad, ghostly(ghost) <= rad / 2),
     ("range", losses, *[abs(worst - worst.subs(S, update(S, j, z))) <= (b - a) / (k * m) for k in (1, 2)]),
     ("confidence", confident, likely(Sqrt(Log(1 / delta) / (2 * m))), likely(Sqrt(Log(1 / delta)) / (2 * m))),
+    ("contraction", lipschitz, *[spread(phi(x)) <= c * spread(x) / k for k in (1, 2)]),
     ("kernel", in_ball, linear <= W * Sqrt(trace) / m, linear <= W * trace / m),
 ]  # fmt: skip
 
@@ -147,7 +154,6 @@ def test_a_written_world_is_kept():
 
 
 def test_a_written_world_may_be_large_and_use_formulas():
-    phi = function("phi", REAL, REAL)
     found = find_world(E[x](phi(x)) <= 0, [], math.inf, {Q: range(-1000, 1001), phi: fn[u](abs(u))})
     assert found.explanation.startswith("the left side is 500.25")
 

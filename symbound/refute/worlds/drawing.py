@@ -9,10 +9,13 @@ from fractions import Fraction
 from random import Random
 
 from symbound.refute.arithmetic import ONE, Number, rational
-from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Window, curried
+from symbound.refute.worlds.values import Closure, Distribution, Table, Universe, Value, Window, curried
+from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
 
 _MOST_ENTRIES = 40
+_U = n.Var("u")
+_CURVES = [_U, -_U, abs(_U), 2 * _U, n.Max(_U, 0), n.Min(1, n.Max(0, 1 - _U)), _U**2]
 
 
 def numbers(text: str) -> list[Number]:
@@ -56,6 +59,8 @@ class Drawer:
             return rational(self.random.choice([self.width] * 4 + [*range(1, self.width + 1)] * 2 + [0, -1]))
         if sort == REAL:
             return CONSTANTS[min(self.random.randrange(len(CONSTANTS)) for _ in range(2))]
+        if sort == Fun(REAL, REAL) and self.random.random() < 0.5:  # no table is continuous, unless it is constant
+            return Closure(n.Lambda(_U, self.random.choice(_CURVES)), {})
         return self.value(sort)
 
     def value(self, sort: Sort) -> Value:

@@ -29,10 +29,10 @@ from symbound.refute.worlds.values import (
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.sorts import INT, VECTOR, Fun, Sort, is_number
+from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Sort, is_number
 
 UNDECIDED = object()  # the result for a case that could not be evaluated
-_LARGEST_LAW = 1 << 18
+_LARGEST_LAW, _SOLVER_STEPS = 1 << 18, 1000
 _REMEMBERED = (n.Expect, n.Sup, n.Inf, n.Independent)
 _LOW, _HIGH, _PLACE = n.Var("low"), n.Var("high"), n.Var("i", INT)
 _IN_RANGE = n.Lambda(_PLACE, (_LOW <= _PLACE) & (_PLACE <= _HIGH))
@@ -49,7 +49,7 @@ class WorldEvaluator(SlopeEvaluator):
     def __init__(self, universe: Universe, deadline: float = math.inf, steps: float = math.inf) -> None:
         super().__init__(deadline)
         self.universe, self.steps_left = universe, steps
-        self._ticks = 0
+        self._ticks, self._on_real_line = 0, False
         self._remembered: dict[tuple[int, ...], tuple[Value, ...]] = {}
 
     def compute(self, term: Term, values: Values) -> Any:
@@ -221,7 +221,19 @@ class WorldEvaluator(SlopeEvaluator):
 
     def _quantifier(self, term: n.Quantifier, values: Values) -> bool:
         results = (result for _, result in self.instances(term, values))
-        return _settle(results, type(term) is n.Exists, lambda: self.has_value(term, values))
+        is_outermost = term.var.sort == REAL and not self._on_real_line
+        self._on_real_line |= is_outermost
+        try:
+            return _settle(results, type(term) is n.Exists, lambda: self.has_value(term, values))
+        except Uncertain:
+            if not (is_outermost and self.has_value(term, values)):
+                raise
+        finally:
+            self._on_real_line &= not is_outermost
+        from symbound.refute.worlds.real_line import decide
+
+        self._spend(_SOLVER_STEPS)
+        return decide(self, term, values)
 
     def _application(self, term: n.App, values: Values) -> Value:
         assert isinstance(term.function.sort, Fun)

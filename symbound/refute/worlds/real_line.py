@@ -1,0 +1,75 @@
+"""Quantifiers over the real line whose bodies are piecewise polynomial, such as a Lipschitz condition.
+
+In a world every other variable has a value, so nothing is left opaque, and either answer from Z3 is a decision.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import z3
+
+from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
+from symbound.refute.solver_points import _SAME
+from symbound.refute.worlds.values import Closure, Table, Value, Values
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.sorts import REAL, is_number
+from symbound.terms.substitution import unfold
+
+if TYPE_CHECKING:
+    from symbound.refute.worlds.evaluation import WorldEvaluator
+
+_EFFORT = 50_000  # Z3's resource units
+
+
+def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> bool:
+    """The truth of a formula that has a value. Raises `Uncertain` if it is of another kind, or too hard."""
+    context = z3.Context()  # a context serves one thread
+
+    def constant(value: Value) -> Any:
+        if isinstance(value, bool):
+            return z3.BoolVal(value, context)
+        if not is_exact(value):
+            raise Uncertain
+        return z3.RealVal(str(value), context)
+
+    def translate(term: Term, values: Values, unknowns: dict[Term, Any]) -> Any:
+        if term.free.isdisjoint(unknowns):
+            return constant(evaluator.value(term, values))
+        match term := unfold(term):
+            case n.Var() if term in unknowns:
+                return unknowns[term]
+            case n.Pow(base, n.Num(power)) if power in range(1, 9):
+                return z3.Product([translate(base, values, unknowns)] * int(power))
+            case n.App(function, arg) if function.free.isdisjoint(unknowns) and is_number(arg.sort):
+                return applied(evaluator.value(function, values), translate(arg, values, unknowns))
+            case n.Div(_, divisor) if not divisor.free.isdisjoint(unknowns) or evaluator.value(divisor, values) == 0:
+                raise Uncertain  # Z3 gives a value of its own to 1/0
+            case _ if type(term) in _SAME:
+                return _SAME[type(term)](*[translate(arg, values, unknowns) for arg in term.args])
+        raise Uncertain
+
+    def applied(function: Value, argument: Any) -> Any:
+        if isinstance(function, Closure):
+            return translate(function.function.body, function.values, {function.function.var: argument})
+        if not isinstance(function, Table):
+            raise Uncertain
+        result = constant(function.default)
+        for key, entry in function.entries.items():
+            result = z3.If(argument == constant(key), constant(entry), result)
+        return result
+
+    body, unknowns, is_exists = unfold(formula), {}, isinstance(formula, n.Exists)
+    while isinstance(body, n.Quantifier) and type(body) is type(formula) and body.var.sort == REAL:
+        unknowns[body.var], body = z3.FreshReal(ctx=context), unfold(body.body)
+    solver = z3.Solver(ctx=context)
+    solver.set(rlimit=_EFFORT)
+    try:
+        solver.add(translate(body if is_exists else ~body, values, {**unknowns}))
+        answer = solver.check()
+    except (Undefined, z3.Z3Exception):  # in a branch that is not taken; out of resources
+        raise Uncertain from None
+    if answer == z3.unknown:
+        raise Uncertain
+    return bool(answer == z3.sat) == is_exists
