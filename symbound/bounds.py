@@ -5,22 +5,24 @@ Each is built from its theorem's statement on first use. Nothing is proved here:
 
 from __future__ import annotations
 
+from typing import Any as _Any
+
 from symbound import catalogue as _catalogue
-from symbound.numeric import function as _function
-
-
-def _theorems() -> list[str]:
-    return [theorem.name for theorem in _catalogue.derivations() if theorem.formula is not None]
+from symbound.errors import InputError as _InputError
+from symbound.numeric.function import function_of as _function_of
 
 
 def __dir__() -> list[str]:
-    return [name.replace("-", "_") for name in _theorems()]
+    return [theorem.name.replace("-", "_") for theorem in _catalogue.derivations() if theorem.formula is not None]
 
 
-def __getattr__(name: str) -> _function.NumericFunction:
+def __getattr__(name: str) -> _Any:
     if name == "__all__":
-        return __dir__()  # type: ignore[return-value]
-    if name.startswith("_") or name not in __dir__():
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    function = globals()[name] = _function.function_of(_catalogue.get(name.replace("_", "-")), check=False)
+        return __dir__()
+    if name.startswith("_"):
+        raise AttributeError(name)
+    try:
+        function = globals()[name] = _function_of(_catalogue.get(name), check=False)
+    except _InputError as error:
+        raise AttributeError(str(error)) from None
     return function

@@ -186,7 +186,7 @@ def _restricted(
         own |= {name: n.Var(x.name, INT, x.over) for name, x in own.items() if name in whole}
         written = [x for x in variables(function.formula, *parts) if spelled(x.name) in own]
         changes: dict[Term, Term] = {x: own[spelled(x.name)] for x in written}
-        formula, *guards = (replace_terms(term, changes) for term in (function.formula, *function.guards, *parts))
+        formula, *guards = (replace_terms(term, changes) for term in (function.formula, *function.given, *parts))
         return NumericFunction(formula, guards, function.least, function.name, function.theorem)
 
     return list(map(restricted, functions))

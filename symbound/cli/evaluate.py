@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
-from symbound.cli.prove import _Command
 from symbound.render.terminal import safe
 from symbound.verdict import Verdict, exit_status
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from symbound.numeric.function import NumericFunction
 
 
-@click.command("eval", cls=_Command)
+@click.command("eval", cls=FormulaCommand)
 @click.argument("what", metavar="NAME|FORMULA", required=False)
 @click.argument("assignments", metavar="VAR=VALUE...", nargs=-1)
 @click.option("--solve", metavar="VAR", help="Find this variable instead of giving it a value.")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
+from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
-from symbound.cli.prove import _Command
 from symbound.render.terminal import safe
 
 
-@click.command("export", cls=_Command)
+@click.command("export", cls=FormulaCommand)
 @click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
 @click.option("-o", "--output", metavar="FILE.py", help="The file to write.  [default: standard output]")
 @click.option("--given", multiple=True, metavar="COND", help="A further hypothesis. Repeat for more.")

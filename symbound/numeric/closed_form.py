@@ -58,7 +58,7 @@ def _inverses(term: Term, x: n.Var, value: Term) -> list[Term]:
         case n.Abs():
             return [value, -value]
     inverses: dict[type[Term], Term] = {
-        n.Neg: -value, n.Exp: n.Log(value), n.Log: n.Exp(value), n.Log2: 2**value, n.Sqrt: value**2,
+        n.Neg: -value, n.Exp: n.Log(value), n.Log: n.Exp(value), n.Log2: n.Pow(2, value), n.Sqrt: value**2,
         n.Min: value, n.Max: value, n.Tanh: n.Log((1 + value) / (1 - value)) / 2,
     }  # fmt: skip
     return [inverses[type(term)]] if type(term) in inverses else []

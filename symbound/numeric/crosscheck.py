@@ -29,7 +29,7 @@ _MPMATH_DIGITS, _ARB_DIGITS = 50, 40
 class CrossCheck:
     """`worst_error` is NumPy's relative error, over the points whose true value is a normal float.
 
-    `declined` counts the points where NumPy raised an error that says it cannot settle the value.
+    `declined` counts the points where NumPy or mpmath raised an error that says it cannot settle the value.
     """
 
     name: str
@@ -47,7 +47,7 @@ class CrossCheck:
             return f"{self.name}: no point was found that meets the hypotheses"
         outcome = "NumPy, mpmath and Arb agree" if self else f"{len(self.failures)} disagreements"
         worst = f"worst relative error {self.worst_error:.2g}" + _at(self.worst_point) * (self.worst_error > 0)
-        worst += f"; NumPy declined {self.declined} of them" * bool(self.declined)
+        worst += f"; {self.declined} of them could not be settled" * bool(self.declined)
         return "\n  ".join([f"{self.name}: {outcome} at {self.points} points; {worst}", *self.failures[:10]])
 
 
@@ -56,20 +56,25 @@ def cross_check(function: NumericFunction, count: int, seed: int) -> CrossCheck:
         raise InputError(f"a cross-check needs at least one point, not {count}")
     found = sample(function, count, seed, _ARB_DIGITS)
     failures: list[str] = []
+    declined = 0
     worst: tuple[float, dict[str, int | float]] = (0.0, {})
     results = _numpy(function, [point for point, _ in found])
     for (point, truth), result in zip(found, results, strict=True):
-        precise = function.mpmath(point, digits=_MPMATH_DIGITS)
-        if not _contains(truth, precise):
-            failures.append(f"mpmath gives {mpmath.nstr(precise, 45)}, Arb gives {truth}{_at(point)}")
+        try:
+            precise = function.mpmath(point, digits=_MPMATH_DIGITS)
+            if not _contains(truth, precise):
+                failures.append(f"mpmath gives {mpmath.nstr(precise, 45)}, Arb gives {truth}{_at(point)}")
+        except Unsettled:
+            declined += result is not None
         if result is None:
+            declined += 1
             continue
         error = math.inf if isinstance(result, str) else _error(result, truth, function.term.sort == INT)
         if not error <= ALLOWED_ERROR:
             failures.append(f"NumPy gives {_shown(result)}, Arb gives {truth}{_at(point)}")
         if error > worst[0]:
             worst = error, point
-    return CrossCheck(function.name, len(found), *worst, tuple(failures), results.count(None))
+    return CrossCheck(function.name, len(found), *worst, tuple(failures), declined)
 
 
 def _numpy(function: NumericFunction, points: list[dict[str, Any]], size: int = 64) -> list[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from fractions import Fraction
@@ -13,8 +13,9 @@ from flint import arb, ctx, fmpq
 
 from symbound.errors import InputError
 from symbound.numeric.runtime.intervals import decimal_context
+from symbound.numeric.runtime.operations import MOST_TERMS
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
-from symbound.refute.evaluation import LONGEST_FOLD, Evaluator
+from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables
@@ -45,6 +46,9 @@ class Enclosure:
     def __contains__(self, number: Any) -> bool:
         if hasattr(number, "_mpf_"):
             negative, mantissa, exponent, _ = number._mpf_
+            if abs(exponent) > 10**6:  # too long for a fraction
+                nearest = decimal_context(200).create_decimal(number.context.nstr(number, 200))
+                return self.lower <= nearest <= self.upper
             number = (-1) ** negative * int(mantissa) * Fraction(2) ** exponent
         return bool(self.lower <= number <= self.upper)
 
@@ -68,12 +72,12 @@ def point_text(point: Point, names: Sequence[n.Var]) -> str:
     return ", ".join(f"{variable.name} = {shown(point[variable])}" for variable in names)
 
 
-def precisions(digits: int) -> list[int]:
+def precisions(digits: int, most: int = MOST_BITS) -> list[int]:
     """Working precisions to try, in bits, for a result of so many digits."""
     if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
         raise InputError(f"digits must be an integer from 1 to {MOST_DIGITS}, not {digits!r}")
     first = math.ceil(digits * math.log2(10)) + 60
-    return [first << step for step in range(0, 20, 2) if first << step < MOST_BITS] + [MOST_BITS]
+    return [first << step for step in range(0, 20, 2) if first << step < most] + [most]
 
 
 def numbers_at(point: Point) -> dict[Term, Number]:
@@ -84,7 +88,7 @@ def numbers_at(point: Point) -> dict[Term, Number]:
             numbers[variable] = Evaluator().value(term, {})
         except Undefined as error:
             raise InputError(f"{variable.name} has no value: `{error.part}` {error}") from None
-    return numbers  # type: ignore[return-value]
+    return numbers
 
 
 def require(guards: Sequence[Term], point: Point) -> None:
@@ -114,9 +118,9 @@ def _holds(condition: Term, point: Point) -> bool:
         raise InputError(f"cannot tell whether {condition} holds at {point_text(point, list(used))}") from None
 
 
-def enclose(formula: Term, point: Point, digits: int = DIGITS) -> Enclosure:
+def enclose(formula: Term, point: Point, digits: int = DIGITS, most_bits: int = MOST_BITS) -> Enclosure:
     """The value of a formula, with no guards checked."""
-    tries = precisions(digits)
+    tries = precisions(digits, most_bits)
 
     def attempt() -> Enclosure:
         number = _value(formula, point)
@@ -125,8 +129,8 @@ def enclose(formula: Term, point: Point, digits: int = DIGITS) -> Enclosure:
         if not number.is_finite():
             raise Uncertain
         accurate = number.rel_accuracy_bits() > tries[0] - 50
-        unsettled = formula.sort == INT and abs(number) < arb(2) ** MOST_BITS
-        if ctx.prec < MOST_BITS and (unsettled or not accurate):
+        unsettled = formula.sort == INT and abs(number) < arb(2) ** most_bits
+        if ctx.prec < most_bits and (unsettled or not accurate):
             raise Uncertain
         if accurate and arb(2) ** ctx.prec < abs(number) < arb(2) ** _LONGEST_INTEGER:
             # An integer is written in full, and more precision also makes room for a longer exact number.
@@ -138,7 +142,7 @@ def enclose(formula: Term, point: Point, digits: int = DIGITS) -> Enclosure:
         if unsettled:  # a floor or ceiling of what may be an integer
             low, high = (rounded(end, digits).value for end in (number.lower().ceil(), number.upper().floor()))
             result = Enclosure(high, low, high)
-        note = f"{MOST_BITS} bits do not settle the value: rely on the enclosure only"
+        note = f"{most_bits} bits do not settle the value: rely on the enclosure only"
         return replace(result, note=note, certified=False)
 
     return _certified(attempt, point, tries)
@@ -155,7 +159,7 @@ def _certified(attempt: Callable[[], T], point: Point, tries: Sequence[int]) -> 
         where = f" at {point_text(point, list(point))}" if point else ""
         if isinstance(error, Undefined):
             raise InputError(f"the formula has no value{where}: `{error.part}` {error}") from None
-        raise InputError(f"{MOST_BITS} bits do not settle the value{where}") from None
+        raise InputError(f"{tries[-1]} bits do not settle the value{where}") from None
 
 
 def _value(formula: Term, point: Point) -> Number:
@@ -165,10 +169,10 @@ def _value(formula: Term, point: Point) -> Number:
 class _Bounded(Evaluator):
     """Refuses a sum that is too long, where more precision would not help."""
 
-    def places(self, fold: n.Fold, values: Any) -> Any:
-        if self.value(fold.high, values) - self.value(fold.low, values) >= LONGEST_FOLD:
-            raise InputError(f"`{fold}` has more than {LONGEST_FOLD:,} terms")
-        return super().places(fold, values)
+    def span(self, fold: n.Fold, values: Values, low: int, high: int) -> Iterator[Values]:
+        if high - low >= MOST_TERMS:
+            raise InputError(f"`{fold}` has more than {MOST_TERMS:,} terms")
+        return ({**values, fold.var: fmpq(index)} for index in range(low, high + 1))
 
 
 def rounded(number: Number, digits: int) -> Enclosure:

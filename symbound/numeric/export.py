@@ -58,7 +58,7 @@ def module_text(functions: Sequence[NumericFunction], points: int = 100) -> str:
     support, used = _needed(definitions, _names_in(ast.parse("\n".join(texts + ending))))
     head = [docstring(_HEADER), _import_lines(imports, used), f"__all__ = [{', '.join(map(string, names))}]"]
     title = f"{_DIVIDER}\n# Support code, the same for every function.\n{_DIVIDER}"
-    return "\n\n\n".join(["\n\n".join(head), *texts, f"{title}\n\n{support}", *ending]) + "\n"
+    return "\n\n\n".join(["\n\n".join(head), *texts, title, support, *ending]) + "\n"
 
 
 def _signature(name: str, function: NumericFunction) -> list[str]:
@@ -149,13 +149,13 @@ def _needed(definitions: list[_Definition], used: set[str]) -> tuple[str, set[st
 def _import_lines(imports: list[ast.Import | ast.ImportFrom], used: set[str]) -> str:
     plain: set[str] = set()
     taken: dict[str, set[str]] = {}
-    for line in imports:
-        for alias in line.names:
+    for statement in imports:
+        for alias in statement.names:
             if (alias.asname or alias.name) in used:
-                if isinstance(line, ast.Import):
+                if isinstance(statement, ast.Import):
                     plain.add(ast.unparse(ast.Import([alias])))
                 else:
-                    taken.setdefault(line.module or "", set()).add(alias.name)
+                    taken.setdefault(statement.module or "", set()).add(alias.name)
     lines = sorted(plain)
     for module, names in sorted(taken.items()):
         ordered = sorted(names, key=lambda name: (not name.isupper(), name))

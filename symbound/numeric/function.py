@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import inspect
+import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -53,13 +54,16 @@ class NumericFunction:
         theorem: Derivation | None = None,
     ) -> None:
         self.formula, self.least, self.name, self.theorem = _computable(as_term(formula)), least, name, theorem
-        self.term = n.Ceil(self.formula) if least is not None else self.formula
         self.symbols = _by_name(variables(self.formula))
         self.variables = tuple(self.symbols)
         self.integers = tuple(name for name, symbol in self.symbols.items() if symbol.sort == INT)
         hypotheses = [unfold_all(condition) for condition in (*given, *declared_conditions([self.formula]))]
         parts = dict.fromkeys(part for hypothesis in hypotheses for part in conjuncts(hypothesis))
-        self.guards = tuple(part for part in parts if part.free <= self.formula.free and _is_computable(part))
+        own = self.formula.free | {least}
+        self.given = tuple(part for part in parts if part.free <= own and _is_computable(part))
+        self.term, self.guards = self.formula, self.given
+        if least is not None:
+            self.term, self.guards = _sample_size(least, self.formula, self.given)
         self.keywords = identifiers(self.variables)
         self.__name__ = identifier(name)
         self.__doc__ = self.description()
@@ -71,7 +75,7 @@ class NumericFunction:
         return f"<{self.__name__}({', '.join(self.keywords.values())}): {self.term}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.formula, self.guards, self.least, self.name)
+        return type(self), (self.formula, self.given, self.least, self.name)
 
     def description(self) -> str:
         """What the function computes and where, as plain text."""
@@ -80,6 +84,7 @@ class NumericFunction:
         result = str(self.formula)
         if self.least is not None:
             result = f"the least integer {self.least} with {self.least} >= {result}"
+            result += f" and {self.least} >= {self.term.right}" if isinstance(self.term, n.Max) else ""
         conditions = [*(f"{name} is an integer" for name in self.integers), *map(str, self.guards)]
         facts = [f"Computes: {result}", f"Hypotheses: {', '.join(conditions) or 'only that the formula has a value'}"]
         facts += [f"Theorem {self.name}: {theorem.statement}"] if theorem else []
@@ -114,7 +119,8 @@ class NumericFunction:
         if self.integers:
             lines.append(f"integers=[{', '.join(string(self.keywords[name]) for name in self.integers)}],")
         if self.term.sort == INT:
-            lines.append(f'result="{"sample size" if isinstance(self.term, n.Ceil) else "integer"}",')
+            rounds_up = self.least is not None or isinstance(self.term, n.Ceil)
+            lines.append(f'result="{"sample size" if rounds_up else "integer"}",')
         return [f"{writer.word('Formula')}(", *(f"    {line}" for line in lines), ")"]
 
     @cached_property
@@ -208,7 +214,7 @@ class NumericFunction:
         """The function with formulas put for some variables, such as 1/m for c."""
         changes: dict[Term, Term] = {self.symbols[name]: term for name, term in terms.items()}
         whole = [n.Eq(n.Floor(new), new) for old, new in changes.items() if old.sort == INT and new.sort != INT]
-        guards = [replace(guard, changes) for guard in (*self.guards, *whole)]
+        guards = [replace(guard, changes) for guard in (*self.given, *whole)]
         return NumericFunction(replace(self.formula, changes), guards, self.least, self.name, self.theorem)
 
 
@@ -219,6 +225,21 @@ def function_of(theorem: Derivation, check: bool = True) -> NumericFunction:
     if check and not (verdict := theorem.check().verdict).holds:
         raise InputError(f"{theorem.name} is {verdict}, so it yields no function: `symbound check` shows why")
     return NumericFunction(theorem.formula, theorem.given, theorem.least, theorem.name, theorem)
+
+
+def _sample_size(m: n.Var, formula: Term, given: Iterable[Term]) -> tuple[Term, tuple[Term, ...]]:
+    """The least m that reaches the formula and any fixed minimum; and the other hypotheses, at that m."""
+    size: Term = n.Ceil(formula)
+    others = []
+    for condition in given:
+        match condition:
+            case n.Ge(large, small) | n.Le(small, large) if large is m and (small is formula or not small.free):
+                size = size if small is formula else n.Max(size, small if small.sort == INT else n.Ceil(small))
+            case n.Gt(large, n.Num(minimum)) | n.Lt(n.Num(minimum), large) if large is m:
+                size = n.Max(size, math.floor(minimum) + 1)
+            case _:
+                others.append(condition)
+    return size, tuple(replace(condition, {m: size}) for condition in others)
 
 
 def _pairs(values: Values | None, more: Values) -> list[tuple[str, Any]]:

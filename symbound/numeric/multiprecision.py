@@ -11,13 +11,13 @@ from typing import Any
 
 import mpmath
 
-from symbound.errors import InputError
-from symbound.numeric.enclosure import Point, precisions
+from symbound.numeric.enclosure import Point, enclose, precisions
+from symbound.numeric.runtime.calls import Unsettled
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
 _EXACT_BITS = 1 << 15
-_MOST_BITS = 1 << 14  # beyond the digits asked for
+_MOST_BITS = 15_000  # beyond the digits asked for
 _precision_lock = threading.RLock()  # mpmath has one precision for all threads
 _FIELD: dict[type[Term], Callable[..., Any]] = {
     n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Div: operator.truediv, n.Neg: operator.neg,
@@ -32,27 +32,33 @@ _GROWING: dict[type[Term], Any] = {n.Exp: mpmath.exp, n.Sinh: mpmath.sinh, n.Cos
 def evaluate(formula: Term, point: Point, digits: int) -> Any:
     """The value as an `mpf`. The formula must have one."""
     bits = needed = precisions(digits)[0]
-    previous = None
-    with _precision_lock:
-        while True:
-            run, last = _Run(), bits > needed + _MOST_BITS
-            with mpmath.workprec(bits):
-                try:
-                    exact = run.value(formula, {variable: run.value(term, {}) for variable, term in point.items()})
-                    value = _real(exact)
-                except ArithmeticError:
-                    exact = value = None
-                    run.lost = math.inf
-                if isinstance(exact, Fraction) and exact.denominator == 1 and (last or run.lost < bits - 50):
-                    return mpmath.mpf(exact.numerator, prec=max(exact.numerator.bit_length(), 1))
-                agrees = None not in (value, previous) and abs(value - previous) <= mpmath.ldexp(
-                    abs(value), 40 - needed
-                )
-            if value is not None and (last or (agrees and run.lost < bits - needed)):
-                return mpmath.mpf(value, dps=digits)
-            if last:
-                raise InputError(f"mpmath finds no value for `{formula}` at {bits} bits")
-            previous, bits = value, 2 * bits
+    value = None
+    while bits < 2 * needed + _MOST_BITS:
+        run, previous = _Run(), value
+        with _precision_lock, mpmath.workprec(bits):
+            try:
+                number = run.value(formula, {variable: run.value(term, {}) for variable, term in point.items()})
+            except ArithmeticError:
+                value = None
+            else:
+                value = _real(number)
+                agrees = previous is not None and abs(value - previous) <= mpmath.ldexp(abs(value), 40 - needed)
+                if agrees and run.lost < bits - needed:
+                    return _result(number, digits)
+                if isinstance(number, Fraction) and run.lost < bits - 100:
+                    return _result(number, digits)
+        bits *= 2
+    # Everything cancels at every precision: an exact zero or tie, or a number too fine to reach. Arb tells which.
+    if value is None or ((truth := enclose(formula, point, 5)).certified and value not in truth):
+        raise Unsettled(f"mpmath does not settle the value of `{formula}` at {bits // 2} bits")
+    return _result(number, digits)
+
+
+def _result(number: Any, digits: int) -> Any:
+    with _precision_lock, mpmath.workdps(digits):
+        if isinstance(number, Fraction) and number.denominator == 1:  # an integer is given in full
+            return mpmath.mpf(number.numerator, prec=max(number.numerator.bit_length(), 1))
+        return mpmath.fdiv(number.numerator, number.denominator) if isinstance(number, Fraction) else +number
 
 
 def _real(x: Any) -> Any:
@@ -130,9 +136,11 @@ class _Run:
         x = _real(argument)
         if kind in _GROWING:
             self.lose(x)
+            if x and mpmath.mag(x) > mpmath.mp.prec:
+                return self.out_of_reach(vanishes=kind is n.Exp and x < 0)
             return _GROWING[kind](x)
         if kind is n.Tanh:
-            return mpmath.tanh(x)
+            return mpmath.tanh(max(-mpmath.mp.prec, min(x, mpmath.mp.prec)))  # beyond that it is 1 to all digits
         if x < 0 or (x == 0 and kind is not n.Sqrt):
             raise ArithmeticError
         if kind is n.Sqrt:
@@ -144,13 +152,24 @@ class _Run:
         return result if kind is n.Log else result / mpmath.ln2
 
     def power(self, base: Any, exponent: Any) -> Any:
+        if isinstance(base, Fraction) and base == 1:
+            return base
         if base < 0 or (isinstance(exponent, Fraction) and exponent.denominator == 1):
             exponent = self.whole(exponent, math.floor)
             if isinstance(base, Fraction) and (_bits(base) == 1 or _bits(base) * abs(exponent) <= _EXACT_BITS):
                 return base**exponent
         base, exponent = _real(base), _real(exponent)
-        self.lose(exponent * (1 + abs(mpmath.mag(base))) if base else 0)
+        if base and exponent:
+            self.lose(size := exponent * (1 + abs(mpmath.mag(base))))
+            if mpmath.mag(size) > mpmath.mp.prec:
+                return self.out_of_reach(vanishes=abs(base) < 0.9 if exponent > 0 else abs(base) > 1.1)
         return mpmath.power(base, exponent)
+
+    def out_of_reach(self, vanishes: bool) -> Any:
+        """For an exponential of which this precision has no digit, and on which mpmath could work for ever."""
+        if not vanishes:
+            raise ArithmeticError
+        return mpmath.ldexp(1, -(1 << (mpmath.mp.prec - 20)))
 
     def count(self, top: int, bottom: int | None = None) -> Any:
         if bottom is None:

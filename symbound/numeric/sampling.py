@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symbound.errors import InputError
-from symbound.numeric.enclosure import Enclosure
+from symbound.numeric.enclosure import Enclosure, enclose, require
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.evaluation import Evaluator
 from symbound.terms import Term
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Sample = dict[str, Any]  # of floats and ints
 _DECADES = (1, 2, 4, 8, 8, 18, 18, 100, 307)  # how far from 1 the numbers of one point range
 _LONGEST_COUNT = 200  # for a variable that sets the number of terms or factors
+_MOST_BITS = 6000
 _TRIES = 200  # in a row, before giving up
 
 
@@ -34,7 +35,9 @@ def sample(function: NumericFunction, count: int, seed: int, digits: int) -> lis
         point = sampler.point()
         misses += 1
         try:
-            truth = function.enclose(point, digits=digits)
+            terms = function.point(point, {})
+            require(function.guards, terms)
+            truth = enclose(function.term, terms, digits, _MOST_BITS)
         except InputError:
             continue
         if truth.certified and (function.term.sort != INT or isinstance(truth.value, int)):

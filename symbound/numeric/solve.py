@@ -56,7 +56,10 @@ def solve(
     enclose(name, {name: at_most})
     limit = name if function.least is None else n.Floor(name)
     point = {**point, name: at_most}
-    search = Search(function.formula, limit, [g for g in function.guards if x in g.free], x, point, digits)
+    guards = [guard for guard in function.guards if x in guard.free]
+    if function.least is not None and isinstance(function.term, n.Max):
+        guards.append(function.term.right <= limit)
+    search = Search(function.formula, limit, guards, x, point, digits)
     pieces = search.pieces()
     goal = f"{function.name if function.theorem else 'the formula'} <= {number_text(enclose(at_most, {}, 15).value)}"
     solutions = [piece for piece in pieces if piece.status is Status.HOLDS]

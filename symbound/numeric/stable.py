@@ -15,7 +15,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts
-from symbound.terms.nodes import Exp, Log, Log2
+from symbound.terms.nodes import ONE, Exp, Log, Log2
 from symbound.terms.substitution import substitute
 
 Bindings = dict[n.Var, Term]
@@ -34,7 +34,8 @@ class Rewrite:
 
 def _varies(found: Bindings) -> bool:
     """Whether the exponent y can be large. A small fixed power does no harm."""
-    return bool(found[y].free) or not isinstance(found[y], n.Num) or found[y].value > 100  # type: ignore[attr-defined]
+    exponent = found[y]
+    return not isinstance(exponent, n.Num) or exponent.value > 100
 
 
 def _overflows(term: Term) -> bool:
@@ -50,14 +51,14 @@ def _part_overflows(found: Bindings) -> bool:
 # Code is generated with log1p for log(1 + x), and with expm1 for exp(x) - 1.
 REWRITES = (
     Rewrite(n.Euler() ** x, Exp(x)),
-    Rewrite(Log(x + 1), Log(1 + x), lambda found: found[x] is not n.ONE),
+    Rewrite(Log(x + 1), Log(1 + x), lambda found: found[x] is not ONE),
     Rewrite(Log(1 - x), Log(1 + -x)),
-    Rewrite(1 - Exp(x), -(Exp(x) - 1)),
-    Rewrite((1 + x) ** y, Exp(y * Log(1 + x)), _varies),
+    Rewrite(ONE - Exp(x), -(Exp(x) - 1)),
+    Rewrite((ONE + x) ** y, Exp(y * Log(1 + x)), _varies),
     Rewrite((x + 1) ** y, Exp(y * Log(1 + x)), _varies),
-    Rewrite((1 - x) ** y, Exp(y * Log(1 + -x)), _varies),
+    Rewrite((ONE - x) ** y, Exp(y * Log(1 + -x)), _varies),
     Rewrite(x**y - 1, Exp(y * Log(x)) - 1, _varies),
-    Rewrite(1 - x**y, -(Exp(y * Log(x)) - 1), _varies),
+    Rewrite(ONE - x**y, -(Exp(y * Log(x)) - 1), _varies),
     Rewrite(x**y * Exp(z), Exp(y * Log(x) + z), _varies),
     Rewrite(c * x**y * Exp(z), c * Exp(y * Log(x) + z), _varies),
     Rewrite(Log(1 / x), -Log(x)),
@@ -100,10 +101,10 @@ def _matches(pattern: Term, term: Term, found: Bindings) -> bool:
 @cache
 def is_proved(rule: Rewrite, seconds: float = 60) -> bool:
     """Whether the kernel accepts a proof of the rule."""
-    from symbound import kernel
+    from symbound.kernel.logic import assume
     from symbound.prover.scalar import prove_scalar
 
-    facts = [kernel.assume(condition) for condition in conjuncts(defined(rule.stable))]
+    facts = [assume(condition) for condition in conjuncts(defined(rule.stable))]
     goals = [*conjuncts(defined(rule.written)), n.Eq(rule.written, rule.stable)]
     deadline = time.monotonic() + seconds
     return all(prove_scalar(goal, facts, deadline) is not None for goal in goals)

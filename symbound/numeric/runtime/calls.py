@@ -23,7 +23,7 @@ Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
 TOLERANCE = 9e-13  # the relative error that a result may have
-BLOCK = 1 << 15  # points at a time, so that intermediate arrays stay in the cache
+BLOCK = 1 << 17  # points at a time, so that intermediate arrays stay in the cache
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
 
@@ -86,14 +86,16 @@ class Formula:
             while groups:
                 group, form = groups.pop()
                 try:
-                    point = fixed | {name: read_floats(name, array[group]) for name, array in block.items()}
+                    room = [out] if isinstance(group, slice) and out.dtype == float else []
+                    point = fixed | {name: read_floats(name, array[group], room) for name, array in block.items()}
                     if self.broken(point):
                         if not masked:
                             return [*left, np.arange(out.size)[group][0]]
                         out[group] = np.nan
                         continue
                     value, doubtful = self.settled(Floats.of(apply(form, point)))
-                    out[group] = value.astype(np.int64) if out.dtype == object else value
+                    if value is not out:
+                        out[group] = value.astype(np.int64) if out.dtype == object else value
                 except Mixed as mixed:
                     places = np.arange(out.size)[group]
                     masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
@@ -202,17 +204,19 @@ def read_array(name: str, value: Any) -> Any:
     return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
 
 
-def read_floats(name: str, array: Any) -> Floats:
+def read_floats(name: str, array: Any, room: list[Any]) -> Floats:
     if array.dtype.kind == "O":
-        finite = np.array([item == item and item not in (math.inf, -math.inf) for item in array])
+        finite = np.array([not isinstance(item, float) or math.isfinite(item) for item in array])
         if not finite.all():
             raise Mixed(finite)
         items = [Floats.of(read_number(name, item)) for item in array]
         value, error = np.array([(item.value, item.error) for item in items]).T
-        return Floats(value, error if error.any() else 0.0)
-    x = Floats(array.astype(float, copy=False), whole=array.dtype.kind != "f")
-    if not -np.inf < x.low <= x.high < np.inf:
-        raise Mixed(np.isfinite(array))
-    if x.whole and max(-x.low, x.high) >= 2**53:
-        x.error = np.where(abs(x.value) < 2**53, 0, ROUNDING)
+        x = Floats(value, error if error.any() else 0.0)
+    else:
+        x = Floats(array.astype(float, copy=False), whole=array.dtype.kind != "f")
+        if not -np.inf < x.low <= x.high < np.inf:
+            raise Mixed(np.isfinite(array))
+        if x.whole and max(-x.low, x.high) >= 2**53:
+            x.error = np.where(abs(x.value) < 2**53, 0, ROUNDING)
+    x.room, x.is_argument = room, True
     return x

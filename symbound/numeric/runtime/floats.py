@@ -27,6 +27,8 @@ class Floats:
 
     def __init__(self, value: Any, error: Any = 0.0, whole: bool = False) -> None:
         self.value, self.error, self.whole = value, error, whole
+        self.room: list[Any] = []  # free memory: its own, or for an argument that of the call's result
+        self.is_argument = False
         self._low = self._high = None
 
     @staticmethod
@@ -45,16 +47,23 @@ class Floats:
         return Floats(np.float64(value), error / abs(value) + 2 * ROUNDING if in_range else math.inf)
 
     @staticmethod
-    def computed(operation: Any, *operands: Floats, error: Any) -> Floats:
-        """The result of a NumPy function, with overflow and underflow added to its error."""
-        values = [operand.value for operand in operands]
+    def computed(operation: Any, *operands: Floats, error: Any, spend: bool = False) -> Floats:
+        """The result of a NumPy function, with overflow and underflow added to its error.
+
+        With `spend` it may overwrite an operand's `room`, as a formula uses each intermediate result only once.
+        """
+        room = next((x.room for x in sorted(operands, key=lambda x: x.is_argument) if spend and x.room), None)
+        value = room.pop() if room else np.empty(max(x.value.shape for x in operands))
         try:
             with np.errstate(all="raise"):
-                return Floats(operation(*values), error)
+                operation(*[x.value for x in operands], out=value)
         except FloatingPointError:
-            value = operation(*values)
-            value = np.where(value == 0, np.copysign(SMALLEST, value), value)
-            return Floats(value, np.where(np.isfinite(value), error + (1 + error) * (SMALLEST / abs(value)), np.inf))
+            size = np.maximum(abs(value), SMALLEST)
+            value = np.copysign(size, value)
+            error = np.where(size < np.inf, error + (1 + error) * (SMALLEST / size), np.inf)
+        result = Floats(value, error)
+        result.room = [value] if value.ndim else []
+        return result
 
     @property
     def low(self) -> Any:
@@ -67,6 +76,10 @@ class Floats:
         if self._high is None:
             self._high = self.value.max()
         return self._high
+
+    def widened(self, error: Any) -> Floats:
+        self.error = self.error + error
+        return self
 
     def within(self, error: float) -> bool:
         """Whether one bound serves all the points, and is at most `error`."""
@@ -84,27 +97,29 @@ class Floats:
         return self.plus(Floats.of(other), np.subtract)
 
     def plus(self, other: Floats, operation: Any) -> Floats:
-        result = Floats.computed(operation, self, other, error=ROUNDING)
-        if self.within(0) and other.within(0):
+        exact = self.within(0) and other.within(0)
+        result = Floats.computed(operation, self, other, error=ROUNDING, spend=exact)
+        if exact:
             return result
         adds = operation is np.add
         if (self.within(1e-13) and other.within(1e-13)) and (
             (self.low >= 0 and (other.low >= 0 if adds else other.high <= 0))
             or (self.high <= 0 and (other.high <= 0 if adds else other.low >= 0))
         ):  # nothing cancels
-            return Floats(result.value, result.error + max(self.error, other.error))
+            return result.widened(max(self.error, other.error))
         lost = sum(part.error * abs(part.value / result.value) for part in (self, other) if not part.within(0))
-        return Floats(result.value, result.error + lost * (1 + result.error))
+        return result.widened(lost * (1 + result.error))
 
     def __mul__(self, other: Any) -> Floats:
         other = Floats.of(other)
         error = self.error * (1 + other.error) + (other.error + ROUNDING)
-        return Floats.computed(np.multiply, self, other, error=error)
+        return Floats.computed(np.multiply, self, other, error=error, spend=True)
 
     def __truediv__(self, other: Any) -> Floats:
         other = Floats.of(other)
         below = either_way(other.error)
-        return Floats.computed(np.divide, self, other, error=self.error * (1 + below) + (below + ROUNDING))
+        error = self.error * (1 + below) + (below + ROUNDING)
+        return Floats.computed(np.divide, self, other, error=error, spend=True)
 
     __radd__, __rmul__ = __add__, __mul__
 

@@ -25,7 +25,7 @@ def euler() -> Any:
     return exp(1)
 
 
-def pi() -> Interval:
+def pi() -> Any:
     """By Machin's formula, in whole multiples of 10**-places."""
     places = getcontext().prec + 10
     terms = [(weight, base, k) for weight, base in ((16, 5), (-4, 239)) for k in range(places)]
@@ -35,7 +35,7 @@ def pi() -> Interval:
 
 def sqrt(x: Any) -> Any:
     if isinstance(x, Floats):
-        return Floats.computed(np.sqrt, x, error=either_way(x.error) / 2 + ROUNDING)
+        return Floats.computed(np.sqrt, x, error=either_way(x.error) / 2 + ROUNDING, spend=True)
     if not (isinstance(x, Interval) and x.low >= 0) and x < 0:
         raise Undefined("takes the root of a negative number")
     if not isinstance(x, Interval) and (root := Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))) ** 2 == x:
@@ -46,13 +46,16 @@ def sqrt(x: Any) -> Any:
 def exp(x: Any) -> Any:
     if not isinstance(x, Floats):
         return Interval.of(x).increasing("exp") if isinstance(x, Interval) or x else Fraction(1)
-    if x.low > -708:
-        size = max(-x.low, x.high) if x.within(1e-15) else abs(x.value)
-        return Floats.computed(np.exp, x, error=np.expm1(x.error * size) + LIBRARY_ROUNDING)
-    argument = np.maximum(x.value, -800)  # underflows like anything lower, and its error stays small
-    value = np.maximum(Floats.computed(np.exp, Floats(argument), error=0.0).value, SMALLEST)
-    error = np.expm1(x.error * abs(argument)) + LIBRARY_ROUNDING
-    return Floats(value, np.where(value < np.inf, error + (1 + error) * (SMALLEST / value), np.inf))
+    # Whatever is below -800 underflows alike, and its error need not grow any further.
+    size = max(min(-x.low, 800), x.high, 1)
+    if not x.within(4.5e-13 / size):  # one bound for all would use up too much of the tolerance
+        size = abs(np.maximum(x.value, -800))
+    error = np.expm1(x.error * size) + LIBRARY_ROUNDING
+    if x.low > -708 and x.high < 709:
+        return Floats.computed(np.exp, x, error=error)
+    value = np.maximum(np.exp(x.value), SMALLEST)
+    error = error + (1 + error) * (SMALLEST / value)
+    return Floats(value, error if x.high < 709 else np.where(value < np.inf, error, np.inf))
 
 
 def expm1(x: Any) -> Any:
@@ -74,8 +77,8 @@ def log(x: Any) -> Any:
 
 def float_log(function: Any, x: Floats, shift: Any) -> Floats:
     """A logarithm whose value the error of x can move by `shift`."""
-    result = Floats.computed(function, x, error=LIBRARY_ROUNDING)
-    return result if x.within(0) else Floats(result.value, result.error + shift * result.reciprocal_size())
+    result = Floats.computed(function, x, error=LIBRARY_ROUNDING, spend=True)
+    return result if x.within(0) else result.widened(shift * result.reciprocal_size())
 
 
 def log1p(x: Any) -> Any:
@@ -85,7 +88,7 @@ def log1p(x: Any) -> Any:
     if x.within(0) or (x.within(1e-9) and x.low >= -0.5):
         return Floats.computed(np.log1p, x, error=2 * x.error + LIBRARY_ROUNDING)
     result = float_log(np.log1p, x, either_way(x.error * abs(x.value / (1 + x.value))))
-    return Floats(result.value, result.error + x.error)
+    return result.widened(x.error)
 
 
 def log2(x: Any) -> Any:
