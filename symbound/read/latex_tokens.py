@@ -41,6 +41,11 @@ _SPELLED_OUT = {*FUNCTIONS, "sqrt", "abs", "floor", "ceil"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\S", re.DOTALL)
 
 
+def standard(text: str) -> str:
+    """The one spelling of a sign that the parser knows: `<=` for `\\leq`."""
+    return _SPELLINGS.get(text, text)
+
+
 def is_letter(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text.isalpha()
 
@@ -75,7 +80,7 @@ def normalize(tokens: Sequence[Token]) -> list[Token]:
     place, side = 0, ""
     while place < len(tokens):
         text, at = tokens[place]
-        text, place = _SPELLINGS.get(text, text), place + 1
+        text, place = standard(text), place + 1
         if text in _SIDES:
             side = _SIDES[text]
             continue

@@ -17,7 +17,7 @@ SIGNS: dict[str, type[Term]] = {
     "+": n.Add, "-": n.Sub, "*": n.Mul, "/": n.Div, "<": n.Lt, "<=": n.Le, ">": n.Gt, ">=": n.Ge, "=": n.Eq, "!=": n.Ne,
 }  # fmt: skip
 _PLAIN: dict[str, type[Term]] = {"negative": n.Neg, "power": n.Pow, "not": n.Not, "implies": n.Implies, "iff": n.Iff}
-_FUNCTIONS: dict[str, tuple[int, Callable[..., Term]]] = {
+FUNCTIONS: dict[str, tuple[int, Callable[..., Term]]] = {
     "exp": (1, n.Exp), "log": (1, n.Log), "ln": (1, n.Log), "log2": (1, n.Log2), "sqrt": (1, n.Sqrt), "abs": (1, n.Abs),
     "sinh": (1, n.Sinh), "cosh": (1, n.Cosh), "tanh": (1, n.Tanh), "floor": (1, n.Floor), "ceil": (1, n.Ceil),
     "ceiling": (1, n.Ceil), "factorial": (1, n.Factorial), "binomial": (2, n.Binomial), "min": (2, n.Min),
@@ -90,11 +90,11 @@ class Meaning:
             node.text.lower() if node.text in ("Abs", "Min", "Max") else node.text,
             [*map(self.term, node.args)],
         )
-        if name not in _FUNCTIONS:
-            near = get_close_matches(name.lower(), _FUNCTIONS, 1, 0.8)
+        if name not in FUNCTIONS:
+            near = get_close_matches(name.lower(), FUNCTIONS, 1, 0.8)
             hint = f"did you mean `{near[0]}`?" if near else f"for a product, write `{name}*(...)`"
             raise FormulaError(f"`{name}` is not a known function: {hint}", node.at)
-        count, build = _FUNCTIONS[name]
+        count, build = FUNCTIONS[name]
         if name == "log" and len(args) == 2:
             return n.Log2(args[0]) if args[1] is n.Num(2) else n.Log(args[0]) / n.Log(args[1])
         if name in ("min", "max") and len(args) > count:

@@ -1,0 +1,7 @@
+- id: symbound
+  name: symbound
+  description: Check the displayed mathematics in LaTeX, Markdown and notebooks
+  entry: symbound check
+  language: python
+  files: (?i)\.(tex|ltx|md|markdown|qmd|rmd|ipynb)$
+  require_serial: true

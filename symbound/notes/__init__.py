@@ -1,0 +1,18 @@
+"""Checking lecture notes as they are: finding their steps and hypotheses, and judging each step."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbound.notes.check import check_notes
+
+__all__ = ["SUFFIXES", "check_notes"]
+
+SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")  # in lower case
+
+
+def __getattr__(name: str) -> Any:
+    if name != "check_notes":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from symbound.notes.check import check_notes
+
+    return check_notes

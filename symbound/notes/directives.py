@@ -1,0 +1,71 @@
+"""Conditions that the user adds: `--given`, and comments such as `% symbound: given x > 0`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from symbound.errors import InputError
+from symbound.notes.facts import Fact
+from symbound.notes.formulas import read_inline, state
+from symbound.notes.grammar import Usage
+from symbound.notes.trees import chance, name
+from symbound.read.formula import is_latex, read_formula, read_name
+from symbound.read.latex_tokens import tokenize
+from symbound.read.meaning import FUNCTIONS
+from symbound.read.plain import PlainParser
+from symbound.read.syntax import FormulaError, Node
+
+HELP = "`given COND`, `integer VAR`, `skip`, `log base 2` or `log base e`"
+
+
+def given_facts(text: str, at: int, origin: str) -> list[Fact]:
+    try:
+        if is_latex(text):
+            facts = read_inline([token._replace(at=at) for token in tokenize(text.replace("$", ""))], Usage()).facts
+        else:
+            facts = _stated(_as_in_notes(PlainParser(text).whole()), at)
+    except FormulaError:
+        facts = []
+    if all(fact.role == "unread" for fact in facts):
+        try:
+            read_formula(text)
+        except InputError as error:
+            raise InputError(f"{origin}: {error}") from None
+        raise InputError(f"{origin}: `{text}` is not a condition: it needs a relation, such as > or <=")
+    return [replace(fact, at=at, origin=origin, universal=True) for fact in facts]
+
+
+def integer_facts(text: str, at: int, origin: str) -> list[Fact]:
+    try:
+        return [Fact("integer", _name(read_name(word)), at, origin) for word in re.findall(r"[^,\s]+", text)]
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _stated(node: Node, at: int) -> list[Fact]:
+    if node.kind == "and":
+        return [fact for arg in node.args for fact in _stated(arg, at)]
+    if node.kind == "chain":
+        return [state(node.args[place], sign, node.args[place + 1], at) for place, sign in enumerate(node.signs)]
+    return [Fact("condition", node, at)] if node.kind in ("or", "not", "implies", "iff") else []
+
+
+def _name(text: str) -> Node:
+    found = re.fullmatch(r"(.+)_([A-Za-z]|\d+)", text)
+    if not found:
+        return name(text)
+    return name(found[1], Node("number", text=found[2]) if found[2].isdigit() else name(found[2]))
+
+
+def _as_in_notes(node: Node) -> Node:
+    args = tuple(map(_as_in_notes, node.args))
+    if node.kind == "name":
+        return _name(node.text)
+    if node.kind in ("sum", "product"):
+        return Node("big", (args[0], Node("range", args[1:3]), args[3]), node.kind)
+    if node.kind == "call" and node.text not in FUNCTIONS:
+        return chance(node.text, *args) if node.text in ("E", "P", "Var") else Node("apply", (_name(node.text), *args))
+    return replace(
+        node, args=args, text="ln" if node.kind == "call" and node.text == "log" and len(args) == 1 else node.text
+    )

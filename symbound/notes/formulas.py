@@ -1,0 +1,210 @@
+"""The facts that a formula in the prose, or beside a display, states."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from symbound.notes.display import DEFINES, Chain, split, take_apart
+from symbound.notes.facts import Fact
+from symbound.notes.grammar import Usage, readings
+from symbound.notes.runs import opaque
+from symbound.notes.trees import DOTS, is_symbol, labels, name, number, pattern, relation, show
+from symbound.read.latex_tokens import standard
+from symbound.read.syntax import RELATIONS, FormulaError, Node, Token, call
+
+_NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
+
+
+@dataclass
+class Inline:
+    items: list[Node] = field(default_factory=list)  # the things that it names: `x` and `y` in `x, y > 0`
+    facts: list[Fact] = field(default_factory=list)
+    tokens: Sequence[Token] = ()
+
+
+def read_inline(tokens: Sequence[Token], usage: Usage) -> Inline:
+    result = Inline(tokens=tokens)
+    chains = take_apart(tokens).chains
+    if any(chain.role in ("implies", "iff", "if") for chain in chains):
+        return result
+    for chain in chains:
+        read_chain(chain, usage, result)
+    return result
+
+
+def read_chain(chain: Chain, usage: Usage, result: Inline) -> None:
+    at = chain.signs[0].at if chain.signs else chain.sides[0][0].at
+    sides = [parse(side, usage) for side in chain.sides]
+    if not chain.signs:
+        if sides[0]:
+            _read_list(sides[0][0], at, result)
+        elif len(halves := split([Token(standard(text), at) for text, at in chain.sides[0]], "in", r"\sim")) > 1:
+            result.facts += unread(halves[0], usage, at)
+        return
+    if len(sides) == 2 and chain.signs[0].text == "=" and sides[1] and (limits := _limits(sides[1][0])) and sides[0]:
+        result.facts += _between(sides[0][0], *limits, at)
+        return
+    if sides[-1] and sides[-1][0].kind in ("in", "drawn"):
+        _read_list(sides[-1][0], at, result)
+        sides[-1] = [sides[-1][0].args[0]]
+    firsts = [side[0] if side else None for side in sides]
+    if (
+        len(firsts) > 3
+        and firsts[-3] == DOTS
+        and firsts[0]
+        and firsts[-2]
+        and firsts[-1]
+        and {sign.text for sign in chain.signs} == {"="}
+    ):
+        result.facts.append(state(general(Node("span", (firsts[0], firsts[-2])))[0], "=", firsts[-1], at))
+        return
+    named = [side for side in firsts if side and labels(side)] or [side for side in firsts if side]
+    result.items += _members(named[len(named) == 3]) if named else []
+    for place, sign in enumerate(chain.signs):
+        left, right = firsts[place], firsts[place + 1]
+        if left and right and sign.text in (*RELATIONS, DEFINES, "=:"):
+            unsure = len(sides[place]) + len(sides[place + 1]) > 2
+            for one in _general(left):
+                result.facts += [
+                    replace(state(one, sign.text, other, sign.at), unsure=unsure) for other in _general(right)
+                ]
+        elif sign.text == "⊆":
+            result.facts += [Fact("set", side, sign.at) for side in (left, right) if side and side.kind == "name"]
+        elif not any(standard(token.text) == "∞" for token in chain.sides[place + 1][-1:] + chain.sides[place][-1:]):
+            result.facts += unread(chain.sides[place], usage, sign.at) + unread(chain.sides[place + 1], usage, sign.at)
+            if left and sign.text in ("=", DEFINES) and len(firsts) > place + 2 and (later := firsts[place + 2]):
+                result.facts += [state(left, "=", later, sign.at)] if chain.signs[place + 1].text == "=" else []
+    if len(firsts) > 2 and firsts[0] and firsts[-1] and all(sign.text == "=" for sign in chain.signs):
+        result.facts += [state(firsts[0], "=", firsts[-1], at)] if not is_symbol(firsts[1] or firsts[0]) else []
+
+
+def parse(tokens: Sequence[Token], usage: Usage) -> list[Node]:
+    try:
+        return readings(tokens, usage)
+    except (FormulaError, RecursionError):
+        return []
+
+
+def state(left: Node, sign: str, right: Node, at: int) -> Fact:
+    """A relation as a fact. An equation defines a side that is one name, or a function of names."""
+    if sign == "=:" or (sign == "=" and right.kind == "name" and labels(right) and left.kind not in ("name", "apply")):
+        left, right = right, left
+    if sign not in ("=", DEFINES, "=:"):
+        return Fact("condition", relation(left, sign, right), at)
+    return Fact("definition" if can_be_defined(left, right) else "condition", relation(left, "=", right), at)
+
+
+def can_be_defined(side: Node, value: Node) -> bool:
+    head = side.args[0] if side.kind == "apply" else side
+    has_parameters = side.kind == "name" or all(arg.kind in ("name", "span", "list") for arg in side.args[1:])
+    return head.kind == "name" and bool(labels(head)) and has_parameters and show(head) not in labels(value)
+
+
+def unread(tokens: Sequence[Token], usage: Usage, at: int) -> list[Fact]:
+    """A side of a relation that was not understood: nothing is known of the letters that it is about."""
+    side = parse(tokens, usage)
+    about = _members(side[0]) if side else list(opaque(tokens).args) if len(tokens) < 12 else []
+    return [Fact("unread", part, at) for part in about if labels(part)]
+
+
+def _members(node: Node) -> list[Node]:
+    return list(node.args) if node.kind == "list" else [node]
+
+
+def general(node: Node) -> tuple[Node, tuple[Node, Node] | None]:
+    """`x_i` and its limits for `x_1, ..., x_n`; any other node as it is."""
+    if node.kind == "span" and (found := pattern(node.args[0], node.args[1], name("i"))):
+        return found[0], found[1:]
+    return node, None
+
+
+def _general(node: Node) -> list[Node]:
+    return [general(member)[0] for member in _members(node)]
+
+
+def _limits(node: Node) -> tuple[Node, Node] | None:
+    node = node.args[0] if node.kind == "set" and len(node.args) == 1 else node
+    member, limits = general(node)
+    return limits if member == name("i") else None
+
+
+def _between(value: Node, low: Node, high: Node, at: int) -> list[Fact]:
+    bounds = [relation(low, "<=", value), relation(value, "<=", high)]
+    return [Fact("integer", value, at), *[Fact("condition", bound, at) for bound in bounds]]
+
+
+def _read_list(node: Node, at: int, result: Inline) -> None:
+    """`x, y in A, z in B`: a relation is also about the bare items before it."""
+    waiting: list[Node] = []
+    for item in _members(node):
+        if item.kind not in ("chain", "in", "drawn"):
+            waiting.append(item)
+            continue
+        place = int(item.kind == "chain" and (len(item.args) == 3 or not is_symbol(general(item.args[0])[0])))
+        for subject in [*waiting, item.args[place]]:
+            result.items.append(subject)
+            result.facts += about(subject, item, place, at)
+        waiting = []
+    result.items += waiting
+
+
+def about(subject: Node, template: Node, place: int, at: int) -> Iterator[Fact]:
+    """What a membership, an interval or a law says, with `subject` at that place in it."""
+    value, limits = general(subject)
+    args = (*template.args[:place], value, *template.args[place + 1 :])
+    if template.kind == "chain":
+        yield from (
+            state(left, sign, right, at) for (left, right), sign in zip(pairwise(args), template.signs, strict=True)
+        )
+    elif template.kind == "in":
+        yield from _in_set(value, args[1], at)
+    else:
+        for part in _members(value):
+            yield from drawn(part, limits, args[1], at, is_iid=template.text == "iid")
+
+
+def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
+    if limits := _limits(among):
+        yield from _between(value, *limits, at)
+    elif among.kind == "set" and not labels(among) and all(arg.kind != "opaque" for arg in among.args):
+        options = tuple(relation(value, "=", option) for option in among.args)
+        yield Fact("condition", Node("or", options), at)
+    elif found := _NUMBER_SETS.fullmatch(show(among).replace("\\", "")):
+        yield Fact("real" if found[1] == "R" else "integer", value, at)
+        if found[1] == "N" or found[2] or found[3]:
+            is_positive = (found[2] or found[3] or "0").replace(" ", "") in ("+", ">0")
+            yield Fact("condition", relation(value, ">" if is_positive else ">=", number(0)), at)
+    elif among.kind == "power" and _NUMBER_SETS.match(show(among.args[0])):
+        yield Fact("vector", value, at)
+    else:
+        yield Fact("unread", value, at)
+        if among.kind == "name":
+            yield from (Fact("set", among, at), Fact("condition", Node("in", (value, among)), at))
+
+
+def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, is_iid: bool) -> Iterator[Fact]:
+    if value.kind != "name":
+        return
+    title, parameters = (show(law.args[0]), law.args[1:]) if law.kind == "apply" else (show(law), ())
+    is_signs = title.replace(" ", "") in ("{-1,1}", "{1,-1}", "Rad", "Rademacher")
+    yield Fact("random", value, at, joint="signs" if is_signs else "iid" if is_iid else "", limits=limits)
+    mean, variance = (Node("chance", (value,), operator) for operator in ("E", "Var"))
+    if re.match("Ber", title) and len(parameters) == 1:
+        yield from _in_set(value, Node("set", (number(0), number(1))), at)
+        yield Fact("condition", relation(mean, "=", parameters[0]), at)
+    elif not is_signs:
+        yield Fact("unread", value, at)
+        if title in ("N", "N_cal", "Normal") and len(parameters) == 2:
+            yield from (
+                Fact("condition", relation(one, "=", other), at)
+                for one, other in zip((mean, variance), parameters, strict=True)
+            )
+
+
+def parity(value: Node, remainder: int) -> Node:
+    half = call("floor", Node("factors", (value, number(2)), signs=("/",)), at=value.at)
+    twice = Node("factors", (number(2), half), signs=("*",))
+    return relation(Node("terms", (value, twice), signs=("-",)), "=", number(remainder))

@@ -1,0 +1,112 @@
+"""Which facts are in force at a place in the document. Letters are reused, so facts lapse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from symbound.notes.facts import RELATION_ROLES, Fact
+from symbound.notes.trees import labels
+from symbound.read.syntax import Node
+
+_MOST_FACTS = 150  # the oldest are forgotten, so that time stays linear in the document's length
+_KINDS = {
+    "proof": r"proof|solution|beweis|preuve",
+    "definition": r"def(n|i\w*)?|notation|assum\w*|setting",
+    "theorem": r"theorem|thm|lem(ma)?|prp|prop(osition)?|cor(ollary)?|claim|fact|conjecture|satz",
+    "aside": r"example|exm|exa?|exr|exercise|problem|question|rem(ark)?|rmk|numbered",
+}
+
+
+def kind_of(title: str) -> str:
+    """Whether an environment is a proof, a definition, a theorem or an aside; empty if it is only layout."""
+    return next((kind for kind, words in _KINDS.items() if re.search(rf"\b({words})\b", title.lower())), "")
+
+
+@dataclass
+class _Frame:
+    kind: str
+    level: float  # of a heading; an environment is deeper than any
+    outside: list[Fact]
+
+
+@dataclass
+class Scope:
+    facts: list[Fact] = field(default_factory=list)
+    functions: set[str] = field(default_factory=set)  # letters that have been applied to something
+    random: list[Node] = field(default_factory=list)  # the random variables last spoken of
+    _frames: list[_Frame] = field(default_factory=list)
+    _theorem: list[Fact] = field(default_factory=list)  # the hypotheses of the last theorem, for its proof
+
+    @property
+    def kind(self) -> str:
+        return next((frame.kind for frame in reversed(self._frames) if frame.kind), "")
+
+    def heading(self, level: float) -> None:
+        while self._frames and self._frames[-1].level >= level:
+            self._leave()
+        self._frames.append(_Frame("", level, list(self.facts)))
+        self.functions, self.random, self._theorem = set(), [], []
+
+    def begin(self, kind: str) -> None:
+        self._frames.append(_Frame(kind, float("inf"), list(self.facts)))
+        if kind == "proof":
+            self.add(self._theorem, since=0)
+
+    def end(self) -> None:
+        if self._frames and self._frames[-1].level == float("inf"):
+            if self._frames[-1].kind:
+                self._leave()
+            else:
+                self._frames.pop()
+
+    def _leave(self) -> None:
+        frame = self._frames.pop()
+        outside = set(map(id, frame.outside))
+        own = [fact for fact in self.facts if id(fact) not in outside]
+        self._theorem = own if frame.kind == "theorem" else []
+        self.facts = frame.outside
+        defines = frame.kind == "definition"
+        self.add([fact for fact in own if fact.lasting or (defines and fact.role in ("definition", "set"))])
+
+    def forget_statements(self) -> None:
+        """A proof may not assume what it is to prove."""
+        self.facts = [fact for fact in self.facts if fact.role != "statement"]
+
+    def add(self, facts: Sequence[Fact], since: int | None = None) -> None:
+        """A new value replaces an old one. With `since`, the letters start afresh: all said before that offset goes."""
+        valued = _subjects(fact for fact in facts if fact.role == "definition")
+        ranged = _subjects(fact for fact in facts if fact.role in ("condition", "real", "integer", "random"))
+        drawn = {fact.node.text for fact in facts if fact.role == "random"}
+
+        def survives(old: Fact) -> bool:
+            if old.role == "doubt":
+                return not old.subjects & (valued | ranged)
+            if old.role == "definition" and (
+                old.subjects & valued or (old.subjects & ranged and not labels(old.node.args[1]))
+            ):
+                return False
+            is_old = since is not None and old.at < since and not old.lasting
+            return not (
+                is_old
+                and (old.subjects & ranged or old.bases & drawn or (old.role == "unread" and old.subjects & valued))
+            )
+
+        stated = {(fact.role, fact.node) for fact in facts if fact.role != "random"}
+        self.facts = [old for old in self.facts if survives(old) and (old.role, old.node) not in stated] + list(facts)
+        if len(self.facts) > _MOST_FACTS:
+            self.facts = [fact for fact in self.facts[:-_MOST_FACTS] if fact.lasting][-20:] + self.facts[-_MOST_FACTS:]
+
+    def lapse(self, which: Callable[[Fact], bool]) -> None:
+        """A fact about one case may or may not still hold when the text moves on: then nothing is sure of its letters."""
+        self.facts = [
+            replace(fact, role="doubt", brief=False)
+            if fact.brief and fact.role in RELATION_ROLES and which(fact)
+            else fact
+            for fact in self.facts
+        ]
+
+
+def _subjects(facts: Iterable[Fact]) -> set[str]:
+    return {subject for fact in facts for subject in fact.subjects}
