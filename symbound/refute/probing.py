@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,7 @@ from flint import arb
 
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import Number, Uncertain, Undefined
-from symbound.refute.evaluation import RememberingEvaluator, Values
+from symbound.refute.evaluation import LONGEST_FOLD, RememberingEvaluator, Values
 from symbound.refute.placement import Place, Slot
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -26,6 +27,7 @@ class Probe(RememberingEvaluator):
         super().__init__()
         self.allowance = 60  # terms of sums and products, for each look
         self._left = 0
+        self._refusals: Counter[Term] = Counter()  # how many times in a row each term was too long
 
     def span(self, fold: n.Fold, values: Values, low: int, high: int) -> Iterator[Values]:
         self._left -= max(0, high - low + 1)
@@ -35,7 +37,15 @@ class Probe(RememberingEvaluator):
 
     def look(self, term: Term, values: Values) -> Any:
         self._left = self.allowance
-        return self.value(term, values)
+        try:
+            value = self.value(term, values)
+        except TooLong:
+            self._refusals[term] += 1
+            if self._refusals[term] % 10 == 0:  # its sums seem never to be short
+                self.allowance = min(4 * self.allowance, LONGEST_FOLD)
+            raise
+        del self._refusals[term]
+        return value
 
     def put(self, slot: Slot, place: Place, values: dict[Term, Number]) -> bool:
         """Give the variable its value. False if the place has none."""
