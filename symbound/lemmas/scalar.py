@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from symbound.kernel import Theorem, calculus, logic, reals
+from symbound.kernel.enclosure import positive_on_box
 from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, with_witness
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -103,6 +104,20 @@ def log_of_root(x: Term) -> Theorem:
     return follows((x > 0) >> Eq(Log(Sqrt(x)), Log(x) / 2), log_of_factor(Sqrt(x), 1, Sqrt(x)), square)
 
 
+@cache
+def log_sign(sign: type[n.Relation]) -> Callable[..., Theorem]:
+    @lemma("log is increasing")
+    def proof(x: Term) -> Theorem:
+        return follows(((x > 0) & sign(x - 1, 0)) >> sign(Log(x), 0), log_increasing(x, 1))
+
+    return proof
+
+
+@lemma("pi is positive")
+def pi_positive() -> Theorem:
+    return follows(n.Pi() > 0, *filter(None, [positive_on_box(n.Pi(), {})]))
+
+
 # Roots and powers
 
 
@@ -185,6 +200,15 @@ def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term, y: Term) -> Theorem:
         return follows(((x > 0) & (y > 0) & sign(Log(x) - Log(y), 0)) >> sign(x - y, 0), log_increasing(x, y))
+
+    return proof
+
+
+@cache
+def logs_of(sign: type[n.Relation]) -> Callable[..., Theorem]:
+    @lemma("log is increasing")
+    def proof(x: Term, y: Term) -> Theorem:
+        return follows(((x > 0) & (y > 0) & sign(x - y, 0)) >> sign(Log(x) - Log(y), 0), log_increasing(x, y))
 
     return proof
 

@@ -28,6 +28,7 @@ solved = _plain(lambda a, x, b: (Ne(a, 0) & Eq(a * x + b, 0)) >> Eq(x, -b / a))
 square_of_root = _plain(lambda x: (x >= 0) >> Eq(Sqrt(x) ** 2, x))
 inverse_of_root = _plain(lambda x: Eq(1 / Sqrt(x), Sqrt(x) / x))
 square_of_abs = _plain(lambda x: Eq(abs(x) ** 2, x**2))
+abs_of_size = _plain(lambda x: (x >= 0) >> Eq(abs(x), x))
 abs_of_product = _plain(lambda x, y: Eq(abs(x * y), abs(x) * abs(y)))
 abs_of_inverse = _plain(lambda x: Eq(abs(1 / x), 1 / abs(x)))
 floor_of_sum = _plain(lambda k, x: Eq(Floor(k + x), k + Floor(x)))
@@ -43,6 +44,22 @@ contrapositive = _plain(lambda p, q: (p & (~q >> ~p)) >> q)
 def extreme(kind: type[Term]) -> Lemma:
     """The value of a minimum or a maximum whose arguments are in order."""
     return _plain(lambda x, y: (x >= y) >> Eq(kind(x, y), x if kind is n.Max else y))
+
+
+@cache
+def weakening(strong: type[n.Relation], weak: type[n.Relation]) -> Lemma:
+    return _plain(lambda x: strong(x, 0) >> weak(x, 0))
+
+
+@cache
+def by_squares(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: ((x >= 0) & (y >= 0) & sign(x**2 - y**2, 0)) >> sign(x - y, 0))
+
+
+@cache
+def quotient_rule(sign: type[n.Relation]) -> Lemma:
+    """The sign of the slope of x/y, where x has the slope u and y the slope v."""
+    return _plain(lambda x, y, u, v: ((y > 0) & sign(u * y - x * v, 0)) >> sign((u - x / y * v) / y, 0))
 
 
 @cache

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 
 from symbound.kernel import Theorem, logic, reals
-from symbound.lemmas.scalar_steps import HOLE, apply, by_induction, congruent, follows, lemma, pieces
+from symbound.lemmas.scalar import exp_of_multiple, exp_positive
+from symbound.lemmas.scalar_steps import HOLE, apply, by_induction, congruent, follows, lemma
+from symbound.tactics.forward import hence, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.nodes import Binomial, Eq, Factorial
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import substitute
+from symbound.terms.substitution import fresh, substitute
 
 
 @lemma("factorials are at least 1")
@@ -35,7 +36,7 @@ def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> T
     first = follows(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), reals.binomial_recursion(n.ZERO, k - 1))
     natural, inner = logic.assume(m >= 0), logic.assume(k >= 1)
     above = [apply(logic.specialise(logic.assume(row), j), follows(j >= 0, inner)) for j in (k, k - 1)]
-    pascal = pieces(apply(reals.binomial_recursion(m, k - 1), natural, follows(k - 1 >= 0, inner)))[-1]
+    pascal = parts(apply(reals.binomial_recursion(m, k - 1), natural, follows(k - 1 >= 0, inner)))[-1]
     inside = logic.discharge(k >= 1, step(following, *above, pascal))
     whole = logic.generalise(k, follows((k >= 0) >> following, natural, inside, *at_edge(m + 1)))
     rows = by_induction(
@@ -69,32 +70,69 @@ def binomial_by_factorials(m: n.Var, k: n.Var) -> Theorem:
     return follows(claim, cleared, factorial_positive(k), factorial_positive(m - k))
 
 
-@cache
-def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theorem]:
-    """The lemma that terms f(j), ..., f(k), all positive or all non-negative, have such a sum or product."""
+def weighted_row(m: Term, k: Term, a: Term) -> n.Sum:
+    """The binomial expansion of (1 + exp(a))**m, up to the power k."""
+    i = fresh(n.Var("i", INT), m.free | k.free | a.free)
+    return n.Sum(i, 0, k, Binomial(m, i) * n.Exp(i * a))
 
-    @lemma("sums and products keep the sign of their terms")
-    def proof(f: Term, j: Term, k: n.Var) -> Theorem:
-        i = n.Var("i", INT)
-        start = j if (fold, sign) == (n.Sum, n.Gt) else j - 1
 
-        def each(high: Term) -> Term:
-            return n.ForAll(i, ((j <= i) & (i <= high)) >> sign(f(i), 0))
+@lemma("Pascal's rule")
+def _next_row(m: n.Var, k: n.Var, a: Term) -> Theorem:
+    def claim(j: Term) -> Term:
+        return Eq(weighted_row(m + 1, j, a), weighted_row(m, j, a) + n.Exp(a) * weighted_row(m, j - 1, a))
 
-        def claim(high: Term) -> Term:
-            return each(high) >> sign(fold(i, j, high, f(i)), 0)
+    def peeled(*places: tuple[Term, Term]) -> list[Theorem]:
+        return [reals.fold_recursion(weighted_row(top, j, a)) for top, j in places]
 
-        def at(high: Term, place: Term) -> Theorem:
-            return logic.specialise(logic.assume(each(high)), place)
+    natural, started = logic.assume(m >= 0), logic.assume(k >= 0)
+    edges = [reals.binomial_recursion(top, n.ZERO) for top in (m, m + 1)]
+    base = hence(claim(n.ZERO), natural, *edges, *peeled((m, n.ZERO), (m + 1, n.ZERO)))
+    pascal = congruent(parts(apply(reals.binomial_recursion(m, k), natural, started))[-1], HOLE * n.Exp(k * a + a))
+    powers = congruent(reals.exp_of_sum(k * a, a), Binomial(m, k) * HOLE)
+    last, *others = [
+        apply(logic.split(rule)[1], hence(rule.conclusion.args[1].args[0], started))
+        for rule in peeled((m, k), (m, k + 1), (m + 1, k + 1))
+    ]
+    step = hence(claim(k) >> claim(k + 1), pascal, powers, congruent(last, n.Exp(a) * HOLE), *others)
+    return logic.discharge(m >= 0, by_induction(k, n.ZERO, claim(k), base, logic.discharge(k >= 0, step)))
 
-        def peeled(high: Term) -> Theorem:
-            return reals.fold_recursion(fold(i, j, high, f(i)))
 
-        base = follows(claim(start).args[1], at(start, start), peeled(start), peeled(start - 1))
-        earlier = logic.generalise(i, follows(each(k).args[1], at(k + 1, i)))
-        last = [logic.discharge(each(k + 1), known) for known in (earlier, at(k + 1, k + 1))]
-        step = follows((k >= start) >> (claim(k) >> claim(k + 1)), *last, peeled(k + 1))
-        every = by_induction(k, start, claim(k), logic.discharge(each(start), base), step)
-        return follows((each(k) & (j <= k if start is j else n.TRUE)) >> claim(k).args[1], every, peeled(k))
+@lemma("the binomial theorem")
+def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
+    """The expansion is at most the power, and equal to it once it is complete."""
+    base = 1 + n.Exp(a)
+    partial_sum, power = weighted_row(m, k, a), n.Exp(m * n.Log(base))
+    claim = (partial_sum >= 0) & (partial_sum <= power) & ((k >= m) >> Eq(partial_sum, power))
+    row, empty = n.ForAll(k, claim), reals.fold_recursion(partial_sum)
 
-    return proof
+    top = weighted_row(n.ZERO, k, a)
+    longer = reals.fold_recursion(weighted_row(n.ZERO, k + 1, a)), reals.binomial_recursion(n.ZERO, k)
+    start = hence(Eq(weighted_row(n.ZERO, n.ZERO, a), 1), reals.fold_recursion(weighted_row(n.ZERO, n.ZERO, a)))
+    constant = by_induction(
+        k,
+        n.ZERO,
+        Eq(top, 1),
+        start,
+        hence((k >= 0) >> (Eq(top, 1) >> Eq(longer[0].conclusion.args[1].args[1].args[0], 1)), *longer),
+    )
+    first = hence(substitute(claim, {m: n.ZERO}), constant, logic.instantiate(empty, {m: n.ZERO}))
+
+    above = [logic.specialise(logic.assume(row), j) for j in (k, k - 1)]
+    growth = follows(
+        Eq(n.Exp((m + 1) * n.Log(base)), base * power), exp_of_multiple(base, 1, m * n.Log(base)), exp_positive(a)
+    )
+    known = [growth, exp_positive(a), logic.assume(m >= 0), *above]
+    following = substitute(claim, {m: m + 1})
+    inside = follows((k >= 0) >> following, _next_row(m, k, a), *known)
+    outside = logic.split(logic.instantiate(empty, {m: m + 1}))[0], exp_positive((m + 1) * n.Log(base))
+    step = logic.generalise(k, hence(following, inside, logic.assume(m >= 0), *outside))
+    rows = by_induction(m, n.ZERO, row, logic.generalise(k, first), logic.discharge(m >= 0, logic.discharge(row, step)))
+    return logic.discharge(m >= 0, logic.specialise(apply(rows, logic.assume(m >= 0)), k))
+
+
+@lemma("the binomial theorem")
+def binomial_term(m: n.Var, k: n.Var, a: Term) -> Theorem:
+    claim = ((m >= 0) & (k >= 0)) >> (Binomial(m, k) * n.Exp(k * a) <= n.Exp(m * n.Log(1 + n.Exp(a))))
+    return hence(
+        claim, binomial_theorem(m, k, a), binomial_theorem(m, k - 1, a), reals.fold_recursion(weighted_row(m, k, a))
+    )

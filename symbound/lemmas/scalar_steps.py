@@ -57,13 +57,6 @@ def cut(theorem: Theorem, *premises: Theorem) -> Theorem:
     return reduce(logic.modus_ponens, reversed(used.values()), theorem)
 
 
-def pieces(theorem: Theorem) -> list[Theorem]:
-    """Each part of a conjunction."""
-    if isinstance(theorem.conclusion, n.And):
-        return [piece for half in logic.split(theorem) for piece in pieces(half)]
-    return [theorem]
-
-
 def sides(theorem: Theorem) -> tuple[Term, Term]:
     left, right = theorem.conclusion.args
     return left, right
@@ -82,17 +75,15 @@ def by_induction(variable: n.Var, start: Term, claim: Term, base: Theorem, step:
     return logic.specialise(every, variable)
 
 
-def reflexive(term: Term) -> Theorem:
-    return logic.evident(n.Eq(term, term))
-
-
 def congruent(equation: Theorem, context: Term, hole: n.Var = HOLE) -> Theorem:
     """From a = b, that `context` is the same with a or with b in the hole."""
     return apply(logic.replace_equals(*sides(equation), hole, context), equation)
 
 
 def transitive(first: Theorem, second: Theorem) -> Theorem:
-    return apply(_transitive(*sides(first), sides(second)[1]), first, second)
+    """From a = b and b = c, where the two b may be written differently."""
+    (a, b), (again, c) = sides(first), sides(second)
+    return apply(_transitive(a, b, again, c), first, logic.evident(n.Eq(b, again)), second)
 
 
 def carry(
@@ -110,8 +101,8 @@ def by_cases(condition: Term, then: Theorem, otherwise: Theorem) -> Theorem:
 
 
 @lemma()
-def _transitive(a: Term, b: Term, c: Term) -> Theorem:
-    return follows((n.Eq(a, b) & n.Eq(b, c)) >> n.Eq(a, c))
+def _transitive(a: Term, b: Term, c: Term, d: Term) -> Theorem:
+    return follows((n.Eq(a, b) & n.Eq(b, c) & n.Eq(c, d)) >> n.Eq(a, d))
 
 
 @lemma()

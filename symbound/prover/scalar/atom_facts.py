@@ -17,7 +17,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 
-SIGNS, ORDER, TANGENTS = range(3)  # the stages, each with the facts of those before it
+SIGNS, ORDER, TANGENTS, ALL_TANGENTS = range(4)  # the stages, each with the facts of those before it
 _MAX_PAIRED = 7  # with more exps or logs than this, their pairs would swamp Z3
 
 
@@ -63,7 +63,7 @@ def _together(exps: list[Term], logs: list[Term], stage: int) -> Iterator[Theore
         yield lemmas.log_increasing(x, y)
     for a, x in product(exps, logs):
         yield lemmas.exp_against_log(a, x)
-    if stage >= TANGENTS and len(exps) + len(logs) <= 4:
+    if stage >= ALL_TANGENTS and len(exps) + len(logs) <= 4:
         yield from (lemmas.exp_tangent(a, b) for a, b in permutations(exps, 2))
         yield from (lemmas.log_tangent(x, y) for x, y in permutations(logs, 2))
 

@@ -9,9 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.lemmas.scalar_steps import pieces
 from symbound.prover.scalar.samples import Samples, sample
 from symbound.prover.scalar.shapes import unknowns
+from symbound.tactics.forward import parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import REAL, Sort
@@ -54,12 +54,13 @@ def remembered(
 class Context:
     def __init__(self, facts: Iterable[Theorem], deadline: float, parent: Context | None = None) -> None:
         """Whatever was proved in `parent` must hold here too."""
-        split = [piece for fact in facts for piece in pieces(_unfolded(fact))]
+        split = [piece for fact in facts for piece in parts(_unfolded(fact))]
         distinct = {normal(fact.conclusion): fact for fact in reversed(split)}
         distinct.pop(n.TRUE, None)
         self.facts = tuple(reversed(distinct.values()))
         self.by_normal_form = distinct
         self.deadline, self.parent = deadline, parent
+        self._others: dict[frozenset[Term], Context] = parent._others if parent else {}
         self.memory: dict[Hashable, Any] = {}
 
     def seconds_left(self) -> float:
@@ -75,10 +76,13 @@ class Context:
     def knowing(self, *facts: Theorem) -> Context:
         return Context((*self.facts, *facts), self.deadline, self)
 
-    @remembered
     def afresh(self, *formulas: Term) -> Context:
-        """A context of these assumptions alone."""
-        return Context(map(logic.assume, formulas), self.deadline)
+        """A context of these assumptions alone. Every branch of the search that comes to the same ones shares it."""
+        key = frozenset(formulas)
+        if key not in self._others:
+            self._others[key] = Context(map(logic.assume, formulas), self.deadline)
+            self._others[key]._others = self._others
+        return self._others[key]
 
     @property
     def formulas(self) -> list[Term]:

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
+from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, apply, carry, follows, sides
+from symbound.lemmas.scalar_steps import HOLE, apply, carry, sides
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.shapes import (
     COUNTING,
+    Sign,
     atoms,
+    by_exponential,
     comparison,
     in_order,
     linear_in,
@@ -22,6 +25,7 @@ from symbound.prover.scalar.shapes import (
 )
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import simplify
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, SortError, is_number
@@ -42,6 +46,9 @@ def prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
     facts = [new for fact in context.facts for new in _sharpened(context, _simplified(context, fact))]
     if tuple(facts) != context.facts:
         context = Context(facts, context.deadline, context)
+    if next(_solutions(context), None):
+        context, further = prepared(context)
+        equations += further
     context.memory[prepared.__wrapped__, ()] = context, ()
     return context, tuple(equations)
 
@@ -100,7 +107,15 @@ def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
     match comparison(fact.conclusion):
         case (n.Ne, term) if (size := oriented(context, term)) is not None:
             known = shows(context, size >= 0)
-            return _sharpened(context, follows(size > 0, fact, known)) if known else [fact]
+            return _sharpened(context, hence(size > 0, fact, known)) if known else [fact]
+        case (n.Gt, n.Sqrt(x)):
+            return [hence(x > 0, fact)]
+        case (n.Eq, n.Sqrt(x)) if known := shows(context, x >= 0):
+            return [hence(n.Eq(x, 0), fact, known)]
+        case (n.Ge, term) if opposite := context.by_normal_form.get(normal(term <= 0)):
+            return [hence(n.Eq(term, 0), fact, opposite)]
+        case (n.Ge | n.Gt | n.Eq as sign, term) if len(by_exponential(term)) == 2:
+            return [fact, *_logarithm_of(context, fact, sign, term)]
         case (n.Gt, term) if term.sort == INT:
             return [apply(algebra.whole_gap(term), fact)]
         case (n.Ge | n.Gt as sign, term):
@@ -109,6 +124,14 @@ def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
                 slope = number(line[0]) if line else None
                 if line and slope and (slope > 0) == isinstance(atom, n.Min):
                     values = (atom.arg, -atom.arg) if isinstance(atom, n.Abs) else atom.args
-                    both = [follows(sign(line[0] * value + line[1], 0), fact) for value in values]
+                    both = [hence(sign(line[0] * value + line[1], 0), fact) for value in values]
                     return [piece for half in both for piece in _sharpened(context, half)]
     return [fact]
+
+
+def _logarithm_of(context: Context, fact: Theorem, sign: Sign, term: Term) -> Iterator[Theorem]:
+    """For a comparison of two exponentials, each with a positive coefficient, that of their logs."""
+    first, second = (exponential * times for exponential, times in by_exponential(term).items())
+    for x, y in ((first, -second), (second, -first)):
+        if (larger := shows(context, x > 0)) and (smaller := shows(context, y > 0)):
+            yield _simplified(context, apply(lemmas.logs_of(sign)(x, y), larger, smaller, fact))

@@ -9,29 +9,34 @@ from functools import partial
 from itertools import tee
 
 from symbound.kernel import RuleError, Theorem, logic
+from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal, same
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, apply, carry, follows, sides
+from symbound.lemmas.scalar_steps import HOLE, apply, carry, cut, sides
 from symbound.prover.scalar import moves
-from symbound.prover.scalar.atom_facts import ORDER, TANGENTS
+from symbound.prover.scalar.atom_facts import ALL_TANGENTS, ORDER, TANGENTS
 from symbound.prover.scalar.context import Context, Failed, OutOfTime, need, remembered
-from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.goal import Goal, Step
 from symbound.prover.scalar.hypotheses import prepared, with_hole
 from symbound.prover.scalar.moves import Way
 from symbound.prover.scalar.moves.boxes import FEW, numerically
 from symbound.prover.scalar.moves.factors import without_known_factors
 from symbound.prover.scalar.moves.induction import aligned
+from symbound.prover.scalar.moves.slopes import is_smooth
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, difference, is_opaque, parts, unknowns
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplify
 from symbound.prover.scalar.solving import QUICK, THOROUGH, check, solve
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import opened
-from symbound.terms.sorts import BOOL
+from symbound.terms.domain import differentiable, opened
+from symbound.terms.inspection import subterms
+from symbound.terms.sorts import BOOL, REAL
 from symbound.terms.substitution import substitute, unfold
 
-_BUDGETS = (0, 1, 2, 3, 4, 6, 8, 11, 15)
+_BUDGETS = (0, 2, 3, 4, 6, 8, 11, 15)
+_DETOUR = 3  # what it costs to go on with facts that seemed not to be needed
 _log = logging.getLogger(__name__)
 
 
@@ -135,13 +140,12 @@ def _connective(context: Context, formula: Term) -> Iterator[Way]:
         return 0, lambda prove: finish(prove(inner, subgoal))
 
     def equivalent(subgoal: Term) -> Way:
-        return then(subgoal, partial(follows, formula))
+        return then(subgoal, partial(hence, formula))
 
     yield 0, lambda _: need(shows(context, formula, False))
     match unfold(formula):
         case n.And(p, q):
             yield 0, lambda prove: logic.conjoin(prove(context, p), prove(context, q))
-            yield 1, lambda prove: _one_after_another(prove, context, p, q)
         case n.Implies(p, q):
             yield then(q, partial(logic.discharge, p), context.assuming(p))
         case n.ForAll() as every:
@@ -161,6 +165,9 @@ def _connective(context: Context, formula: Term) -> Iterator[Way]:
             yield equivalent(~p & ~q)
         case n.Not(n.Implies(p, q)):
             yield equivalent(p & ~q)
+        case n.Exists() if derivative := _whose_existence(formula):
+            rule = derivative_value(derivative)
+            yield then(rule.conclusion.args[0], lambda smooth: logic.split(apply(rule, smooth))[0])
         case _ if normal(formula) is not formula:
             yield then(normal(formula), lambda theorem: theorem)
         case _:
@@ -168,9 +175,15 @@ def _connective(context: Context, formula: Term) -> Iterator[Way]:
             yield from moves.for_anything(context, formula)
 
 
-def _one_after_another(prove: Prove, context: Context, p: Term, q: Term) -> Theorem:
-    first = prove(context, p)
-    return logic.conjoin(first, apply(logic.discharge(p, prove(context.assuming(p), q)), first))
+def _whose_existence(formula: Term) -> n.Derivative | None:
+    """The derivative for which `domain.differentiable` gives this formula, if it can be taken."""
+    for part in subterms(formula):
+        match part:
+            case n.Sub(n.Sub(moved, _), n.Mul(n.Var(), n.Var() as step)):
+                derivative = n.Derivative(step, 0, moved)
+                if step.sort == REAL and is_smooth(moved, step) and same(differentiable(derivative), formula):
+                    return derivative
+    return None
 
 
 def _comparison(context: Context, formula: Term) -> Iterator[Way]:
@@ -190,15 +203,27 @@ def _comparison(context: Context, formula: Term) -> Iterator[Way]:
     goal = Goal(context, sign, term)
     if step := aligned(goal):
         yield 0, step
-        return
-    if reduced := without_known_factors(goal):
-        yield 0, reduced
+    elif step := without_known_factors(goal):
+        yield 0, step
         yield 0, _solver(context, formula, ORDER)
-        return
-    yield 0, _solver(context, formula, ORDER)
-    if not is_algebraic:
+    else:
         yield 0, _solver(context, formula, TANGENTS)
-    yield from moves.in_turn(goal, _solver(context, formula, TANGENTS, THOROUGH))
+        narrowed = _narrowed(goal)
+        yield from [(0, narrowed)] if narrowed else ()
+        thorough = _solver(context, formula, ALL_TANGENTS, THOROUGH)
+        yield from ((cost + _DETOUR * bool(narrowed), step) for cost, step in moves.in_turn(goal, thorough))
+
+
+def _narrowed(goal: Goal) -> Step | None:
+    """Forgets the facts about other unknowns, if the goal seems not to need them."""
+    for facts in (goal.context.about(goal.term), goal.context.linked(goal.term)):
+        if len(facts) < len(goal.context.facts):
+            inner = goal.context.afresh(*[fact.conclusion for fact in facts])
+            if inner.samples.allows(goal.formula) and (
+                inner.samples.is_finite(goal.term) or not goal.samples.is_finite(goal.term)
+            ):
+                return lambda prove: cut(prove(inner, normal(goal.formula)), *facts)
+    return None
 
 
 def _standard(goal: Goal) -> tuple[Goal, Callable[[Theorem], Theorem]]:

@@ -2,36 +2,60 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, partial
 from itertools import product
+from typing import cast
+
+from flint import arb
 
 from symbound.kernel import Theorem, logic, reals
-from symbound.kernel.enclosure import positive_on_box
 from symbound.kernel.normal import normal, polynomial
-from symbound.kernel.polynomial import leading, scale, to_term
+from symbound.kernel.polynomial import leading, scale
 from symbound.lemmas import scalar as lemmas
+from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
+from symbound.lemmas import scalar_folds as folds
 from symbound.lemmas.scalar_steps import apply, follows
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
-from symbound.prover.scalar.samples import Samples, ball
+from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number
 from symbound.prover.scalar.solving import solve
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import opened
+from symbound.terms.domain import all_of, implies, opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import unfold
 
 _ANY = frozenset({-1, 0, 1})
+_KINDS = {signs: kind for kind, signs in SIGNS.items()}
 _A, _B = n.Var("a"), n.Var("b")
-_MULTIPLYING = (n.Mul, n.Div, n.Neg, n.Sqrt, n.Abs)
 
 
-def signs_of(theorem: Theorem | None) -> frozenset[int]:
-    """The signs that a result of `sign` leaves open."""
-    return SIGNS[type(theorem.conclusion)] if theorem else _ANY  # type: ignore[index]
+@dataclass(frozen=True)
+class Known:
+    """The signs that a term may have. The proof is made only if asked for, as most signs lead nowhere."""
+
+    term: Term
+    signs: frozenset[int] = _ANY
+    _prove: Callable[[], Theorem] | None = None
+
+    def __bool__(self) -> bool:
+        return self.signs != _ANY
+
+    @cached_property
+    def theorem(self) -> Theorem:
+        """Of the form `term > 0`, `term <= 0`, `term != 0` and so on."""
+        assert self._prove is not None
+        return logic.restate(self._prove(), _KINDS[self.signs](self.term, 0))
+
+    def of(self, term: Term) -> Known:
+        """The same, for another way to write the term."""
+        return Known(term, self.signs, lambda: self.theorem)
 
 
 @remembered
@@ -44,188 +68,185 @@ def shows(context: Context, formula: Term, ask: bool = True) -> Theorem | None:
     found = comparison(formula)
     if found is None:
         return solve(context, formula, ORDER) if ask and context.samples.allows(formula) else None
-    wanted, term = found[0], difference(formula)
+    wanted, term = SIGNS[found[0]], difference(formula)
     known = sign(context, term, False)
-    if ask and signs_of(known) & SIGNS[wanted] and not signs_of(known) <= SIGNS[wanted]:
-        known = sign(context, term, True) if context.samples.allows(formula) else None
-    if known is None or not signs_of(known) <= SIGNS[wanted]:
+    if ask and known.signs & wanted and not known.signs <= wanted and context.samples.allows(formula):
+        known = sign(context, term, True)
+    if not known.signs <= wanted:
         return None
-    if type(known.conclusion) is not wanted:
-        known = apply(logic.instantiate(_weakening(type(known.conclusion), wanted), {_A: term}), known)
-    return logic.restate(known, formula)
+    if known.signs == wanted:
+        return logic.restate(known.theorem, formula)
+    return logic.restate(apply(algebra.weakening(_KINDS[known.signs], found[0])(term), known.theorem), formula)
 
 
 def oriented(context: Context, term: Term, strictly: bool = False, ask: bool = True) -> Term | None:
     """Whichever of the term and its negative is known not to be negative, or to be positive."""
-    possible = signs_of(sign(context, term, False))
-    if len(possible) > (1 if strictly else 2) or {-1, 1} <= possible:
-        possible = signs_of(sign(context, term, ask))
-    if (strictly and 0 in possible) or {-1, 1} <= possible:
+    known = sign(context, term, False)
+    if len(known.signs) > (1 if strictly else 2) or {-1, 1} <= known.signs:
+        known = sign(context, term, ask)
+    if (strictly and 0 in known.signs) or {-1, 1} <= known.signs:
         return None
-    return normal(-term) if -1 in possible else term
+    if -1 not in known.signs:
+        return term
+    context.memory[Known, normal(-term)] = _combine(-term, known).of(normal(-term))
+    return normal(-term)
 
 
-@remembered
-def sign(context: Context, term: Term, ask: bool) -> Theorem | None:
-    """The best that can quickly be shown of the form `term > 0`, `term <= 0`, `term != 0` and so on."""
-    if (value := number(term)) is not None:
-        return logic.evident((n.Gt if value > 0 else n.Lt if value else n.Eq)(term, 0))
-    ways = (_inherited, _by_parts, _by_solver) if ask else (_inherited, _by_facts, _by_parts, _by_normal_form)
-    best = sign(context, term, False) if ask else None
-    for way in ways:
-        if len(signs_of(best)) == 1:
-            break
-        found = way(context, term, ask)
-        best = found if len(signs_of(found)) < len(signs_of(best)) else best
-    if best:
-        context.memory[sign, term] = best
+def sign(context: Context, term: Term, ask: bool) -> Known:
+    """The best that can be shown quickly. What Z3 has once shown is known from then on, here and in inner contexts."""
+    best = _on_record(context, term)
+    if len(best.signs) > 1:
+        best = min(best, _worked_out(context, term, False), key=lambda known: len(known.signs))
+    if ask and len(best.signs) > 1 and len((asked := _worked_out(context, term, True)).signs) < len(best.signs):
+        context.memory[Known, term] = best = asked
     return best
 
 
-def _inherited(context: Context, term: Term, ask: bool) -> Theorem | None:
-    known: Theorem | None = context.memory.get((sign, term))
-    return known or (context.parent and _inherited(context.parent, term, ask))
-
-
-@lru_cache(maxsize=1 << 12)
-def _direction(term: Term) -> tuple[Term, Fraction, Fraction]:
-    """The term as scale*direction + offset, with the same direction for all terms that differ only in the other two."""
-    varying = dict(polynomial(term))
-    offset = varying.pop((), Fraction(0))
-    return to_term(scale(varying, 1 / leading(varying))), leading(varying), offset
+def _on_record(context: Context | None, term: Term) -> Known:
+    while context:
+        if known := context.memory.get((Known, term)):
+            return cast(Known, known)
+        context = context.parent
+    return Known(term)
 
 
 @remembered
-def _comparisons(context: Context) -> dict[Term, list[tuple[Theorem, Sign, Term]]]:
-    table: dict[Term, list[tuple[Theorem, Sign, Term]]] = {}
+def _worked_out(context: Context, term: Term, ask: bool) -> Known:
+    if (value := number(term)) is not None:
+        signs = frozenset({(value > 0) - (value < 0)})
+        return Known(term, signs, lambda: logic.evident(_KINDS[signs](term, 0)))
+    best = Known(term)
+    for way in (_by_parts, _by_solver) if ask else (_by_parts, _by_facts, _by_normal_form):
+        best = min(best, way(context, term, ask), key=lambda known: len(known.signs))
+        if len(best.signs) == 1:
+            break
+    return best
+
+
+def _shown(theorem: Theorem) -> Known:
+    kind = cast(Sign, type(theorem.conclusion))
+    return Known(theorem.conclusion.args[0], SIGNS[kind], lambda: theorem)
+
+
+def _direction(term: Term) -> tuple[Hashable, Fraction, Fraction]:
+    """The term as scale*direction + offset, with the same direction for all terms that differ only in the other two."""
+    varying = dict(polynomial(term))
+    offset, size = varying.pop((), Fraction(0)), leading(varying)
+    return frozenset(scale(varying, 1 / size).items()), size, offset
+
+
+@remembered
+def _comparisons(context: Context) -> dict[Hashable, list[Known]]:
+    table: dict[Hashable, list[Known]] = {}
     for fact in context.facts:
         if found := comparison(fact.conclusion):
-            table.setdefault(_direction(found[1])[0], []).append((fact, *found))
+            known = Known(found[1], SIGNS[found[0]], partial(lambda theorem: theorem, fact))
+            table.setdefault(frozenset(polynomial(found[1]).keys() - {()}), []).append(known)
     return table
 
 
-def _by_facts(context: Context, term: Term, ask: bool) -> Theorem | None:
+def _by_facts(context: Context, term: Term, ask: bool) -> Known:
     """From a fact about a multiple of the term, give or take a constant."""
-    direction, factor, offset = _direction(term)
-    best = None
-    for fact, kind, other in _comparisons(context).get(direction, ()):
-        ratio = factor / _direction(other)[1]
-        times, plus = (sign(context, n.Num(c), False) for c in (ratio, offset - ratio * _direction(other)[2]))
-        assert times and plus
-        known = logic.restate(fact, kind(other, 0))
-        scaled = _combine(n.Mul(times.conclusion.args[0], other), times, known)
-        total = scaled and _combine(scaled.conclusion.args[0] + plus.conclusion.args[0], scaled, plus)
-        if total and len(signs_of(total)) < len(signs_of(best)):
-            best = logic.restate(total, type(total.conclusion)(term, 0))
-    return best
+    found = [Known(term)]
+    for fact in _comparisons(context).get(frozenset(polynomial(term).keys() - {()}), ()):
+        (direction, size, offset), (its_direction, its_size, its_offset) = _direction(term), _direction(fact.term)
+        if direction == its_direction:
+            times, plus = n.Num(size / its_size), n.Num(offset - size / its_size * its_offset)
+            scaled = fact if times is n.ONE else _combine(times * fact.term, sign(context, times, False), fact)
+            found.append(scaled if plus is n.ZERO else _combine(scaled.term + plus, scaled, sign(context, plus, False)))
+    return min(found, key=lambda known: len(known.signs)).of(term)
 
 
-def _by_normal_form(context: Context, term: Term, ask: bool) -> Theorem | None:
-    return None if normal(term) is term else _for(term, sign(context, normal(term), ask))
+def _by_normal_form(context: Context, term: Term, ask: bool) -> Known:
+    return Known(term) if normal(term) is term else sign(context, normal(term), ask).of(term)
 
 
-def _for(term: Term, known: Theorem | None) -> Theorem | None:
-    return known and logic.restate(known, type(known.conclusion)(term, 0))
-
-
-def _by_parts(context: Context, term: Term, ask: bool) -> Theorem | None:
+def _by_parts(context: Context, term: Term, ask: bool) -> Known:
+    positive = SIGNS[n.Gt]
     match term:
         case _ if unfold(term) is not term:
-            return _for(term, sign(context, unfold(term), ask))
+            return sign(context, unfold(term), ask).of(term)
         case n.Fold():
             return _of_fold(context, term, ask)
         case n.Inner(u, v) if u is v:
-            return reals.inner_nonnegative(u)
+            return _shown(reals.inner_nonnegative(u))
         case _ if is_opaque(term):
-            return None
-        case n.Add(a, b) | n.Sub(a, b):
-            first = None if ask else sign(context, a, False)
-            return first and _combine(term, first, sign(context, b, False))
-        case n.Mul() | n.Div() | n.Neg() | n.Sqrt() | n.Abs() | n.Min() | n.Max():
-            return _combine(term, *[sign(context, arg, ask and isinstance(term, _MULTIPLYING)) for arg in term.args])
+            pass
+        case n.Add(a, b) | n.Sub(a, b) if not ask and (first := sign(context, a, False)):
+            return _combine(term, first, sign(context, b, False))
+        case n.Min() | n.Max() if not ask:
+            return _combine(term, *[sign(context, arg, False) for arg in term.args])
+        case n.Mul() | n.Div() | n.Neg() | n.Sqrt() | n.Abs():
+            return _combine(term, *[sign(context, arg, ask) for arg in term.args])
         case n.Exp(a):
-            return lemmas.exp_positive(a)
+            return Known(term, positive, lambda: lemmas.exp_positive(a))
         case n.Pi():
-            return _pi_positive()
-        case n.Pow(a, b):
-            return _of_power(context, term, a, b, ask)
-        case n.Log(a) if (known := sign(context, a - 1, ask)) and (positive := shows(context, a > 0, ask)):
-            return apply(logic.instantiate(_of_log(type(known.conclusion)), {_A: a}), positive, known)
+            return Known(term, positive, lemmas.pi_positive)
+        case n.Pow(a, b) if (power := number(b)) is not None and power.denominator == 1 and abs(power) <= 16:
+            return _by_rule(_A ** n.Num(power), term, sign(context, a, ask))
+        case n.Pow(a, b) if (base := sign(context, a, ask)).signs == positive:
+            return Known(term, positive, lambda: apply(logic.split(lemmas.power_sign(a, b))[0], base.theorem))
+        case n.Log(a) if (excess := sign(context, a - 1, ask)) and (defined := shows(context, a > 0, ask)):
+            rule = lemmas.log_sign(_KINDS[excess.signs])
+            return Known(term, excess.signs, lambda: apply(rule(a), defined, excess.theorem))
         case n.Factorial(k) if k.sort == INT and (natural := shows(context, k >= 0, ask)):
-            return follows(term > 0, apply(counting.factorial_positive(k), natural))
-    return None
+            return Known(term, positive, lambda: hence(term > 0, apply(counting.factorial_positive(k), natural)))
+    return Known(term)
 
 
-def _of_power(context: Context, term: Term, base: Term, exponent: Term, ask: bool) -> Theorem | None:
-    known, power = sign(context, base, ask), number(exponent)
-    if power is not None and power.denominator == 1 and abs(power) <= 16:
-        rule = _rule(_A ** n.Num(power), signs_of(known))
-        return _for(term, rule and _use(rule, {_A: base}, known))
-    if known and signs_of(known) == {1}:
-        return apply(logic.split(lemmas.power_sign(base, exponent))[0], known)
-    return None
-
-
-def _of_fold(context: Context, fold: n.Fold, ask: bool) -> Theorem | None:
-    if not fold.low.sort == fold.high.sort == INT:
-        return None
+def _of_fold(context: Context, fold: n.Fold, ask: bool) -> Known:
     i, inside, body = opened(fold, context.free)
-    for kind in (n.Gt, n.Ge):
-        rule = counting.fold_sign(type(fold), kind)(n.Lambda(i, body), fold.low, fold.high)
-        each = shows(context.assuming(inside), kind(body, 0), ask)
-        if each and (room := shows(context, rule.conclusion.args[0].args[1], ask)):
-            return logic.restate(apply(rule, logic.generalise(i, logic.discharge(inside, each)), room), kind(fold, 0))
-    return None
+    for kind in (n.Gt, n.Ge) if fold.low.sort == fold.high.sort == INT else ():
+        if each := shows(context.assuming(inside), kind(body, 0), ask):
+            rule = folds.fold_sign(type(fold), kind)(n.Lambda(i, body), fold.low, fold.high)
+            if room := shows(context, rule.conclusion.args[0].args[1], ask):
+                return _shown(apply(rule, logic.generalise(i, logic.discharge(inside, each)), room)).of(fold)
+    return Known(fold)
 
 
-def _by_solver(context: Context, term: Term, ask: bool) -> Theorem | None:
-    seen = context.samples.signs(term)
+def _by_solver(context: Context, term: Term, ask: bool) -> Known:
+    seen, already = context.samples.signs(term), sign(context, term, False).signs
     for kind, possible in SIGNS.items():
-        if seen <= possible and (kind is not n.Eq or context.samples):
-            if theorem := solve(context, kind(term, 0), ORDER):
-                return theorem
-    return None
+        is_likely = seen <= possible < already and (bool(seen) or kind in (n.Gt, n.Ge, n.Lt, n.Ne) or context.samples)
+        if is_likely and (theorem := solve(context, kind(term, 0), ORDER)):
+            return _shown(theorem)
+    return Known(term)
 
 
-def _combine(term: Term, *known: Theorem | None) -> Theorem | None:
+def _combine(term: Term, *arguments: Known) -> Known:
     """The sign of an operation, from those of its arguments."""
-    variables = (_A, _B)[: len(known)]
-    rule = _rule(type(term)(*variables), *map(signs_of, known))
-    return rule and _use(rule, dict(zip(variables, term.args, strict=True)), *known)
-
-
-def _use(rule: Theorem, values: dict[n.Var, Term], *known: Theorem | None) -> Theorem:
-    instance, premises = logic.instantiate(rule, values), [theorem for theorem in known if theorem]
-    return apply(instance, *premises) if premises else instance
+    return _by_rule(_shape(type(term), len(arguments)), term, *arguments)
 
 
 @cache
-def _rule(shape: Term, *arguments: frozenset[int]) -> Theorem | None:
-    """The lemma on the sign of `shape`, a term in a and b, when they have these signs. Small numbers suggest it."""
+def _shape(operation: type[Term], count: int) -> Term:
+    return operation(*(_A, _B)[:count])
+
+
+def _by_rule(shape: Term, term: Term, *arguments: Known) -> Known:
+    signs = tuple(known.signs for known in arguments)
+
+    def prove() -> Theorem:
+        values = {x: known.term for x, known in zip((_A, _B), arguments, strict=False)}
+        instance, premises = logic.instantiate(_rule(shape, signs), values), [k.theorem for k in arguments if k]
+        return apply(instance, *premises) if premises else instance
+
+    return Known(term, _outcome(shape, signs), prove)
+
+
+@cache
+def _outcome(shape: Term, arguments: tuple[frozenset[int], ...]) -> frozenset[int]:
+    """The signs of `shape`, a term in a and b, when they have these signs. Small numbers show them all."""
     rows = list(product(*[[size * s for s in signs for size in (1, 2)] for signs in arguments]))
-    table = Samples(
-        len(rows), {x: [ball(Fraction(row[j])) for row in rows] for j, x in enumerate((_A, _B)[: len(arguments)])}
-    )
-    seen = table.signs(shape) | (set() if table.is_finite(shape) else {0})  # in the logic, 1/0 and sqrt(-1) are 0
-    kinds = {signs: kind for kind, signs in SIGNS.items()}
-    if frozenset(seen) not in kinds:
-        return None
-    claim: Term = kinds[frozenset(seen)](shape, 0)
-    premises = [kinds[signs](x, 0) for x, signs in zip((_A, _B), arguments, strict=False) if signs in kinds]
-    return follows((premises[0] & premises[1] if premises[1:] else premises[0]) >> claim if premises else claim)
+    columns: dict[Term, list[arb]] = {
+        x: [arb(row[j]) for row in rows] for j, x in enumerate((_A, _B)[: len(arguments)])
+    }
+    table = Samples(len(rows), columns)
+    return frozenset(table.signs(shape) | (set() if table.is_finite(shape) else {0}))  # 1/0 and sqrt(-1) are 0
 
 
 @cache
-def _weakening(strong: Sign, weak: Sign) -> Theorem:
-    return follows(strong(_A, 0) >> weak(_A, 0))
-
-
-@cache
-def _of_log(kind: Sign) -> Theorem:
-    return follows(((_A > 0) & kind(_A - 1, 0)) >> kind(n.Log(_A), 0), lemmas.log_increasing(_A, 1))
-
-
-@cache
-def _pi_positive() -> Theorem | None:
-    positive = positive_on_box(n.Pi(), {})
-    return positive and logic.label(positive, "pi is positive")
+def _rule(shape: Term, arguments: tuple[frozenset[int], ...]) -> Theorem:
+    claim = _KINDS[_outcome(shape, arguments)](shape, 0)
+    premises = [_KINDS[signs](x, 0) for x, signs in zip((_A, _B), arguments, strict=False) if signs != _ANY]
+    return follows(implies(all_of(premises), claim))

@@ -10,36 +10,39 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbound.kernel import Theorem, logic, reals
+from symbound.kernel import RuleError, Theorem, calculus, logic, reals
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, scale, to_term
 from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas.scalar_steps import HOLE, apply, congruent, follows, sides, transitive
+from symbound.lemmas.scalar_steps import HOLE, apply, congruent, sides, transitive
 from symbound.prover.scalar.context import Context, Failed, need, remembered
 from symbound.prover.scalar.factoring import factor, prime_factors, product_of
 from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
 from symbound.prover.scalar.signs import oriented, shows
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.domain import opened
 from symbound.terms.sorts import INT, is_number
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
 
 
 class _Chain:
-    """An equation that grows by one step at a time."""
+    """An equation that grows by one step at a time. Its right side is put in normal form only at the end."""
 
     def __init__(self, start: Term) -> None:
-        self.start, self.now = start, normal(start)
+        self.start = self.now = start
         self._so_far: Theorem | None = None
 
-    def then(self, equation: Theorem | None) -> bool:
-        if equation is None or same(self.now, sides(equation)[1]):
+    def then(self, equation: Theorem) -> bool:
+        """Whether the step, whose left side is the present right side in some form, changes anything."""
+        if polynomial(self.now) == polynomial(sides(equation)[1]):
             return False
         self._so_far = transitive(self._so_far, equation) if self._so_far else equation
-        self.now = normal(sides(equation)[1])
+        self.now = sides(equation)[1]
         return True
 
     def use(self, equation: Theorem, times: Term) -> bool:
@@ -48,10 +51,11 @@ class _Chain:
 
     @property
     def theorem(self) -> Theorem:
+        if self._so_far is None:
+            return logic.evident(n.Eq(self.start, normal(self.now)))
+        whole = transitive(self._so_far, logic.evident(n.Eq(self.now, normal(self.now))))
         return (
-            logic.restate(self._so_far, n.Eq(self.start, self.now))
-            if self._so_far
-            else logic.evident(n.Eq(self.start, self.now))
+            whole if sides(whole)[0] is self.start else transitive(logic.evident(n.Eq(self.start, self.start)), whole)
         )
 
 
@@ -59,7 +63,6 @@ class _Chain:
 def simplify(context: Context, term: Term) -> Theorem:
     """term == its standard form."""
     chain = _Chain(term)
-    context.memory[simplify.__wrapped__, (term,)] = chain.theorem  # a rule that leads back here finds nothing to do
     for _ in range(_MAX_STEPS):
         context.seconds_left()
         if not (_rewrite_atom(context, chain) or _rewrite_product(context, chain)):
@@ -74,9 +77,10 @@ def simplified(context: Context, term: Term) -> Term:
 def _rewrite_atom(context: Context, chain: _Chain) -> bool:
     p = polynomial(chain.now)
     for atom in atoms(p):
-        if equation := _atom(context, atom):
-            holed = {tuple((HOLE if a is atom else a, k) for a, k in monomial): c for monomial, c in p.items()}
-            if chain.then(congruent(equation, to_term(holed))):
+        if not isinstance(atom, n.Var) and (equation := _atom(context, atom)):
+            affected = {monomial: c for monomial, c in p.items() if atom in dict(monomial)}
+            holed = {tuple((HOLE if a is atom else a, k) for a, k in monomial): c for monomial, c in affected.items()}
+            if chain.then(congruent(equation, chain.now + (to_term(holed) - to_term(affected)))):
                 return True
     return False
 
@@ -129,7 +133,6 @@ def _divided_out(context: Context, term: Term) -> Theorem:
 @remembered
 def _atom(context: Context, atom: Term) -> Theorem | None:
     """atom == something nearer to the standard form, if there is such."""
-    context.memory[_atom.__wrapped__, (atom,)] = None
     if not (is_opaque(atom) or isinstance(atom, n.Binder)):
         for place, arg in enumerate(atom.args):
             if is_number(arg.sort):
@@ -138,7 +141,7 @@ def _atom(context: Context, atom: Term) -> Theorem | None:
                     return congruent(equation, atom.rebuild(*atom.args[:place], HOLE, *atom.args[place + 1 :]))
     try:
         return _rule(context, atom)
-    except Failed:
+    except (Failed, RuleError):  # a side condition is not known, or a derivative is out of reach
         return None
 
 
@@ -168,7 +171,7 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
         case n.Pow(x, c):
             return _power(context, x, c)
         case n.Abs(x) if (size := oriented(context, x)) is not None:
-            return follows(n.Eq(atom, size), need(shows(context, size >= 0)))
+            return given(algebra.abs_of_size(size))
         case n.Abs(x):
             return _abs(context, x)
         case n.Min(a, b) | n.Max(a, b) if (gap := oriented(context, a - b)) is not None:
@@ -176,13 +179,16 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
         case n.If(condition, then, otherwise):
             for case, value in ((condition, then), (~condition, otherwise)):
                 if known := shows(context, case):
-                    return follows(n.Eq(atom, value), known)
+                    return hence(n.Eq(atom, value), known)
         case n.Floor(x):
             return _floor(x)
-        case n.Binomial(m, k) if m.sort == k.sort == INT:
-            if (beyond := shows(context, k > m)) and (natural := shows(context, m >= 0)):
-                return follows(n.Eq(atom, 0), counting.binomial_sign(m, k), beyond, natural)
+        case n.Binomial(m, k) if m.sort == k.sort == INT and shows(context, k > m):
+            return hence(n.Eq(atom, 0), counting.binomial_sign(m, k), _each(context, (k > m) & (m >= 0)))
+        case n.Binomial(m, k) if m.sort == k.sort == INT and not (k.free and normal(m - k).free):
             return given(counting.binomial_by_factorials(m, k))
+        case n.Derivative():
+            rule = calculus.derivative_value(atom)
+            return logic.split(given(rule))[1]
         case n.Fold(_, low, high) if low.sort == high.sort == INT:
             empty, peeled = logic.split(reals.fold_recursion(atom))
             length = number(high - low)
@@ -193,6 +199,11 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
 def _each(context: Context, formula: Term) -> Theorem:
     if isinstance(formula, n.And):
         return logic.conjoin(_each(context, formula.left), _each(context, formula.right))
+    if isinstance(formula, n.ForAll):
+        x, _, body = opened(formula, context.free)
+        return logic.generalise(x, _each(context, body))
+    if isinstance(formula, n.Implies):
+        return logic.discharge(formula.left, _each(context.assuming(formula.left), formula.right))
     return need(shows(context, formula))
 
 
@@ -291,8 +302,8 @@ def _abs(context: Context, x: Term) -> Theorem | None:
 def _power(context: Context, x: Term, c: Term) -> Theorem | None:
     if positive := shows(context, x > 0):
         return apply(reals.power_of_positive(x, c), positive)
-    if number(x) == 0:
-        return apply(reals.power_of_zero(x, c), logic.evident(n.Eq(x, 0)), need(shows(context, c >= 0)))
+    if zero := shows(context, n.Eq(x, 0)):
+        return apply(reals.power_of_zero(x, c), zero, need(shows(context, c >= 0)))
     if negative := shows(context, x < 0):
         return apply(reals.power_of_negative(x, c), negative, need(shows(context, n.Eq(n.Floor(c), c))))
     return None
@@ -347,12 +358,7 @@ def identity(context: Context, a: Term, b: Term) -> Theorem:
     equation, denominators = cleared(context, a - b)
     if sides(equation)[1] is not n.ZERO:
         raise Failed
-    for x, count in denominators:
-        for _ in range(count):
-            equation = _without_factor(context, equation)
+    for _ in range(sum(count for _, count in denominators)):
+        x, rest = sides(equation)[0].args
+        equation = apply(algebra.zero_product(x, rest), need(shows(context, n.Ne(x, 0))), equation)
     return logic.restate(equation, n.Eq(a, b))
-
-
-def _without_factor(context: Context, equation: Theorem) -> Theorem:
-    x, rest = sides(equation)[0].args
-    return apply(algebra.zero_product(x, rest), need(shows(context, n.Ne(x, 0))), equation)

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symbound.kernel import Theorem
-from symbound.kernel.normal import normal
+from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.solver import Method, Script, arithmetic, new_solver
 from symbound.prover.scalar.atom_facts import SIGNS, atom_facts
 from symbound.prover.scalar.context import Context, remembered
-from symbound.prover.scalar.shapes import is_opaque, parts
+from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, is_opaque, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 
-QUICK, THOROUGH = 20_000, 400_000  # Z3's resource limits
+_MAX_WEIGHT = 300
+QUICK, THOROUGH = 30_000, 600_000  # Z3's resource limits
 _RESOURCES_PER_SECOND = 100_000  # far below its real speed: the time limit only stops a run that has gone astray
 
 
@@ -24,13 +25,21 @@ def solve(context: Context, goal: Term, stage: int = SIGNS, effort: int = QUICK)
     for facts in dict.fromkeys((tuple(context.about(goal)), tuple(context.linked(goal)))):
         atoms = parts(goal, *[fact.conclusion for fact in facts])
         premises = (*facts, *atom_facts(atoms, stage))
-        methods: list[Method] = ["nlsat"]
-        if any(atom.sort == INT or (is_opaque(atom) and not isinstance(atom, n.Var)) for atom in atoms):
-            methods.append("smt")
-        for method in methods:
+        is_plain = effort > QUICK or not any(isinstance(atom, TRANSCENDENTAL) and atom.free for atom in atoms)
+        has_more = any(atom.sort == INT or (is_opaque(atom) and not isinstance(atom, n.Var)) for atom in atoms)
+        methods: list[Method] = ["nlsat", "smt"] if is_plain and has_more else ["nlsat"]
+        for method in methods if not _is_daunting(goal) else ["smt"]:
             if theorem := check(context, goal, premises, method, effort):
                 return theorem
     return None
+
+
+def _is_daunting(goal: Term) -> bool:
+    """Whether nlsat would work with algebraic numbers so large that it heeds none of its limits."""
+    found = comparison(goal)
+    p = polynomial(found[1]) if found else {}
+    bits = max((c.numerator.bit_length() + c.denominator.bit_length() for c in p.values()), default=0)
+    return bits * max((sum(power for _, power in monomial) for monomial in p), default=0) > _MAX_WEIGHT
 
 
 def check(context: Context, goal: Term, premises: Sequence[Theorem], method: Method, effort: int) -> Theorem | None:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from symbound.prover.scalar.context import Context
-from symbound.prover.scalar.goal import Goal, Step
-from symbound.prover.scalar.moves import bounds, boxes, cases, factors, induction, slopes, sums, transforms
-from symbound.prover.scalar.shapes import COUNTING, parts
+from symbound.kernel import Theorem
+from symbound.prover.scalar.context import Context, Failed
+from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.moves import bounds, boxes, cases, counts, factors, induction, slopes, sums, transforms
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
 Way = tuple[int, Step]  # a step, and what it costs of the search's budget
-
-_UNUSED = 0
 
 
 def for_anything(context: Context, formula: Term) -> Iterator[Way]:
@@ -31,44 +30,61 @@ def as_written(goal: Goal) -> Iterator[Way]:
 
 
 def in_turn(goal: Goal, thorough: Step) -> Iterator[Way]:
-    """The further down the list a move stands, the more it costs."""
-    yield from ((0, step) for step in cases.on_atoms(goal))
+    """Moves that lose nothing are free. Of the others, the further down the list one stands, the more it costs."""
+    free = list(islice(_free(goal), 1))
+    yield from ((0, step) for step in free)
     yield from ((0, step) for step in boxes.numerically(goal, boxes.FEW))
-    yield 1, _give_up  # nothing below is worked out until there is a budget for it
-    for place, step in enumerate(_costly(goal, thorough)):
+    yield 1, _nothing  # so that what follows is not worked out until there is a budget for it
+    for place, step in enumerate(_costly(goal, thorough), start=2 * len(free)):
         yield 1 + (place + 1) // 2, step
 
 
-def _give_up(_):
-    from symbound.prover.scalar.context import Failed
-
+def _nothing(_: Prove) -> Theorem:
     raise Failed
 
 
-def _costly(goal: Goal, thorough: Step) -> Iterator[Step]:
-    is_counting = any(isinstance(part, COUNTING) for part in parts(goal.term))
+def _free(goal: Goal) -> Iterator[Step]:
+    yield from cases.on_atoms(goal)
     yield from factors.by_factor(goal)
-    yield from transforms.take_logs(goal)
-    yield from transforms.take_exp(goal, only_logs=True)
+    if not any(isinstance(part, COUNTING) for part in parts(goal.term)):
+        yield from transforms.take_logs(goal)
+        yield from transforms.take_exp(goal, only_logs=True)
+
+
+def _costly(goal: Goal, thorough: Step) -> Iterator[Step]:
+    found = parts(goal.term)
+    is_counting = any(isinstance(part, COUNTING) for part in found)
+    is_algebraic = not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) and part.free for part in found)
     yield from islice(bounds.replacing(goal, bounds.from_facts(goal)), 3)
     if is_counting:
-        yield from sums.termwise(goal)
-        yield from induction.by_counting(goal)
-        yield from islice(bounds.replacing(goal, sums.from_sums(goal)), 3)
+        if not induction.is_under_way(goal):
+            yield from sums.termwise(goal)
+            yield from islice(bounds.replacing(goal, counts.from_counts(goal)), 2)
+        yield from filter(None, [induction.by_factorials(goal)])
+        if not induction.is_under_way(goal):
+            yield from induction.by_counting(goal)
+            yield from islice(bounds.replacing(goal, sums.from_sums(goal)), 3)
+        yield from transforms.take_logs(goal)
+    elif is_algebraic:
+        yield from transforms.by_squares(goal)
+        yield thorough
     yield from cases.to_inequalities(goal)
     if relaxed := transforms.over_reals(goal):
         yield relaxed
     else:
         yield from islice(bounds.replacing(goal, bounds.from_lemmas(goal)), 2)
         yield from boxes.numerically(goal, boxes.MANY)
-        yield from islice(slopes.by_slope(goal), 4)
+        yield from transforms.without_roots(goal)
+        by_slope = slopes.by_slope(goal)
+        yield from islice(by_slope, 2)
+        yield from transforms.at_infinity(goal)
         yield from slopes.by_concavity(goal)
         yield from boxes.in_pieces(goal)
+        yield from islice(by_slope, 2)
     if not is_counting:
         yield from induction.by_counting(goal)
     yield from cases.on_facts(goal.context, goal.formula)
     yield from cases.by_contradiction(goal.context, goal.formula)
-    yield from transforms.at_infinity(goal)
     yield from induction.first_case(goal)
     yield thorough
     yield from transforms.take_exp(goal, only_logs=False)

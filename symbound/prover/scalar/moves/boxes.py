@@ -14,13 +14,14 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.calculus import differentiate
 from symbound.kernel.enclosure import positive_on_box
 from symbound.kernel.normal import normal
-from symbound.lemmas.scalar_steps import apply, by_cases, follows
+from symbound.lemmas.scalar_steps import apply, by_cases
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.moves.slopes import landmarks, variables
 from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.samples import Samples, ball
 from symbound.prover.scalar.shapes import in_order, unknowns
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.substitution import replace, substitute
@@ -53,7 +54,7 @@ def _on_box(goal: Goal, term: Term, ends: dict[n.Var, tuple[Fraction, Fraction]]
         if theorem := positive_on_box(general, box, pieces, bits, context.seconds_left() / 2):
             theorem = logic.instantiate(theorem, {name: x for x, name in names.items()})
             theorem = apply(theorem, prove(context, theorem.conclusion.args[0])) if ends else theorem
-            return follows(goal.formula, theorem)
+            return hence(goal.formula, theorem)
     context.memory[key] = True
     raise Failed
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import apply, by_cases, cut, follows
+from symbound.lemmas.scalar_steps import apply, by_cases, cut
 from symbound.prover.scalar.context import Context
+from symbound.prover.scalar.factoring import factor
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, comparison, parts, size, unknowns
 from symbound.prover.scalar.signs import shows
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -37,7 +39,7 @@ def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
             case n.If(condition):
                 conditions = [condition]
             case n.Pow(x, _):
-                conditions = [n.Eq(x, 0), x > 0]
+                conditions = [n.Eq(part, 0) for part, _ in factor(x)[1]] + [x > 0]
             case n.Binomial(m, k):
                 conditions = [k <= m]
             case n.Fold(_, low, high):
@@ -45,12 +47,12 @@ def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
         for condition in conditions:
             if not (shows(context, condition) or shows(context, ~condition)):
                 yield condition
+                break
 
 
 def on_atoms(goal: Goal) -> Iterator[Step]:
-    for condition in _deciding(goal.context, [goal.term]):
-        yield split(goal.context, goal.formula, condition)
-        return
+    if conditions := list(_deciding(goal.context, [goal.term])):
+        yield split(goal.context, goal.formula, min(conditions, key=size))
 
 
 def on_facts(context: Context, formula: Term) -> Iterator[Step]:
@@ -71,10 +73,10 @@ def on_facts(context: Context, formula: Term) -> Iterator[Step]:
 def to_inequalities(goal: Goal) -> Iterator[Step]:
     context, term = goal.context, goal.term
     if goal.sign is n.Eq:
-        yield lambda prove: follows(goal.formula, *[prove(context, normal(side >= 0)) for side in (term, -term)])
+        yield lambda prove: hence(goal.formula, *[prove(context, normal(side >= 0)) for side in (term, -term)])
     for side in (term, -term) if goal.sign is n.Ne else ():
         if goal.samples.allows(side > 0):
-            yield lambda prove, side=side: follows(goal.formula, prove(context, normal(side > 0)))
+            yield lambda prove, side=side: hence(goal.formula, prove(context, normal(side > 0)))
 
 
 def by_contradiction(context: Context, formula: Term) -> Iterator[Step]:

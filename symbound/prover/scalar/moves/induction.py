@@ -7,47 +7,70 @@ from functools import partial
 from itertools import permutations
 
 from symbound.kernel import Theorem, logic, reals
-from symbound.kernel.normal import normal, same
-from symbound.lemmas.scalar_steps import apply, by_induction, cut, follows
+from symbound.kernel.normal import normal, polynomial, same
+from symbound.lemmas import scalar_counting as counting
+from symbound.lemmas import scalar_folds as folds
+from symbound.lemmas.scalar_steps import apply, by_induction, cut
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.moves.cases import split
-from symbound.prover.scalar.shapes import COUNTING, comparison, in_order, linear_in, number, parts
+from symbound.prover.scalar.shapes import COUNTING, atoms, comparison, in_order, is_opaque, linear_in, number, parts
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import solve
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
 
-_MAX_SHIFT = 4
+_MAX_SHIFT = 8
 _RECURSIVE = (*COUNTING, n.Exp, n.Pow)
 
 
 def aligned(goal: Goal) -> Step | None:
-    """Writes (n + 1)! by n!, and a sum by a shorter one, where both occur."""
+    """Writes (n + 1)! by n!, and a sum by one over another range, where both occur."""
     context, ours = goal.context, parts(goal.term)
-    for longer, shorter in permutations([a for a in parts(goal.term, *context.formulas) if isinstance(a, COUNTING)], 2):
-        if (longer in ours or shorter in ours) and (rule := _recursion(longer, shorter)):
-            if known := shows(context, rule.conclusion.args[0]):
-                inner = context.knowing(apply(rule, known))
-                return lambda prove: prove(inner, normal(goal.formula))
+    for one, other in permutations([a for a in parts(goal.term, *context.formulas) if isinstance(a, COUNTING)], 2):
+        if (one in ours or other in ours) and (equation := _in_terms_of(context, one, other)):
+            return rewriting(goal, equation)
     return None
 
 
-def _recursion(longer: Term, shorter: Term) -> Theorem | None:
-    match longer, shorter:
-        case n.Factorial(a), n.Factorial(b) if a.sort == INT and _is_just_above(a, b):
-            return reals.factorial_recursion(normal(a - 1))
-        case n.Fold(i, low, a, body), n.Fold(_, _, b) if low.sort == a.sort == INT and _is_just_above(a, b):
-            if same(longer.rebuild(i, low, b, body), shorter):
-                return logic.split(reals.fold_recursion(longer))[1]
+def rewriting(goal: Goal, equation: Theorem) -> Step:
+    """The equation is used up when the context is brought to standard form."""
+    inner = goal.context.knowing(equation)
+    return lambda prove: prove(inner, normal(goal.formula))
+
+
+def _in_terms_of(context: Context, one: Term, other: Term) -> Theorem | None:
+    match one, other:
+        case n.Factorial(a), n.Factorial(b) if a.sort == INT and 0 < (number(a - b) or 0) <= _MAX_SHIFT:
+            return _if_known(context, reals.factorial_recursion(normal(a - 1)))
+        case n.Fold(i, low, high, body), n.Fold(_, first, last) if {end.sort for end in (*one.outer, *other.outer)} == {
+            INT
+        }:
+            f, kind = n.Lambda(i, body), type(one)
+            if same(high - low, last - first) and (number(low - first) or 0) > 0:
+                return folds.fold_shift(kind)(f, low, high, normal(first - low))
+            is_part = same(one.rebuild(i, first, last, body), other) and (low is first or high is last)
+            if is_part and (low is not first or not shows(context, last >= high)):
+                middle = last if low is first else normal(first - 1)
+                return _if_known(context, folds.fold_split(kind)(f, low, middle, high))
     return None
 
 
-def _is_just_above(a: Term, b: Term) -> bool:
-    return 0 < (number(a - b) or 0) <= _MAX_SHIFT
+def _if_known(context: Context, rule: Theorem) -> Theorem | None:
+    known = shows(context, rule.conclusion.args[0])
+    return known and apply(rule, known)
+
+
+def by_factorials(goal: Goal) -> Step | None:
+    for atom in parts(goal.term, *goal.context.formulas):
+        if isinstance(atom, n.Binomial) and atom.left.sort == atom.right.sort == INT:
+            if equation := _if_known(goal.context, counting.binomial_by_factorials(*atom.args)):
+                return rewriting(goal, equation)
+    return None
 
 
 def _starts(context: Context, k: n.Var) -> Iterator[tuple[Theorem, Term]]:
@@ -80,12 +103,30 @@ def first_case(goal: Goal) -> Iterator[Step]:
             yield split(goal.context, goal.formula, n.Eq(k, start))
 
 
+def is_under_way(goal: Goal) -> bool:
+    """Whether a fact already speaks of one of the goal's sums or counts, as in the step of an induction."""
+    return any(isinstance(part, COUNTING) and part in parts(*goal.context.formulas) for part in parts(goal.term))
+
+
 def by_counting(goal: Goal) -> Iterator[Step]:
     for k in _counters(goal):
         about = [formula for formula in goal.context.formulas if k in formula.free]
-        if not any(isinstance(part, _RECURSIVE) and k in part.free for part in parts(*about)):  # else it is under way
-            if (start := _latest(goal.context, k)) is not None:
-                yield partial(induct, goal.context, normal(goal.formula), k, start)
+        is_fresh = not any(isinstance(part, _RECURSIVE) and k in part.free for part in parts(*about))
+        if is_fresh and (start := _latest(goal.context, k)) is not None and _may_pass_on(goal, k):
+            yield partial(induct, goal.context, normal(goal.formula), k, start)
+
+
+def _may_pass_on(goal: Goal, k: n.Var) -> bool:
+    """Whether, by the samples, the claim at k can give that at k + 1: with a lone sum, the slack must not shrink."""
+    counts = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, n.Fold) and k in atom.free]
+    if any(k in fold.body.free - {fold.var} for fold in counts):
+        return False
+    line = linear_in(goal.term, counts[0]) if len(counts) == 1 and not is_opaque(counts[0]) else None
+    if line is None or goal.sign not in (n.Ge, n.Gt):
+        return True
+    size = line[0] * (counts[0] if isinstance(counts[0], n.Product) else 1)
+    slack = goal.term / abs(size)
+    return goal.samples.allows(substitute(slack, {k: k + 1}) >= slack)
 
 
 def induct(context: Context, formula: Term, k: n.Var, start: Term, prove: Prove) -> Theorem:
@@ -108,4 +149,4 @@ def induct(context: Context, formula: Term, k: n.Var, start: Term, prove: Prove)
     for assumption in (later, claim, k >= start):
         step = logic.discharge(assumption, step)
     every = cut(by_induction(k, start, claim, base, step), *fixed)
-    return apply(apply(every, need(shows(context, k >= start))), *[follows(condition, *carried)])
+    return apply(apply(every, need(shows(context, k >= start))), hence(condition, *carried))

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import permutations
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.calculus import differentiate, mean_value
 from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import to_term
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import apply, carry, cut, follows, with_witness
+from symbound.lemmas.scalar_steps import apply, carry, cut, with_witness
+from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.roots import roots
@@ -24,10 +26,12 @@ from symbound.prover.scalar.shapes import (
     in_order,
     linear_in,
     parts,
+    quotient,
 )
 from symbound.prover.scalar.signs import shows
-from symbound.prover.scalar.simplify import factorise
+from symbound.prover.scalar.simplify import factorise, simplified
 from symbound.prover.scalar.solving import solve
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
@@ -39,15 +43,26 @@ _ON_THE_WAY = (0.97, 0.5, 0.05)  # where a slope is sampled, between the start a
 
 @dataclass(frozen=True)
 class Curve:
-    """`value` as a function of `x`."""
+    """top/divisor as a function of `x`. The divisor is positive."""
 
     context: Context
-    value: Term
+    top: Term
     x: n.Var
+    divisor: Term = n.ONE
 
-    @property
+    @cached_property
+    def value(self) -> Term:
+        return self.top if self.divisor is n.ONE else self.top / self.divisor
+
+    @cached_property
     def slope(self) -> Term:
         return differentiate(self.value, self.x).value
+
+    @cached_property
+    def rise(self) -> Term:
+        """The slope times the square of the divisor."""
+        top, divisor = (differentiate(part, self.x).value for part in (self.top, self.divisor))
+        return normal(top * self.divisor - self.top * divisor)
 
     def at(self, point: Term) -> Term:
         return substitute(self.value, {self.x: point})
@@ -68,19 +83,16 @@ class Curve:
         samples = self.context.samples
         if not samples.allows(term >= 0):
             return False
+        ends = list(zip(samples[point], samples[self.x], strict=True))
         for share in _ON_THE_WAY:
-            between = samples.moved(
-                self.x, [a + (x - a) * share for a, x in zip(samples[point], samples[self.x], strict=True)]
-            )
-            if (
-                not between.allows(term >= 0)
-                or sum(not value.is_finite() for value in between[term]) > len(samples) / 4
-            ):
+            values = samples.moved(self.x, [a + (x - a) * share for a, x in ends])[term]
+            if any(value < 0 for value in values) or sum(not value.is_finite() for value in values) > len(values) / 4:
                 return False
         return True
 
     def rises_from(self, point: Term) -> bool:
-        return self.stays(self.slope * (self.x - point), point) and self.may_start(point)
+        rises = self.stays(self.slope * (self.x - point), point)
+        return rises and self.may_start(point) and self.stays(self.divisor, point)
 
 
 def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Step]:
@@ -91,14 +103,14 @@ def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Step]:
     for x in variables(goal):
         points = landmarks(goal, x)
         for divisor in [n.ONE] if as_written else _divisors(goal, x):
-            curve = Curve(goal.context, goal.term if divisor is n.ONE else goal.term / divisor, x)
+            curve = Curve(goal.context, goal.term, x, divisor)
             starts = [point for point in points if curve.rises_from(point)]
             if not starts and {-1, 1} <= goal.samples.signs(curve.slope):
                 starts = [point for point in _turning_points(curve) if curve.rises_from(point)]
             if starts:
-                start = min(starts, key=lambda point: _difficulty(goal.context, curve.at(point)))
-                difficulty = _difficulty(goal.context, curve.slope) + _difficulty(goal.context, curve.at(start))
-                found.append((difficulty, _divided(goal, divisor, partial(along, curve, start, goal.sign))))
+                left = {point: _difficulty(goal, normal(curve.at(point))) for point in starts}
+                start = min(starts, key=left.__getitem__)
+                found.append((_difficulty(goal, curve.rise) + left[start], partial(_from_start, goal, curve, start)))
     yield from (step for _, step in sorted(found, key=lambda entry: entry[0]))
 
 
@@ -106,7 +118,7 @@ def by_concavity(goal: Goal) -> Iterator[Step]:
     """A concave function is least at one end of an interval."""
     for x in variables(goal) if goal.sign in (n.Ge, n.Gt) and goal.samples else ():
         curve = Curve(goal.context, goal.term, x)
-        bend = -differentiate(curve.slope, x).value if _is_smooth(curve.slope, x) else -n.ONE
+        bend = -differentiate(curve.slope, x).value if is_smooth(curve.slope, x) else -n.ONE
         ends = [point for point in landmarks(goal, x) if curve.stays(bend, point) and curve.may_start(point)]
         for low, high in permutations(ends, 2):
             if goal.samples.allows((low <= x) & (x <= high)):
@@ -125,10 +137,10 @@ def _between(goal: Goal, curve: Curve, low: Term, high: Term, prove: Prove) -> T
 
 
 def variables(goal: Goal) -> list[n.Var]:
-    return [x for x in in_order(goal.term.free) if isinstance(x, n.Var) and x.sort == REAL and _is_smooth(goal.term, x)]
+    return [x for x in in_order(goal.term.free) if isinstance(x, n.Var) and x.sort == REAL and is_smooth(goal.term, x)]
 
 
-def _is_smooth(term: Term, x: n.Var) -> bool:
+def is_smooth(term: Term, x: n.Var) -> bool:
     try:
         differentiate(term, x)
     except RuleError:
@@ -147,7 +159,7 @@ def landmarks(goal: Goal, x: n.Var) -> list[Term]:
 
 
 def _turning_points(curve: Curve) -> list[Term]:
-    _, factors = factorise(curve.context, normal(curve.slope))
+    _, factors = factorise(curve.context, curve.rise)
     return [root for part, power in factors if power > 0 for root in roots(part, curve.x)]
 
 
@@ -155,6 +167,7 @@ def _divisors(goal: Goal, x: n.Var) -> list[Term]:
     """After division by its coefficient, a log or an exponential stands alone, and differentiation removes it."""
     logs = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, n.Log) and x in atom.free]
     candidates = [line[0] for atom in logs if (line := linear_in(goal.term, atom))]
+    candidates.append(to_term(quotient(polynomial(goal.term), ((x, 1),))))
     groups = by_exponential(goal.term)
     if any(x in exponential.free for exponential in groups):
         candidates += [part for exponential, times in groups.items() for part in (exponential, exponential * times)]
@@ -167,19 +180,22 @@ def _divisors(goal: Goal, x: n.Var) -> list[Term]:
     return list(divisors.values())[:6]
 
 
-def _divided(goal: Goal, divisor: Term, step: Step) -> Step:
-    if divisor is n.ONE:
-        return step
-    rule = algebra.divided_sign(goal.sign)
-    return lambda prove: apply(rule(divisor, goal.term), prove(goal.context, normal(divisor > 0)), step(prove))
+def _from_start(goal: Goal, curve: Curve, start: Term, prove: Prove) -> Theorem:
+    theorem = along(curve, simplified(goal.context, start), goal.sign, prove)
+    if curve.divisor is n.ONE:
+        return theorem
+    positive = prove(goal.context, normal(curve.divisor > 0))
+    return apply(algebra.divided_sign(goal.sign)(curve.divisor, goal.term), positive, theorem)
 
 
-def _difficulty(context: Context, term: Term) -> int:
-    hard = [part for part, power in factorise(context, normal(term))[1] if power > 0 and len(polynomial(part)) > 1]
-    return sum(
-        len(polynomial(part)) + 10 * sum(isinstance(a, TRANSCENDENTAL) and bool(a.free) for a in parts(part))
-        for part in hard
-    )
+def _difficulty(goal: Goal, term: Term) -> int:
+    """Mostly the number of logs and of exponentials that no factoring removes."""
+    p = polynomial(term)
+    if len(p) < 2 or all(0 in value for value in goal.samples[term]):
+        return 0
+    exponentials = {tuple(f for f in monomial if isinstance(f[0], n.Exp) and f[0].free) for monomial in p}
+    logs = [atom for atom in atoms(p) if isinstance(atom, n.Log) and atom.free]
+    return len(p) + 10 * (len(exponentials) - 1 + len(logs)) + 5 * len(term.free)
 
 
 def along(curve: Curve, start: Term, sign: Sign, prove: Prove) -> Theorem:
@@ -200,7 +216,7 @@ def along(curve: Curve, start: Term, sign: Sign, prove: Prove) -> Theorem:
         else:
             case = prove(context.assuming(condition), normal(claim))
         cases.append(logic.discharge(condition, case))
-    return follows(claim, *cases)
+    return hence(claim, *cases)
 
 
 def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sign, prove: Prove) -> Theorem:
@@ -213,7 +229,7 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
     passed = [fact for fact in context.facts if x not in fact.conclusion.free]
     kept = [fact.conclusion for fact in passed]
     for formula in context.formulas:
-        if x in formula.free and (moved := solve(between, substitute(formula, {x: c}))):
+        if x in formula.free and (moved := solve(between, substitute(formula, {x: c}), ORDER)):
             kept.append(formula)
             passed.append(moved)
     interior = curve.context.afresh(*kept)
@@ -221,7 +237,14 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
     def in_between(formula: Term) -> Theorem:
         return cut(logic.instantiate(prove(interior, formula), {x: c}), *passed)
 
-    rate = in_between(normal(rises(direction * curve.slope, 0)))
+    if curve.divisor is n.ONE:
+        rate = in_between(normal(rises(direction * curve.slope, 0)))
+    else:
+        slopes = [direction * differentiate(part, x).value for part in (curve.top, curve.divisor)]
+        quotient_rule = logic.instantiate(algebra.quotient_rule(rises)(curve.top, curve.divisor, *slopes), {x: c})
+        rate = apply(
+            quotient_rule, *map(in_between, (normal(curve.divisor > 0), normal(rises(direction * curve.rise, 0))))
+        )
     smooth = in_between(all_of(differentiate(curve.value, x).smooth))
     rule = mean_value(curve.value, x, low, high)
     closed = body_at(rule.conclusion.args[0].args[0].args[1], c)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas import scalar_counting as counting
+from symbound.lemmas import scalar_folds as folds
 from symbound.lemmas.scalar_steps import HOLE, apply, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Step
@@ -43,17 +43,17 @@ def _together(goal: Goal) -> tuple[n.Sum, Term] | None:
 
 def termwise(goal: Goal) -> Iterator[Step]:
     """Shares the rest out equally among the terms, and compares each."""
-    if goal.sign in (n.Ge, n.Gt) and (found := _together(goal)):
+    if goal.sign is not n.Ne and (found := _together(goal)):
         whole, rest = found
         if rest is n.ZERO or shows(goal.context, whole.high >= whole.low):
             body = whole.body + rest / (whole.high - whole.low + 1)
             _, inside, _ = opened(whole)
-            if goal.context.assuming(inside).samples.allows(goal.sign(body, 0)):
+            if is_opaque(whole) or goal.context.assuming(inside).samples.allows(goal.sign(body, 0)):
                 yield partial(_termwise, goal, n.Sum(whole.var, *whole.outer, body))
 
 
 def _termwise(goal: Goal, whole: n.Sum, prove: Prove) -> Theorem:
-    rule = counting.fold_sign(n.Sum, goal.sign)(n.Lambda(whole.var, whole.body), *whole.outer)
+    rule = folds.fold_sign(n.Sum, goal.sign)(n.Lambda(whole.var, whole.body), *whole.outer)
     theorem = apply(rule, prove(goal.context, rule.conclusion.args[0]))
     return carry(identity(goal.context, whole, goal.term), goal.sign(HOLE, 0), theorem)
 

@@ -1,0 +1,82 @@
+"""Bounds on factorials, binomial coefficients and their sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbound.kernel import Theorem
+from symbound.kernel.normal import normal, polynomial
+from symbound.lemmas import scalar_algebra as algebra
+from symbound.lemmas import scalar_counting as counting
+from symbound.lemmas.scalar_steps import apply
+from symbound.prover.scalar.context import Context
+from symbound.prover.scalar.goal import Goal, Prove
+from symbound.prover.scalar.moves.bounds import Bound
+from symbound.prover.scalar.shapes import atoms, linear_in, parts
+from symbound.prover.scalar.signs import shows
+from symbound.prover.scalar.simplify import simplified
+from symbound.tactics.forward import hence
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import opened
+from symbound.terms.sorts import INT
+
+
+def from_counts(goal: Goal) -> Iterator[Bound]:
+    for atom in atoms(polynomial(goal.term)):
+        match atom:
+            case n.Binomial(m, k) if m.sort == k.sort == INT:
+                for a in _log_weights(goal.context, m, k):
+                    rule = counting.binomial_term(m, k, a)
+                    small, large = rule.conclusion.args[1].args
+                    yield Bound(atom, large - small, partial(_given, goal.context, rule))
+            case n.Sum(_, n.ZERO, high) if high.sort == INT:
+                yield from _of_row(goal.context, atom)
+
+
+def _given(context: Context, rule: Theorem, prove: Prove) -> Theorem:
+    return apply(rule, prove(context, rule.conclusion.args[0]))
+
+
+def _log_weights(context: Context, m: Term, k: Term) -> Iterator[Term]:
+    """Logs of the x that are worth trying in the expansion of (1 + x)**m, when the term in x**k matters most."""
+    yield n.ZERO
+    if shows(context, (k > 0) & (m >= k)):
+        yield n.Log(k / m)
+    if shows(context, (k > 0) & (m > k)):
+        yield n.Log(k / (m - k))
+
+
+def _of_row(context: Context, total: n.Sum) -> Iterator[Bound]:
+    """Compares the sum, term by term, with a multiple of a binomial expansion."""
+    i, inside, body = opened(total, context.free)
+    for atom in parts(body):
+        if not (isinstance(atom, n.Binomial) and atom.right is i and atom.left.sort == INT and i not in atom.left.free):
+            continue
+        if line := linear_in(body, atom):
+            m, weight = atom.left, line[0]
+            exponent = linear_in(simplified(context.assuming(inside), n.Log(weight)), i)
+            choices = [exponent] if exponent else [(a, -total.high * a) for a in _log_weights(context, m, total.high)]
+            for a, offset in choices:
+                scale = n.Exp(offset) if exponent else n.Exp(offset) * weight
+                rule = counting.binomial_theorem(m, total.high, a)
+                for side in (1, -1) if i not in scale.free else ():
+                    gap = side * (scale * n.Exp(m * n.Log(1 + n.Exp(a))) - total)
+                    termwise = side * (scale * counting.weighted_row(m, total.high, a) - total)
+                    yield Bound(total, gap, partial(_by_expansion, context, rule, scale, termwise, gap, side))
+
+
+def _by_expansion(
+    context: Context, rule: Theorem, scale: Term, termwise: Term, gap: Term, side: int, prove: Prove
+) -> Theorem:
+    expansion = _given(context, rule, prove)
+    needs = [scale >= 0, termwise >= 0, *([] if side > 0 else [expansion.conclusion.args[1].args[0]])]
+    positive, compared, *complete = [prove(context, normal(formula)) for formula in needs]
+    partial_sum, power = expansion.conclusion.args[0].args[1].args
+    return apply(
+        algebra.by_bound(n.Ge, n.Ge, n.Ge)(gap, scale, side * (power - partial_sum)),
+        hence(side * (power - partial_sum) >= 0, expansion, *complete),
+        positive,
+        compared,
+    )
