@@ -4,6 +4,7 @@ Names load on first use, so that importing the package costs nothing.
 """
 
 import importlib
+import sys
 from typing import Any
 
 # The whole public API: each name, and the module that defines it.
@@ -71,6 +72,7 @@ _HOMES = {
     "sup": "terms.notation",
     "total": "terms.notation",
     "update": "terms.notation",
+    "variable": "terms.notation",
     "vector": "terms.notation",
     "where": "terms.notation",
     "INT": "terms.sorts",
@@ -94,6 +96,9 @@ _HOMES = {
 }
 
 __all__ = list(_HOMES)
+
+if "IPython" in sys.modules:
+    importlib.import_module("symbound.jupyter").register()
 
 
 def __getattr__(name: str) -> Any:

@@ -184,7 +184,8 @@ def _height(atom: Atom, style: Style) -> int:
     if atom.token.startswith(r"\begin"):
         return 4
     if atom.token in FRACTIONS | LARGE:
-        return 3 if style is Style.DISPLAY else 1
+        stacked = any(other.token in FRACTIONS for group in atom.groups for other in walk(group))
+        return (3 if style is Style.DISPLAY else 1) + stacked
     if atom.token in WITH_LIMITS and atom.scripts:
         return 2 if style is Style.DISPLAY else 1
     return min(inside + 1, 4) if atom.token == r"\sqrt" and inside else inside

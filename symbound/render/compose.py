@@ -2,21 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from symbound.derive.report import Citation, Report
 from symbound.render import shapes
-from symbound.render.definitions import Definitions
-from symbound.render.document import Block, Inline, Reference, Statement, Words, listed
+from symbound.render.definitions import Definitions, distinguished
+from symbound.render.document import (
+    Block,
+    Code,
+    Heading,
+    Inline,
+    Reference,
+    Statement,
+    Words,
+    capitalised,
+    listed,
+    prose,
+    referred,
+)
 from symbound.render.notation import Notation
 from symbound.render.page import Page
 from symbound.render.proof import ProofWriter
-from symbound.render.witness import counterexample_blocks
+from symbound.render.setting import draws, setting
+from symbound.render.symbols import Symbols
+from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import variables
+from symbound.terms.inspection import conjuncts, variables
 from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -26,89 +42,126 @@ if TYPE_CHECKING:
 class Composer:
     """Numbers the results that it is given, so that each can refer to any other, and then words them one by one.
 
-    `titles` says what to call the theorems that are used but are not in the document.
+    `describe` says what to call the theorems that are used but are not in the document.
     """
 
     def __init__(
-        self, results: Sequence[Report | Erratum], notation: Notation, width: float, titles: Mapping[str, str]
+        self, results: Sequence[Report | Erratum], notation: Notation, width: float, describe: Callable[[str], str]
     ) -> None:
-        self._notation, self._page, self._titles = notation, Page(width), titles
+        self._notation, self._page, self._describe = notation, Page(width), describe
         self._definitions = Definitions(notation, self._page)
         self._references: dict[str, Reference] = {}
-        self._quoted: dict[str, list[Citation]] = {}
+        self._own: dict[int, Reference] = {}  # by the identity of a result, since two files may use one name
+        self._quoted: dict[int, list[Citation]] = {}
         names = {result.name for result in results}
         for result in results:
             if isinstance(result, Report):
-                self._quoted[result.name] = [cited for cited in result.cites if cited.name not in names]
-                for citation in self._quoted[result.name]:
-                    self._number(citation.name, "Theorem")
+                self._quoted[id(result)] = [cited for cited in result.cites if cited.name not in names]
+                for citation in self._quoted[id(result)]:
+                    self._number(citation, "Theorem")
                     names.add(citation.name)
-                self._number(result.name, "Theorem" if result.verdict.holds else "Claim")
-            else:
-                self._number(result.name, "Misprint")
+            self._number(
+                result, "Misprint" if not isinstance(result, Report) else "Theorem" if result.verdict.holds else "Claim"
+            )
 
-    def _number(self, name: str, kind: str) -> None:
-        self._references.setdefault(name, Reference(kind, len(self._references) + 1, name))
+    def _number(self, result: Report | Erratum | Citation, kind: str) -> None:
+        number = len(self._own) + 1
+        name = f"{result.name}-{number}" if result.name in self._references else result.name
+        self._own[id(result)] = self._references[name] = Reference(kind, number, name)
 
     def cite(self, name: str) -> Words:
-        return [self._references.get(name) or self._titles.get(name) or name.replace("-", " ").replace("_", " ")]
+        return [self._references[name]] if name in self._references else prose(self._describe(name))
+
+    def section(self, text: str) -> list[Block]:
+        """The first sentence is the heading."""
+        heading, _, rest = re.sub(r"\.\s", "\n", text, count=1).partition("\n")
+        words = [prose(paragraph, Symbols(self._notation, ()).renamed) for paragraph in rest.split("\n\n")]
+        return [Heading(heading.rstrip(".")), *[block for each in words for block in self._page.flow(each)]]
+
+    def provenance(self, report: Report) -> list[Block]:
+        """Where a theorem is written, and all that its proof uses."""
+        words: list[Inline] = ["Written at ", Code(f"{PurePath(report.file).name}:{report.line}"), ". "] * bool(
+            report.file
+        )
+        if report.verdict.holds and report.steps:
+            used = listed(map(self.cite, report.uses), "; ", "; ")
+            words += ["It rests on the rules of the kernel", *([" and on: ", *used] if used else [" alone"]), "."]
+        return self._page.flow(words)
 
     def theorem(self, report: Report, *, proof: bool = True) -> list[Block]:
-        blocks = [block for citation in self._quoted[report.name] for block in self._citation(citation)]
-        terms = [report.statement, *report.given]
-        formulas = [step.formula for step in report.steps] if proof else []
-        laws, all_laws = _laws(terms), _laws(terms, formulas)
-        voice = Voice(self._notation, self._page.width, terms, laws)
-        blocks += self._introduction(report.description, report.reference, voice, terms)
-        body = self._claim(voice, report.statement, report.given, report.verdict)
-        if cited := [self.cite(citation.name) for citation in report.cites if citation.name != report.name]:
-            being = "is" if len(cited) == 1 else "are"
-            body += self._page.flow(["This rests on ", *listed(cited), f", which {being} quoted without proof."])
-        blocks.append(Statement(self._references[report.name], voice.prose(report.title), report.verdict, body))
-        if any(citation.name == report.name for citation in report.cites):
-            return blocks + self._page.flow(["This is quoted without proof."])
-        if proof:
+        blocks = [block for citation in self._quoted[id(report)] for block in self._citation(citation)]
+        reference, report = self._own[id(report)], distinguished(report)
+        voice = self._voice(report)
+        blocks.append(self._statement(reference, report, voice, voice.prose(report.title), report.verdict))
+        is_quoted = any(citation.name == report.name for citation in report.cites)
+        cited = [self._references[citation.name] for citation in report.cites]
+        remark: Words = []
+        if is_quoted:
+            remark = ["This result is quoted without proof."]
+        elif cited:
+            remark = [
+                "This rests on ",
+                *referred(cited),
+                f", which {'are' if cited[1:] else 'is'} quoted without proof.",
+            ]
+        blocks += self._gloss(voice, report.description, report.reference, remark)
+        if proof and not is_quoted:
+            stated, voice = voice.printer.laws or {}, self._voice(report, [step.formula for step in report.steps])
+            opening = draws(voice, {x: law for x, law in (voice.printer.laws or {}).items() if x not in stated})
             self._page.restart_notes()
-            voice = Voice(self._notation, self._page.width, terms, all_laws)
-            opening = voice.draws({variable: law for variable, law in all_laws.items() if variable not in laws})
             blocks.append(ProofWriter(voice, self._page, self.cite, self._definitions.state).write(report, opening))
         return blocks
 
     def _citation(self, citation: Citation) -> list[Block]:
-        terms = [citation.statement, *citation.given]
-        voice = Voice(self._notation, self._page.width, terms, _laws(terms))
-        blocks = self._introduction("The next result is quoted without proof.", citation.reference, voice, terms)
-        body = self._claim(voice, citation.statement, citation.given, Verdict.CITED)
-        return [*blocks, Statement(self._references[citation.name], [], Verdict.CITED, body)]
+        voice = self._voice(citation)
+        statement = self._statement(self._own[id(citation)], citation, voice, [], Verdict.CITED)
+        return [statement, *self._gloss(voice, "", citation.reference, ["This result is quoted without proof."])]
 
     def erratum(self, erratum: Erratum) -> list[Block]:
-        terms = [erratum.statement, *erratum.given]
-        voice = Voice(self._notation, self._page.width, terms, _laws(terms))
-        blocks = self._introduction("", "", voice, terms)
-        body = self._page.flow([*voice.prose(erratum.description), " As it reads:"])
-        body += self._claim(voice, erratum.statement, erratum.given, erratum.verdict)
-        blocks.append(Statement(self._references[erratum.name], [erratum.name], erratum.verdict, body))
+        voice, words = self._voice(erratum), []
+        statement = self._statement(
+            self._own[id(erratum)], erratum, voice, [f"{erratum.name}, as it reads"], erratum.verdict
+        )
         if erratum.counterexample:
-            blocks += counterexample_blocks(erratum.counterexample, voice, self._page, terms)
-        return blocks + self._page.flow(["What holds is ", *self.cite(erratum.right), "."], continues=True)
+            words = counterexample_words(erratum.counterexample, voice, [erratum.statement, *erratum.given])
+        words += ["For what holds, see ", *self.cite(erratum.right), "."]
+        return [statement, *self._gloss(voice, erratum.description, erratum.reference, words)]
 
-    def _introduction(self, description: str, reference: str, voice: Voice, terms: Sequence[Term]) -> list[Block]:
+    def _voice(self, result: Report | Erratum | Citation, later: Iterable[Term] = ()) -> Voice:
+        terms = [result.statement, *result.given]
+        return Voice(self._notation, self._page.width, terms, _laws(terms, later))
+
+    def _statement(
+        self, reference: Reference, result: Report | Erratum | Citation, voice: Voice, title: Words, verdict: Verdict
+    ) -> Statement:
+        words = setting(voice, variables(*result.given, result.statement), result.given)
+        words += draws(voice, voice.printer.laws or {})
+        parts = [] if shapes.attained(result.statement) else shapes.chained(conjuncts(result.statement))
+        claims = [voice.clause(part, leading=True) for part in parts or [result.statement]]
+        for place, claim in enumerate(claims):
+            opening = (
+                ("Moreover, ", "Also, ")[place % 2 == 0]
+                if place
+                else "Then, "
+                if isinstance(claim[0], str)
+                else "Then "
+            )
+            words += [". " * bool(place), opening, *claim] if words else capitalised(claim)
+        if not verdict.holds:
+            words += [verdict] if len(claims) == 1 else [". All this is one claim", verdict]
+        definitions = self._definitions.state([result.statement, *result.given])
+        body = self._page.flow([*words, ", where" if definitions else "."]) + definitions
+        return Statement(reference, title, verdict, body)
+
+    def _gloss(self, voice: Voice, description: str, reference: str, remark: Words) -> list[Block]:
+        """What is said between a statement and its proof."""
         paragraphs = [voice.prose(paragraph) for paragraph in description.split("\n\n")]
-        if reference:
-            paragraphs[-1] += [" (", *voice.prose(reference.rstrip(".")), ".)"]
-        definitions = self._definitions.state(terms)
-        paragraphs[-1] += [" We write"] * bool(definitions)
-        return [block for words in paragraphs for block in self._page.flow(words)] + definitions
-
-    def _claim(self, voice: Voice, statement: Term, given: Sequence[Term], verdict: Verdict) -> list[Block]:
-        words: list[Inline] = voice.setting(variables(*given, statement), given)
-        words += voice.draws(voice.printer.laws or {})
-        claim = voice.clause(statement, leading=True)
-        if words:
-            words.append("Then, " if isinstance(claim[0], str) else "Then ")
-        elif isinstance(claim[0], str):
-            claim[0] = claim[0][0].upper() + claim[0][1:]
-        return self._page.flow([*words, *claim, *([] if verdict.holds else [verdict]), "."])
+        paragraphs[-1] += [
+            " ",
+            *remark,
+            *([" Source: ", *voice.prose(reference.rstrip(".")), "."] if reference else []),
+        ]
+        return [block for words in paragraphs for block in self._page.flow(words)]
 
 
 def _laws(stated: Sequence[Term], later: Iterable[Term] = ()) -> dict[n.Var, Term]:

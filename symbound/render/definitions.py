@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
+from symbound.derive.report import Report
+from symbound.render import atoms as tex
 from symbound.render import shapes
 from symbound.render.document import Block, Words
 from symbound.render.notation import Notation, arity
@@ -35,8 +39,31 @@ class Definitions:
             head, value, shown = head(value.var), value.body, shown - 1
         voice = Voice(self._notation, self._page.width, [head, value])
         words = named.name.replace("_", " ").replace("-", " ")
-        note = [words] if len(words) > 3 and words.islower() else []
+        note = [words] if len(words) > 3 and words[1:].islower() else []
         return voice.latex(head), (r"\iff " if value.sort == BOOL else ":= ") + voice.latex(value), note
+
+
+def distinguished(report: Report) -> Report:
+    """Where a proof puts other values into a definition without parameters, the name gets a prime."""
+    meanings: dict[str, list[object]] = {}
+
+    @cache
+    def rename(term: Term) -> Term:
+        term = term.rebuild(*map(rename, term.args)) if term.args else term
+        if not isinstance(term, n.Named):
+            return term
+        known = meanings.setdefault(term.latex, [])
+        if (meaning := shapes.outline(term.value)) not in known:
+            known.append(meaning)
+        if not (primes := known.index(meaning)):
+            return term
+        end = tex.parse(term.latex)[0].end
+        head = term.latex[:end] if end == 1 else f"{{{term.latex[:end]}}}"
+        return n.Named("", head + "'" * primes + term.latex[end:], term.value)
+
+    statement, given = rename(report.statement), tuple(map(rename, report.given))
+    steps = [replace(step, formula=rename(step.formula)) for step in report.steps]
+    return replace(report, statement=statement, given=given, steps=tuple(steps))
 
 
 def _names(terms: Sequence[Term]) -> Iterator[n.Named]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbound.render.escape import is_mathematics
 from symbound.verdict import Verdict
@@ -33,6 +33,15 @@ class Reference:
     kind: str
     number: int
     name: str
+    bare: bool = False  # the number alone
+
+    @property
+    def prefix(self) -> str:
+        return "" if self.bare else f"{self.kind}\xa0"
+
+    @property
+    def text(self) -> str:
+        return f"{self.prefix}{self.number}"
 
 
 Inline = str | Math | Code | Emphasis | Reference | Verdict  # a verdict is that of the step just before it
@@ -91,7 +100,7 @@ class Proof:
 @dataclass(frozen=True)
 class Figure:
     svg: str
-    caption: str
+    caption: Words
 
 
 @dataclass(frozen=True)
@@ -130,8 +139,21 @@ def listed(items: Iterable[Words], last: str = " and ", between: str = ", ") -> 
     return words
 
 
+def referred(references: Iterable[Reference]) -> list[Inline]:
+    """As in "Theorems 2 and 5"."""
+    ordered = sorted(references, key=lambda reference: reference.number)
+    if len(ordered) > 1 and len({reference.kind for reference in ordered}) == 1:
+        return [f"{ordered[0].kind}s ", *listed([replace(reference, bare=True)] for reference in ordered)]
+    return listed([reference] for reference in ordered)
+
+
+def capitalised(words: Words) -> list[Inline]:
+    first = words[0] if words else None
+    return [first[:1].upper() + first[1:], *words[1:]] if type(first) is str else list(words)
+
+
 def flag(verdict: Verdict | None) -> str:
     """What the printed page says of a step: nothing if it holds."""
     if verdict is None or verdict.holds:
         return ""
-    return f"not proved: {verdict}" if verdict.is_alarm else "not proved"
+    return str(verdict) if verdict.is_alarm else "not proved"

@@ -73,7 +73,7 @@ def _character(character: str) -> str:
         return character
     if sign := symbol_for(character):
         return rf"\ensuremath{{{sign}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return _code(character)

@@ -9,10 +9,11 @@ from decimal import Decimal
 
 from symbound.render import atoms as tex
 from symbound.render import shapes
-from symbound.render.notation import Notation, arity, script, usual_symbol
+from symbound.render.notation import Notation, arity, script
+from symbound.render.symbols import CONSTANTS, Symbols
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, subterms, variables
+from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, Fun
 from symbound.terms.text import decimal_text
 
@@ -23,13 +24,12 @@ _Printed = tuple[str, int]
 _RELATIONS = {n.Lt: "<", n.Gt: ">", n.Eq: "=", n.Ne: r"\ne"}
 _FENCES = {n.Abs: ("lvert", "rvert"), n.Floor: ("lfloor", "rfloor"), n.Ceil: ("lceil", "rceil")}
 _FUNCTIONS = {n.Log2: r"\log_2", n.Sinh: r"\sinh", n.Cosh: r"\cosh", n.Tanh: r"\tanh"}
-_CONSTANTS = {n.Pi: r"\pi", n.Euler: "e", n.Default: r"\ast", n.FairSign: r"\{\pm 1\}"}
 _SHORT = 5.0  # em: as an argument, a quotient up to this width is set with a slash
 _PLACE = re.compile(r"(?<!\\)#(\d)")
 
 
 class Printer:
-    """Prints terms that belong together, giving different variables different symbols.
+    """Prints terms that belong together.
 
     `laws` holds the variables whose law the surrounding text has stated, so that an expectation need not repeat it.
     Where there is no text, only the law of random signs goes without saying.
@@ -39,31 +39,20 @@ class Printer:
         self, notation: Notation, terms: Iterable[Term] = (), laws: Mapping[n.Var, Term] | None = None
     ) -> None:
         self.notation, self.laws = notation, laws
-        self._symbols: dict[Term, str] = {}
+        self.symbols = Symbols(notation, terms)
         self._cramped = False
-        self._assign(tuple(terms))
 
     def __call__(self, term: Term) -> str:
-        known = dict(self._symbols)
-        self._assign((term,))
-        try:
+        with self.symbols.printing(term):
             return self._text(term)
-        finally:
-            self._symbols = known
 
     def inline(self, term: Term) -> str:
         """For a line of text, where `1/2` reads better than a fraction."""
-        self._assign((term,))
-        with self._shrunk():
+        with self.symbols.printing(term), self._shrunk():
             return self._argument(term)
 
     def sign(self, relation: Term) -> str:
         return _RELATIONS.get(type(relation)) or self.notation.operator(type(relation).__name__.lower())
-
-    def renamed(self, source: str, among: Iterable[Term] | None = None) -> str:
-        """LaTeX written by hand about these variables, in the user's notation."""
-        known = [v for v in (self._symbols if among is None else among) if isinstance(v, n.Var) and v in self._symbols]
-        return self.notation.renamed(source, {usual_symbol(v.name, v.sort): self._symbols[v] for v in known})
 
     def ranging(self, variable: n.Var, guard: Term | None) -> str:
         """A variable with its range, as in `x > 0` or `f \\in F`."""
@@ -75,30 +64,6 @@ class Printer:
             return self(n.Range(lower.left, upper.right)(variable))
         opening, closing = "[("[isinstance(lower, n.Lt)], "])"[isinstance(upper, n.Lt)]
         return rf"{self(variable)} \in {opening}{self(lower.left)}, {self(upper.right)}{closing}"
-
-    # Symbols
-
-    def _assign(self, terms: tuple[Term, ...]) -> None:
-        self._symbols |= {part: _CONSTANTS[type(part)] for part in subterms(*terms) if type(part) in (n.Pi, n.Euler)}
-        for variable in sorted(variables(*terms), key=lambda v: self.notation.chosen(v.name) is None):
-            if variable not in self._symbols:
-                self._symbols[variable] = self._unused(variable, self._symbols.values())
-
-    def _unused(self, variable: n.Var, taken: Iterable[str]) -> str:
-        symbol, used = self.notation.symbol(variable), set(taken)
-        while symbol in used:
-            symbol = _primed(symbol)
-        return symbol
-
-    @contextmanager
-    def _bound(self, binder: n.Binder) -> Iterator[str]:
-        outer = self._symbols
-        taken = [outer[other] for other in binder.body.free if other is not binder.var]
-        self._symbols = {**outer, binder.var: self._unused(binder.var, taken)}
-        try:
-            yield self._symbols[binder.var]
-        finally:
-            self._symbols = outer
 
     # Places in which a term can stand
 
@@ -130,6 +95,10 @@ class Printer:
                 return f"{above}/{below}"
         return self._text(term)
 
+    def _summand(self, term: Term, level: int) -> str:
+        slashed = self._cramped and isinstance(term, n.Div) and not shapes.is_signed(term.left)
+        return self._argument(term) if slashed else self._text(term, level)
+
     def _script(self, mark: str, *terms: Term) -> str:
         with self._shrunk():
             return script(mark, ",".join(map(self._argument, terms)))
@@ -147,7 +116,7 @@ class Printer:
     def _print(self, term: Term, followed: bool) -> _Printed:
         match term:
             case n.Var():
-                return self._symbols[term], _ATOM
+                return self.symbols[term], _ATOM
             case n.Num(value):
                 if (decimal := decimal_text(abs(value))) is None:
                     decimal = rf"\frac{{{Decimal(abs(value.numerator))}}}{{{Decimal(value.denominator)}}}"
@@ -160,7 +129,7 @@ class Printer:
                 return self._condition(term)
             case n.Add(left, right) | n.Sub(left, right):
                 sign = "+" if isinstance(term, n.Add) else "-"
-                return f"{self._text(left, _SUM)} {sign} {self._text(right, _PRODUCT)}", _SUM
+                return f"{self._summand(left, _SUM)} {sign} {self._summand(right, _PRODUCT)}", _SUM
             case n.Neg(arg):
                 return "-" + self._text(arg, _FACTOR, followed=followed), _SIGNED
             case n.Mul():
@@ -182,7 +151,7 @@ class Printer:
     def _function(self, term: Term, followed: bool) -> _Printed:
         match term:
             case n.Sqrt(arg):
-                return rf"\sqrt{{{self._text(arg)}}}", _FACTOR
+                return rf"\sqrt{{{self._text(arg)}}}", _POWER
             case n.Exp(arg):
                 name = self.notation.operator("exp")
                 return (
@@ -196,11 +165,7 @@ class Printer:
                 opening, closing = _FENCES[type(term)]
                 return rf"\{opening} {self._text(arg)} \{closing}", _ATOM
             case n.Min() | n.Max():
-                options, first = [], term
-                while type(first) is type(term):
-                    first, last = first.args
-                    options.append(last)
-                listed = ", ".join(self._text(option) for option in [first, *reversed(options)])
+                listed = ", ".join(map(self._text, shapes.operands(term)))
                 return rf"\{type(term).__name__.lower()}({listed})", _FACTOR
             case n.Factorial(arg):
                 return self._text(arg, _ATOM) + "!", _FACTOR
@@ -216,14 +181,16 @@ class Printer:
             case n.Range(low, high):
                 return rf"\{{{self._text(low)}, \dots, {self._text(high)}\}}", _ATOM
             case n.Support(law):
-                signs = isinstance(shapes.common_law(law) or law, n.FairSign)
+                signs = shapes.is_fair(law)
                 return (self._text(law) if signs else rf"\operatorname{{supp}}({self._text(law)})"), _ATOM
             case n.Independent(laws, size):
                 if each := shapes.common_law(term):
                     return self._base(each, "^") + self._script("^", size), _POWER
                 first, last = (self._text(shapes.entry(laws, place), _POWER) for place in (n.ONE, size))
                 return rf"{first} \times \dots \times {last}", _PRODUCT
-        return _CONSTANTS[type(term)], _ATOM
+            case n.FairSign():
+                return r"\{\pm 1\}", _ATOM
+        return CONSTANTS.get(term, r"\ast"), _ATOM  # the rest is the default value of a sort
 
     def _condition(self, term: Term) -> _Printed:
         match term:
@@ -231,6 +198,8 @@ class Printer:
                 return rf"\text{{{str(value).lower()}}}", _ATOM
             case n.Relation(left, right):
                 return f"{self._text(left, _SUM)} {self.sign(term)} {self._text(right, _SUM)}", _RELATION
+            case n.Not(n.App(among, member) as inside) if shapes.is_range(inside, member):
+                return rf"{self._text(member, _SUM)} \notin {self._text(among, _SUM)}", _RELATION
             case n.Not(arg):
                 return rf"\neg {self._text(arg, _ATOM)}", _RELATION
             case n.And():
@@ -259,11 +228,13 @@ class Printer:
         while isinstance(term, n.App) and _is_call(term) != is_entry and len(run) < len(arguments) - shown:
             term, run = term.function, [term.arg, *run]
         if not is_entry:
-            return f"{self._text(term, _POWER)}({', '.join(map(self._argument, run))})", _ATOM
+            inside = ", ".join(map(self._argument, run))
+            is_tuple = len(run) == 1 and isinstance(run[0].sort, Fun) and _is_bracketed(inside)
+            return self._text(term, _POWER) + (inside if is_tuple else f"({inside})"), _ATOM
         return self._base(term, "_") + self._script("_", *run), _ATOM
 
     def _template(self, named: n.Named, arguments: list[Term]) -> _Printed:
-        template = self.renamed(self.notation.template(named), named.free)
+        template = self.symbols.renamed(self.notation.template(named), named.free)
         template = re.sub(r"(?<![\w}^])\{(#\d)\}(?=[_^])", r"\1", template)
         top = tex.parse(template)
         scripts = [row for atom in tex.walk(top) for row in atom.scripts.values()]
@@ -292,12 +263,12 @@ class Printer:
             return self._draw(term)
         if isinstance(term, n.Quantifier):
             guard, claim = shapes.guarded(term)
-            with self._bound(term):
+            with self.symbols.inside(term):
                 word = r"\forall" if isinstance(term, n.ForAll) else r"\exists"
                 return f"{word} {self.ranging(term.var, guard)} : {self._text(claim)}", _LOGIC
         if isinstance(term, n.Lambda):
             return self._lambda(term)
-        with self._bound(term) as variable:
+        with self.symbols.inside(term) as variable:
             body = self._text(term.body, _FACTOR if isinstance(term, n.Derivative) else _PRODUCT)
         match term:
             case n.Fold(low=low, high=high):
@@ -317,7 +288,7 @@ class Printer:
     def _among(self, variable: str, among: Term) -> str:
         if not isinstance(among, n.Lambda):
             return rf"{variable} \in {self._small(among, _SUM)}"
-        with self._bound(among) as own:
+        with self.symbols.inside(among) as own:
             if own == variable:
                 stated = shapes.is_range(among.body, among.var) or among.body is n.TRUE
                 return (
@@ -326,10 +297,10 @@ class Printer:
         return rf"{variable} \in {self._small(among)}"
 
     def _draw(self, term: n.Draw) -> _Printed:
-        signs = isinstance(shapes.common_law(term.law) or term.law, n.FairSign) and term.var.over is term.law
+        signs = shapes.is_fair(term.law) and term.var.over is term.law
         known = signs if self.laws is None else self.laws.get(term.var) is term.law
         law = "" if known else rf" \sim {self._small(term.law, _SUM)}"
-        with self._bound(term) as variable:
+        with self.symbols.inside(term) as variable:
             below = script("_", variable + law)
             if isinstance(term, n.Integrable):
                 size = self._text(abs(term.body))
@@ -340,10 +311,10 @@ class Printer:
             return self.notation.operator("expectation") + below + body, _FACTOR
 
     def _lambda(self, term: n.Lambda) -> _Printed:
-        with self._bound(term) as variable:
+        with self.symbols.inside(term) as variable:
             if image := shapes.image(term):
                 source, guard, value = image
-                with self._bound(source):
+                with self.symbols.inside(source):
                     return rf"\{{{self._text(value)} : {self.ranging(source.var, guard)}\}}", _ATOM
             if term.body.sort == BOOL:
                 return rf"\{{{variable} : {self._text(term.body)}\}}", _ATOM
@@ -359,8 +330,8 @@ def _is_call(term: Term) -> bool:
     return isinstance(term, n.App) and isinstance(term.function.sort, Fun) and term.function.sort.source != INT
 
 
-def _primed(symbol: str) -> str:
-    return f"{{{symbol}}}'" if "^" in symbol else symbol + "'"
+def _is_bracketed(text: str) -> bool:
+    return text.startswith("(") and text.endswith(")") and list(tex.depths(tex.parse(text))).count(0) == 2
 
 
 def _level_of(atoms: list[tex.Atom]) -> int:

@@ -1,4 +1,4 @@
-"""A document as one HTML file. Formulas are MathML, which browsers set themselves, so it has no script and no link out."""
+"""A document as one HTML file. Formulas are MathML, which browsers set themselves, so it needs no script."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from symbound.render import document as doc
 from symbound.render.terminal import safe
 from symbound.verdict import Verdict
 
-WIDTH = 46.0  # em
+HTML_WIDTH = 46.0  # em
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -72,17 +72,18 @@ def _block(block: doc.Block) -> str:
         case doc.Proof(title, body):
             return f"<details open><summary>{_text(title)}</summary>\n{_blocks(body)}</details>"
         case doc.Finding(place, verdict, body):
-            return f'<section class="{verdict}"><h3><code>{_text(place)}</code> {_badge(verdict)}</h3>\n{_blocks(body)}</section>'
+            head = f"{_badge(verdict)} <code>{_text(place)}</code>"
+            return f'<section class="{verdict}"><h3>{head}</h3>\n{_blocks(body)}</section>'
         case doc.Figure(svg, caption):
-            image = f'<img alt="{_text(caption)}" src="data:image/svg+xml,{quote(svg, safe=" =:/,;")}">'
-            return f"<figure>{image}<figcaption>{_text(caption)}</figcaption></figure>"
+            image = f'<img alt="A plot" src="data:image/svg+xml,{quote(svg, safe=" =:/,;")}">'
+            return f"<figure>{image}<figcaption>{_words(caption)}</figcaption></figure>"
 
 
 def _row(row: doc.Row) -> str:
-    left = _math(r"\displaystyle " + row.left) if row.left else ""
-    right = _math(r"\displaystyle {}" + row.right)
-    mark = _word(row.verdict) if row.verdict else ""
-    return f'<tr><td class="left">{left}</td><td>{right}</td><td class="note">{(row.note and "(" + _words(row.note) + ")") or ""}</td><td>{mark}</td></tr>'
+    left = _math(row.left, r"\displaystyle ") if row.left else ""
+    right = _math(row.right, r"\displaystyle {}")
+    note, mark = f"({_words(row.note)})" if row.note else "", _word(row.verdict) if row.verdict else ""
+    return f'<tr><td class="left">{left}</td><td>{right}</td><td class="note">{note}</td><td>{mark}</td></tr>'
 
 
 def _words(words: doc.Words) -> str:
@@ -101,18 +102,20 @@ def _word(word: doc.Inline) -> str:
             return f"<code>{_text(text)}</code>"
         case doc.Emphasis(text):
             return f"<em>{_text(text)}</em>"
-        case doc.Reference(kind, number):
-            return f'<a href="#{_anchor(word)}">{kind}&nbsp;{number}</a>'
+        case doc.Reference():
+            return f'<a href="#{_anchor(word)}">{word.text}</a>'
     return _text(word)
 
 
-def _math(latex: str) -> str:
+def _math(latex: str, prefix: str = "") -> str:
+    # The converter takes no font in an operator's name, and Chromium leaves gaps around the smallest large brackets.
+    source = re.sub(r"\\operatorname\s*\*?\s*(?=\{\s*\\)|\\big[lr]?(?![A-Za-z])", " ", safe(latex, lines=True))
     try:
-        mathml = _CONVERTER.convert_with_local_state(safe(latex, lines=True), displaystyle=False)
+        mathml = _CONVERTER.convert_with_local_state(prefix + source, displaystyle=False)
     except math_core.LatexError:  # a macro that only the author's own document knows
         return f'<code class="source">{_text(latex)}</code>'
-    # Chromium would space a large bracket as if it were an operator.
-    return re.sub(r'(<mo minsize="[^"]*" maxsize="[^"]*")>', r'\1 lspace="0" rspace="0">', mathml)
+    # Chromium would space a large bracket like an operator, and not stretch one that carries a script.
+    return re.sub(r'(<mo minsize="[^>]*)(>[^<]*</mo>)', r'<mrow>\1 lspace="0" rspace="0"\2<mi></mi></mrow>', mathml)
 
 
 def _badge(verdict: Verdict) -> str:

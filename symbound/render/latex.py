@@ -55,6 +55,14 @@ def _environment(kind: str, shares_counter: bool) -> str:
     return rf"\ifcsname {name}\endcsname\else{declaration}\fi"
 
 
+def _with_end_mark(text: str, last: doc.Display) -> str:
+    """Put the proof's box on the display's last line. Among reasons, it has to be set as one of them."""
+    rows, _, end = text.rpartition("\n")
+    if last.rows[-1].note:
+        return f"{rows[:-1]}\\ \\normalsize\\qedhere}}\n{end}"
+    return rows + (r" \tag*{\qedhere}" if len(last.rows) > 1 or last.rows[0].left else r" \qedhere") + f"\n{end}"
+
+
 def _label(reference: doc.Reference) -> str:
     prefix = "err" if reference.kind == "Misprint" else "thm"
     return prefix + ":" + re.sub(r"[^A-Za-z0-9-]", lambda found: f".{ord(found[0]):x}.", reference.name)
@@ -97,8 +105,8 @@ class _Writer:
                 text = self.blocks(body)
                 if not complete:
                     opening += r"\renewcommand{\qedsymbol}{}"
-                elif body and isinstance(body[-1], doc.Display) and not body[-1].rows[-1].note:
-                    text = re.sub(r"\n(\\\]|\\end\{align\*\})$", r" \\qedhere\n\1", text)
+                elif body and isinstance(body[-1], doc.Display):
+                    text = _with_end_mark(text, body[-1])
                 return "\n".join([opening, text, r"\end{proof}"])
         return ""
 
@@ -129,6 +137,6 @@ class _Writer:
                 return rf"\texttt{{{escape(text)}}}"
             case doc.Emphasis(text):
                 return rf"\emph{{{escape(text)}}}"
-            case doc.Reference(kind):
-                return rf"{kind}~\ref{{{_label(word)}}}"
+            case doc.Reference():
+                return rf"{escape(word.prefix)}\ref{{{_label(word)}}}"
         return escape(word).replace("i.i.d. ", "i.i.d.\\ ").replace("et al. ", "et al.~")

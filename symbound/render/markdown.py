@@ -9,7 +9,7 @@ from symbound.render import document as doc
 from symbound.render.terminal import safe
 from symbound.verdict import Verdict
 
-WIDTH = 42.0  # em
+MARKDOWN_WIDTH = 42.0  # em
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
@@ -39,6 +39,8 @@ def _block(block: doc.Block) -> str:
             return text.replace("\n\n$$\n", "\n\n<!-- symbound: skip -->\n$$\n") if verdict.is_alarm else text
         case doc.Proof(title, body, complete):
             return _run_in(f"*{title}.*", body) + (" ∎" if isinstance(body[-1], doc.Paragraph) else "\n\n∎") * complete
+        case doc.Finding(place, verdict, body):
+            return _run_in(f"**{verdict}**" + (f" ({_escape(place)})" if place else "") + ".", body).rstrip()
     return ""
 
 
@@ -54,7 +56,7 @@ def _row(row: doc.Row) -> str:
 
 
 def _unescaped(word: doc.Inline) -> str:
-    return f"{word.kind} {word.number}" if isinstance(word, doc.Reference) else str(word)
+    return word.text.replace("\xa0", " ") if isinstance(word, doc.Reference) else str(word)
 
 
 def _line(words: doc.Words) -> str:

@@ -9,11 +9,12 @@ from itertools import groupby
 
 from symbound.render import atoms as tex
 from symbound.render.atoms import Style
-from symbound.render.document import Block, Display, Inline, Math, Paragraph, Reference, Row, Words, flag
+from symbound.render.document import Block, Display, Inline, Math, Paragraph, Reference, Row, Words, capitalised, flag
 from symbound.render.layout import INDENT, broken, sized
 from symbound.verdict import Verdict
 
 _INLINE_SHARE = 0.42  # of a line: a longer formula is displayed
+_LONGEST_NOTE = 20  # em
 _PLAIN = re.compile(r"[A-Za-z0-9 ,.;:'()/+=-]*")  # means the same as text in every format's mathematics
 
 
@@ -29,10 +30,10 @@ class Link:
 class Page:
     def __init__(self, width: float) -> None:
         self.width = width  # in em
-        self._notes = 0
+        self._notes: list[Words] = []
 
     def restart_notes(self) -> None:
-        self._notes = 0
+        self._notes = []
 
     def flow(self, words: Words, *, continues: bool = False) -> list[Block]:
         """A paragraph, interrupted by displays where its formulas are large."""
@@ -41,7 +42,7 @@ class Page:
         pending = list(words)
         while pending:
             word = pending.pop(0)
-            if not (isinstance(word, Math) and self._is_displayed(word)):
+            if not (isinstance(word, Math) and self.is_displayed(word)):
                 line.append(Math(sized(word.latex, Style.TEXT)) if isinstance(word, Math) else word)
                 continue
             verdict = pending.pop(0) if pending and isinstance(pending[0], Verdict) else None
@@ -53,7 +54,7 @@ class Page:
             line = []
         return blocks + _paragraph(line, continues or bool(blocks))
 
-    def _is_displayed(self, formula: Math) -> bool:
+    def is_displayed(self, formula: Math) -> bool:
         atoms = tex.parse(formula.latex)
         crowded = tex.height(atoms, Style.TEXT) > 1 or sum(a.token in tex.FRACTIONS for a in tex.walk(atoms)) > 2
         return formula.display or crowded or sum(tex.widths(atoms, Style.TEXT)) > _INLINE_SHARE * self.width
@@ -68,7 +69,7 @@ class Page:
         first, texts = sized(first), [sized(link.latex) for link in links]
         texts[-1] += stop
         margin = tex.width(first)
-        longest = max(tex.width(text) + min(_note_width(link), 8) for text, link in zip(texts, links, strict=True))
+        longest = max(tex.width(text) + _room_for_note(link) for text, link in zip(texts, links, strict=True))
         aligned = margin <= 4 or margin + longest + 1 <= self.width
         rows = [] if aligned else list(self.display(first).rows)
         lead, margin = ("", margin) if aligned else (r"\quad ", 1)
@@ -81,10 +82,10 @@ class Page:
             note = link.reason
             spare = self.width - margin - tex.width(rows[-1].right) - 1
             if note and (_note_width(link) > max(spare, 7) or not all(map(_is_plain, note))):
-                label = _letters(self._notes)
-                self._notes += 1
-                below += [f" ({label}) ", *_sentence(note)]
-                note = [label]
+                if note not in self._notes:
+                    below += [f" ({_letters(len(self._notes))}) ", *_sentence(note)]
+                    self._notes.append(note)
+                note = [_letters(self._notes.index(note))]
             rows[-1] = replace(rows[-1], note=note, verdict=link.verdict)
         return [Display(rows), *self.flow(below, continues=True)]
 
@@ -128,12 +129,15 @@ def _note_width(link: Link) -> float:
     def own(word: Inline) -> float:
         if isinstance(word, Math):
             return tex.width(word.latex, Style.TEXT)
-        if isinstance(word, Reference):
-            return tex.text_width(f"{word.kind} 00")
         return tex.text_width(word if isinstance(word, str) else word.text)
 
     words = [*link.reason, flag(link.verdict)]
     return 0.92 * sum(map(own, words)) + 1 if any(words) else 0
+
+
+def _room_for_note(link: Link) -> float:
+    """A long reason goes below the display in any case, and leaves only its letter."""
+    return width if (width := _note_width(link)) <= _LONGEST_NOTE else 2
 
 
 def _letters(number: int) -> str:
@@ -141,6 +145,5 @@ def _letters(number: int) -> str:
 
 
 def _sentence(words: Words) -> list[Inline]:
-    first, *rest = words
     ended = isinstance(words[-1], str) and words[-1].endswith((".", "!", "?"))
-    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest, *([] if ended else ["."])]
+    return [*capitalised(words), "" if ended else "."]

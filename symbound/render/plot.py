@@ -59,7 +59,7 @@ def chart(curves: Sequence[Curve], over: str, fixed: Mapping[str, str], quantity
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
     lines = axes.get_lines()
-    figure.legend(lines, [line.get_label() for line in lines], loc="outside lower center", frameon=False)
+    figure.legend(lines, [str(line.get_label()) for line in lines], loc="outside lower center", frameon=False)
     return figure
 
 

@@ -3,153 +3,260 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 from symbound.derive.report import Report, Step
 from symbound.render import shapes
-from symbound.render.document import Block, Code, Emphasis, Inline, Math, Proof, Words, listed
+from symbound.render.document import (
+    Block,
+    Emphasis,
+    Inline,
+    Math,
+    Proof,
+    Reference,
+    Words,
+    capitalised,
+    listed,
+    referred,
+)
 from symbound.render.page import Link, Page
-from symbound.render.witness import counterexample_blocks
+from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import belongs
-from symbound.terms.inspection import variables
+from symbound.terms.inspection import conjuncts, variables
 
-_CONNECTIVES = ("We have ", "Also, ", "Moreover, ", "Next, ", "Further, ")
+_CONNECTIVES = ("Also,", "Moreover,", "Next,")
 _ARROWS = {n.Implies: r"\implies", n.Iff: r"\iff"}
 
 
-@dataclass
 class ProofWriter:
-    voice: Voice
-    page: Page
-    cite: Callable[[str], Words]  # how a theorem is referred to
-    define: Callable[[Sequence[Term]], list[Block]]  # the definitions in these terms that are yet to be stated
-    _blocks: list[Block] = field(default_factory=list)
-    _words: list[Inline] = field(default_factory=list)
-    _continues: bool = False
-    _said: int = 0  # how many facts the paragraph has stated
+    """`cite` says how to refer to a theorem; `define` states the definitions that terms are the first to use."""
+
+    def __init__(
+        self, voice: Voice, page: Page, cite: Callable[[str], Words], define: Callable[[Sequence[Term]], list[Block]]
+    ) -> None:
+        self._voice, self._page, self._cite, self._define = voice, page, cite, define
+        self._blocks: list[Block] = []
+        self._words: list[Inline] = []
+        self._continues = False
+        self._facts = 0  # how many the paragraph has stated
+        self._events: set[Term] = set()  # those shown to be likely
 
     def write(self, report: Report, opening: Words) -> Proof:
-        steps = [step for step in report.steps if step.kind != "statement" or not step.verdict.holds]
-        self._known = set(variables(report.statement, *report.given))
-        self._guards = _guards([report.statement, *[step.formula for step in steps]])
         self._words += opening
-        depth = 0
-        for run in _runs(steps):
-            step = run[0]
-            if step.depth < depth or (step.kind in ("case", "claim") and step is not steps[0]):
-                self._flush(ends_paragraph=True)
-            depth = step.depth
-            self._prepare(run)
-            if step.kind == "link":
-                self._chain(run)
-            else:
-                self._words += self._sentence(step, alone=len(steps) == 1)
-            for failed in run:
-                self._explain(failed)
+        self._argue(report.statement, report.steps, set(variables(report.statement, *report.given)))
         if report.reason:
-            self._words += [*self.voice.prose(report.reason[:1].upper() + report.reason[1:].rstrip(".")), ". "]
+            self._words += [*capitalised([report.reason.rstrip(".")]), "."]
         self._flush()
-        blocks = self._blocks or self.page.flow(["This is immediate."])
-        return Proof("Proof" if report.verdict.holds else "Attempted proof", blocks, report.verdict.holds)
+        return Proof("Proof" if report.verdict.holds else "Attempted proof", self._blocks, report.verdict.holds)
 
-    def _flush(self, *blocks: Block, ends_paragraph: bool = False) -> None:
-        self._blocks += [*self.page.flow(self._words, continues=self._continues), *blocks]
-        self._words, self._continues = [], bool(self._blocks) and not ends_paragraph
-        self._said *= not ends_paragraph
+    def _flush(self, *blocks: Block) -> None:
+        self._blocks += [*self._page.flow(self._words, continues=self._continues), *blocks]
+        self._words, self._continues = [], bool(self._blocks)
 
-    def _prepare(self, run: Sequence[Step]) -> None:
-        """Introduce the variables and names that the steps are the first to use."""
+    def _new_paragraph(self) -> None:
+        self._flush()
+        self._continues = False
+
+    def _argue(self, goal: Term | None, steps: Sequence[Step], known: set[n.Var], lead: str = "We have") -> None:
+        """The steps that prove one goal. `known` holds the variables that the reader has met."""
+        runs, is_stated = _runs(steps), lead != "We have"
+        for place, (run, inner) in enumerate(runs):
+            step = run[0]
+            before = (
+                runs[place - 1][0][0].kind
+                if place and not _is_one_chain(runs[place - 1][0][0], runs[place - 1][1])
+                else ""
+            )
+            if step.kind == "case" or (before in ("case", "claim") and step.kind != "conclusion"):
+                self._new_paragraph()
+            if before == "case" and step.kind != "case":
+                self._words += [Emphasis("The remaining case."), " "]
+                lead, self._facts = "We have", 0
+            if goal is not None and step.kind not in ("conclusion", "induction", "statement"):
+                self._enter(goal, known, is_stated)
+                goal = None
+            if step.kind == "conclusion":
+                self._conclude(step, first=not place)
+            else:
+                self._introduce([*run, *inner] if _is_one_chain(step, inner) else run, known)
+                if _is_one_chain(step, inner):
+                    run, inner = inner, []
+                    self._chain(run, self._preamble(step))
+                elif step.kind == "link" or self._is_large_relation(step):
+                    self._chain(run, [self._lead(step, before, lead)])
+                else:
+                    self._state(step)
+            for each in run:
+                self._explain(each)
+            if inner:
+                is_claim = step.kind == "claim"
+                self._argue(step.formula if is_claim else None, inner, set(known), "Indeed," if is_claim else "Then")
+            elif step.kind in ("suffices", "witness", "induction"):
+                goal, is_stated, lead = None if step.kind == "induction" else step.formula, True, "We have"
+
+    def _enter(self, goal: Term, known: set[n.Var], is_stated: bool) -> None:
+        """Take the goal's "for all" and "if" as given. Their ranges are not repeated if they have just been stated."""
+        while isinstance(goal, n.ForAll | n.Implies):
+            if isinstance(goal, n.Implies):
+                self._words += ["Assume that ", *self._voice.clause(goal.left), ". "]
+                goal = goal.right
+            else:
+                scope, goal = shapes.prefix(goal)
+                names = listed([self._voice.math(variable)] for variable, _ in scope)
+                self._words += [
+                    *(["Fix such ", *names] if is_stated else ["Fix ", *self._voice.ranges(scope, single=True)]),
+                    ". ",
+                ]
+                known.update(variable for variable, _ in scope)
+
+    def _preamble(self, claim: Step) -> list[Inline]:
+        """What leads up to a chain that is the whole proof of a claim, and so says it too."""
+        scope = shapes.prefix(claim.formula)[0] if isinstance(claim.formula, n.ForAll) else []
+        words: list[Inline] = ["For all ", *self._voice.ranges(scope), ","] if scope else [self._connective("We have")]
+        return [*capitalised(self._why(claim)), ". ", *words] if claim.why else words
+
+    def _lead(self, step: Step, before: str, first: str) -> str:
+        if step.kind == "link" and (self._facts or before == "claim"):
+            return "Now" if before == "claim" else "Then"
+        return self._connective(first)
+
+    def _connective(self, first: str) -> str:
+        return _CONNECTIVES[(self._facts - 1) % len(_CONNECTIVES)] if self._facts else first
+
+    def _is_large_relation(self, step: Step) -> bool:
+        """Such a fact is set like a chain of one line, with its reason beside it."""
+        if step.kind != "have" or not isinstance(step.formula, n.Relation) or shapes.likely(step.formula):
+            return False
+        return self._page.is_displayed(self._voice.math(step.formula))
+
+    def _introduce(self, run: Sequence[Step], known: set[n.Var]) -> None:
+        """The variables and names that the steps are the first to use."""
         step, formulas = run[0], [step.formula for step in run]
-        if step.variable is not None:
-            self._known |= step.variable.free if step.kind in ("obtain", "induction") else set()
-        new = [variable for variable in variables(*formulas) if variable not in self._known]
-        self._known |= set(new)
-        if new:
-            ranges = [(v, belongs(v, v.over) if v.over is not None else self._guards.get(v)) for v in new]
-            self._words += ["Fix ", *listed([Math(self.voice.printer.ranging(*entry))] for entry in ranges), ". "]
-        if definitions := self.define(formulas):
+        if isinstance(step.variable, n.Var) and step.kind != "witness":
+            known.add(step.variable)
+        new = [
+            variable
+            for variable in variables(*formulas[: 1 if step.kind == "claim" else None])
+            if variable not in known
+        ]
+        known.update(new)
+        if new and step.kind != "likely":
+            scope = [
+                (variable, None if variable.over is None else belongs(variable, variable.over)) for variable in new
+            ]
+            self._words += ["Fix ", *self._voice.ranges(scope, single=True), ". "]
+        if definitions := self._define(formulas):
             self._words.append("Write")
             self._flush(*definitions)
 
-    def _reason(self, step: Step) -> list[Inline]:
-        """The author's words, then the theorems that were used."""
-        parts = [self.voice.prose(step.why.strip().rstrip(".")), listed(map(self.cite, dict.fromkeys(step.by)))]
-        return listed(filter(None, parts), last="; ")
+    def _cited(self, step: Step) -> list[Inline]:
+        """The theorems of this document that the step uses."""
+        return referred(word for name in step.by for word in self._cite(name) if isinstance(word, Reference))
 
-    def _chain(self, run: Sequence[Step]) -> None:
+    def _why(self, step: Step) -> list[Inline]:
+        """The author's words or, failing those, what the other theorems that it uses are called."""
+        others = [words for words in map(self._cite, step.by) if not isinstance(words[0], Reference)]
+        return self._voice.prose(step.why.strip().rstrip(".")) or listed(others, "; ", "; ")
+
+    def _aside(self, step: Step) -> list[Inline]:
+        return [" (", *why, ")"] if (why := self._why(step)) else []
+
+    def _chain(self, run: Sequence[Step], lead: Words) -> None:
         links = []
         for step in run:
-            sign = _ARROWS.get(type(step.formula)) or self.voice.printer.sign(step.formula)
-            links.append(Link(f"{sign} {self.voice.latex(step.formula.args[1])}", self._reason(step), step.verdict))
-        self._words.append(("Then" if self._said % 2 else "Now") if self._said else "We have")
-        self._said += 1
-        self._flush(*self.page.chain(self.voice.latex(run[0].formula.args[0]), links))
+            sign = _ARROWS.get(type(step.formula)) or self._voice.printer.sign(step.formula)
+            reason = listed(filter(None, [self._why(step), self._cited(step)]), last="; ")
+            links.append(Link(f"{sign} {self._voice.latex(step.formula.args[1])}", reason, step.verdict))
+        self._words += lead
+        self._facts += 1
+        self._flush(*self._page.chain(self._voice.latex(run[0].formula.args[0]), links))
 
-    def _sentence(self, step: Step, *, alone: bool) -> list[Inline]:
-        said = [*self.voice.clause(step.formula)]
+    def _conclude(self, step: Step, *, first: bool) -> None:
+        what = "This" if first else "The claim" if step.depth else "The theorem"
+        cited, why = self._cited(step), self._aside(step)
+        source = [" from ", *cited] if cited else [" directly"] if first and not why else []
+        self._words += [what, " follows" if step.verdict.holds else " should follow", *source, *why, step.verdict, ". "]
+
+    def _state(self, step: Step) -> None:
+        said = self._voice.clause(step.formula)
         said.insert(max(place for place, word in enumerate(said) if isinstance(word, Math)) + 1, step.verdict)
-        reason, variable = self._reason(step), [] if step.variable is None else [self.voice.math(step.variable)]
-        by = [*(["By "] if not step.why else []), *reason, ": " if step.why else ", "] if reason else []
-        if by and isinstance(by[0], str):
-            by[0] = by[0][:1].upper() + by[0][1:]
-
-        def after(words: str) -> list[Inline]:
-            return [*by, words] if by else [words[:1].upper() + words[1:]]
-
+        variable = [] if step.variable is None else [self._voice.math(step.variable)]
+        by = ["by ", *cited, ", "] if (cited := self._cited(step)) else []
+        after: Words = []
         match step.kind:
             case "claim":
-                return [*after("we claim that "), *said, ". "]
+                words, self._facts = ["we claim that ", *said], 0
             case "obtain":
-                return [*after("we may choose "), *variable, " such that ", *said, ". "]
+                assert step.variable is not None
+                named = isinstance(step.formula, n.Eq) and step.formula.left is step.variable
+                if named or shapes.is_range(step.formula, step.variable):
+                    words = [*by, "we may set " if named else "we may choose ", *said]
+                else:
+                    words = [*by, "we may choose ", *variable, " such that ", *said]
             case "witness":
-                return [*after("we take "), *variable, ", and it remains to show that ", *said, ". "]
+                words = ["we take ", *variable, ", and it remains to show that ", *said]
             case "case":
-                return [Emphasis("Case"), " ", *said, ". "]
+                words, self._facts = [Emphasis("Case:"), " suppose that ", *said], 0
             case "induction":
-                base = [*after("the base case is that "), *said, ". "]
-                successor = self.voice.math(step.variable + 1) if step.variable is not None else "the next"
-                return ["We use induction on ", *variable, ". ", *base, "Now assume the claim for ", *variable,
-                        " and prove it for ", successor, ". "]  # fmt: skip
+                assert step.variable is not None
+                self._words += ["We use induction on ", *variable, ". "]
+                is_trivial = isinstance(step.formula, n.Relation) and step.formula.left is step.formula.right
+                words = [
+                    *by,
+                    *(["the base case is trivial", step.verdict] if is_trivial else ["the base case holds: ", *said]),
+                ]
+                after = ["Now assume the claim for ", self._voice.math(step.variable - 1), ", and prove it for "]
+                after = [*after, *variable, ". "]
             case "likely":
-                return [*after("we may assume, outside an event of small enough probability, that "), *said, ". "]
+                words = self._likely(step, said)
             case "suffices":
-                return [*after("it suffices to show that "), *said, ". "]
+                words = [*by, "it suffices to show that ", *said]
             case "statement":
-                return ["Both sides of the statement must have a value", step.verdict, ". "]
-            case "conclusion" if not step.depth:
-                source = [" by " if not step.why else ": ", *reason] if reason else []
-                direct = "This follows directly" if alone and not reason else "This follows" if alone else ""
-                return [direct or "The theorem follows", *source, step.verdict, ". "]
-            case "conclusion":
-                return [*(by or ["Hence "]), *said, ". "]
-        self._said += 1
-        return [*(by or [_CONNECTIVES[min(self._said - 1, 1 + self._said % 4)]]), *said, ". "]
+                words = ["both sides of the statement must have a value", step.verdict]
+            case _:
+                usual = self._connective("note that" if isinstance(said[0], str) else "we have")
+                words = [*(by or [usual, " "]), *said]
+                self._facts += 1
+        if found := shapes.likely(step.formula):
+            self._events.update(conjuncts(found[1]))
+        self._words += [*capitalised(words), *self._aside(step), ". ", *after]
+
+    def _likely(self, step: Step, said: Words) -> list[Inline]:
+        events = conjuncts(step.formula)
+        chance = "with the required probability"
+        if not self._events.issuperset(events):
+            return ["by the union bound, " * (len(events) > 1) + f"we may assume, {chance}, that ", *said]
+        if len(events) == 1:
+            return ["assume from now on that this event holds", step.verdict]
+        return [f"by the union bound, these events hold together {chance}; assume that they do", step.verdict]
 
     def _explain(self, step: Step) -> None:
         if step.counterexample:
             self._words.append(f"The step of line {step.line} fails. ")
-            self._flush(*counterexample_blocks(step.counterexample, self.voice, self.page, [step.formula]))
+            self._words += counterexample_words(step.counterexample, self._voice, [step.formula])
         elif step.remaining and not step.verdict.holds:
-            self._words += [f"At line {step.line}, this was left to show: ", Code(step.remaining), ". "]
+            self._words.append(f"At line {step.line}, {step.remaining}. ")
 
 
-def _runs(steps: Sequence[Step]) -> list[list[Step]]:
-    """Each step on its own, but for the links of one chain."""
-    runs: list[list[Step]] = []
+def _is_one_chain(step: Step, inner: Sequence[Step]) -> bool:
+    """Whether the step is a claim without conditions whose proof is a single chain."""
+    said = shapes.prefix(step.formula)[1] if isinstance(step.formula, n.ForAll) else step.formula
+    if step.kind != "claim" or not inner or not isinstance(said, n.Relation) or len(_runs(inner)) > 1:
+        return False
+    return inner[0].kind == "link" and (inner[0].formula.args[0], inner[-1].formula.args[1]) == said.args
+
+
+def _runs(steps: Sequence[Step]) -> list[tuple[list[Step], list[Step]]]:
+    """Each outermost step, or the links of one chain together, with the deeper steps that follow."""
+    runs: list[tuple[list[Step], list[Step]]] = []
     for step in steps:
-        last = runs[-1][-1] if runs else None
-        linked = last and last.kind == step.kind == "link" and last.depth == step.depth
-        if last and linked and last.formula.args[1] is step.formula.args[0]:
-            runs[-1].append(step)
+        last = runs[-1][0][-1] if runs else None
+        if last and step.depth > last.depth and last.kind in ("claim", "case"):
+            runs[-1][1].append(step)
+        elif last and last.kind == step.kind == "link" and last.formula.args[1] is step.formula.args[0]:
+            runs[-1][0].append(step)
         else:
-            runs.append([step])
+            runs.append(([step], []))
     return runs
-
-
-def _guards(formulas: Sequence[Term]) -> dict[n.Var, Term | None]:
-    """The ranges of the variables that a proof of one of the formulas would fix."""
-    found = [shapes.prefix(formula)[0] for formula in formulas if isinstance(formula, n.ForAll)]
-    return {variable: guard for scope in found for variable, guard in scope}

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.domain import all_of
 from symbound.terms.inspection import conjuncts
-from symbound.terms.sorts import BOOL
-from symbound.terms.substitution import body_at
+from symbound.terms.sorts import BOOL, fits
+from symbound.terms.substitution import body_at, substitute
 
 Scope = list[tuple[n.Var, Term | None]]  # variables, each with the condition that gives its range
 _DIRECTIONS = ({n.Le, n.Lt, n.Eq}, {n.Ge, n.Gt, n.Eq})
@@ -30,6 +31,12 @@ def shown(*terms: Term) -> Iterator[Term]:
             yield from shown(*term.args)
 
 
+def operands(term: Term) -> list[Term]:
+    """Those of `max(max(a, b), c)`, say."""
+    first, last = term.args
+    return [*(operands(first) if type(first) is type(term) else [first]), last]
+
+
 def is_signed(term: Term) -> bool:
     """Whether a product begins with a minus sign."""
     while isinstance(term, n.Mul):
@@ -47,6 +54,11 @@ def chains(conditions: list[Term]) -> list[list[Term]]:
         else:
             runs.append([condition])
     return runs
+
+
+def chained(conditions: list[Term]) -> list[Term]:
+    """The conditions, with those that form a chain joined."""
+    return [all_of(run) for run in chains(conditions)]
 
 
 def is_chain(term: Term) -> bool:
@@ -97,9 +109,10 @@ def interval(condition: Term, variable: Term) -> tuple[n.Relation, n.Relation] |
 
 def inhabited(term: Term) -> Term | None:
     """The class of which the term says that it is not empty."""
-    match term:
-        case n.Exists(variable, n.App(among) as inside) if is_range(inside, variable):
-            return among
+    if isinstance(term, n.Exists):
+        match list(dict.fromkeys(conjuncts(term.body))):
+            case [n.App(among) as inside] if is_range(inside, term.var):
+                return among
     return None
 
 
@@ -123,12 +136,30 @@ def likely(term: Term) -> tuple[n.Expect, Term, Term] | None:
     return None
 
 
+def attained(term: Term) -> tuple[n.ForAll, Term] | None:
+    """For "a bound holds for all x, and is reached at this allowed point": the first part, and the point."""
+    parts = conjuncts(term)
+    match parts:
+        case [n.ForAll(x, body) as bound, *allowed, n.Eq(there, value)]:
+            guard, claim = body.args if isinstance(body, n.Implies) else (n.TRUE, body)
+            if isinstance(claim, n.Ge | n.Le) and claim.right is value:
+                for point in (part for part in shown(there) if fits(part.sort, x.sort)):
+                    if substitute(claim.left, {x: point}) is there:
+                        return (bound, point) if conjuncts(substitute(guard, {x: point})) == allowed else None
+    return None
+
+
 def common_law(law: Term) -> Term | None:
     """The law of every point of an i.i.d. sample."""
     match law:
         case n.Independent(n.Lambda(index, each)) if index not in each.free:
             return each
     return None
+
+
+def is_fair(law: Term) -> bool:
+    """Whether it is the law of one random sign or of a sample of them."""
+    return isinstance(common_law(law) or law, n.FairSign)
 
 
 def entry(sequence: Term, place: Term) -> Term:

@@ -34,6 +34,10 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
                 return tidy(first * second * third)
             case n.Neg(n.Mul(first, second) as product) if not shapes.is_signed(product):
                 return tidy(-first * second)
+            case n.If(n.Eq(left, right), n.ZERO, value):
+                return tidy(n.Indicator(n.Ne(left, right)) * value)
+            case n.Div(above, n.Num() as below) if _is_tall(above):
+                return tidy(1 / below * above)
             case n.Div(above, below) if above is not n.ONE and above.sort != VECTOR and not fits(term):
                 return tidy(1 / below * above)
             case n.Div(n.ONE, below) if not fits(term):
@@ -45,6 +49,10 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
         return term
 
     return tidy(term)
+
+
+def _is_tall(term: Term) -> bool:
+    return any(isinstance(part, n.Extremum | n.Expect) for part in shapes.shown(term))
 
 
 def _minus_first(term: Term) -> Term:

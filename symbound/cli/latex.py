@@ -1,0 +1,62 @@
+"""`symbound latex`: theorems, proofs and formulas for lecture notes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from symbound.cli.arguments import FormulaCommand
+from symbound.cli.progress import Progress
+from symbound.errors import InputError
+from symbound.render.terminal import safe
+
+notation_option = click.option(
+    "--notation", multiple=True, metavar="NAME=SYMBOL", help="Your own symbol, as in m=n or log=log. Repeat for more."
+)
+
+
+def read_notation(choices: Iterable[str]) -> dict[str, str]:
+    notation = {}
+    for choice in choices:
+        name, sign, symbol = (part.strip() for part in choice.partition("="))
+        if not (name and sign and symbol):
+            raise InputError(f"`{choice}` is not of the form NAME=SYMBOL, as in --notation m=n")
+        notation[name] = symbol
+    return notation
+
+
+@click.command("latex", cls=FormulaCommand)
+@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
+@click.option("-o", "--output", metavar="FILE", help="The file to write.  [default: standard output]")
+@click.option("--standalone", is_flag=True, help="A whole document, and not a fragment for \\input.")
+@click.option("--markdown", is_flag=True, help="Markdown, as also for an output file that ends in .md.")
+@click.option("--statement-only", is_flag=True, help="Leave out the proofs.")
+@notation_option
+@click.option("--macros", metavar="FILE", help="A file of your macros, to be used in place of what they stand for.")
+@click.option("--width", type=float, metavar="EM", help="The width of a line.  [default: 32; standalone: 40]")
+@click.option("--title", help="The title of a standalone or Markdown document.")
+def command(
+    what: tuple[str, ...], output: str | None, markdown: bool, notation: tuple[str, ...], **options: Any
+) -> None:
+    """Write theorems with their proofs, or a formula, as LaTeX.
+
+    With no argument, the whole catalogue. Theorems are checked first, and a step that is not proved is marked.
+
+    \b
+      symbound latex mcdiarmid --notation m=n -o mcdiarmid.tex
+      symbound latex --standalone -o notes.tex
+      symbound latex "sqrt(log(1/delta)/(2*m))"
+    """
+    from symbound.output import latex
+
+    output = None if output == "-" else output
+    markdown = markdown or (output or "").lower().endswith(".md")
+    with Progress("checking") as bar:
+        options |= {"notation": read_notation(notation), "on_progress": bar.update}
+        text = latex(*what, output=output, markdown=markdown, **options)
+    if output is None:
+        click.echo(text.removesuffix("\n").encode())
+    else:
+        click.echo(f"wrote {safe(output)}", err=True)

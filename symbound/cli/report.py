@@ -1,0 +1,34 @@
+"""`symbound report`: one HTML file with every step and its verdict."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from symbound.cli.latex import notation_option, read_notation
+from symbound.cli.progress import Progress
+from symbound.render.terminal import safe
+
+
+@click.command("report")
+@click.argument("what", metavar="[NAME|PATH]...", nargs=-1)
+@click.option("-o", "--output", required=True, metavar="FILE.html", help="The file to write.")
+@notation_option
+@click.option("--given", multiple=True, metavar="COND", help="A hypothesis for every step of notes. Repeat for more.")
+@click.option("--macros", multiple=True, metavar="FILE", help="A file of macros that notes use.")
+@click.option("--title", help="The title of the page.")
+def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **options: Any) -> None:
+    """Check derivations or notes, and write one HTML file that works offline.
+
+    With no argument, the whole catalogue.
+
+    \b
+      symbound report rademacher-bound -o report.html
+      symbound report lecture3.tex -o report.html
+    """
+    from symbound.output import report
+
+    with Progress("checking") as bar:
+        report(*what, output=output, notation=read_notation(notation), on_progress=bar.update, **options)
+    click.echo(f"wrote {safe(output)}", err=True)

@@ -1,0 +1,90 @@
+"""`latex` and `report` for the command line and Python: from names, files, theorems and terms to documents."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from symbound.contents import FilePath, Watcher, as_formula, gather, refuse_to_overwrite
+from symbound.errors import InputError
+from symbound.files import write_file
+from symbound.read.text import read_text
+from symbound.render.formula import Printer
+from symbound.render.latex import FRAGMENT_WIDTH, STANDALONE_WIDTH, write_latex
+from symbound.render.layout import sized
+from symbound.render.macros import read_macros
+from symbound.render.markdown import MARKDOWN_WIDTH, write_markdown
+from symbound.render.notation import Notation, replace_symbols
+
+CATALOGUE_TITLE = "Generalization bounds, with every step checked"
+_WIDTHS = (15, 100)  # em
+
+
+def latex(
+    *what: Any,
+    standalone: bool = False,
+    markdown: bool = False,
+    statement_only: bool = False,
+    notation: Mapping[str, str] | None = None,
+    macros: FilePath | None = None,
+    width: float | None = None,
+    title: str | None = None,
+    output: FilePath | None = None,
+    timeout: float | None = None,
+    on_progress: Watcher | None = None,
+) -> str:
+    """LaTeX or Markdown for theorems, their names, derivation files or formulas; with none, for the whole catalogue.
+
+    A formula alone comes as it is, without dollars. Theorems are checked first, and what is not proved is marked.
+    `width` is that of a line, in em. The text is also written to `output`, if that is given.
+    """
+    if width is not None and not _WIDTHS[0] <= width <= _WIDTHS[1]:
+        raise InputError(f"the width is in em, from {_WIDTHS[0]} to {_WIDTHS[1]}, and cannot be {width:g}")
+    if markdown and macros is not None:
+        raise InputError(
+            "Markdown has no preamble for macros: name them one by one, as in --notation 'expectation=\\E'"
+        )
+    refuse_to_overwrite(output, [*what, macros])
+    symbols, own = Notation(notation or {}), None if macros is None else read_macros(read_text(macros))
+    formula = as_formula(what[0]) if len(what) == 1 and not (standalone or markdown or width) else None
+    if formula is not None:
+        text = replace_symbols(sized(Printer(symbols)(formula)), own.symbols if own else {})
+    else:
+        contents = gather(what, timeout=timeout, on_progress=on_progress)
+        width = width or (MARKDOWN_WIDTH if markdown else STANDALONE_WIDTH if standalone else FRAGMENT_WIDTH)
+        blocks = contents.blocks(symbols, width, proofs=not statement_only)
+        title = title if title is not None else CATALOGUE_TITLE if standalone and not what else ""
+        if markdown:
+            text = write_markdown(blocks, title)
+        else:
+            text = write_latex(blocks, standalone=standalone, width=width, title=title, macros=own)
+    if output is not None:
+        write_file(output, text.removesuffix("\n") + "\n")
+    return text
+
+
+def report(
+    *what: Any,
+    output: FilePath | None = None,
+    notation: Mapping[str, str] | None = None,
+    given: Sequence[str] = (),
+    macros: Sequence[FilePath] = (),
+    title: str | None = None,
+    timeout: float | None = None,
+    on_progress: Watcher | None = None,
+) -> str:
+    """One HTML page that works offline, for theorems, derivation files or notes; with none, for the whole catalogue.
+
+    `given` and `macros` are for checking notes. The page is also written to `output`, if that is given.
+    """
+    from symbound.charts import figure_for
+    from symbound.render.html import HTML_WIDTH, write_html
+
+    symbols = Notation(notation or {})
+    refuse_to_overwrite(output, [*what, *macros])
+    contents = gather(what, notes={"given": given, "macros": macros}, timeout=timeout, on_progress=on_progress)
+    blocks = contents.blocks(symbols, HTML_WIDTH, figure_for=figure_for)
+    page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
+    if output is not None:
+        write_file(output, page)
+    return page

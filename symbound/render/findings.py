@@ -1,0 +1,58 @@
+"""What checking found, for a single claim and for someone's notes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symbound.refute.counterexample import Counterexample
+from symbound.render.document import Block, Code, Display, Finding, Heading, Items, Paragraph, Row, listed
+from symbound.render.notation import Notation
+from symbound.render.page import Page
+from symbound.render.witness import counterexample_words
+from symbound.render.wording import Voice
+from symbound.terms import Term
+from symbound.verdict import Verdict
+
+if TYPE_CHECKING:
+    from symbound.notes.report import NotesReport, NoteStep
+    from symbound.prover.answer import Answer
+
+_MOST_URGENT_FIRST = (
+    Verdict.REFUTED, Verdict.UNDEFINED, Verdict.ERROR, Verdict.UNKNOWN, Verdict.PROVED, Verdict.CITED, Verdict.SKIPPED,
+)  # fmt: skip
+
+
+def answer_blocks(answer: Answer, width: float) -> list[Block]:
+    page = Page(width)
+    body = _witness(answer.counterexample, None, page)
+    remarks = [answer.reason, str(answer.repair or ""), *[f"using {fact}" for fact in answer.facts]]
+    remarks += [f"citing {name}" for name in answer.cites]
+    body += [Items([[remark] for remark in remarks if remark])] if any(remarks) else []
+    return [Finding("", answer.verdict, body)]
+
+
+def notes_blocks(report: NotesReport, width: float) -> list[Block]:
+    """The steps as they were written, those that need attention first."""
+    counts = [[f"{report.counts[verdict]} {verdict}"] for verdict in _MOST_URGENT_FIRST if report.counts[verdict]]
+    blocks: list[Block] = [Heading(report.file), Paragraph(["Steps: ", *(listed(counts) or ["none found"]), "."])]
+    blocks += [Items([[warning] for warning in report.warnings])] if report.warnings else []
+    steps = sorted(report.steps, key=lambda step: _MOST_URGENT_FIRST.index(step.verdict))
+    return blocks + [_finding(step, Page(width)) for step in steps]
+
+
+def _finding(step: NoteStep, page: Page) -> Finding:
+    place = f"{step.file}, " + ("" if step.cell is None else f"cell {step.cell}, ") + f"line {step.line}"
+    body: list[Block] = [Display([Row("", " ".join(step.latex.split()))])]
+    if step.read_as and step.verdict is not Verdict.SKIPPED:
+        body.append(Paragraph(["Read as ", Code(step.read_as), "."]))
+    if step.assumed:
+        body.append(Paragraph(["Assuming ", *listed([Code(assumed)] for assumed in step.assumed), "."]))
+    body += _witness(step.counterexample, step.formula, page)
+    if step.reason and not (step.counterexample and step.reason == step.counterexample.explanation):
+        body.append(Paragraph([f"{'Using' if step.verdict.holds else 'Reason'}: {step.reason.rstrip('.')}."]))
+    return Finding(place, step.verdict, body)
+
+
+def _witness(found: Counterexample | None, formula: Term | None, page: Page) -> list[Block]:
+    terms = [] if formula is None else [formula]
+    return page.flow(counterexample_words(found, Voice(Notation(), page.width, terms), terms)) if found else []

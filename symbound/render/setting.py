@@ -1,0 +1,112 @@
+"""The sentences that open a theorem: what its variables are, what it supposes, and where samples come from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
+
+from symbound.render import atoms as tex
+from symbound.render import shapes
+from symbound.render.document import Inline, Math, Words, listed
+from symbound.render.wording import Voice
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import belongs
+from symbound.terms.inspection import conjuncts
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
+
+_NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector"}
+_MIRRORED = {n.Gt: n.Lt, n.Ge: n.Le}
+
+
+def setting(voice: Voice, free: Sequence[n.Var], given: Iterable[Term]) -> list[Inline]:
+    """The sentences "Let ..." and "Suppose ..."."""
+    conditions = _paired([part for condition in given for part in conjuncts(condition)])
+    declared = [_declared(voice, variable, conditions) for variable in sorted(free, key=_rank)]
+    phrases: list[Words] = []
+    # "a and b > 0" would be read as saying something of a, so only like ones share a phrase.
+    for (noun, after, _), run in groupby(
+        declared, key=lambda entry: (entry[1], entry[2], len(tex.parse(entry[0])) > 1)
+    ):
+        symbols = [[Math(symbol)] for symbol, _, _ in run]
+        phrases.append([*listed(symbols), (" " if phrases else " be ") + _counted(noun, len(symbols)) + after])
+    words: list[Inline] = ["Let ", *listed(phrases, ", and "), ". "] if phrases else []
+    clauses = [voice.clause(condition) for condition in conditions]
+    formulas = [clause for clause in clauses if len(clause) == 1]
+    groups = [listed(formulas)] * bool(formulas) + [clause for clause in clauses if len(clause) > 1]
+    return words + (["Suppose that ", *listed(groups, ", and that ", ", that "), ". "] if groups else [])
+
+
+def draws(voice: Voice, laws: Mapping[n.Var, Term]) -> list[Inline]:
+    """A sentence that says where the variables of expectations are drawn from."""
+    phrases: list[Words] = []
+    for law in dict.fromkeys(laws.values()):
+        names = [[voice.math(variable)] for variable in laws if laws[variable] is law]
+        verb = " " if phrases else " is drawn " if len(names) == 1 else " are drawn "
+        phrases.append([*listed(names), verb + "uniformly " * shapes.is_fair(law) + "from ", voice.math(law)])
+    return ["Here ", *listed(phrases, ", and "), ". "] if phrases else []
+
+
+def _declared(voice: Voice, variable: n.Var, conditions: list[Term]) -> tuple[str, str, str]:
+    """A variable with its range, what it is, and words to follow that. Takes out the condition that this states."""
+    noun, after = _noun(variable.sort)
+    for condition in conditions:
+        if shapes.inhabited(condition) is variable:
+            conditions.remove(condition)
+            return voice.latex(variable), f"non-empty {noun}", after
+        is_size = variable.sort == INT and condition.free == {variable} and shapes.is_range(condition, variable)
+        if is_size or (
+            variable.over is not None
+            and condition is belongs(variable, variable.over)
+            and shapes.is_range(condition, variable)
+        ):
+            conditions.remove(condition)
+            if isinstance(variable.over, n.Independent) and not shapes.is_fair(variable.over):
+                noun, after = "sample", ""
+            return voice.printer.ranging(variable, condition), noun, after
+    return voice.latex(variable), noun, after
+
+
+def _paired(conditions: list[Term]) -> list[Term]:
+    """`x > 0` and `x < 1` as `0 < x < 1`; and no condition twice."""
+    conditions = list(dict.fromkeys(conditions))
+    for place, (first, second) in enumerate(pairwise(conditions)):
+        if type(first) in _MIRRORED and isinstance(second, n.Le | n.Lt) and first.args[0] is second.left:
+            conditions[place] = _MIRRORED[type(first)](*reversed(first.args))
+    conditions = shapes.chained(conditions)
+    for place, condition in enumerate(conditions):
+        match condition:
+            case n.Lt(n.Num() as low, n.Var() as variable) | n.Le(n.Num() as low, n.Var() as variable):
+                conditions[place] = variable > low if isinstance(condition, n.Lt) else variable >= low
+    return conditions
+
+
+def _rank(variable: n.Var) -> tuple[int, str, bool, str]:
+    """Sizes come first, since laws and samples mention them; real parameters come last."""
+    noun = "".join(_noun(variable.sort))
+    if variable.over is not None and not isinstance(variable.over, n.Lambda):
+        place = 4
+    else:
+        place = 0 if variable.sort == INT else 1 if "distribution" in noun else 5 if variable.sort == REAL else 2
+    return place, noun, len(variable.name) > 1, variable.name
+
+
+def _noun(sort: Sort) -> tuple[str, str]:
+    """What a thing of the sort is called: the words that take a plural, and those after them."""
+    if isinstance(sort, Space):
+        return sort.name.lower() if len(sort.name) > 3 and sort.name.isalpha() else "point", ""
+    if not isinstance(sort, Fun):
+        return "distribution" if isinstance(sort, Law) else _NOUNS[sort], ""
+    if sort.target == BOOL or sort.source == INT:
+        noun, after = _noun(sort.source if sort.target == BOOL else sort.target)
+        kind = "sequence" if sort.target != BOOL else "class" if noun in ("function", "hypothesis") else "set"
+        return kind, f" of {_counted(noun, 2)}{after}"
+    if isinstance(sort.source, Fun) and sort.source.source == INT:
+        return "function", " of the sample"
+    return "feature map" if sort.target == VECTOR else "function", ""
+
+
+def _counted(noun: str, count: int) -> str:
+    if count > 1:
+        return noun[:-2] + "es" if noun.endswith("is") else noun + ("es" if noun.endswith("s") else "s")
+    return ("an " if noun[0] in "aeiou" else "a ") + noun
