@@ -1,8 +1,8 @@
 """The bounded difference property."""
 
-from symbound import forall, mean, sup, theorem, update
+from symbound import sup, theorem, update
 
-from .setting import S, a, b, empirical_risk, f, gap, i, k, learning, loss, m, risk, z
+from .setting import S, a, b, empirical_risk, f, gap, k, learning, loss, m, z
 
 changed = update(S, k, z)
 

@@ -2,7 +2,7 @@
 
 from symbound import REAL, E, Law, P, between, draw, exp, fn, forall, mean, sample, sequence, theorem, total
 
-from .mcdiarmid import mcdiarmid, mcdiarmid_general
+from .mcdiarmid import mcdiarmid_general
 from .setting import a, b, epsilon, i, m
 
 D = sequence("D", Law(REAL))

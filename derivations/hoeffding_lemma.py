@@ -4,7 +4,7 @@ from symbound import REAL, E, Eq, between, draw, exp, forall, function, inf, log
 
 from .setting import D, Z, z
 
-lam, c, p, u, t = reals("lambda c p u t")
+lam, low, c, p, u, t = reals("lambda a c p u t")
 V, other = function("V", Z, REAL), draw("z'", D)
 
 
@@ -28,11 +28,10 @@ def coin_moments(step):
 )
 def hoeffding_lemma(step):
     """A centred variable whose range has length at most $c$ is sub-Gaussian."""
-    step.have(forall[z](V(z) <= c))
-    step.have(forall[z](V(z) >= -c))
-    low = reals("a")[0]
-    step.obtain(low, Eq(low, inf[z](V(z))), why="the lower end of the range")
-    step.have(forall[z](between(low, V(z), low + c)))
+    step.have(forall[z](abs(V(z) - E[other](V(other))) <= c))
+    step.have(forall[z](abs(V(z)) <= c))
+    step.have(forall[z](between(inf[other](V(other)), V(z), inf[other](V(other)) + c)))
+    step.obtain(low, forall[z](between(low, V(z), low + c)), why="the infimum")
     step.have(between(low, E[z](V(z)), low + c))
     with step.case(Eq(c, 0)):
         step.eq(E[z](1))

@@ -1,8 +1,27 @@
 """McDiarmid's inequality."""
 
 from symbound import (
-    REAL, E, Eq, Law, P, belongs, define, draw, exp, fn, forall, function, index, is_bounded, real, sample, sequence, splice,
-    theorem, total, update,
+    REAL,
+    E,
+    Eq,
+    Law,
+    P,
+    belongs,
+    define,
+    draw,
+    exp,
+    fn,
+    forall,
+    function,
+    index,
+    is_bounded,
+    real,
+    sample,
+    sequence,
+    splice,
+    theorem,
+    total,
+    update,
 )  # fmt: skip
 from symbound.lemmas import exchange, resample, telescope
 
@@ -74,7 +93,9 @@ def mcdiarmid_moments(step):
         step.eq(E[S](E[z, D[n]](known(n).subs(S, update(S, n, z)))), by=resample(k=n))
         step.eq(E[S](known(n - 1) * E[z, D[n]](exp(lam * last))), why="the past is fixed")
         step.le(E[S](known(n - 1) * exp(lam**2 * c[n] ** 2 / 8)), by=[hoeffding_lemma(c=c[n]), martingale_differences])
-        step.le(exp(lam**2 * total[i, 1, n](c[i] ** 2) / 8), why="the induction hypothesis")
+        step.le(exp(lam**2 * total[i, 1, n - 1](c[i] ** 2) / 8) * exp(lam**2 * c[n] ** 2 / 8), why="the induction hypothesis")
+        step.eq(exp(lam**2 * (total[i, 1, n - 1](c[i] ** 2) + c[n] ** 2) / 8))
+        step.eq(exp(lam**2 * total[i, 1, n](c[i] ** 2) / 8))
     step.eq(E[S](known(m)))
     step.le(exp(lam**2 * squares / 8), by=peeled(m))
 

@@ -1,6 +1,24 @@
 """Markov's inequality and the union bound."""
 
-from symbound import REAL, E, P, exists, exp, family, fn, forall, function, index, indicator, integer, integrable, real, sequence, theorem, total
+from symbound import (
+    REAL,
+    E,
+    P,
+    exists,
+    exp,
+    family,
+    fn,
+    forall,
+    function,
+    index,
+    indicator,
+    integer,
+    integrable,
+    real,
+    sequence,
+    theorem,
+    total,
+)
 from symbound.lemmas import term_le_sum
 
 from .setting import Z, epsilon, z

@@ -1,14 +1,53 @@
 """Generalization bounds by Rademacher complexity."""
 
-from symbound import REAL, E, Eq, If, P, exp, fn, forall, function, is_bounded, log, mean, real, sqrt, sup, theorem, update
+from symbound import (
+    REAL,
+    E,
+    Eq,
+    If,
+    P,
+    exp,
+    fn,
+    forall,
+    function,
+    is_bounded,
+    log,
+    mean,
+    real,
+    sqrt,
+    sup,
+    theorem,
+    update,
+)
 from symbound.lemmas import resample
 
 from .bounded_difference import bounded_difference
 from .confidence import confidence_inversion
 from .mcdiarmid import differences_bound, mcdiarmid
 from .setting import (
-    D, S, a, b, complexity, confident, delta, empirical_risk, f, gap, ghost, half_slack, has_members, i, k, learning, loss, m,
-    mean_complexity, risk, sigma, slack, z,
+    D,
+    S,
+    a,
+    b,
+    complexity,
+    confident,
+    delta,
+    empirical_risk,
+    f,
+    gap,
+    ghost,
+    half_slack,
+    has_members,
+    i,
+    k,
+    learning,
+    loss,
+    m,
+    mean_complexity,
+    risk,
+    sigma,
+    slack,
+    z,
 )  # fmt: skip
 from .symmetrization import symmetrization
 

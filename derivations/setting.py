@@ -1,8 +1,27 @@
 """The learning problem, and the quantities that the bounds speak of."""
 
 from symbound import (
-    REAL, E, Space, between, define, draw, exists, family, forall, function, index, integer, law, log, mean, member,
-    reals, sample, signs, sqrt, sup,
+    REAL,
+    E,
+    Space,
+    between,
+    define,
+    draw,
+    exists,
+    family,
+    forall,
+    function,
+    index,
+    integer,
+    law,
+    log,
+    mean,
+    member,
+    reals,
+    sample,
+    signs,
+    sqrt,
+    sup,
 )  # fmt: skip
 
 m = integer("m")

@@ -1,6 +1,23 @@
 """The 0-1 loss."""
 
-from symbound import REAL, E, Eq, Ne, Space, exists, family, fn, forall, function, indicator, mean, member, sequence, sup, theorem
+from symbound import (
+    REAL,
+    E,
+    Eq,
+    Ne,
+    Space,
+    exists,
+    family,
+    fn,
+    forall,
+    function,
+    indicator,
+    mean,
+    member,
+    sequence,
+    sup,
+    theorem,
+)
 from symbound.lemmas import sign_flip
 
 from .setting import i, m, sigma

@@ -83,6 +83,7 @@ class _Algebra:
     def _positive_logs(self, expression: Any) -> Any:
         """log(1/delta) for -log(delta). As SymPy would undo that, each logarithm goes under a name."""
         names = {}
+        expression = sympy.expand_log(expression, force=True).replace(lambda part: part.is_Add, _one_log)
         for log in sorted(expression.atoms(sympy.log), key=str):
             flip = _is_plausible(self._term(log.args[0]) <= 1, self.given)
             name = n.Var(f"%{len(self._hidden)}")
@@ -100,6 +101,12 @@ class _Algebra:
         inside = sympy.Mul(*roots, abs(coefficient) if any(root.base.is_Rational for root in roots) else 1)
         outside, root = expression / inside, n.Sqrt(self._term(inside**2))
         return root if outside == 1 else self._term(outside) * root
+
+
+def _one_log(total: Any) -> Any:
+    """log(2/delta)/2 for log(2)/2 - log(delta)/2."""
+    factor, rest = sympy.factor_terms(total).as_independent(sympy.log, as_Add=False)
+    return factor * sympy.logcombine(rest, force=True)
 
 
 def _variable_of(term: Term, variable: object, verb: str) -> n.Var:

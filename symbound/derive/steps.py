@@ -63,7 +63,7 @@ class Steps(script.Proof):
     def check_statement(self, context: Context, statement: Term) -> Theorem:
         """That the statement is defined. It may draw on what the proof showed from the hypotheses alone."""
         usable = [theorem for theorem in self._shown if theorem.hypotheses <= context.hypotheses and not gaps(theorem)]
-        inner = context.knowing(usable)
+        inner = self._settled.knowing(usable)
         theorem, step = self._judge(self._step("statement", statement), inner, defined(statement), None)
         if not step.verdict.holds:
             self.steps.insert(0, replace(step, depth=0))
@@ -132,9 +132,10 @@ class Steps(script.Proof):
         self.current = step
         self._watch(self)
         deadline = time.monotonic() + self._seconds
-        theorem = self._search.prove(
-            context.filtered(lambda fact: not gaps(fact)), goal, by, self._seconds * 0.7, QUICK
-        )
+        theorem = self._search.prove(context, goal, by, self._seconds / 2, QUICK)
+        if theorem is not None and gaps(theorem):  # it may not need the step that failed
+            sound = context.filtered(lambda fact: not gaps(fact))
+            theorem = (sound is not context and self._search.prove(sound, goal, by, min(1, self._seconds / 4), QUICK)) or theorem
         found = None
         if theorem is None:
             claim = about if about is not None else step.formula if step.kind == "statement" else goal

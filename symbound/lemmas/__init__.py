@@ -1,6 +1,6 @@
 """General facts about sums, expectations and inner products, to offer with `by=`. Each is proved on first use."""
 
-from symbound.lemmas.convexity import cauchy_schwarz, jensen, jensen_exp, jensen_sqrt
+from symbound.lemmas.convexity import cauchy_schwarz, jensen, jensen_exp, jensen_sqrt, jensen_square
 from symbound.lemmas.samples import (
     exchange,
     independent_pair,
@@ -10,7 +10,7 @@ from symbound.lemmas.samples import (
     sign_flip,
     swap_pair,
 )
-from symbound.lemmas.sums import exp_of_sum, longer_sum, sum_swap, telescope, term_le_sum
+from symbound.lemmas.sums import exp_of_sum, longer_sum, product_nonnegative, product_of_ones, sum_swap, telescope, term_le_sum
 
 __all__ = [
     "cauchy_schwarz",
@@ -21,8 +21,11 @@ __all__ = [
     "jensen",
     "jensen_exp",
     "jensen_sqrt",
+    "jensen_square",
     "longer_sum",
     "marginal",
+    "product_nonnegative",
+    "product_of_ones",
     "resample",
     "sign_flip",
     "sum_swap",
@@ -30,3 +33,9 @@ __all__ = [
     "telescope",
     "term_le_sum",
 ]
+
+
+def describe(name: str) -> str | None:
+    """What the lemma of this name says, in words; None if there is no such lemma."""
+    key = name.replace("-", "_")
+    return globals()[key].words if key in __all__ else None

@@ -45,6 +45,18 @@ def sum_swap(step: Proof) -> None:
     step.eq(total[j](total[i](g(i, j))))
 
 
+@lemma(forall[high](forall[i](f[i] >= 0) >> (product[i](f[i]) >= 0)))
+def product_nonnegative(step: Proof) -> None:
+    """a product of non-negative factors is non-negative."""
+    step.induct(high, start=low - 1)
+
+
+@lemma(forall[high](forall[i](Eq(f[i], 1)) >> Eq(product[i](f[i]), 1)))
+def product_of_ones(step: Proof) -> None:
+    """a product of ones is one."""
+    step.induct(high, start=low - 1)
+
+
 @lemma(forall[high]((high >= low - 1) >> Eq(Exp(total[i](f[i])), product[i](Exp(f[i])))))
 def exp_of_sum(step: Proof) -> None:
     """the exponential of a sum is the product of the exponentials."""

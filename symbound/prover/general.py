@@ -22,7 +22,7 @@ from symbound.terms.substitution import replace, unfold
 def _finish(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
     from symbound.prover.scalar import prove_scalar
 
-    return prove_scalar(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)], deadline)
+    return prove_scalar(goal, facts, deadline)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -76,8 +76,16 @@ def is_bounded(search: Search, context: Context, scope: Scope, term: Term) -> Th
         _by_parts(search, context, scope, term)
         or _by_cases(search, context, scope, term)
         or _from_facts(search, context, scope, term)
+        or _as_stated(search, context, goal)
     )
     return theorem and search.remember(theorem)
+
+
+def _as_stated(search: Search, context: Context, goal: Term) -> Theorem | None:
+    """From a general fact that says this very thing."""
+    inner = saturated(search, context, [goal])
+    theorem = inner.facts.get(normal(goal))
+    return theorem and logic.restate(context.leave(inner, theorem), goal)
 
 
 def _by_parts(search: Search, context: Context, scope: Scope, term: Term) -> Theorem | None:
@@ -112,7 +120,7 @@ def _from_facts(search: Search, context: Context, scope: Scope, term: Term, abov
     contexts = [context]
     for x, among in scope:
         contexts.append(contexts[-1].introducing(x).assuming(belongs(x, among)))
-    inner = saturated(search, contexts[-1], [term])
+    inner = saturated(search, contexts[-1], [term, *[belongs(x, among) for x, among in scope]])
     varying = dict(scope).keys() | (inner.variables - context.variables)
     subjects = {atom for atom in opaque_atoms(term) if not varying.isdisjoint(atom.free)} | (term.free & varying)
     about = [fact for fact in inner.facts if not subjects.isdisjoint(opaque_atoms(fact) | fact.free)]

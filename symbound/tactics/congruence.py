@@ -11,9 +11,19 @@ from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import to_term
 from symbound.tactics import foundations
 from symbound.tactics.context import Context
-from symbound.tactics.descent import as_sup, members, upper_bound
+from symbound.tactics.descent import upper_bounds
 from symbound.tactics.forward import apply, follows, hence
-from symbound.tactics.shapes import atoms, combination, has_binder, is_quantified, opaque_atoms, slack
+from symbound.tactics.shapes import (
+    atoms,
+    combination,
+    free_standing,
+    has_binder,
+    is_nonlinear,
+    is_quantified,
+    nesting,
+    opaque_atoms,
+    slack,
+)
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import spine
@@ -28,7 +38,8 @@ _MOST_PAIRS = 30
 
 def comparisons(search: Search, context: Context, goal: Term, hints: Hints) -> Iterator[Theorem]:
     """Equations and inequalities between the goal's binders, for arithmetic to use."""
-    found = [*_equal_functions(search, context, goal), *_upper_bounds(search, context, goal)]
+    found = [*_equal_functions(search, context, goal), *upper_bounds(search, context, goal)]
+    found += _equal_nested(search, context, goal, hints)
     if slack(goal) is not None and isinstance(goal, n.Relation) and has_binder(goal):
         small, large = goal.args[::-1] if isinstance(goal, n.Ge | n.Gt) else goal.args
         if n.ZERO in goal.args:
@@ -47,7 +58,9 @@ def _by_sign(gap: Term) -> tuple[Term, Term]:
 
 def equal_binders(search: Search, context: Context, first: Term, second: Term, hints: Hints = ()) -> Theorem | None:
     rule = logic.equal_bodies(first, second)
-    pointwise = search.solve(context, rule.conclusion.left, hints)
+    agree = rule.conclusion.left
+    is_simple = isinstance(first, n.Lambda) and not (has_binder(first.body) or has_binder(second.body))
+    pointwise = search.directly(context, agree) if is_simple else search.solve(context, agree, hints)
     return pointwise and apply(rule, pointwise)
 
 
@@ -82,12 +95,15 @@ def _equal_functions(search: Search, context: Context, goal: Term) -> Iterator[T
             yield equal_binders(search, context, _as_lambda(first), _as_lambda(second))
 
 
-def _upper_bounds(search: Search, context: Context, goal: Term) -> Iterator[Theorem | None]:
-    for atom in atoms(goal):
-        if isinstance(atom, n.Extremum):
-            _, sup = as_sup(n.ONE, atom)
-            for member in members(context, sup, goal):
-                yield upper_bound(search, context, sup, member)
+def _equal_nested(search: Search, context: Context, goal: Term, hints: Hints) -> Iterator[Theorem | None]:
+    """Binders of one build that stand inside other operations may be equal, though written differently."""
+    gap = slack(goal)
+    linear = {normal(binder) for _, binder in combination(gap)} if gap is not None else set()
+    binders = {normal(a): a for a in atoms(goal) if isinstance(a, n.Binder) and is_number(a.sort)}
+    nested = [a for key, a in binders.items() if key not in linear and opaque_atoms(a) & opaque_atoms(goal)]
+    for first, second in list(combinations(nested, 2))[:_MOST_PAIRS]:
+        if nesting(first) == nesting(second) and all(map(same, first.outer, second.outer)):
+            yield equal_binders(search, context, first, second, hints)
 
 
 def _differences(
@@ -145,7 +161,9 @@ def _binder_differences(
 
 def signs(search: Search, context: Context, goal: Term) -> list[Theorem]:
     """Which of the goal's sums and expectations are non-negative."""
-    binders = [atom for atom in atoms(goal) if isinstance(atom, n.Sum | n.Expect)]
+    if not is_nonlinear(normal(goal)):
+        return []
+    binders = [atom for atom in atoms(goal) if isinstance(atom, n.Sum | n.Expect) and is_number(atom.sort) and normal(atom) not in free_standing(goal)]
     found = [search.solve(context, atom >= 0) for atom in binders if not same(atom >= 0, goal)]
     return [theorem for theorem in found if theorem]
 

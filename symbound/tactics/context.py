@@ -8,12 +8,12 @@ from copy import copy
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal
-from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.tactics.forward import follows, hence, pushed_negation
 from symbound.tactics.schema import Schema, schemas
 from symbound.tactics.shapes import is_quantified
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.substitution import body_at, fresh, unfold
 
 
 class Context:
@@ -22,10 +22,12 @@ class Context:
     def __init__(self) -> None:
         self.facts: dict[Term, Theorem] = {}  # by normal form
         self.schemas: tuple[Schema, ...] = ()
+        self.instances: frozenset[Theorem] = frozenset()  # of the schemas; the facts already hold them
         self.assumptions: tuple[Term, ...] = ()
         self.hypotheses: frozenset[Term] = frozenset()  # what a theorem proved here may depend on
         self.variables: frozenset[n.Var] = frozenset()
         self.introduced: tuple[n.Var, ...] = ()  # the variables that the proof itself brought in
+        self._keep: Callable[[Theorem], bool] = lambda theorem: True
         self._witnesses: tuple[tuple[Theorem, n.Var], ...] = ()
         self._children: dict[object, Context] = {}
 
@@ -54,11 +56,12 @@ class Context:
             child._assume(formula)
         return self._children[formula]
 
-    def knowing(self, theorems: Iterable[Theorem]) -> Context:
+    def knowing(self, theorems: Iterable[Theorem], instances: Iterable[Theorem] = ()) -> Context:
         new = [theorem for theorem in theorems if normal(theorem.conclusion) not in self.facts]
         key = tuple(theorem.conclusion for theorem in new)
         if new and key not in self._children:
             child = self._children[key] = self._child()
+            child.instances = self.instances.union(instances)
             for theorem in new:
                 child._learn(theorem)
         return self._children[key] if new else self
@@ -75,8 +78,13 @@ class Context:
             return self
         child = self._child()
         child.facts = {key: fact for key, fact in self.facts.items() if keep(fact)}
+        child._keep = keep
         child.schemas = tuple(schema for schema in self.schemas if keep(schema.theorem))
         return child
+
+    def admits(self, theorem: Theorem) -> bool:
+        """Whether a theorem from elsewhere in the proof may be used here."""
+        return theorem.hypotheses <= self.hypotheses and self._keep(theorem)
 
     def leave(self, inner: Context, theorem: Theorem) -> Theorem:
         """Free a theorem, proved in a context that extends this one, of the witnesses named there."""

@@ -20,7 +20,7 @@ from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, follows
 from symbound.tactics.instances import saturated
 from symbound.tactics.schema import Schema
-from symbound.tactics.shapes import Combination, combination, is_balanced, slack, weighted_sum, without
+from symbound.tactics.shapes import Combination, atoms, combination, is_balanced, slack, weighted_sum, without
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import belongs, class_of, has_bound, has_members
@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 def descend(
     search: Search, context: Context, goal: Term, hints: Hints, instances: Sequence[tuple[Schema, Theorem]]
 ) -> Theorem | None:
+    match goal:
+        case n.Le(n.Abs(size), limit) | n.Ge(limit, n.Abs(size)) if combination(size):
+            if both := search.solve(context, (size <= limit) & (-size <= limit), hints):
+                return follows(goal, both)
     gap = slack(goal)
     if gap is None:
         return None
@@ -47,6 +51,13 @@ def upper_bound(search: Search, context: Context, sup: n.Sup, member: Term) -> T
     inside = search.solve(context, belongs(member, sup.among))
     bound = inside and search.side_condition(context, has_bound(sup))
     return inside and bound and apply(logic.specialise(apply(sup_is_upper_bound(sup), bound), member), inside)
+
+
+def upper_bounds(search: Search, context: Context, goal: Term) -> list[Theorem]:
+    """Each supremum of the goal, against each member at hand."""
+    sups = [as_sup(n.ONE, atom)[1] for atom in atoms(goal) if isinstance(atom, n.Extremum)]
+    found = (upper_bound(search, context, sup, member) for sup in sups for member in members(context, sup, goal))
+    return list(filter(None, found))
 
 
 def members(context: Context, sup: n.Sup, goal: Term) -> list[Term]:
@@ -81,11 +92,13 @@ class _Descent:
                 yield from self._in_both_forms()
 
     def _in_both_forms(self) -> Iterator[Theorem | None]:
-        written = combination(self.gap)
-        yield from self._opened(self.gap, written)
-        # Only the normal form has its sums outside its expectations.
-        gap = normal(self.gap)
-        if {normal(binder) for _, binder in written} != {binder for _, binder in combination(gap)}:
+        """Only the normal form has its sums outside its expectations."""
+        written, tidy = combination(self.gap), combination(normal(self.gap))
+        forms = [self.gap]
+        if {normal(binder) for _, binder in written} != {binder for _, binder in tidy}:
+            is_better = len({type(binder) for _, binder in tidy}) < len({type(binder) for _, binder in written})
+            forms.insert(0 if is_better else 1, normal(self.gap))
+        for gap in forms:
             yield from self._opened(gap, combination(gap))
 
     def _opened(self, gap: Term, summands: Combination) -> Iterator[Theorem | None]:
@@ -93,26 +106,37 @@ class _Descent:
         if not self.is_equation:
             for summand in extrema:
                 weight, sup = as_sup(*summand)
-                if sign := self.search.solve(self.context, weight <= 0):
+                if sign := self.search.plainly(self.context, weight <= 0):
                     yield self._arbitrary_member(weight, sup, without(gap, [summand]), sign)
                     return
+            if len(extrema) > 1 and (bounds := upper_bounds(self.search, self.context, self.goal)):
+                inner = saturated(self.search, self.context.knowing(bounds), [self.goal, *[b.conclusion for b in bounds]])
+                theorem = self.search.at_leaf(inner, self.goal)
+                yield theorem and self.context.leave(inner, theorem)
         groups: dict[tuple[Term, ...], Combination] = {}
         for weight, binder in summands:
             groups.setdefault((normal(class_of(binder)), n.Truth(isinstance(binder, n.Extremum))), []).append(
                 (weight, binder)
             )
-        for group in sorted(groups.values(), key=lambda group: -len(group)):
+        for group in sorted(groups.values(), key=self._promise):
             if isinstance(group[0][1], n.Expect):
                 yield self._merged_expectations(group, without(gap, group))
             elif isinstance(group[0][1], n.Sum):
                 yield from self._merged_sums(group, without(gap, group))
             elif self.is_equation:
-                yield self._equal_extrema(group)
+                yield self._equal_extrema(gap, group)
+                both = self.search.solve(self.context, (gap >= 0) & (gap <= 0), self.hints)
+                yield both and follows(self.goal, both)
             else:
                 yield from self._known_members(gap, group[0])
-        if self.is_equation and extrema:
-            both = self.search.solve(self.context, (gap >= 0) & (gap <= 0), self.hints)
-            yield both and follows(self.goal, both)
+
+    def _promise(self, group: Combination) -> tuple[int, int]:
+        """Extrema with a member at hand come first, then binders with a partner, then the deepest."""
+        binder = group[0][1]
+        if isinstance(binder, n.Extremum):
+            at_hand = self.is_equation or any(not x.name.endswith("*") for x in members(self.context, binder, self.goal))
+            return 0 if at_hand else 3, -binder.height
+        return 1 if len(group) > 1 else 2, -binder.height
 
     def _holds(self, gap: Term) -> Term:
         return n.Eq(gap, 0) if self.is_equation else type(self.goal)(*self._sides(gap))
@@ -136,14 +160,18 @@ class _Descent:
             for weight, binder in combination(known):
                 if normal(binder) in ours and value_of(polynomial(weight)):
                     ratio = normal(ours[normal(binder)] / weight)
-                    sign = instance if isinstance(relation, n.Eq) else self.search.solve(self.context, ratio >= 0)
+                    sign = instance if isinstance(relation, n.Eq) else self.search.plainly(self.context, ratio >= 0)
                     if sign:
                         return without(gap - ratio * known, []), [instance, sign]
         return None
 
     def _merge(self, group: Combination, rest: Term) -> tuple[n.Var, Term]:
-        named = next((binder.var for _, binder in group if binder.var not in self.context.variables), group[0][1].var)
-        variable = fresh(named, self.context.variables | self.goal.free)
+        """The bodies at one variable, under the name that the author gave it, since hints may use that name."""
+        first, taken = group[0][1], self.context.variables | self.goal.free
+        written = (part for part in subterms(self.goal) if type(part) is type(first) and all(map(same, part.outer, first.outer)))
+        names = [binder.var for binder in (*[binder for _, binder in group], *written) if not binder.var.name.startswith("#")]
+        names = names or [n.Var("i" if isinstance(first, n.Sum) else "x", first.var.sort)]
+        variable = fresh(next((name for name in names if name not in taken), names[0]), taken)
         bodies = [(weight, body_at(binder, variable)) for weight, binder in group]
         return variable, weighted_sum(bodies if rest is n.ZERO else [*bodies, (n.ONE, rest)])
 
@@ -174,11 +202,11 @@ class _Descent:
             single = foundations.single_term(n.Sum(i, low, high, body), place)
             others = self.search.solve(self.context, single.conclusion.left)
             yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
-        alone = self._summed(n.Sum(i, low, high, body))
-        yield alone and self._finish(rest, self.hints, alone)
-        if rest is not n.ZERO and (some := self.search.solve(self.context, low <= high)):
+        if rest is not n.ZERO and (some := self.search.plainly(self.context, low <= high)):
             shared = self._summed(n.Sum(i, low, high, body + rest / (high - low + 1)))
             yield shared and follows(self.goal, shared, some)
+        alone = self._summed(n.Sum(i, low, high, body))
+        yield alone and self._finish(rest, self.hints, alone)
 
     def _summed(self, merged: n.Sum) -> Theorem | None:
         pointwise = self._pointwise(merged)
@@ -188,12 +216,15 @@ class _Descent:
             self._vanishes(merged, pointwise) if self.is_equation else apply(foundations.nonnegative(merged), pointwise)
         )
 
-    def _equal_extrema(self, group: Combination) -> Theorem | None:
-        if len(group) != 2 or type(group[0][1]) is not type(group[1][1]) or not same(group[0][0], -group[1][0]):
-            return None
-        rule = logic.equal_bodies(group[0][1], group[1][1])
-        pointwise = self.search.solve(self.context, rule.conclusion.left, self.hints)
-        return pointwise and follows(self.goal, apply(rule, pointwise))
+    def _equal_extrema(self, gap: Term, group: Combination) -> Theorem | None:
+        """Cancel the first of a group against another with the same body."""
+        (weight, first), *others = group
+        for other in others:
+            if type(first) is type(other[1]) and same(weight, -other[0]):
+                rule = logic.equal_bodies(first, other[1])
+                if pointwise := self.search.solve(self.context, rule.conclusion.left, self.hints):
+                    return self._finish(without(gap, [group[0], other]), self.hints, apply(rule, pointwise))
+        return None
 
     def _arbitrary_member(self, weight: Term, sup: n.Binder, rest: Term, sign: Theorem) -> Theorem | None:
         x, body = self._merge([(weight, sup)], rest)
@@ -205,7 +236,7 @@ class _Descent:
 
     def _known_members(self, gap: Term, summand: tuple[Term, n.Binder]) -> Iterator[Theorem | None]:
         weight, sup = as_sup(*summand)
-        sign = self.search.solve(self.context, weight >= 0)
+        sign = self.search.plainly(self.context, weight >= 0)
         if sign is None:
             return
         context = self.context

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
@@ -18,7 +19,7 @@ from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_ato
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import conjuncts
+from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import INT, Fun
 from symbound.terms.substitution import unfold
 
@@ -81,8 +82,10 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
     for schema in hints:
         others = [other for other in hints if other is not schema]
         for state in schema.guesses(goal, targets, context.introduced, in_scope):
-            conclusion = schema.at(state)
-            if conclusion is None or normal(conclusion) in seen or not conclusion.free <= in_scope:
+            if (instance := schema.instance(state)) is None:
+                continue
+            conclusion = instance.conclusion.right
+            if normal(conclusion) in seen or not conclusion.free <= in_scope:
                 continue
             own = opaque_atoms(conclusion)
             binders = {atom for atom in own if isinstance(atom, n.Binder) and not isinstance(atom, n.Lambda)}
@@ -91,7 +94,7 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
             if normal(conclusion) is n.TRUE or (subject and subject.isdisjoint(wanted) and not is_fixed):
                 continue
             theorem = context.facts.get(normal(conclusion))
-            theorem = theorem or discharged(search, context, schema.instance(state), others, eager=True)
+            theorem = theorem or discharged(search, context, instance, others, eager=True)
             if theorem:
                 seen.add(normal(conclusion))
                 yield schema, logic.restate(theorem, conclusion)
@@ -105,11 +108,11 @@ def saturated(search: Search, context: Context, formulas: Sequence[Term]) -> Con
         new = [atom for atom in _targets(formulas) if atom not in done]
         done.update(new)
         targets += new
-        found = list(_meanings(context, new))
+        found = {theorem: theorem for theorem in _meanings(context, new)}
         for schema in context.schemas:
             if schema not in search.in_use:
-                found += _instances(search, context, schema, targets)
-        extended = context.knowing(found)
+                found |= _instances(search, context, schema, targets)
+        extended = context.knowing(found.values(), found)
         if extended is context:
             break
         formulas = [fact.conclusion for key, fact in extended.facts.items() if key not in context.facts]
@@ -117,18 +120,32 @@ def saturated(search: Search, context: Context, formulas: Sequence[Term]) -> Con
     return context
 
 
-def _instances(search: Search, context: Context, schema: Schema, targets: Sequence[Term]) -> list[Theorem]:
+def with_witnesses(search: Search, context: Context) -> Context:
+    """The context, with a name for whatever its general facts promise of the variables at hand."""
     found = []
+    for schema in context.schemas:
+        if isinstance(unfold(schema.conclusion), n.Exists):
+            instances = filter(None, map(schema.instance, schema.at_variables(context.introduced)))
+            for instance in instances:
+                premises = [search.recall(context, normal(premise)) for premise in conjuncts(instance.conclusion.left)]
+                if all(premises):
+                    found.append(apply(instance, *filter(None, premises)))
+    return context.knowing(found)
+
+
+def _instances(search: Search, context: Context, schema: Schema, targets: Sequence[Term]) -> dict[Theorem, Theorem]:
+    """Each new instance, and what is left of it once its premises are proved."""
+    found: dict[Theorem, Theorem | None] = {}
     search.in_use.append(schema)  # so that no premise is proved from the very schema that needs it
     try:
         for state in schema.exact_matches(targets, context.introduced):
-            conclusion = schema.at(state)
-            if conclusion is not None and normal(conclusion) not in context.facts:
-                needs_witness = isinstance(unfold(conclusion), n.Exists)
-                found.append(discharged(search, context, schema.instance(state), (), eager=needs_witness))
+            instance = schema.instance(state)
+            if instance and instance not in context.instances and normal(instance.conclusion.right) not in context.facts:
+                needs_witness = isinstance(unfold(instance.conclusion.right), n.Exists)
+                found[instance] = found.get(instance) or discharged(search, context, instance, (), eager=needs_witness)
     finally:
         search.in_use.pop()
-    return [theorem for theorem in found if theorem]
+    return {instance: theorem for instance, theorem in found.items() if theorem}
 
 
 def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
@@ -169,6 +186,24 @@ def bearing_on(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
         if len(kept) == len(facts):
             return kept
         facts = kept
+
+
+def connected(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
+    """The facts that share an unknown with the goal, or with a fact that does."""
+    reached, rest = set(_unknowns(goal)), list(facts)
+    while near := [fact for fact in rest if not reached.isdisjoint(_unknowns(fact.conclusion))]:
+        reached.update(*[_unknowns(fact.conclusion) for fact in near])
+        rest = [fact for fact in rest if fact not in near]
+    return [fact for fact in facts if fact not in rest or not fact.conclusion.free or not reached]
+
+
+@lru_cache(maxsize=1 << 14)
+def _unknowns(formula: Term) -> frozenset[Term]:
+    """The variables and opaque atoms that arithmetic sees. A sum of a formula shows its variables too."""
+    formula = normal(formula)
+    if isinstance(formula, n.Var | n.Binder | n.App | n.Inner):
+        return frozenset([formula, *(formula.free if is_scalar(formula) else ())])
+    return frozenset().union(*map(_unknowns, formula.args))
 
 
 def _is_idle(formula: Term, mentions: Counter[Term]) -> bool:

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count, islice, product
 
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
+from symbound.tactics.forward import follows, pushed_negation
+from symbound.tactics.hints import Fact, Hint
+from symbound.tactics.matching import Assignment, match
+from symbound.tactics.shapes import atoms, is_quantified
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
 from symbound.terms.inspection import spine, variables
 from symbound.terms.sorts import SortError
-from symbound.terms.substitution import substitute, unfold
-from symbound.tactics.forward import follows, pushed_negation
-from symbound.tactics.hints import Fact, Hint
-from symbound.tactics.matching import Assignment, match
-from symbound.tactics.shapes import atoms, is_quantified
+from symbound.terms.substitution import unfold
 
 _MOST_INSTANCES = 24
 
@@ -34,6 +34,8 @@ class Schema:
     theorem: Theorem  # premises imply conclusion; the unknowns are free
     start: Assignment
     quantified: tuple[n.Var, ...]
+    _matched: dict[Term, list[Assignment]] = field(default_factory=dict, init=False)
+    _instances: dict[object, Theorem | None] = field(default_factory=dict, init=False)
 
     @property
     def conclusion(self) -> Term:
@@ -49,35 +51,48 @@ class Schema:
         found += [
             atom for atom in atoms(self.theorem.conclusion.left) if isinstance(atom, n.App) and atom.sort == n.TRUE.sort
         ]
-        found = [atom for atom in found if self.start.open_in(atom) and not self._matches_anything(atom)]
-        return sorted(found, key=lambda atom: -len(self.start.open_in(atom)))
+        found = [atom for atom in found if self.start.open_in(atom)]
+        found = [atom for atom in found if not (self.start.polymorphic and self._has_unknown_head(atom))]
+        return sorted(found, key=lambda atom: (self._has_unknown_head(atom), -len(self.start.open_in(atom))))
 
-    def _matches_anything(self, atom: Term) -> bool:
+    def _has_unknown_head(self, atom: Term) -> bool:
         return spine(atom)[0] in self.start.open_in(atom)
 
-    def instance(self, state: Assignment) -> Theorem:
-        return logic.instantiate(self.theorem, state.values, state.spaces)
+    def instance(self, state: Assignment) -> Theorem | None:
+        """The theorem at these values, if they fit together."""
+        key = frozenset([*state.values.items(), *state.spaces.items()])
+        if key not in self._instances:
+            try:
+                self._instances[key] = logic.instantiate(self.theorem, state.values, state.spaces)
+            except SortError:
+                self._instances[key] = None
+        return self._instances[key]
 
-    def at(self, state: Assignment) -> Term | None:
-        """The conclusion at these values, if they fit together."""
-        try:
-            substitute(self.theorem.conclusion.left, state.values, state.spaces)
-            return substitute(self.conclusion, state.values, state.spaces)
-        except SortError:
-            return None
+    @cached_property
+    def _covering(self) -> list[Term]:
+        whole = self.start.open_in(self.theorem.conclusion)
+        covering = [trigger for trigger in self.triggers if self.start.open_in(trigger) == whole]
+        return [trigger for trigger in covering if not self._has_unknown_head(trigger)] or covering
+
+    def _matches_at(self, target: Term) -> list[Assignment]:
+        if target not in self._matched:
+            found = [state for trigger in self._covering for state in _matches(trigger, [target], self.start, False)]
+            self._matched[target] = found
+        return self._matched[target]
 
     def exact_matches(self, targets: Sequence[Term], known: Sequence[n.Var]) -> Iterator[Assignment]:
         """Values at which parts of the schema are among `targets`. Unknowns in no such part range over `known`."""
-        whole = self.start.open_in(self.theorem.conclusion)
-        covering = [trigger for trigger in self.triggers if self.start.open_in(trigger) == whole]
-        if covering:
-            states = [state for trigger in covering for state in _matches(trigger, targets, self.start, False)]
+        if self._covering:
+            return iter([state for target in targets for state in self._matches_at(target)][: 2 * _MOST_INSTANCES])
         else:
             states = [self.start]
             for trigger in self.triggers:
                 found = (_matches(trigger, targets, s, False) if s.open_in(trigger) else [s] for s in states)
                 states = list(islice((state for some in found for state in some), _MOST_INSTANCES))
         return islice((full for state in states for full in self._completions(state, known, ())), _MOST_INSTANCES)
+
+    def at_variables(self, known: Sequence[n.Var]) -> Iterator[Assignment]:
+        return islice(self._completions(self.start, known, ()), _MOST_INSTANCES)
 
     def guesses(
         self, goal: Term, targets: Sequence[Term], local: Sequence[n.Var], scope: Iterable[n.Var]
@@ -110,7 +125,10 @@ class Schema:
 
 
 def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient: bool) -> list[Assignment]:
-    return [s for target in targets if type(target) is type(trigger) for s in match(trigger, target, state, lenient)]
+    head = spine(trigger)[0]
+    is_rigid = isinstance(head, n.Var) and head not in state.unknowns
+    alike = [t for t in targets if type(t) is type(trigger) and (not is_rigid or spine(t)[0] is head)]
+    return [found for target in alike for found in match(trigger, target, state, lenient)]
 
 
 @lru_cache(maxsize=1 << 12)

@@ -47,7 +47,10 @@ class Proof:
     def __init__(self, search: Search, context: Context, goal: Term) -> None:
         self._search = search
         self._frames: list[_Frame] = []
-        self._begin(context, goal)
+        self._origins: list[tuple[Context, Term]] = []
+        self._introductions: list[int] = []
+        self._settled = context.mentioning(goal)  # what is known without any assumption beyond the hypotheses
+        self._begin(self._settled, goal)
 
     # Chains, from the goal's left side to its right
 
@@ -224,17 +227,16 @@ class Proof:
         return self._top
 
     def _begin(self, context: Context, goal: Term) -> None:
-        if not self._frames:
-            self._origins: list[tuple[Context, Term]] = []
-            self._introductions: list[int] = []
         context = context.mentioning(goal)
         self._frames.append(_Frame(goal, context))
         self._origins.append((context, goal))
         self._retarget(goal, lambda theorem: theorem)
         self._introductions.append(len(self._top.closers))
 
-    def _extend(self, inner: Context) -> None:
+    def _extend(self, inner: Context, *, assumes: bool = False) -> None:
         frame, outer = self._top, self._top.context
+        if outer is self._settled and len(self._frames) == 1 and not assumes:
+            self._settled = inner
         frame.closers.append(lambda theorem: outer.leave(inner, theorem))
         frame.context = inner
 
@@ -253,7 +255,7 @@ class Proof:
                 self._retarget(body_at(formula, x), lambda theorem: logic.generalise(x, theorem))
             case n.Implies(assumption, consequence):
                 frame.closers.append(lambda theorem: logic.discharge(assumption, theorem))
-                self._extend(frame.context.assuming(assumption))
+                self._extend(frame.context.assuming(assumption), assumes=True)
                 self._retarget(consequence, lambda theorem: theorem)
 
     def _link(self, relation: type[Term], right: object, by: By, why: str) -> None:

@@ -4,32 +4,34 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import sample_support
-from symbound.kernel.normal import normal
-from symbound.kernel.solver import arithmetic
+from symbound.kernel.normal import normal, same
+from symbound.kernel.solver import Method, arithmetic
 from symbound.tactics import boundedness, congruence, descent
+from symbound.tactics.abstraction import Finisher, by_numbers_alone
 from symbound.tactics.context import Context
-from symbound.tactics.forward import follows, hence, pushed_negation
+from symbound.tactics.forward import apply, follows, hence, pushed_negation
 from symbound.tactics.hints import By, as_hints
-from symbound.tactics.instances import bearing_on, hinted, saturated
+from symbound.tactics.instances import bearing_on, connected, hinted, saturated, with_witnesses
+from symbound.tactics.matching import Assignment, match
 from symbound.tactics.schema import Schema, schemas_of
-from symbound.tactics.shapes import atoms, free_standing, has_binder, is_quantified, opaque_atoms
+from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.sorts import BOOL, Fun, fits
+from symbound.terms.inspection import is_scalar
+from symbound.terms.sorts import BOOL, INT, fits
 from symbound.terms.substitution import body_at, fresh, unfold
 
-# Proves a goal about numbers from facts, by a deadline. It knows about exp, log and powers.
-Finisher = Callable[[Term, Sequence[Theorem], float], Theorem | None]
 Hints = Sequence[Schema]
 
-# The finisher's seconds for each subgoal, round by round, so that one hopeless subgoal cannot take all the time.
-QUICK, PATIENT = (0.0, 0.3), (2.0, float("inf"))
+# Round by round, the finisher's seconds and Z3's resource limit for each subgoal: no hopeless one takes all the time.
+Rounds = Sequence[tuple[float, int]]
+QUICK, PATIENT = ((0.4, 20_000),), ((2.5, 200_000), (float("inf"), 2_000_000))
 _MAX_DEPTH = 40
-_EFFORT = 60_000
-_ELEMENTARY = (n.Exp, n.Log, n.Pow, n.Sqrt, n.Div, n.Factorial, n.Binomial, n.Pi, n.Derivative)
+_TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative)
 
 
 class _OutOfTimeError(Exception):
@@ -46,30 +48,21 @@ class Search:
         self._tried: set[tuple[object, ...]] = set()
         self._open: list[Term] = []
         self._deadline = self._allowance = 0.0
-        self._wants_finisher = False
+        self._effort = 0
         self.in_use: list[Schema] = []
         self.unmet: list[Term] = []  # premises of hints, and side conditions, that could not be shown
         self.stuck: Term | None = None  # the first innermost goal that could not be shown
 
     def prove(
-        self,
-        context: Context,
-        goal: Term,
-        by: By = None,
-        seconds: float = 600.0,
-        rounds: Sequence[float] = QUICK + PATIENT,
+        self, context: Context, goal: Term, by: By = None, seconds: float = 600.0, rounds: Rounds = QUICK + PATIENT
     ) -> Theorem | None:
         hints = [schema for hint in as_hints(by) for schema in schemas_of(hint)]
         context, self._deadline = context.mentioning(goal), time.monotonic() + seconds
-        try:
-            for self._allowance in rounds if self._finisher else (0.0,):
-                self._failed, self._open, self._wants_finisher = set(), [], False
-                self.in_use, self.unmet, self.stuck = [], [], None
-                theorem = self.solve(context, goal, hints)
-                if theorem or not self._wants_finisher:
+        with suppress(_OutOfTimeError):
+            for self._allowance, self._effort in rounds:
+                self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
+                if theorem := self.solve(context, goal, hints):
                     return theorem
-        except _OutOfTimeError:
-            pass
         return None
 
     def solve(self, context: Context, goal: Term, hints: Hints = ()) -> Theorem | None:
@@ -80,7 +73,7 @@ class Search:
         if known := self.recall(context, key):
             return logic.restate(known, goal)
         attempt = (context, key, *hints)
-        if attempt in self._failed or len(self._open) > _MAX_DEPTH or self._open.count(key) > 1:
+        if attempt in self._failed or len(self._open) > _MAX_DEPTH or self._open.count(key) > 4:
             return None
         if time.monotonic() > self._deadline:
             raise _OutOfTimeError
@@ -93,7 +86,7 @@ class Search:
         return self.remember(logic.restate(theorem, goal))
 
     def recall(self, context: Context, key: Term) -> Theorem | None:
-        earlier = (theorem for theorem in self._proved.get(key, ()) if theorem.hypotheses <= context.hypotheses)
+        earlier = (theorem for theorem in self._proved.get(key, ()) if context.admits(theorem))
         return context.facts.get(key) or next(earlier, None)
 
     def remember(self, theorem: Theorem) -> Theorem:
@@ -131,7 +124,7 @@ class Search:
                 return boundedness.integrable(self, context, goal, hints)
             case n.App(n.Support(law), points) if isinstance(unfold(law), n.Independent):
                 meaning = sample_support(points, unfold(law))
-                entries = self.solve(context, meaning.conclusion.right, hints)
+                entries = self.directly(context, meaning.conclusion.right)
                 return entries and hence(goal, meaning, entries)
             case n.Iff(n.Integrable() as first, n.Integrable() as second) if first.law is second.law:
                 if theorem := congruence.equal_binders(self, context, first, second, hints):
@@ -142,15 +135,49 @@ class Search:
         return self._atomic(context, goal, hints)
 
     def with_hints(self, context: Context, goal: Term, hints: Hints) -> list[tuple[Schema, Theorem]]:
+        before = time.monotonic()
         routine = [schema for hint in as_hints(self._routine(goal)) for schema in schemas_of(hint)]
+        self._deadline += time.monotonic() - before  # a lemma's first use proves it, which is not this step's work
         return [*hinted(self, context, goal, hints), *hinted(self, context, goal, routine)]
 
+    def plainly(self, context: Context, goal: Term) -> Theorem | None:
+        """A goal such as the sign of a coefficient, by arithmetic on the facts about the same variables."""
+        key = normal(goal)
+        if isinstance(key, n.Truth):
+            return logic.evident(goal) if key.value else None
+        if known := self.recall(context, key):
+            return logic.restate(known, goal)
+        if opaque_atoms(goal):
+            return self.solve(context, goal)
+        facts = [fact for formula, fact in context.facts.items() if not opaque_atoms(formula)]
+        theorem = self._arithmetic(goal, connected(goal, facts), "smt")
+        if theorem is None and any(map(_is_transcendental, atoms(key))):
+            theorem = self._by_finisher(goal, connected(goal, facts))
+        return theorem and self.remember(theorem)
+
+    def directly(self, context: Context, goal: Term) -> Theorem | None:
+        """A goal that needs no more than instances of what is known."""
+        if isinstance(goal, n.ForAll):
+            x = fresh(goal.var, context.variables | goal.free)
+            theorem = self.recall(context, normal(goal)) or self.directly(context.introducing(x), body_at(goal, x))
+            return theorem and (theorem if same(theorem.conclusion, goal) else self.remember(logic.generalise(x, theorem)))
+        inner = saturated(self, context, [goal])
+        facts = [fact for formula, fact in inner.facts.items() if not has_binder(formula)]
+        theorem = self._arithmetic(goal, facts, "smt")
+        return theorem and context.leave(inner, theorem)
+
     def _atomic(self, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+        if not (hints or opaque_atoms(goal)) and (theorem := self.plainly(context, goal)):
+            return theorem
         instances = self.with_hints(context, goal, hints)
         inner = context.knowing(theorem for _, theorem in instances)
         inner = saturated(self, inner, [goal, *[theorem.conclusion for _, theorem in instances]])
-        theorem = self.by_arithmetic(inner, goal) if self._is_covered(inner, goal) else None
+        theorem = self.at_leaf(inner, goal) if self._is_covered(inner, goal) else None
+        if theorem is None and free_standing(goal) and self._is_covered(inner, goal):
+            inner = saturated(self, inner, [goal, *[fact.conclusion for fact in inner.facts.values()]])
+            theorem = self.at_leaf(inner, goal)
         if theorem is None and isinstance(goal, n.Exists):
+            inner = with_witnesses(self, inner)
             theorem = self._by_witness(inner, goal, hints)
         if theorem is None and has_binder(goal):
             theorem = descent.descend(self, inner, goal, hints, instances)
@@ -166,52 +193,73 @@ class Search:
     def _last_resort(self, context: Context, goal: Term, hints: Hints) -> Theorem | None:
         inner = context.knowing(congruence.comparisons(self, context, goal, hints))
         inner = saturated(self, inner, [goal, *[fact.conclusion for fact in inner.facts.values()]])
-        theorem = self.by_arithmetic(inner, goal)
-        if theorem is None and self._is_covered(inner, goal):
-            theorem = self.by_arithmetic(inner, goal, nonlinear=True)
-        theorem = theorem or congruence.by_cases(self, inner, goal, hints) or self._by_finisher(inner, goal)
+        if self._is_covered(inner, goal) or any(map(_is_closed_fold, atoms(normal(goal)))):
+            theorem = self.at_leaf(inner, goal)
+            if theorem is None and (signs := congruence.signs(self, inner, goal)):
+                theorem = self.at_leaf(inner.knowing(signs), goal)
+        else:
+            theorem = self.by_arithmetic(inner, goal)  # the facts may contradict each other
+        theorem = theorem or congruence.by_cases(self, inner, goal, hints)
         return theorem and context.leave(inner, theorem)
 
-    def by_arithmetic(self, context: Context, goal: Term, nonlinear: bool = False) -> Theorem | None:
+    def by_arithmetic(self, context: Context, goal: Term) -> Theorem | None:
+        return self._arithmetic(goal, bearing_on(goal, list(context.facts.values())), "smt")
+
+    def at_leaf(self, context: Context, goal: Term) -> Theorem | None:
         facts = bearing_on(goal, list(context.facts.values()))
-        attempt = (normal(goal), nonlinear, *[fact.conclusion for fact in facts])
-        if attempt in self._tried:
-            return None
-        theorem = arithmetic(goal, facts, "nlsat" if nonlinear else "smt", _EFFORT)
+        theorem = self._arithmetic(goal, facts, "smt")
+        if theorem or is_quantified(goal):
+            return theorem
+        facts = connected(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)])
+        formulas = [normal(goal), *[normal(fact.conclusion) for fact in facts]]
+        found = [atom for formula in formulas for atom in atoms(formula)]
+        if is_nonlinear(formulas[0]) or not opaque_atoms(goal):
+            theorem = self._arithmetic(goal, facts, "nlsat")
+        if theorem is None and any(_is_transcendental(atom) or _is_closed_fold(atom) for atom in found):
+            theorem = self._by_finisher(goal, facts)
+        return theorem
+
+    def _arithmetic(self, goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem | None:
+        attempt = (normal(goal), method, self._effort, *[fact.conclusion for fact in facts])
+        theorem = None if attempt in self._tried else arithmetic(goal, facts, method, self._effort)
         if theorem is None:
             self._tried.add(attempt)
         return theorem
 
-    def _by_finisher(self, context: Context, goal: Term) -> Theorem | None:
-        facts = bearing_on(goal, list(context.facts.values()))
-        formulas = [normal(goal), *[normal(fact.conclusion) for fact in facts]]
-        scalar_folds = any(isinstance(atom, n.Fold) and not _has_unknown_function(atom) for atom in atoms(formulas[0]))
-        if not scalar_folds:
-            if not self._is_covered(context, goal):
-                return None
-            if not any(isinstance(atom, _ELEMENTARY) for formula in formulas for atom in atoms(formula)):
-                return None
-        self._wants_finisher = True
-        if not (self._finisher and self._allowance):
+    def _by_finisher(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+        attempt = (normal(goal), self._allowance, *[fact.conclusion for fact in facts])
+        if self._finisher is None or attempt in self._tried:
             return None
-        facts += congruence.signs(self, context, goal)
-        return self._finisher(goal, facts, min(self._deadline, time.monotonic() + self._allowance))
+        theorem = by_numbers_alone(self._finisher, goal, facts, min(self._deadline, time.monotonic() + self._allowance))
+        if theorem is None:
+            self._tried.add(attempt)
+        return theorem
 
     def _by_witness(self, context: Context, goal: n.Exists, hints: Hints) -> Theorem | None:
-        named = [*reversed(context.introduced), *sorted(context.variables - set(context.introduced), key=str)]
+        if isinstance(goal.body, n.Eq) and goal.body.left is goal.var and goal.var not in goal.body.right.free:
+            return apply(logic.exists_introduction(goal, goal.body.right))
+        named = sorted(context.variables, key=str)
         limits = (
             [part.left for part in goal.body.args if isinstance(part, n.Le)] if isinstance(goal.body, n.And) else []
         )
         limits += [part.left for part in goal.body.args[:1] if isinstance(part, n.And) for part in part.args[:1]]
-        for witness in dict.fromkeys([*limits, *named]):
+        unknown = Assignment(frozenset([goal.var]), polymorphic=False)
+        matched = (match(goal.body, fact.conclusion, unknown, lenient=False) for fact in context.facts.values())
+        seen = [state.values[goal.var] for states in matched for state in states if state.values]
+        for witness in dict.fromkeys([*seen, *reversed(context.introduced), *limits, *named]):
             fitting = goal.var not in witness.free and fits(witness.sort, goal.var.sort)
             if fitting and (theorem := self.solve(context, body_at(goal, witness), hints)):
                 return logic.modus_ponens(logic.exists_introduction(goal, witness), theorem)
         return None
 
 
-def _has_unknown_function(term: Term) -> bool:
-    return any(isinstance(variable.sort, Fun) for variable in term.free)
+def _is_closed_fold(atom: Term) -> bool:
+    return isinstance(atom, n.Fold) and is_scalar(atom)
+
+
+def _is_transcendental(atom: Term) -> bool:
+    is_polynomial = isinstance(atom, n.Pow) and isinstance(atom.right, n.Num) and atom.right.sort == INT
+    return isinstance(atom, (*_TRANSCENDENTAL, n.Pow)) and not is_polynomial
 
 
 def _simpler_form(goal: Term) -> Term | None:

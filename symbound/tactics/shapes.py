@@ -8,6 +8,7 @@ from functools import lru_cache
 from symbound.kernel.normal import normal, polynomial
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.inspection import subterms
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
 
@@ -35,6 +36,12 @@ def has_binder(term: Term) -> bool:
 
 def is_quantified(formula: Term) -> bool:
     return any(isinstance(atom, n.Binder) and atom.sort == BOOL for atom in atoms(formula))
+
+
+def is_nonlinear(formula: Term) -> bool:
+    """Of a formula in normal form."""
+    products = (part for part in subterms(formula) if isinstance(part, n.Mul | n.Pow | n.Div))
+    return any(not (isinstance(part, n.Mul) and isinstance(part.left, n.Num)) for part in products)
 
 
 def slack(relation: Term) -> Term | None:
@@ -78,15 +85,15 @@ def combination(term: Term) -> Combination:
 
 
 @lru_cache(maxsize=1 << 14)
-def _nesting(binder: Term) -> tuple[object, ...]:
+def nesting(binder: Term) -> tuple[object, ...]:
     """The kinds of the binders in a term, outermost first, with the sorts that they bind."""
     inside = [atom for atom in atoms(binder.body) if isinstance(atom, n.Binder) and not isinstance(atom, n.Lambda)]
-    return (type(binder), binder.var.sort, frozenset(map(_nesting, inside)))
+    return (type(binder), binder.var.sort, frozenset(map(nesting, inside)))
 
 
 def is_balanced(term: Term) -> bool:
     """Whether each binder that the term is linear in has a partner of the same build."""
-    return all(count > 1 for count in Counter(_nesting(binder) for _, binder in combination(term)).values())
+    return all(count > 1 for count in Counter(nesting(binder) for _, binder in combination(term)).values())
 
 
 def without(term: Term, dropped: Combination) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, ClassVar, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -14,6 +15,11 @@ from symbound.terms.sorts import BOOL, Sort
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _CLASSES: dict[str, type[Term]] = {}
+
+
+@lru_cache(maxsize=1 << 12)
+def _checksum(label: str) -> int:
+    return crc32(label.encode())
 
 
 def _operator(name: str, *, swapped: bool = False) -> Callable[[Term, object], Term]:
@@ -61,7 +67,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
             node.__dict__.update(zip(cls.__match_args__, data + args, strict=True), data=data)
             node.free = frozenset().union(*[arg.free for arg in args])
             node.height = max([arg.height for arg in args], default=0)
-            node.digest = hash((crc32(node._label().encode()), *[arg.digest for arg in args]))
+            node.digest = hash((_checksum(node._label()), *[arg.digest for arg in args]))
             node.sort = node._check()
             node = _interned.setdefault(key, node)
         return cast(Self, node)
@@ -80,11 +86,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
     def __hash__(self) -> int:
         return self.digest
 
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-    def __ne__(self, other: object) -> bool:
-        return self is not other
+    __eq__, __ne__ = object.__eq__, object.__ne__
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return type(self)._make, (self.data, self.args)

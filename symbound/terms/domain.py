@@ -26,6 +26,7 @@ def for_all(variable: n.Var, condition: Term) -> Term:
     return n.ForAll(variable, condition) if variable in condition.free else condition
 
 
+@lru_cache(maxsize=1 << 14)
 def belongs(value: Term, among: Term) -> Term:
     """The condition that `value` is in a class, or is a point that a law can yield."""
     if isinstance(among.sort, Law):

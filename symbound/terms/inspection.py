@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
@@ -43,12 +44,14 @@ def conjuncts(formula: Term) -> list[Term]:
     return [] if formula is n.TRUE else [formula]
 
 
+@lru_cache(maxsize=1 << 14)
 def unfold_all(term: Term) -> Term:
     """The term with no names and no applied lambdas left anywhere."""
     term = unfold(term)
     return term.rebuild(*map(unfold_all, term.args)) if term.args else term
 
 
+@lru_cache(maxsize=1 << 14)
 def is_scalar(term: Term) -> bool:
     """Whether the term is about numbers alone: no function variables, laws, quantifiers or suprema."""
     return all(

@@ -17,6 +17,10 @@ from symbound.terms.sympy_bridge import as_term
 # Variables. One that is declared with a range and left free in a statement is assumed to lie in that range.
 
 
+def variable(name: str, sort: Sort) -> n.Var:
+    return n.Var(name, sort)
+
+
 def real(name: str) -> n.Var:
     return n.Var(name, REAL)
 
@@ -56,9 +60,9 @@ def law(name: str, point: Sort = REAL) -> n.Var:
     return n.Var(name, Law(point))
 
 
-def where(variable: n.Var, condition: Term) -> Term:
-    """The class of the values of `variable` that meet the condition."""
-    return n.Lambda(variable, condition)
+def where(x: n.Var, condition: Term) -> Term:
+    """The class of the values of `x` that meet the condition."""
+    return n.Lambda(x, condition)
 
 
 def index(name: str, low: object, high: object) -> n.Var:
@@ -122,7 +126,8 @@ def _quantify(quantifier: type[n.Quantifier], connective: type[Term]) -> Callabl
     def build(x: n.Var, among: Term | None, body: Term) -> Term:
         if among is not None and x in among.free:
             raise InputError(f"the range of `{x}` cannot mention `{x}`")
-        return quantifier(x, body if among is None else connective(belongs(x, among), body))
+        is_bare = among is None or (connective is n.And and body is belongs(x, among))
+        return quantifier(x, body if is_bare else connective(belongs(x, among), body))
 
     return build
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from symbound.terms.base import Term
 from symbound.terms.nodes import App, Binder, Default, Lambda, Named, Var
@@ -63,21 +64,22 @@ def _walk(term: Term, values: dict[Term, Term], spaces: Mapping[Space, Sort], do
     return result
 
 
+@lru_cache(maxsize=1 << 16)
 def body_at(binder: Binder, value: Term) -> Term:
     return substitute(binder.body, {binder.var: value})
 
 
 def unfold(term: Term) -> Term:
     """Remove names and apply functions, at the head of the term only."""
-    match term:
-        case Named():
-            return unfold(term.value)
-        case App(function, arg):
-            head = unfold(function)
-            if isinstance(head, Lambda):
-                return unfold(body_at(head, arg))
-            return term if head is function else App(head, arg)
-    return term
+    return _unfolded(term) if isinstance(term, App | Named) else term
+
+
+@lru_cache(maxsize=1 << 16)
+def _unfolded(term: App | Named) -> Term:
+    if isinstance(term, Named):
+        return unfold(term.value)
+    head = unfold(term.function)
+    return unfold(body_at(head, term.arg)) if isinstance(head, Lambda) else App(head, term.arg)
 
 
 def replace(term: Term, changes: Mapping[Term, Term]) -> Term:

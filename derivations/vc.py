@@ -1,0 +1,101 @@
+"""Bounds by the VC dimension."""
+
+from symbound import (
+    Eq,
+    between,
+    cite,
+    define,
+    e,
+    exists,
+    fn,
+    forall,
+    index,
+    log,
+    member,
+    sequence,
+    signs,
+    sqrt,
+    theorem,
+    variable,
+)
+
+from .classification import (
+    class_complexity,
+    classification_bound,
+    classification_bound_expected,
+    classifying,
+    inputs,
+    mean_class_complexity,
+    mistake_complexity,
+    sign_valued,
+    whp,
+    zero_one_on_sample,
+)  # fmt: skip
+from .massart import covered_class, few_patterns, g, j, represent
+from .sauer import d, partial_row, sauer_sum
+from .setting import S, confident, delta, half_slack, i, m, slack
+from .zero_one import H, h, x
+
+
+def vc_at_most(classifiers, size):
+    """No `size` + 1 points are shattered: some labelling of them is out of the class's reach."""
+    C = variable("C", classifiers.sort)
+    c, labels, place = member("h", C), signs("tau", d + 1), index("i", 1, d + 1)
+    points = sequence("x", c.sort.source)
+    shattered = forall[labels](exists[c](forall[place](Eq(c(points[place]), labels[place]))))
+    return define("VC_dimension_at_most", [C, d], ~exists[points](shattered), r"\mathrm{VC}(#1) \le #2")(classifiers, size)
+
+
+sauer_shelah = cite(
+    "sauer-shelah",
+    few_patterns(x, partial_row(m, d)),
+    given=[m >= 1, d >= 1, *sign_valued, vc_at_most(H, d)],
+    title="The Sauer-Shelah lemma",
+    description="A class that shatters no $d + 1$ points has few patterns on any $m$ points.",
+    reference="N. Sauer, On the density of families of sets, 1972",
+)
+
+small_class = [*classifying, between(1, d, m), vc_at_most(H, d)]
+capacity = sqrt(2 * d * log(e * m / d) / m)
+
+
+@theorem(forall[S](class_complexity(S) <= capacity), given=small_class, title="The complexity of a VC class", formula=capacity)
+def vc_rademacher(step):
+    """Massart's lemma, for the patterns that Sauer's lemma leaves."""
+    count = partial_row(m, d)
+    step.have(between(1, count, (e * m / d) ** d), by=sauer_sum)
+    step.obtain(g, represent(count, inputs), by=sauer_shelah(x=inputs))
+    patterns = {"u": fn[h](fn[i](h(inputs[i]))), "v": fn[j](fn[i](g[j](inputs[i])))}
+    step.le(2 * sqrt(log(count) / (2 * m)), by=covered_class(F=H, N=count, a=-1, b=1, **patterns))
+    step.le(capacity)
+
+
+@theorem(forall[S](mistake_complexity(S) <= capacity), given=small_class, title="The complexity of the mistakes of a VC class", formula=capacity)
+def vc_rademacher_mistakes(step):
+    """As on the slides. In truth it is at most half of this."""
+    step.eq(class_complexity(S) / 2, by=zero_one_on_sample(S))
+    step.le(capacity, by=vc_rademacher(S))
+
+
+@theorem(whp(capacity + 3 * half_slack), given=[*small_class, *confident], title="The VC bound", formula=capacity + 3 * half_slack)
+def vc_bound(step):
+    """The classification bound, with the complexity bounded for every sample."""
+    step.likely(step.have(classification_bound.statement, by=classification_bound))
+    step.by(vc_rademacher(S))
+
+
+@theorem(whp(capacity + slack(delta)), given=[*small_class, *confident], title="The VC bound, sharper", formula=capacity + slack(delta))
+def vc_bound_sharp(step):
+    """As the bound on the complexity holds for every sample, one confidence term is enough."""
+    step.have(mean_class_complexity <= capacity, by=vc_rademacher)
+    step.likely(step.have(classification_bound_expected.statement, by=classification_bound_expected))
+
+
+single_root = sqrt(5) * sqrt((d * log(e * m / d) + log(1 / delta)) / (2 * m))
+
+
+@theorem(whp(single_root), given=[*small_class, *confident], title="The VC bound under one root", formula=single_root)
+def vc_bound_single_root(step):
+    r"""The $O(\cdot)$ of the slides, with its constant made explicit."""
+    step.have(capacity + slack(delta) <= single_root)
+    step.likely(step.have(vc_bound_sharp.statement, by=vc_bound_sharp))

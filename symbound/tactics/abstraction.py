@@ -1,0 +1,46 @@
+"""Handing a goal to a prover that knows only numbers: whatever else it mentions goes under a variable's name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import is_scalar
+from symbound.terms.sorts import BOOL, is_number
+from symbound.terms.substitution import unfold
+
+# Proves a goal about numbers from facts, by a deadline. It knows about exp, log and powers.
+Finisher = Callable[[Term, Sequence[Theorem], float], Theorem | None]
+
+
+def _is_foreign(term: Term) -> bool:
+    if isinstance(term, n.Binder):
+        return not is_scalar(term)
+    return not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args)
+
+
+def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
+    names: dict[Term, n.Var] = {}
+
+    def abstract(term: Term) -> Term:
+        term = unfold(term)
+        if not _is_foreign(term):
+            return term if isinstance(term, n.Binder) else term.rebuild(*map(abstract, term.args))
+        if normal(term) is not term:
+            return abstract(normal(term))
+        return names.setdefault(term, n.Var(f"%atom{len(names)}", term.sort))
+
+    assumed = {abstract(fact.conclusion): fact for fact in facts}
+    theorem = finisher(abstract(goal), [logic.assume(formula) for formula in assumed], deadline)
+    if theorem is None:
+        return None
+    needed = [formula for formula in assumed if formula in theorem.hypotheses]
+    for formula in reversed(needed):
+        theorem = logic.discharge(formula, theorem)
+    theorem = logic.instantiate(theorem, {name: atom for atom, name in names.items()})
+    for formula in needed:
+        theorem = logic.modus_ponens(theorem, assumed[formula])
+    return logic.restate(theorem, goal)
