@@ -24,4 +24,5 @@ CHAPTERS = [
     "vc_sample_sizes",
     "halfspaces",
     "errata_concentration",
+    "errata_classes",
 ]

@@ -57,6 +57,7 @@ def ball_is_bounded(step):
 def kernel_rademacher(step):
     r"""$\phi_i$ is the image of point $i$ under the feature map, so the sum in the hypothesis is the trace of the Gram matrix."""
     step.have(ball_is_bounded.statement, by=ball_is_bounded)
+    step.have(total[i](inner(phi[i], phi[i])) >= 0)
     with step.claim(forall[i](forall[j](Eq(E[sigma](sigma[i] * sigma[j]), indicator(Eq(i, j)))))) as orthogonal:
         with step.case(Ne(i, j)):
             step.by(why="the signs are independent and centred")

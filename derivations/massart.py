@@ -73,6 +73,7 @@ def massart(step):
     with step.claim(forall[lam]((lam > 0) >> (exp(lam * largest) <= N * exp(lam**2 * r**2 / 2)))) as moments:
         step.le(E[sigma](exp(lam * sup[j](correlation))), by=jensen_exp(X=fn[sigma](lam * sup[j](correlation))))
         step.le(E[sigma](total[j](exp(lam * correlation))), by=soft_maximum(Y=fn[j](correlation)))
+        step.eq(total[j](E[sigma](exp(lam * correlation))))
         step.le(total[j](exp(lam**2 * total[i](v(j, i) ** 2) / 2)), by=sign_moments(Y=v(j)))
         step.le(N * exp(lam**2 * r**2 / 2))
     tuned = step.have(forall[lam]((lam > 0) >> (lam * largest <= log(N) + lam**2 * r**2 / 2)), by=moments(lam))

@@ -102,6 +102,8 @@ if "IPython" in sys.modules:
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("bounds", "catalogue", "lemmas"):
+        return importlib.import_module(f"symbound.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'symbound' has no attribute {name!r}")
     return getattr(importlib.import_module(f"symbound.{_HOMES[name]}"), name)

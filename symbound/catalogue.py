@@ -85,6 +85,13 @@ def errata(*names: str) -> list[Erratum]:
     return [found.check() for found in [*map(misprint, names)] or misprints()]
 
 
+def title_of(name: str) -> str:
+    """What to call a shipped theorem or lemma; nothing for any other name."""
+    from symbound import lemmas
+
+    return lemmas.describe(name) or (get(name).title if name in names() else "")
+
+
 def _named(name: str, among: Iterable[Derivation], place: str) -> Derivation:
     others = []
     for derivation in among:
@@ -137,7 +144,7 @@ def load(path: Path) -> list[Derivation]:
 def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
     def is_wanted(path: Path) -> bool:
         hidden = any(part.startswith(".") or part in _NOT_THE_USERS for part in path.relative_to(folder).parts)
-        return path.suffix in suffixes and not hidden and path.is_file()
+        return path.suffix.lower() in suffixes and not hidden and path.is_file()
 
     return sorted(filter(is_wanted, folder.rglob("*")))
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from symbound.errors import InputError
+from symbound.render.terminal import safe
 
 # Each command is the function `command` of a module in this package.
 _COMMANDS = {
@@ -32,7 +33,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"error: {error}", err=True)
+            click.echo(f"error: {safe(error, lines=True)}", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)

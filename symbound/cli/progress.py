@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, Self
 
@@ -43,12 +45,17 @@ class Progress:
             self._change(**{key: value for key, value in changes.items() if value is not None})
 
     def echo(self, text: str) -> None:
-        """Print to standard output without tearing the bar."""
+        with self.paused():
+            click.echo(text)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For printing to standard output without tearing the bar."""
         with self._lock:
             in_the_way = self._display and sys.stdout.isatty()
             if in_the_way:
                 self._display.stop()
-            click.echo(text)
+            yield
             if in_the_way:
                 self._display.start()
 

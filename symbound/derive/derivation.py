@@ -101,6 +101,11 @@ class Derivation(Usable):
         """m, if the numeric function is the least integer m that is at least `formula`."""
         return self._least or self._answer.least
 
+    def unchecked(self) -> Report:
+        """What the theorem says, with the verdict `unknown`."""
+        words = self.title, self.description, self.reference
+        return Report(self.name, Verdict.UNKNOWN, self.statement, self.given, (), *words, self.file, self.line)
+
     def check(self) -> Report:
         return self._checked()[0]
 
@@ -126,8 +131,7 @@ class Derivation(Usable):
         start, hypotheses = time.monotonic(), all_of(with_definedness(self.given))
         outer, usable = Context(), hypotheses >> self.statement
         context = outer.assuming(hypotheses)
-        report = Report(self.name, Verdict.UNKNOWN, self.statement, self.given, (), self.title, self.description)
-        report = replace(report, reference=self.reference, file=self.file, line=self.line)
+        report = self.unchecked()
         steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
         try:
             if new_search().prove(context, n.FALSE, None, 1.0, [(0.05, 20_000)]):
@@ -152,7 +156,7 @@ class Derivation(Usable):
             hypotheses >> (defined(self.statement) & self.statement)
         )
         if gaps(whole) or not is_whole or not all(step.verdict.holds for step in steps.steps):
-            reason = f"not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""
+            reason = f"it rests on what is not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""
             return replace(report, verdict=alarm or Verdict.UNKNOWN, reason=reason), logic.cite(usable, Gap(self.name))
         cites = sorted(map(_as_citation, whole.citations), key=lambda citation: citation.name)
         proved = logic.discharge(hypotheses, logic.split(logic.modus_ponens(whole, logic.assume(hypotheses)))[1])

@@ -46,6 +46,7 @@ class Step:
     why: str = ""  # the author's words, which are printed and never checked
     counterexample: Counterexample | None = None
     remaining: str = ""  # for a step that is not proved: what was left to show
+    is_inherited: bool = False  # it would be proved, if only what it uses were
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import cast
 
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import same
 from symbound.prover.general import new_search
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
@@ -142,7 +143,7 @@ class Steps(script.Proof):
             found = counterexample(claim, context, min(self._seconds / 4, 3))
         if theorem is None and found is None:
             theorem = self._search.prove(context, goal, by, deadline - time.monotonic(), PATIENT)
-        if theorem is not None:
+        if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
             return theorem, _with_verdict_of(step, theorem)
         remaining = "" if found else self._remaining(goal, time.monotonic() > deadline)
         step = replace(
@@ -158,7 +159,6 @@ class Steps(script.Proof):
 
 def _with_verdict_of(step: Step, theorem: Theorem) -> Step:
     if gaps(theorem):
-        return replace(
-            step, verdict=Verdict.UNKNOWN, remaining=f"it rests on {', '.join(gaps(theorem))}, which is not proved"
-        )
+        cause = f"it rests on {', '.join(gaps(theorem))}, which is not proved"
+        return replace(step, verdict=Verdict.UNKNOWN, remaining=cause, is_inherited=True)
     return replace(step, verdict=Verdict.CITED if theorem.citations else Verdict.PROVED)

@@ -85,7 +85,7 @@ def _expanded(term: Term) -> Term:
             meaning = n.If(event, n.ONE, n.ZERO)
         case n.Euler():
             meaning = n.Exp(n.ONE)
-        case n.Pow(base, exponent) if same(base, n.Euler()):
+        case n.Pow(base, exponent) if unfold(base) is n.Euler():
             meaning = n.Exp(exponent)
         case n.Log2(a):
             meaning = n.Log(a) / n.Log(2)

@@ -99,6 +99,7 @@ def integrable_pair(step: Proof) -> None:
     step.have(forall[S](integrable[z](body)))
     step.have(integrable[S](E[z](abs(f(z))) * abs(g(S[l]))), by=integrable_marginal(f=fn[y](abs(g(y))), k=l))
     step.have(Iff(integrable[S](E[z](abs(body))), integrable[S](E[z](abs(f(z))) * abs(g(S[l])))))
+    step.have(integrable[S](E[z](abs(body))))
     step.by(integrable_resampled(k=k))
 
 

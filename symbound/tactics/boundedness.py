@@ -155,9 +155,10 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
         return apply(expectation.integrable_if_bounded(goal), bound)
     inner = context.knowing(theorem for _, theorem in search.with_hints(context, goal, hints))
     inner = saturated(search, inner, [goal])
-    theorem = search.recall(inner, normal(goal)) or _by_linearity(search, inner, goal, hints)
+    alike = [fact for formula, fact in inner.facts.items() if normal(goal) in atoms(formula)]
+    theorem = (alike and follows(goal, *inner.facts.values())) or None
+    theorem = theorem or _by_linearity(search, inner, goal, hints)
     theorem = theorem or _with_cases_settled(search, inner, goal, hints) or _by_domination(search, inner, goal)
-    theorem = theorem or follows(goal, *inner.facts.values())
     return theorem and context.leave(inner, theorem)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, ClassVar, Self, cast
@@ -14,6 +15,7 @@ from symbound.errors import InputError
 from symbound.terms.sorts import BOOL, Sort
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+atexit.register(_interned.clear)  # later on, comparing its keys would need modules that are gone
 _CLASSES: dict[str, type[Term]] = {}
 
 

@@ -1,0 +1,121 @@
+"""Checked theorems as text for a terminal, and as JSON."""
+
+from __future__ import annotations
+
+import os
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from symbound.derive.report import Report, Step
+from symbound.render.terminal import counterexample_lines, safe
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import subterms
+from symbound.verdict import Verdict
+
+Paint = Callable[[Verdict], str]
+_OPENINGS = {
+    "have": "have", "claim": "claim", "case": "case", "suffices": "it suffices that", "conclusion": "so",
+    "likely": "but for the allowed chance,", "statement": "defined:", "witness": "take {}:", "obtain": "obtain {} with",
+    "induction": "induction on {}; base case",
+}  # fmt: skip
+_SIGNS = {n.Eq: "=", n.Le: "<=", n.Lt: "<", n.Ge: ">=", n.Gt: ">", n.Iff: "iff"}
+
+
+def _place(file: str, line: int) -> str:
+    try:
+        nearby = os.path.relpath(file)
+    except ValueError:  # on another drive
+        nearby = file
+    return safe(f"{file if nearby.startswith('..') else nearby}:{line}")
+
+
+def summary(report: Report, paint: Paint) -> Iterator[str]:
+    """One line for the theorem, then a diagnostic for each step that fails."""
+    cites = f"  (cites {', '.join(citation.name for citation in report.cites)})" if report.cites else ""
+    yield f"{paint(report.verdict)}{' ' * (10 - len(report.verdict))}{safe(report.name + cites)}"
+    failing = [step for step in report.steps if not step.verdict.holds and not step.is_inherited]
+    for step in failing:
+        yield f"  {_place(step.file, step.line)}: {paint(step.verdict)}: {safe(step.formula)}"
+        yield f"    {step.line} | {safe(step.source)}"
+        yield from (f"    {line}" for line in _details(step))
+    if report.reason and (report.verdict == Verdict.ERROR or not failing):
+        yield f"  {safe(report.reason)}"
+    elif inherited := sorted({step.line for step in report.steps if step.is_inherited}):
+        yield f"  the steps on line{'s' * (len(inherited) > 1)} {', '.join(map(str, inherited))} rest on what is not proved"
+
+
+def _details(step: Step) -> Iterator[str]:
+    yield from counterexample_lines(step.counterexample) if step.counterexample else ()
+    if step.remaining:
+        yield safe(step.remaining)
+    if step.verdict == Verdict.UNKNOWN and step.remaining.startswith("it remains"):
+        yield "help: split the step, or name a theorem that gives it with by="
+
+
+def description(report: Report, paint: Paint, title_of: Callable[[str], str]) -> Iterator[str]:
+    """Everything about a theorem: its statement, hypotheses, steps, and what it rests on."""
+    yield f"{safe(report.name)}: {paint(report.verdict)}"
+    for words in (report.title, report.description, report.reason):
+        yield from (f"  {safe(line)}" for line in textwrap.wrap(words, 110))
+    terms = [report.statement, *report.given, *[step.formula for step in report.steps]]
+    cited = [f"{c.name}: {c.statement}  [{c.reference}]" for c in report.cites]
+    sections = {
+        "Statement": [safe(report.statement)],
+        "Hypotheses": [safe(condition) for condition in report.given],
+        "Where": [safe(_definition(part)) for part in subterms(*terms) if isinstance(part, n.Named)],
+        "Steps": list(_steps(report, paint)),
+        "Rests on": [safe(f"{name}: {title_of(name)}".removesuffix(": ")) for name in report.uses],
+        "Cites": list(map(safe, cited)),
+        "Standing assumptions": ["every function is measurable"] * any(isinstance(t, n.Draw) for t in subterms(*terms)),
+        "Reference": [safe(report.reference)] * bool(report.reference),
+        "Source": [_place(report.file, report.line)],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield from ("", heading, *[f"  {line}" for line in lines])
+
+
+def _definition(named: n.Named) -> str:
+    head: Term = named
+    body = named.value
+    while isinstance(body, n.Lambda):
+        head, body = head(body.var), body.body
+    return f"{head} = {body}"
+
+
+def _steps(report: Report, paint: Paint) -> Iterator[str]:
+    last: Term | None = None
+    for step in report.steps:
+        indent = "  " * step.depth
+        if step.kind == "link":
+            if step.formula.left is not last:
+                yield indent + safe(step.formula.left)
+            text, last = f"  {_SIGNS[type(step.formula)]} {step.formula.right}", step.formula.right
+        else:
+            text, last = f"{_OPENINGS[step.kind].format(step.variable)} {step.formula}", None
+        reasons = "; ".join(filter(None, [step.why, ", ".join(step.by)]))
+        mark = "" if step.verdict.holds else f"  {paint(step.verdict)}"
+        yield indent + safe(text + (f"    [{reasons}]" if reasons else "")) + mark
+        yield from () if step.verdict.holds else (f"{indent}    {line}" for line in _details(step))
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    return {
+        "name": report.name,
+        "verdict": report.verdict,
+        "cites": [citation.name for citation in report.cites],
+        "steps": list(map(_step_json, report.steps)),
+        "statement": str(report.statement),
+        "given": list(map(str, report.given)),
+        "uses": list(report.uses),
+        "seconds": round(report.seconds, 3),
+    } | {key: words for key, words in (("reference", report.reference), ("reason", report.reason)) if words}
+
+
+def _step_json(step: Step) -> dict[str, Any]:
+    fields = {"file": step.file, "line": step.line, "verdict": step.verdict, "kind": step.kind, "formula": str(step.formula)}
+    if step.counterexample:
+        return fields | {"witness": step.counterexample.values, "reason": step.counterexample.explanation}
+    return fields | ({"reason": step.remaining} if step.remaining else {})
