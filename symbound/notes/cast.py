@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from symbound.notes.context import INDICES
 from symbound.notes.facts import Fact, Joint
 from symbound.notes.formulas import general
 from symbound.notes.trees import bases, labels, show
@@ -26,6 +27,7 @@ class Actor:
     declaration: Fact | None = None
     is_sequence: bool = False
     is_function: bool = False
+    two_values: Fact | None = None  # says that it is one of two numbers
 
 
 @dataclass
@@ -75,6 +77,17 @@ def cast_of(step: Node, premises: Sequence[Node], facts: Sequence[Fact]) -> Cast
         {letter: _actor(letter, declared.get(letter), step, premises) for letter in sorted(letters)},
         set(declared) - letters,
     )
+    for fact in facts:
+        if fact.role == "condition" and fact.node.kind == "or" and len(fact.node.args) == 2:
+            variable = fact.node.args[0].args[0]
+            is_every = all(show(index) in INDICES for index in variable.args)
+            if (
+                variable.kind == "name"
+                and variable.text in letters
+                and is_every
+                and fact.bases <= {variable.text, *INDICES}
+            ):
+                cast.actors[variable.text].two_values = fact
     subscripts = [{item.text for item in averaged_over(average)} for average in averages if not own_draw(average)]
     listed = set().union(*subscripts)
     actors = cast.actors.values()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symbound.errors import InputError
 from symbound.notes import SUFFIXES
@@ -15,13 +16,15 @@ from symbound.notes.document import Document
 from symbound.notes.macros import Expander
 from symbound.notes.markdown import read_markdown, read_notebook
 from symbound.notes.report import Finding, NotesReport, NoteStep
-from symbound.notes.steps import Case, find_cases
+from symbound.notes.steps import GRACE, Case, find_cases
 from symbound.notes.tex import read_tex
 from symbound.prover.workers import Task, available_cores, run_all
 from symbound.verdict import Verdict
 
+if TYPE_CHECKING:
+    from symbound.notes.textbook import Theorems
+
 DEFAULT_TIMEOUT = 5.0  # seconds for each step
-_GRACE = 2.0  # before a worker that overruns is stopped
 
 File = str | os.PathLike[str]
 
@@ -33,10 +36,12 @@ def check_notes(
     timeout: float | None = None,
     jobs: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    theorems: Theorems | None = None,
 ) -> NotesReport:
     """Judge each relation in the displays of a LaTeX, Markdown, Quarto or R Markdown file, or of a notebook.
 
     `given` holds conditions for the whole document, `macros` files of LaTeX definitions to read first.
+    `theorems` finds a theorem of the catalogue by its name; without it, Hoeffding and the union bound are not used.
     """
     timeout, jobs = DEFAULT_TIMEOUT if timeout is None else timeout, available_cores() if jobs is None else jobs
     if not 0 < timeout < float("inf") or jobs < 1:
@@ -45,7 +50,7 @@ def check_notes(
     facts = [fact for text in conditions for fact in given_facts(text, -1, "given")]
     document = read_document(Path(path), [macros] if isinstance(macros, str | os.PathLike) else list(macros or ()))
     cases = find_cases(document, facts)
-    findings = _judged(cases, timeout, jobs, on_progress)
+    findings = _judged(cases, timeout, jobs, on_progress, theorems)
     steps = [
         NoteStep(
             *document.place(case.at), case.latex, f.verdict, f.formula, f.read_as, f.assumed, f.counterexample, f.reason
@@ -67,8 +72,14 @@ def read_document(path: Path, macros: Sequence[File] = ()) -> Document:
     return expander.document
 
 
-def _judged(cases: Sequence[Case], timeout: float, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:
-    tasks = [Task("symbound.notes.judge:judge", (case, timeout), timeout + _GRACE) for case in cases if case.readings]
+def _judged(
+    cases: Sequence[Case], timeout: float, jobs: int, on_progress: Callable[[int, int], None], theorems: Theorems | None
+) -> list[Finding]:
+    tasks = [
+        Task("symbound.notes.judge:judge", (case, timeout, theorems), timeout + GRACE)
+        for case in cases
+        if case.readings
+    ]
     findings: list[Finding] = []
     wrong: set[int] = set()
     with closing(run_all(tasks, jobs)) as outcomes:  # type: ignore[type-var]

@@ -51,6 +51,12 @@ def _limits(variable: n.Var, premises: Sequence[Premise]) -> tuple[list[Term], l
 
 
 def for_proof(problem: Problem, premises: Sequence[Premise]) -> Iterator[Premise]:
+    counts = {
+        letter
+        for part in subterms(problem.claim)
+        if isinstance(part, n.Fold) and not part.low.free
+        for letter in part.high.free
+    }
     thresholds = {
         part.arg.right
         for part in subterms(problem.claim)
@@ -59,7 +65,11 @@ def for_proof(problem: Problem, premises: Sequence[Premise]) -> Iterator[Premise
     for variable in _numbers([problem.claim, *[premise.term for premise in premises]]):
         if any(_limits(variable, premises)):
             continue
-        if variable in problem.translator.sizes or (SIZES.fullmatch(variable.name) and variable.sort == INT):
+        if (
+            variable in problem.translator.sizes
+            or variable in counts
+            or (SIZES.fullmatch(variable.name) and variable.sort == INT)
+        ):
             yield _convention(variable >= 1)
         elif variable.name in problem.translator.kinds["real"]:
             continue

@@ -32,6 +32,9 @@ def read_inline(tokens: Sequence[Token], usage: Usage) -> Inline:
         return result
     for chain in chains:
         read_chain(chain, usage, result)
+    for member, limits in map(general, result.items):
+        if limits and limits[1].kind == "name" and member.kind == "name":
+            result.facts.append(Fact("integer", limits[1], tokens[0].at))
     return result
 
 

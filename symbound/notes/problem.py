@@ -13,13 +13,15 @@ from symbound.notes.cast import cast_of, unaveraged
 from symbound.notes.context import INDICES, Definitions, generalised, instances, is_only_likely, related
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.translate import Translator
-from symbound.notes.trees import bases, labels, name, show
+from symbound.notes.trees import bases, chance, labels, name, number, relation, show
 from symbound.read.meaning import check_depth
 from symbound.read.syntax import Node
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar, subterms, variables
+from symbound.terms.domain import defined
+from symbound.terms.inspection import conjuncts, is_scalar, subterms, variables
 from symbound.terms.sorts import BOOL, INT, is_number
+from symbound.terms.substitution import body_at
 
 SIZES = re.compile(r"[nmNMTd]'*(_\w+)?")
 _WHOLE = re.compile(r"[nmNMTdk]'*(_\w+)?")
@@ -108,6 +110,26 @@ class Problem:
             return term if term.sort == BOOL else None
         return None
 
+    def finite_moments(self) -> Iterator[Premise]:
+        """Who writes of means and variances takes them to be finite."""
+        averages = [part for node in (self.step, *[fact.node for fact in self.related]) for part in node.walk()]
+        averages = [part for part in averages if part.kind == "chance" and part.text != "P"]
+        for letter, actor in self.cast.actors.items():
+            own = [part for part in averages if letter in bases(part)]
+            if actor.is_function or not own or (actor.is_sequence and not actor.limits):
+                continue
+            variable = name(letter, *[name("i")] * actor.is_sequence)
+            is_quadratic = any(part.text != "E" or _has_square(part, letter) for part in own)
+            for moment in [variable, Node("power", (variable, number(2)))][: 1 + is_quadratic]:
+                node = relation(chance("E", moment), "=", number(0))
+                node = (
+                    Node("big", (name("i"), Node("range", actor.limits or ()), node), "forall")
+                    if actor.is_sequence
+                    else node
+                )
+                with suppress(InputError):
+                    yield Premise(defined(self.translator.term(node)), f"E({show(moment)}) is finite (convention)")
+
     def plain(self, term: Term) -> Term:
         """The term with a variable for each outermost part that is not algebra on numbers."""
         if (
@@ -171,7 +193,27 @@ class Problem:
             )
         if modelled and self.cast.are_apart and len(self.cast.actors) > 1:
             yield f"{' and '.join(self.cast.actors)} are independent of each other"
+        yield from (str(actor.two_values) for actor in self.cast.actors.values() if actor.two_values)
         yield from map(str, self.unfolded)
+
+
+def plain_domain(term: Term) -> list[Term]:
+    """The conditions for the term to have a value, as far as they need no quantifier."""
+    bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
+    return [
+        part
+        for each in (term, *bodies)
+        for part in conjuncts(defined(each))
+        if is_scalar(part) and part.free <= term.free
+    ]
+
+
+def _has_square(node: Node, letter: str) -> bool:
+    counts = {
+        "power": lambda part: 2 * (show(part.args[1]) == "2" and letter in bases(part.args[0])),
+        "factors": lambda part: sum(letter in bases(arg) for arg in part.args),
+    }
+    return any(counts[part.kind](part) > 1 for part in node.walk() if part.kind in counts)
 
 
 def _whole_parts(node: Node) -> set[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from symbound.errors import InputError
 from symbound.notes.directives import HELP, given_facts, integer_facts
@@ -16,10 +15,12 @@ from symbound.notes.formulas import Inline, parse, read_chain, read_inline, stat
 from symbound.notes.grammar import ASYMPTOTIC, MOST_READINGS, Usage, readings
 from symbound.notes.prose import Lead, Sentence
 from symbound.notes.scope import Scope, kind_of
-from symbound.notes.trees import is_symbol, labels, relation, show, symbols
+from symbound.notes.standing import Position, Refutable, standing
+from symbound.notes.trees import relation, show
 from symbound.read.latex_tokens import spell
 from symbound.read.syntax import RELATIONS, FormulaError, Node, Token
 
+GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\biid)(?<!\bEq)(?<!\bcf)(?<!\bresp)[.!?](?=\s|$)|[。！？]")
 _HEADER = re.compile(
     r"(proof|theorem|lemma|proposition|corollary|definition|example|exercise|problem|claim)\b ?([\d.:(]|$)"
@@ -43,9 +44,12 @@ class Case:
     excuse: str = ""
     facts: tuple[Fact, ...] = ()
     guards: tuple[Fact, ...] = ()  # may hold as well: a witness must meet them, but a proof may not use them
-    # What a witness needs: both sides with the same letters; or that, or every range read; or only the latter.
-    refutable: Literal["never", "same letters", "either", "ranges read"] = "never"
+    refutable: Refutable = "never"
     log_base: str = ""  # "2" or "e", if the document says
+
+    @property
+    def has_plain_log(self) -> bool:
+        return any(part.text == "log" and len(part.args) == 1 for part in self.readings[0].walk())
 
 
 def find_cases(document: Document, given: Sequence[Fact]) -> list[Case]:
@@ -149,10 +153,8 @@ class _Walk:
             lambda old: old.at < self.passage and (sentence.turns_to_another_case or bool(old.subjects & cases))
         )
         self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.introduces else None)
-        if len(sentence.words) > 3 * len(sentence.inlines) + 12:
-            self.is_english = sentence.is_english or (
-                self.is_english and sentence.words.isascii() and len(sentence.words) < 40
-            )
+        if sentence.is_english or len(sentence.words) > 4 * len(sentence.inlines) + 30:
+            self.is_english = sentence.is_english
         self.before, self.pending = sentence, None
 
     def _qualify(self, sentence: Sentence, facts: list[Fact]) -> None:
@@ -272,88 +274,14 @@ class _Walk:
                 facts=tuple(dict.fromkeys([*self.given, *self.scope.facts, *self.beside])),
                 log_base=self.log_base,
             )
-            case, fact = self._weighed(case, replace(fact, unsure=len(found) > 1), chain, place, lead)
-            self.cases.append(case)
-            if fact and fact.role == "definition" and place == 0:
-                self.scope.add(self._placed([fact]))
-            elif fact:
-                exported.append(fact)
+            kind, is_implied = self.stating or self.scope.kind, chain.role in ("implies", "iff")
+            position = Position(lead, kind, self.is_english, place, len(chain.signs), is_implied)
+            excuse, refutable, role, is_checked = standing(found[0], fact, case.facts, position)
+            self.cases.append(replace(case, readings=found * is_checked, excuse=excuse, refutable=refutable))
+            if role:
+                fact = replace(fact, role=role, unsure=len(found) > 1, brief=is_implied)
+                self.scope.add(self._placed([fact])) if (role, place) == ("definition", 0) else exported.append(fact)
         self.scope.add(self._placed(exported))
-
-    def _weighed(self, case: Case, fact: Fact, chain: Chain, place: int, lead: Lead) -> tuple[Case, Fact | None]:
-        """How far the relation is a claim at all, and what later steps may take from it."""
-        left, right = case.readings[0].args
-        kind, is_alone = self.stating or self.scope.kind, len(chain.signs) == 1
-        own = [
-            set(map(show, symbols(one))) - set(map(show, symbols(other)))
-            for one, other in ((left, right), (right, left))
-        ]
-        has_bare_side = any(is_symbol(side) and own[which] for which, side in enumerate((left, right)))
-        is_about_chance = any(part.kind == "chance" for part in case.readings[0].walk())
-        is_about_unknowns = any(
-            part.kind in ("apply", "opaque") and show(part) in own[0] | own[1]
-            for side in (left, right)
-            for part in symbols(side)
-        )
-        if chain.role in ("implies", "iff"):
-            return replace(case, refutable="either" if is_alone and lead != "hedged" else "same letters"), replace(
-                fact, role="statement", brief=True
-            )
-        if place > 0:
-            is_careful = lead in ("goal", "hedged", "supposes") or kind == "definition"
-            names_it = (
-                fact.role == "definition"
-                and right.kind == "name"
-                and not any(show(right) in old.subjects for old in case.facts if old.role == "definition")
-            )
-            if (
-                names_it
-                and place == len(chain.signs) - 1
-                and right.text in ("delta", "epsilon")
-                or (names_it and not labels(right) & {label for old in case.facts for label in old.labels})
-            ):
-                return replace(case, excuse="a definition"), fact
-            return replace(case, refutable="same letters" if is_careful else "either"), None
-        if fact.role == "definition" and (is_alone or left.kind in ("name", "apply")):
-            follows = lead == "concludes" and kind not in ("definition", "theorem") and self.is_english
-            is_known = any(old.role == "definition" and _defines(old, left) for old in case.facts)
-            case = replace(case, excuse="a definition", refutable="ranges read" if follows else "never")
-            if kind == "definition" or (lead == "supposes" and is_alone):
-                case = replace(case, readings=())
-            return case, None if lead == "goal" or (is_known and lead != "supposes" and left.kind == "apply") else fact
-        if is_alone and lead == "supposes":
-            return replace(case, excuse="a condition"), fact
-        if is_alone and lead == "goal":
-            return replace(case, excuse="a condition"), replace(
-                fact, role="doubt" if is_about_chance or is_about_unknowns else "condition"
-            )
-        if kind in ("theorem", "definition"):
-            is_refutable = kind == "theorem" and self.is_english and lead != "hedged"
-            return replace(
-                case,
-                excuse=f"a {'statement' if kind == 'theorem' else kind}",
-                refutable="ranges read" if is_refutable else "never",
-            ), None
-        is_statement = has_bare_side or is_about_unknowns or all(own)
-        refutable = (
-            "never"
-            if lead == "hedged"
-            else "either"
-            if (self.is_english or not is_alone) and lead not in ("goal", "supposes")
-            else "same letters"
-        )
-        case = replace(case, excuse="a statement" if is_statement else "", refutable=refutable)  # type: ignore[arg-type]
-        return case, replace(fact, role="statement") if is_statement else None
-
-
-def _defines(definition: Fact, side: Node) -> bool:
-    old = definition.node.args[0]
-    return (
-        old.kind == side.kind == "apply"
-        and old.args[0].text == side.args[0].text.rstrip("'")
-        and len(old.args) == len(side.args)
-        and (old == side or side.args[0].text[-1] == "'")
-    )
 
 
 def _read(tokens: Sequence[Token], usage: Usage, at: int) -> list[Node]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 
 from symbound.notes.cast import Cast, averaged_over, own_draw
 from symbound.notes.context import INDICES
@@ -21,7 +21,7 @@ from symbound.terms import nodes as n
 from symbound.terms.domain import belongs
 from symbound.terms.inspection import subterms
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError
-from symbound.terms.substitution import fresh, replace
+from symbound.terms.substitution import fresh, replace, substitute
 
 _OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
 
@@ -232,6 +232,11 @@ class Translator(Meaning):
             if any(part.kind == "opaque" for part in among.walk()):
                 raise FormulaError("an infinite range is not read", node.at)
             scope = n.Range(*map(self.term, among.args))
+            self._ranges[variable] = scope
+            if scope.low is n.ZERO and any(actor.limits == among.args for actor in self.cast.actors.values()):
+                # A sample that starts at 0 is counted from 1 here.
+                value = variable - 1
+                self._ranges[value], scope = scope, n.Range(1, _successor(scope.high))
         elif among.kind == "chain":
             scope = n.Lambda(variable, self.under(label, variable, among))
         elif among == EVERYTHING and is_listed:
@@ -242,7 +247,6 @@ class Translator(Meaning):
             scope, value = n.Range(1, self._size(among)), self._opaque(Node("set", (among,)), Fun(INT, REAL))(variable)
         else:
             scope = self._opaque(among if among != EVERYTHING else name("range"), Fun(REAL, BOOL))
-        self._ranges[variable] = scope
         with self._binding({label: value}):
             term = inside(body)
         binding = {"sum": notation.total, "product": notation.product, "sup": notation.sup, "inf": notation.inf}
@@ -274,7 +278,7 @@ class Translator(Meaning):
         last = Meaning(labels(high)).term(renamed(high, {}))
         if show(low) not in "01" or last.sort != INT:
             raise FormulaError(f"the range of the `{letter}` is not read", high.at)
-        size = last if show(low) == "1" else last.left if isinstance(last, n.Sub) and last.right is n.ONE else last + 1
+        size = last if show(low) == "1" else _successor(last)
         return notation.sample(letter, laws[actor.joint], size)
 
     def _random(self, node: Node, sort: Sort) -> Term:
@@ -290,7 +294,7 @@ class Translator(Meaning):
             low, high = (self.term(end) for end in actor.limits) if actor.limits else (n.ONE, source.over.size)
             if self._ranges.get(index) is not n.Range(low, high):
                 self.needs[notation.between(low, index, high)] = None
-            index = index if low is n.ONE else index + 1
+            index = index if low is n.ONE else _successor(index)
         return source[index]
 
     def _event(self, node: Node) -> Term:
@@ -333,7 +337,9 @@ class Translator(Meaning):
         def mean(term: Term) -> Term:
             if term.free.isdisjoint(sources) and (is_vague or not self._sources):
                 raise FormulaError("nothing in it is known to be random", node.at)
-            return reduce(lambda inner, source: _bind(n.Expect, source, inner), reversed(sources), term)
+            return reduce(
+                lambda inner, source: _bind(partial(self._expect, source), source, inner), reversed(sources), term
+            )
 
         with self._binding(values):
             if node.text == "P":
@@ -347,9 +353,24 @@ class Translator(Meaning):
         moment = mean(centred[0] * centred[1] if node.text == "Cov" else centred[0] ** 2)
         return n.Sqrt(moment) if node.text == "sd" else moment
 
+    def _expect(self, source: n.Var, point: n.Var, law: Term, body: Term) -> Term:
+        """A function of a variable with two values is affine in it, so its mean follows from the variable's."""
+        actor = self.cast.actors.get(source.name)
+        if actor is None or actor.two_values is None or point.sort != REAL or body is point:
+            return n.Expect(point, law, body)
+        low, high = (self.term(option.args[1]) for option in actor.two_values.node.args)
+        mean = n.Expect(point, law, point)
+        self.written.setdefault(mean, f"E({point})")
+        share = mean if (low, high) == (n.ZERO, n.ONE) else (mean - low) / (high - low)
+        return (1 - share) * substitute(body, {point: low}) + share * substitute(body, {point: high})
+
     def surely(self, condition: Term) -> Term:
         """The condition at every outcome."""
         return reduce(lambda inner, source: _bind(_always, source, inner), set(self._sources.values()), condition)
+
+
+def _successor(term: Term) -> Term:
+    return term.left if isinstance(term, n.Sub) and term.right is n.ONE else term + 1
 
 
 def _always(point: n.Var, law: Term, condition: Term) -> Term:

@@ -1,0 +1,133 @@
+"""Reasons why a witness would not show that the author is wrong. Each is settled in the author's favour."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symbound.notes.context import quantities
+from symbound.notes.facts import RELATION_ROLES
+from symbound.notes.problem import Premise, Problem
+from symbound.notes.steps import Case
+from symbound.notes.trees import bases, labels, show
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.inspection import subterms, variables
+from symbound.terms.sorts import Fun, Law
+
+_MAY_BE_A_CONDITION = "it may be a condition, and not a claim"
+
+
+class Doubt(Exception):
+    """Its message is shown to the user."""
+
+
+def ranges_read(problem: Problem) -> set[str]:
+    """The letters of which the text says where they lie, or what they are."""
+    read = {size.name for size in problem.translator.sizes if isinstance(size, n.Var)}
+    for fact in problem.facts:
+        if fact.role in ("real", "integer", "vector", "condition", "definition"):
+            sides = fact.node.args if fact.role in RELATION_ROLES else [fact.node]
+            read |= fact.subjects | {side.text for side in sides if side.kind == "name" and side.args}
+            if fact.role == "definition" and fact.node.args[1].kind == "chance":
+                read |= bases(*sides)
+        read |= labels(*fact.limits or ())
+    return read | {variable.name for need in problem.needs for variable in need.free}
+
+
+def is_identity(problem: Problem) -> bool:
+    """Whether the step equates two expressions in the same quantities: then their ranges hardly matter."""
+    left, right = map(problem.plain, problem.claim.args)
+    has_value = any(fact.role == "doubt" and fact.node.signs == ("=",) for fact in problem.related)
+    return isinstance(problem.claim, n.Eq) and left.free == right.free and not has_value
+
+
+def check_facts(problem: Problem) -> None:
+    if any(fact.unsure for fact in (*problem.related, *problem.unfolded) if fact.role != "statement"):
+        raise Doubt("a formula that bears on it can be read in two ways")
+    about = quantities(problem.step)
+    for fact in problem.related:
+        if fact.role == "doubt" and fact.subjects & about and not is_identity(problem):
+            raise Doubt(f"it may depend on {show(fact.node)} ({fact.origin}), which may no longer be assumed")
+
+
+def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
+    """Whether every range was read. If one was not, both sides must have the same letters."""
+    left, right = map(_letters, claim.args)
+    letters = left | right
+    for premise in problem.premises:
+        if premise.fact and premise.fact.role == "definition" and premise.fact.subjects & (left | right):
+            letters |= _letters(premise.term)
+    unread = letters & {show(fact.node) for fact in problem.facts if fact.role == "unread"}
+    if len(unread) > (left == right and is_identity(problem)):
+        raise Doubt(f"what the text says of {min(unread)} was not read")
+    if letters - read and (left != right or case.refutable == "ranges read"):
+        raise Doubt(f"the range of {min(letters - read)} was not read")
+    if left != right and case.refutable == "same letters":
+        raise Doubt(_MAY_BE_A_CONDITION)
+    _check_ties(case, problem, left, right)
+    return letters <= read
+
+
+def _check_ties(case: Case, problem: Problem, left: set[str], right: set[str]) -> None:
+    """A relation between letters that no hypothesis connects is a condition on them."""
+    claim = problem.claim
+    is_averaged = any(isinstance(part, n.Expect) for part in subterms(claim))
+    bare = {side.name for side in claim.args if isinstance(side, n.Var)} - (left & right)
+    is_equation = isinstance(claim, n.Eq) and bool(bare or (n.ZERO in claim.args and left | right and not is_averaged))
+    terms = [premise.term for premise in problem.premises if isinstance(premise.term, n.Eq) or not is_equation]
+    ties = [letters for letters in map(_letters, terms) if len(letters) > 1]
+    if is_equation or (bare and case.excuse) or (left - right and right - left and not is_averaged):
+        start = reached = {min(bare)} if bare else (left - right or right - left)
+        for _ in ties:
+            reached = reached.union(*[tie for tie in ties if tie & reached])
+        if not (reached - start) & (left | right) and not (is_averaged and reached != start):
+            raise Doubt("nothing that was read ties its sides together")
+    is_solution = is_equation and any(tie >= left | right for tie in ties)
+    if bare and case.excuse and not is_solution and not is_averaged:
+        raise Doubt(_MAY_BE_A_CONDITION)
+
+
+def check_atoms(problem: Problem, premises: Sequence[Premise]) -> None:
+    """Named quantities may take any values only if there is one, or if they are mere names in an identity."""
+    claim = problem.plain(problem.claim)
+    atoms: dict[Term, n.Var] = {term: atom for term, atom in problem.atoms.items() if atom in claim.free}
+    atoms |= {variable: variable for variable in claim.free if variable in problem.translator.unknowns}
+    are_names = all(isinstance(term, n.App) and not term.height for term in atoms) and is_identity(problem)
+    for atom in atoms.values():
+        if any(atom not in side.free for side in claim.args) or (len(atoms) > 1 and not are_names):
+            raise Doubt(f"the meaning of {atom} was not read")
+    foreign = {*problem.atoms.values(), *problem.translator.unknowns} - claim.free
+    vague = [fact for fact in problem.lost if fact.role not in ("statement", "doubt")]
+    vague += [one.fact for one in premises if one.fact and isinstance(one.term, n.Eq) and one.term.free & foreign]
+    letters = {label for fact in vague for label in fact.labels} & _letters(claim)
+    if letters and not is_identity(problem):
+        raise Doubt(f"the value of {min(letters)} was not read")
+
+
+def check_model(problem: Problem, terms: Sequence[Term]) -> None:
+    """A finite model counts only if the text has introduced everything in it, in words that were all understood."""
+    cast, free = problem.cast, variables(*terms)
+    for variable in free:
+        if variable in problem.translator.unknowns:
+            raise Doubt(f"the meaning of {variable} was not read")
+    unread = {fact.node.text for fact in problem.facts if fact.role == "unread"}
+    for letter, actor in cast.actors.items():
+        if not actor.declaration or letter in unread:
+            raise Doubt(f"the law of {letter} was not read")
+        if actor.joint and not cast.are_apart:
+            raise Doubt(f"how {letter} depends on the others was not read")
+    if (cast.is_listed and len(cast.actors) > 1) or any(variable.over for variable in problem.claim.free):
+        raise Doubt("what is averaged over was not read")
+    for fact in problem.lost:
+        if fact.role not in ("statement", "doubt"):
+            raise Doubt(f"{show(fact.node)} ({fact.origin}) was not understood")
+    if any(not need.free <= set(free) for need in problem.needs):
+        raise Doubt("an index may lie outside its sample")
+
+
+def _letters(term: Term) -> set[str]:
+    """The names in a term, apart from the laws that stand behind its random variables."""
+    values = {
+        variable: variable.sort.target if isinstance(variable.sort, Fun) else variable.sort for variable in term.free
+    }
+    return {variable.name for variable, sort in values.items() if not isinstance(sort, Law)}

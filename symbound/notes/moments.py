@@ -1,0 +1,45 @@
+"""Lemmas on first and second moments, which notes use without naming them."""
+
+from symbound.lemmas import independent_pair, marginal
+from symbound.tactics.script import Proof, lemma
+from symbound.terms.nodes import Eq, If
+from symbound.terms.notation import E, draw, fn, forall, function, index, integer, integrable, sample, sequence, total
+from symbound.terms.sorts import INT, REAL, Law
+
+m, D, f = integer("m"), sequence("D", Law(REAL)), function("f", INT, REAL, REAL)
+S, i, j = sample("S", D, m), index("i", 1, m), index("j", 1, m)
+x, y = draw("x", D[i]), draw("y", D[j])
+mean_i, mean_j, square_i = E[x](f(i, x)), E[y](f(j, y)), E[x](f(i, x) ** 2)
+have_means = forall[i](integrable[x](f(i, x)))
+
+
+@lemma(Eq(E[S](total[i](f(i, S[i]))), total[i](mean_i)), given=[have_means])
+def mean_of_sum(step: Proof) -> None:
+    """the mean of a sum is the sum of the means."""
+    with step.claim(forall[i](Eq(E[S](f(i, S[i])), mean_i))) as each:
+        step.by(marginal(f=f(i), k=i))
+    step.eq(total[i](E[S](f(i, S[i]))))
+    step.eq(total[i](mean_i), by=each)
+
+
+@lemma(
+    Eq(E[S](total[i](f(i, S[i])) ** 2), total[i](mean_i) ** 2 + total[i](square_i - mean_i**2)),
+    given=[have_means, forall[i](integrable[x](f(i, x) ** 2))],
+)
+def square_of_sum(step: Proof) -> None:
+    """the variance of an independent sum is the sum of the variances."""
+    diagonal = If(Eq(j, i), square_i - mean_i * mean_j, 0)
+    entry = mean_i * mean_j + diagonal
+    with step.claim(forall[i](forall[j](Eq(E[S](f(i, S[i]) * f(j, S[j])), entry)))) as entries:
+        with step.case(Eq(j, i)):
+            step.eq(E[S](f(i, S[i]) ** 2))
+            step.eq(square_i, by=marginal(f=fn[x](f(i, x) ** 2), k=i))
+            step.eq(entry)
+        step.eq(mean_i * mean_j, by=independent_pair(f=f(i), g=f(j), k=i, l=j))
+        step.eq(entry)
+    with step.claim(forall[i](Eq(total[j](diagonal), square_i - mean_i**2))) as rows:
+        step.eq(square_i - mean_i**2)
+    step.eq(total[i](total[j](E[S](f(i, S[i]) * f(j, S[j])))))
+    step.eq(total[i](total[j](entry)), by=entries)
+    step.eq(total[i](mean_i) ** 2 + total[i](total[j](diagonal)))
+    step.eq(total[i](mean_i) ** 2 + total[i](square_i - mean_i**2), by=rows)

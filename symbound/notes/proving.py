@@ -1,0 +1,136 @@
+"""The attempts to prove a step: first as plain algebra on its named quantities, then with what they mean."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from symbound.kernel.normal import same
+from symbound.notes import conventions
+from symbound.notes.problem import Premise, Problem, plain_domain
+from symbound.notes.report import Finding
+from symbound.notes.steps import GRACE
+from symbound.notes.textbook import Textbook, Theorems
+from symbound.prover import serving
+from symbound.prover.answer import Answer
+from symbound.prover.decide import accept, decide
+from symbound.prover.general import prove_general
+from symbound.prover.repair import find_repair
+from symbound.refute.points import PointSearch
+from symbound.refute.worlds import find_world, meet
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
+from symbound.verdict import Verdict
+
+_LOADING = 600.0  # seconds for the first use of a theorem, whose own proof is then checked
+_DEFINED = "both sides are defined (convention)"
+_UNKNOWN = Answer(Verdict.UNKNOWN)
+
+
+class Attempts:
+    def __init__(self, seconds: float, theorems: Theorems | None) -> None:
+        self.seconds, self.theorems, self.end = seconds, theorems, time.monotonic() + seconds
+        self.may_hold = False  # whether some attempt ended with neither a proof nor a witness
+
+    def share(self, fraction: float) -> float:
+        return max(0.0, min(self.seconds * fraction, self.end - time.monotonic()))
+
+    def as_algebra(self, problem: Problem) -> Finding | None:
+        claim = problem.plain(problem.claim)
+        domain = [Premise(part, _DEFINED) for part in plain_domain(claim)]
+        choices = list(_growing(problem, claim))
+        for premises in choices:
+            share = 0.45 if premises is choices[-1] else 0.1
+            answer = decide(claim, _terms(premises), self.share(share))
+            if domain and (answer.verdict == Verdict.UNDEFINED or "that it is defined" in answer.reason):
+                premises = premises + domain
+                answer = decide(claim, _terms(premises), self.share(share))
+            if answer.verdict == Verdict.ERROR or (answer and answer.reason):
+                premises = self._consistent(premises)
+                answer = decide(claim, _terms(premises), self.share(share))
+            if answer.verdict == Verdict.PROVED and not answer.reason:
+                return _proved(problem, answer, claim, premises, modelled=False)
+            self.may_hold |= answer.verdict == Verdict.UNKNOWN
+        return None
+
+    def in_full(self, problem: Problem) -> Finding | None:
+        claim = problem.claim
+        if all(map(is_scalar, [claim, *_terms(problem.premises)])):
+            return None
+        premises = [*problem.premises, *conventions.for_proof(problem, problem.premises), *problem.finite_moments()]
+        premises = self._consistent(premises + [Premise(part, _DEFINED) for part in conjuncts(defined(claim))])
+        given = list(dict.fromkeys([*_terms(premises), *declared_conditions([claim])]))
+        if find_world(claim, given, time.monotonic() + self.share(0.1), attempts=25):
+            return None
+        theorem = Textbook(claim, given, self.theorems, self._stopping_the_clock).prove(self.share(0.55))
+        answer = accept(theorem, claim, given) if theorem else _UNKNOWN
+        if answer.verdict == Verdict.PROVED and not self._is_vacuous(given):
+            return _proved(problem, answer, claim, premises, modelled=True)
+        self.may_hold = True
+        return None
+
+    def _stopping_the_clock(self, load: Callable[[], object]) -> None:
+        start = time.monotonic()
+        serving.renew(_LOADING)
+        load()
+        self.end += time.monotonic() - start
+        serving.renew(self.end - time.monotonic() + GRACE)
+
+    def _is_vacuous(self, given: Sequence[Term]) -> bool:
+        if meet(given, time.monotonic() + self.share(0.05)) is not None:
+            return False
+        return prove_general(n.FALSE, given, time.monotonic() + self.share(0.1)) is not None
+
+    def _consistent(self, premises: list[Premise]) -> list[Premise]:
+        """Where facts clash, as when a letter is reused, the later one holds; conventions give way to all."""
+
+        def can_be_met(some: list[Premise]) -> bool:
+            search = PointSearch(n.FALSE, [term for term in _terms(some) if is_scalar(term)])
+            return search.run(time.monotonic() + self.share(0.05), 300) is not None
+
+        if can_be_met(premises):
+            return premises
+        kept: list[Premise] = []
+        for premise in sorted(premises, key=lambda one: (one.fact is None, -one.fact.at if one.fact else 0)):
+            kept += [premise] * can_be_met([*kept, premise])
+        return [premise for premise in premises if premise in kept]
+
+    def missing_condition(self, problem: Problem) -> str:
+        """A further hypothesis under which the step can be proved, if there is a simple one."""
+        premises = problem.plain_premises([*problem.premises, *conventions.for_proof(problem, problem.premises)])
+        repair = find_repair(problem.plain(problem.claim), _terms(premises), time.monotonic() + self.share(0.1))
+        added = " and ".join(repair.added) if repair else ""
+        return "" if any(atom.name in added for atom in problem.atoms.values()) else added
+
+
+def _terms(premises: Sequence[Premise]) -> list[Term]:
+    return [premise.term for premise in premises]
+
+
+def _proved(problem: Problem, answer: Answer, claim: Term, premises: list[Premise], *, modelled: bool) -> Finding:
+    texts = [premise.text for premise in premises if premise.text]
+    texts += problem.declarations([claim, *_terms(premises)] if premises else [], modelled=modelled)
+    used = [premise.fact for premise in premises if premise.fact] + problem.unfolded
+    offsets = frozenset(fact.at for fact in used)
+    return Finding(Verdict.PROVED, "; ".join(answer.facts), assumed=tuple(dict.fromkeys(texts)), rests_on=offsets)
+
+
+def _growing(problem: Problem, claim: Term) -> Iterator[list[Premise]]:
+    """Ever larger sets of hypotheses, so that a proof is not said to assume much that it has no use for."""
+    if isinstance(claim, n.Eq | n.Le | n.Ge) and same(claim.left, claim.right) and defined(claim) is n.TRUE:
+        yield []
+    ranges = [premise for premise in problem.premises if len(problem.plain(premise.term).free) == 1]
+    narrow, wide = (
+        _connected(claim, problem.plain_premises([*premises, *conventions.for_proof(problem, premises)]))
+        for premises in (ranges, problem.premises)
+    )
+    yield from [narrow, wide][: 1 + (wide != narrow)]
+
+
+def _connected(claim: Term, premises: list[Premise]) -> list[Premise]:
+    known = set(claim.free)
+    for _ in premises:
+        known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
+    return [premise for premise in premises if premise.term.free & known]

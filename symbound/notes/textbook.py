@@ -1,0 +1,281 @@
+"""Notes rarely say which theorem a step rests on. Here the step's shape suggests them.
+
+Each suggestion is a formula with the theorem that may prove it. Those that the kernel accepts help to prove the step.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+from symbound import lemmas
+from symbound.errors import InputError
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal, same
+from symbound.lemmas import convexity
+from symbound.notes import moments
+from symbound.prover.general import new_search, with_definedness
+from symbound.tactics.context import Context
+from symbound.tactics.hints import By, Usable, as_hints
+from symbound.terms import Term
+from symbound.terms import nodes as n
+from symbound.terms.domain import defined
+from symbound.terms.inspection import subterms, unfold_all, variables
+from symbound.terms.notation import E, P, draw, fn, forall, index, norm, total
+from symbound.terms.substitution import fresh, replace, substitute
+
+Theorems = Callable[[str], Usable]  # the catalogue's, by name
+Suggestion = tuple[Term, By]
+
+
+@dataclass
+class Textbook:
+    claim: Term
+    given: Sequence[Term]
+    theorems: Theorems | None
+    load: Callable[[Callable[[], object]], object]  # runs the proof of a theorem that is used
+
+    def prove(self, seconds: float) -> Theorem | None:
+        """As `prove_general`. The clock stops while a theorem of the library is proved for the first time."""
+        outer = context = Context()
+        for condition in with_definedness(self.given):
+            context = context.assuming(condition)
+        search, suggestions = new_search(), list(dict.fromkeys(self._suggestions()))[:12]
+        for formula, by in [(defined(self.claim), None), *suggestions, (self.claim, ())]:
+            for hint in as_hints(by):
+                self.load(hint.source.theorem)
+            start, theorem = time.monotonic(), None
+            with suppress(InputError):
+                theorem = search.prove(context, formula, by, seconds if formula is self.claim else seconds / 3)
+            seconds -= time.monotonic() - start
+            if formula is defined(self.claim):
+                domain = theorem
+            if not domain:
+                return None
+            if theorem and formula is self.claim:
+                return outer.leave(context, logic.conjoin(domain, theorem))
+            context = context.knowing([theorem]) if theorem else context
+        return None
+
+    def _suggestions(self) -> Iterator[Suggestion]:
+        parts = [part for part in subterms(unfold_all(self.claim)) if part.free <= self.claim.free]
+        means = [part for part in parts if isinstance(part, n.Expect)]
+        has_events = any(_event(mean) is not None for mean in means)
+        is_exponential = any(_exponent(part) is not None for part in parts)
+        kinds = [self._union, *([self._tails, self._bounded] if is_exponential else [self._chebyshev])]
+        kinds += [] if has_events else [_jensen, self._variance]
+        ways = [partial(kind, mean) for mean in means for kind in kinds]
+        is_quadratic = any(map(_is_quadratic, means)) or any(
+            isinstance(part, n.Sum) and isinstance(part.body, n.Sum) for part in parts
+        )
+        ways += [partial(self._sums, law, squares=is_quadratic) for law in _samples(self.claim) if not has_events]
+        ways += [partial(_others, parts)]
+        for way in ways:
+            with suppress(InputError):
+                yield from way()
+
+    def _union(self, mean: n.Expect) -> Iterator[Suggestion]:
+        match _event(mean):
+            case n.Exists(j, n.And(n.And(n.Le(n.ONE, _), n.Le(_, count)), event)) if self.theorems:
+                each = P[mean.var, mean.law](event)
+                by = self.theorems("union-bound")(A=fn[j](fn[mean.var](event)), N=count, D=mean.law)
+                yield mean <= total[j, 1, count](each), by
+
+    def _ends(self, law: Term, i: n.Var) -> tuple[Term, Term] | None:
+        """The least and the greatest value of a draw, as the hypotheses have them."""
+        ends: dict[bool, Term] = {}
+        if law is n.FairSign():
+            return n.Num(-1), n.ONE
+        for condition in self.given:
+            if (
+                isinstance(condition, n.ForAll)
+                and condition.var.sort == i.sort
+                and isinstance(condition.body, n.Implies)
+            ):
+                condition = substitute(condition.body.right, {condition.var: i})
+            match condition:
+                case n.ForAll(x, n.Implies(n.App(n.Support(source), _), range_)) if source is law:
+                    if isinstance(range_, n.Or):
+                        low, high = sorted((option.args[1] for option in range_.args[:2]), key=lambda end: end.doit())
+                        return low, high
+                    if isinstance(range_, n.Le | n.Lt | n.Ge | n.Gt) and x in range_.args:
+                        is_lower = (range_.left is x) == isinstance(range_, n.Ge | n.Gt)
+                        ends[is_lower] = range_.right if range_.left is x else range_.left
+                    elif isinstance(range_, n.Le) and range_.left is abs(x):
+                        return -range_.right, range_.right
+        return (ends[True], ends[False]) if len(ends) == 2 else None
+
+    def _point(self, law: n.Independent) -> tuple[n.Var, n.Var]:
+        """An index of the sample, and the point there."""
+        i = fresh(index("i", 1, law.size), self.claim.free)
+        return i, draw("x", law.laws.body if isinstance(law.laws, n.Lambda) else law.laws[i])
+
+    def _tails(self, mean: n.Expect) -> Iterator[Suggestion]:
+        """Hoeffding's inequality, for an event that is affine in the sum of a bounded sample."""
+        event, law = _event(mean), mean.law
+        if not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(law, n.Independent) and self.theorems):
+            return
+        (i, x), sample = self._point(law), mean.var
+        value, level = event.args if sample in event.left.free else event.args[::-1]
+        is_above, is_two_sided = isinstance(event, n.Ge | n.Gt) == (value is event.left), isinstance(value, n.Abs)
+        whole, inner = total[i](sample[i]), normal(value.args[0] if is_two_sided else value)
+        offset, at_one = (replace(inner, {normal(whole): end}) for end in (n.ZERO, n.ONE))
+        ends = self._ends(x.over or law, i)
+        if ends is None or sample in offset.free | level.free:
+            return
+        slope, centre = normal(at_one - offset), total[i](E[x](x))
+        is_falling = slope.doit().subs({letter.doit(): 1 for letter in variables(slope)}).is_negative
+        if is_two_sided:
+            name, deviation, distance = (
+                "hoeffding-two-sided",
+                abs(whole - centre),
+                level / (-slope if is_falling else slope),
+            )
+        elif is_above != bool(is_falling):
+            name, deviation, distance = "hoeffding", whole - centre, (level - offset) / slope - centre
+        else:
+            name, deviation, distance = "hoeffding-lower", centre - whole, centre - (level - offset) / slope
+        yield from self._sums(law, squares=False)
+        distance = self._with_stated_means(distance, law)
+        rare, squares = P[sample, law](deviation >= distance), total[i]((ends[1] - ends[0]) ** 2)
+        yield (mean >= 1 - rare if is_two_sided and not is_above else mean <= rare), ()
+        by = self.theorems(name)(a=fn[i](ends[0]), b=fn[i](ends[1]), epsilon=distance, D=law.laws, m=law.size)
+        yield rare <= (1 + is_two_sided) * n.Exp(-2 * distance**2 / squares), by
+
+    def _stated(self, law: n.Independent, power: int) -> Term | None:
+        """The sum of the points' means, or of their variances, as the hypotheses give them."""
+        i, x = self._point(law)
+        wanted = E[x](x) if power == 1 else E[x]((x - E[x](x)) ** 2)
+        for condition in self.given:
+            if (
+                isinstance(condition, n.ForAll)
+                and condition.var.sort == i.sort
+                and isinstance(condition.body, n.Implies)
+            ):
+                condition = substitute(condition.body.right, {condition.var: i})
+            if isinstance(condition, n.Eq):
+                for one, other in (condition.args, condition.args[::-1]):
+                    if same(one, wanted):
+                        return total[i](other)
+        return None
+
+    def _with_stated_means(self, term: Term, law: n.Independent) -> Term:
+        i, x = self._point(law)
+        stated = self._stated(law, 1)
+        return normal(term if stated is None else replace(term, {total[i](E[x](x)): stated}))
+
+    def _sums(self, law: n.Independent, *, squares: bool = True) -> Iterator[Suggestion]:
+        """The first two moments of each sum over the sample."""
+        i, x = self._point(law)
+        sample, summands = draw("S", law), [x]
+        for mean in (
+            part for part in subterms(unfold_all(self.claim)) if isinstance(part, n.Expect) and part.law is law
+        ):
+            for fold in (part for part in subterms(mean.body) if isinstance(part, n.Sum)):
+                summand = substitute(replace(fold.body, {mean.var[fold.var]: x}), {fold.var: i})
+                if x in summand.free and summand.free <= self.claim.free | {i, x} and not summand.height:
+                    summands.append(summand)
+        for summand in dict.fromkeys(summands):
+            whole, each = total[i](substitute(summand, {x: sample[i]})), E[x](summand)
+            values = {"f": fn[i](fn[x](summand)), "D": law.laws, "m": law.size}
+            yield n.Eq(E[sample](whole), total[i](each)), moments.mean_of_sum(**values)
+            spread = total[i](E[x](summand**2) - each**2)
+            if squares:
+                yield n.Eq(E[sample](whole**2), total[i](each) ** 2 + spread), moments.square_of_sum(**values)
+        for power, moment in ((1, E[x](x)), (2, E[x](x**2) - E[x](x) ** 2))[: 1 + squares]:
+            if (stated := self._stated(law, power)) is not None:
+                yield n.Eq(total[i](moment), stated), ()
+
+    def _chebyshev(self, mean: n.Expect) -> Iterator[Suggestion]:
+        match _event(mean):
+            case n.Ge(n.Abs(value), level) | n.Gt(n.Abs(value), level) if mean.var not in level.free:
+                yield mean <= E[mean.var, mean.law](value**2) / level**2, ()
+            case n.Le(n.Abs(value), level) | n.Lt(n.Abs(value), level) if mean.var not in level.free:
+                yield mean >= 1 - E[mean.var, mean.law](value**2) / level**2, ()
+            case _:
+                return
+        yield from self._sums(mean.law) if isinstance(mean.law, n.Independent) else ()
+
+    def _bounded(self, mean: n.Expect) -> Iterator[Suggestion]:
+        """Hoeffding's lemma, for the exponential of one bounded variable."""
+        expect, x, exponent = E[mean.var, mean.law], mean.var, _exponent(mean.body)
+        ends = self._ends(mean.law, index("i", 1, 1))
+        if exponent is not None and ends and self.theorems:
+            rate = normal(substitute(exponent, {x: n.ONE}) - substitute(exponent, {x: n.ZERO}))
+            by = self.theorems("hoeffding-lemma")(V=fn[x](x - expect(x)), lam=rate, c=ends[1] - ends[0])
+            centred = expect(n.Exp(rate * (x - expect(x))))
+            yield centred <= n.Exp(rate**2 * (ends[1] - ends[0]) ** 2 / 8), by
+            yield n.Eq(mean, n.Exp(substitute(exponent, {x: expect(x)})) * centred), ()
+
+    def _variance(self, mean: n.Expect) -> Iterator[Suggestion]:
+        """A variable between a and b has (b - x)(x - a) >= 0, which bounds its variance."""
+        expect, x, ends = E[mean.var, mean.law], mean.var, self._ends(mean.law, index("i", 1, 1))
+        if ends and isinstance(mean.body, n.Pow):
+            yield expect((ends[1] - x) * (x - ends[0])) >= 0, ()
+
+
+def _event(mean: n.Expect) -> Term | None:
+    return mean.body.arg if isinstance(mean.body, n.Indicator) else None
+
+
+def _exponent(term: Term) -> Term | None:
+    is_exponential = isinstance(term, n.Exp) or (isinstance(term, n.Pow) and term.left is n.Euler())
+    return term.args[-1] if is_exponential else None
+
+
+def _is_quadratic(mean: n.Expect) -> bool:
+    squares = (part for part in subterms(mean.body) if isinstance(part, n.Pow) and part.right is n.Num(2))
+    products = (
+        part
+        for part in subterms(mean.body)
+        if isinstance(part, n.Mul) and all(mean.var in arg.free for arg in part.args)
+    )
+    return any(mean.var in part.free for part in (*squares, *products))
+
+
+def _samples(claim: Term) -> list[n.Independent]:
+    return [part for part in subterms(unfold_all(claim)) if isinstance(part, n.Independent)]
+
+
+def _jensen(mean: n.Expect) -> Iterator[Suggestion]:
+    expect, body, value_of = E[mean.var, mean.law], mean.body, fn[mean.var]
+    if (exponent := _exponent(body)) is not None:
+        yield n.Exp(expect(exponent)) <= mean, lemmas.jensen_exp(X=value_of(exponent), D=mean.law)
+    elif isinstance(body, n.Sqrt):
+        yield mean <= n.Sqrt(expect(body.arg)), lemmas.jensen_sqrt(X=value_of(body.arg), D=mean.law)
+    elif isinstance(body, n.Log):
+        centre = expect(body.arg)
+        tangent = n.Log(centre) + body.arg / centre - 1
+        yield forall[mean.var, mean.law](body <= tangent), ()
+        yield mean <= expect(tangent), ()
+    elif isinstance(body, n.Abs):
+        yield n.Eq(expect(body**2), expect(body.arg**2)), ()
+        yield mean**2 <= expect(body**2), convexity.jensen_square(X=value_of(body), D=mean.law)
+        yield mean >= abs(expect(body.arg)), ()
+    elif isinstance(body, n.Pow) and body.right is n.Num(2) and not body.height:
+        yield expect(body.left) ** 2 <= mean, convexity.jensen_square(X=value_of(body.left), D=mean.law)
+
+
+def _others(parts: Sequence[Term]) -> Iterator[Suggestion]:
+    inners = [part for part in parts if isinstance(part, n.Inner)]
+    vectors = list(dict.fromkeys(arg for inner in inners for arg in inner.args))
+    for u, v in list(combinations(vectors, 2))[:6]:
+        yield abs(n.Inner(u, v)) <= norm(u) * norm(v), lemmas.cauchy_schwarz(u=u, v=v)
+    for part in parts:
+        if isinstance(part, n.Product) and (exponent := _exponent(part.body)) is not None:
+            yield (
+                n.Eq(n.Exp(n.Sum(part.var, part.low, part.high, exponent)), part),
+                lemmas.exp_of_sum(part.high, f=fn[part.var](exponent), low=part.low),
+            )
+        if isinstance(part, n.Expect) and isinstance(part.law, n.Independent) and isinstance(part.body, n.Product):
+            fold = part.body
+            x = draw("x", part.law.laws.body if isinstance(part.law.laws, n.Lambda) else part.law.laws[fold.var])
+            factor = replace(fold.body, {part.var[fold.var]: x})
+            yield (
+                n.Eq(part, fold.rebuild(*fold.args[:-1], E[x](factor))),
+                lemmas.independent_product(f=fn[fold.var](fn[x](factor))),
+            )
