@@ -31,7 +31,9 @@ def inputs(function, size):
     for name, keyword in function.keywords.items():
         drawn = np.exp(rng.uniform(*np.log(RANGES.get(name, (0.01, 0.9))), size))
         values[keyword] = drawn.astype(np.int64) if name in function.integers else drawn
-    return values
+    # Where a hypothesis ties variables together, points that break it are replaced by points that do not.
+    good = np.flatnonzero(~np.isnan(function.masked(**values)))
+    return values if len(good) == size else {name: array[np.resize(good, size)] for name, array in values.items()}
 
 
 def bare(function):
@@ -57,7 +59,7 @@ def speed():
     print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}")
     for function in distinct_functions():
         if "Sum(" not in str(function.term):
-            theirs, ours = fastest([bare(function), function], inputs(function, MILLION), 15)
+            theirs, ours = fastest([bare(function), function], inputs(function, MILLION), 9)
             print(f"{function.name:36}{theirs * 1e3:9.1f}{ours * 1e3:9.1f}{ours / theirs:7.2f}")
 
     print("\nvc-bound. Target: time and memory for each point do not grow.")
@@ -86,4 +88,5 @@ if __name__ == "__main__":
     parser.add_argument("--accuracy", action="store_true")
     parser.add_argument("--points", type=int, default=10_000)
     options = parser.parse_args()
+    np.seterr(all="ignore")
     accuracy(options.points) if options.accuracy else speed()

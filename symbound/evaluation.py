@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from symbound.errors import InputError
-from symbound.files import write_file
+from symbound.files import refuse_to_overwrite, write_file
 from symbound.numeric.enclosure import DIGITS, Enclosure
 from symbound.numeric.export import module_text
 from symbound.numeric.function import NumericFunction, function_of
@@ -71,7 +71,7 @@ def eval(
     if solve is None:
         if at_most is not None or greatest is not None:
             raise InputError("say which variable to solve for, as in --solve m --at-most 0.1")
-        function, point = _bound(function, pairs)
+        function, point = with_values(function, pairs)
         result = function.enclose(point, digits=digits)
         warning = vacuity(function, point, result)
         return replace(result, note="; ".join(filter(None, [result.note, warning])), vacuous=bool(warning))
@@ -86,7 +86,7 @@ def eval(
     name = function.variable_named(solve)
     if name in SAMPLE_SIZES and function.theorem is None and name not in function.integers and not real:
         function = _restricted([function], [f"{name} >= 1"], [name])[0]
-    function, point = _bound(function, pairs, name)
+    function, point = with_values(function, pairs, name)
     return function.solve(name, as_typed(at_most), point, greatest=greatest, digits=digits)
 
 
@@ -94,10 +94,7 @@ def export(
     *what: Any, output: str | os.PathLike[str] | None = None, given: Iterable[Any] = (), integers: Iterable[str] = ()
 ) -> str:
     """The text of a module of NumPy functions, also written to `output` if given. With no argument, the catalogue's."""
-    if output is not None and os.path.isfile(output):
-        paths = [re.sub(r"(?<=\.py):[^:/\\]+$", "", os.fspath(x)) for x in what if isinstance(x, str | os.PathLike)]
-        if any(os.path.exists(path) and os.path.samefile(path, output) for path in paths):
-            raise InputError(f"{output} is also an input: choose another file to write")
+    refuse_to_overwrite(output, what)
     text = module_text(numeric_functions(what, given, integers))
     if output is not None:
         write_file(output, text)
@@ -199,7 +196,7 @@ def _condition(given: Any) -> Term:
     return condition
 
 
-def _bound(
+def with_values(
     function: NumericFunction, pairs: list[tuple[str, Any]], solved: str | None = None
 ) -> tuple[NumericFunction, dict[str, Term]]:
     """The values as terms. One that mentions other variables, such as c = 1/m, goes into the formula instead."""

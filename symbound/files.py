@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from symbound.errors import InputError
@@ -28,6 +30,15 @@ def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
         _replace(target, data)
     except (OSError, UnicodeEncodeError) as error:
         raise InputError(f"cannot write {given}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def refuse_to_overwrite(output: str | os.PathLike[str] | None, inputs: Iterable[object]) -> None:
+    """Raise an error if `output` is one of the files among `inputs`, which may be written `file.py:name`."""
+    if output is None or not os.path.isfile(output):
+        return
+    paths = [re.sub(r"(?<=\.py):[^:/\\]+$", "", os.fspath(x)) for x in inputs if isinstance(x, str | os.PathLike)]
+    if any(os.path.exists(path) and os.path.samefile(path, output) for path in paths):
+        raise InputError(f"{output} is also an input: choose another file to write")
 
 
 def _replace(target: Path, data: bytes) -> None:

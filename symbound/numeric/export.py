@@ -26,6 +26,9 @@ number. An argument outside the hypotheses raises a ValueError that names it.
 
 Float results are tested against the enclosure that Arb gives; they are not certified. They aim at a relative error
 of at most 1e-12. Sample sizes are never too small."""
+_WRAPPER = textwrap.TextWrapper(
+    _WIDTH - 8, subsequent_indent="    ", replace_whitespace=False, break_long_words=False, break_on_hyphens=False
+)
 _DIVIDER = "# " + "-" * (_WIDTH - 2)
 
 
@@ -72,10 +75,7 @@ def _signature(name: str, function: NumericFunction) -> list[str]:
 def _body(function: NumericFunction, points: int) -> tuple[str, dict[str, str]]:
     """The docstring and code of a function, and the aliases that they need."""
     text = "\n".join([function.description(), f"Verdict: {_verdict(function)}", *_evidence(function, points)])
-    wrapped = "\n".join(
-        textwrap.fill(line, _WIDTH - 8, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-        for line in text.split("\n")
-    )
+    wrapped = "\n".join(map(_WRAPPER.fill, text.split("\n")))
     writer = function.writer()
     first, *rest = function.source(writer)
     formula, result = identifiers(["formula", "result"], function.keywords.values()).values()

@@ -28,7 +28,7 @@ from symbound.terms.substitution import replace
 
 INTEGER_BITS = 8192  # a longer integer is located only to the digits asked for
 FARTHEST = 1 << 60  # ranges beyond 2**FARTHEST, or below its reciprocal, are not split
-_MOST_SPLITS = 1500  # of pieces whose ends agree; a piece with a boundary in it is always split
+_MOST_SPLITS = 600  # of pieces whose ends agree; a piece with a boundary in it is always split
 _SECONDS = 30
 
 

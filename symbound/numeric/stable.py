@@ -19,7 +19,7 @@ from symbound.terms.nodes import ONE, Exp, Log, Log2
 from symbound.terms.substitution import substitute
 
 Bindings = dict[n.Var, Term]
-c, x, y, z = map(n.Var, "cxyz")
+c, w, x, y, z = map(n.Var, "cwxyz")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ def _varies(found: Bindings) -> bool:
     """Whether the exponent y can be large. A small fixed power does no harm."""
     exponent = found[y]
     return not isinstance(exponent, n.Num) or exponent.value > 100
+
+
+def _both_vary(found: Bindings) -> bool:
+    return _varies(found) and _varies({y: found[w]})
 
 
 def _overflows(term: Term) -> bool:
@@ -61,6 +65,8 @@ REWRITES = (
     Rewrite(ONE - x**y, -(Exp(y * Log(x)) - 1), _varies),
     Rewrite(x**y * Exp(z), Exp(y * Log(x) + z), _varies),
     Rewrite(c * x**y * Exp(z), c * Exp(y * Log(x) + z), _varies),
+    Rewrite(x**y * z**w, Exp(y * Log(x) + w * Log(z)), _both_vary),
+    Rewrite(c * x**y * z**w, c * Exp(y * Log(x) + w * Log(z)), _both_vary),
     Rewrite(Log(1 / x), -Log(x)),
     Rewrite(Log2(1 / x), -Log2(x)),
     Rewrite(Log(Exp(x)), x),

@@ -24,8 +24,10 @@ def vacuity(function: NumericFunction, values: Mapping[str, Any], result: Enclos
     if function.theorem.formula is None:
         return ""
     formula = unfold_all(function.theorem.formula)
-    if any(map(_is_probability, _bounded_by(formula, unfold_all(function.theorem.statement)))):
-        return "the bound says nothing: a probability or an error rate is at most 1 anyway" * (result.lower >= 1)
+    hypotheses = subterms(*map(unfold_all, function.theorem.given))
+    unit_losses = {_head(part.left) for part in hypotheses if isinstance(part, n.Le) and part.right is n.ONE}
+    if any(_is_rate(term, unit_losses) for term in _bounded_by(formula, unfold_all(function.theorem.statement))):
+        return "the bound says nothing: a probability or a risk is at most 1 anyway" * (result.lower >= 1)
     # A closed form that scales with the width of a range bounds a deviation within that range.
     for part in subterms(function.formula):
         if isinstance(part, n.Sub) and {part.right < part.left, part.left > part.right} & set(function.guards):
@@ -48,13 +50,17 @@ def _summands(term: Term) -> list[Term]:
     return [*_summands(term.left), *_summands(term.right)] if isinstance(term, n.Add) else [term]
 
 
-def _is_probability(term: Term) -> bool:
-    """A probability, or one less something that is not negative, as a gap between error rates is."""
+def _head(term: Term) -> Term:
+    return _head(term.function) if isinstance(term, n.App) else term
+
+
+def _is_rate(term: Term, unit_losses: set[Term]) -> bool:
+    """A probability, the mean of a loss that is at most 1, or a gap between such things."""
     match term:
         case n.Expect(_, _, body):
-            return isinstance(body, n.Indicator)
+            return isinstance(body, n.Indicator) or _head(body) in unit_losses
         case n.Abs(inner) | n.Sub(inner, _) | n.Sup(_, _, inner):
-            return _is_probability(inner)
+            return _is_rate(inner, unit_losses)
     return False
 
 

@@ -86,7 +86,9 @@ def random_formula(rng, depth):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_formulas_agree_with_mpmath_and_arb(seed):
+def test_random_formulas_agree_with_mpmath_and_arb(seed, monkeypatch):
+    if seed % 2:  # as on a platform without long doubles
+        monkeypatch.setattr(calls, "LONG", np.float64)
     formula = f"x*{random_formula(random.Random(seed), 4)} - y"
     assert not numeric_function(formula).cross_check(points=25, seed=seed).failures
 
@@ -97,6 +99,7 @@ def test_ordinary_points_stay_in_floats(monkeypatch):
     assert GROWTH(d=10, m=m) == pytest.approx(np.sqrt(20 * np.log(np.e * m / 10) / m), rel=1e-14)
     assert ROOT(delta=Fraction(1, 10**400), m=m) == pytest.approx(np.sqrt(200 * np.log(10) / m), rel=1e-14)
     assert SIZE(H=2**2000, delta=0.05, epsilon=np.array([0.1, 0.2])).tolist() == [69500, 17375]
+    assert numeric_function("2*(e*m)**m")(m=m[1000:])[0] == numeric_function("exp(m/3)")(m=m[3000:])[0] == math.inf
     assert numeric_function("2*exp(-x*m)")(x=0.5, m=m)[-1] == 0
     assert numeric_function("(1 - x)**m")(x=np.array([3.0, 0.5]), m=3).tolist() == pytest.approx([-8, 0.125])
 

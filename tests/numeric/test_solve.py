@@ -31,7 +31,7 @@ def test_a_sample_size_is_certified_at_m_and_below_it():
         ("(1 - p)**m", {"p": 0.5}, "m", "1/8", 3),
         ("1/sqrt(m)", {}, "m", 0.1, 100),
         ("1/sqrt(m)", {}, "m", "1e-40", 10**80),
-        ("2**m/factorial(m)", {}, "m", 1e-9, 17),
+        ("1/factorial(m)", {}, "m", 1e-9, 13),
         ("(m - 1000000)**2", {}, "m", 0, 10**6),
         ("exp(-2*epsilon**2/(m*c**2))", {"epsilon": 0.1, "c": "1/m"}, "m", 0.05, 150),
         ("Sum(binomial(m, i), (i, 0, d))", {"m": 1000}, "d", "1e30", 13),

@@ -2,5 +2,5 @@
 
 A formula is one Python expression that works on three kinds of number: exact fractions, decimal `Interval`s, and
 arrays of `Floats` that know how large their rounding error can be. Arrays go first; the points where that error may
-be too large are computed again from fractions and intervals.
+be too large are computed again in long doubles, and what is still in doubt from fractions and intervals.
 """

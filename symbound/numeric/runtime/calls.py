@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbound.errors import InputError
-from symbound.numeric.runtime.floats import ROUNDING, SMALLEST_NORMAL, Floats, Mixed, nearest_float
+from symbound.numeric.runtime.floats import LONG, ROUNDING, SMALLEST_NORMAL, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
 from symbound.numeric.runtime.operations import Undefined, is_integer
 
@@ -23,7 +23,7 @@ Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
 TOLERANCE = 9e-13  # the relative error that a result may have
-BLOCK = 1 << 17  # points at a time, so that intermediate arrays stay in the cache
+BLOCK = 1 << 18  # points at a time, so that intermediate arrays stay in the cache
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
 
@@ -80,36 +80,36 @@ class Formula:
 
     def fill(self, out: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool) -> list[int]:
         """Compute in floats. Gives the places where that is not accurate enough, or may break a hypothesis."""
+        tries = list(dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)]))
+        groups: list[tuple[Any, int]] = [(slice(None), 0)]
         left: list[int] = []
-        groups: list[tuple[Any, Callable[..., Any]]] = [(slice(None), self.stable)]
         with np.errstate(all="ignore"), localcontext(decimal_context(DIGITS[0])):
             while groups:
-                group, form = groups.pop()
+                group, attempt = groups.pop()
+                form, kind = tries[attempt]
+                room = [out] if isinstance(group, slice) and out.dtype == kind else []
                 try:
-                    room = [out] if isinstance(group, slice) and out.dtype == float else []
-                    point = fixed | {name: read_floats(name, array[group], room) for name, array in block.items()}
+                    point = fixed | {name: read_floats(name, array[group], kind, room) for name, array in block.items()}
                     if self.broken(point):
-                        if not masked:
-                            return [*left, np.arange(out.size)[group][0]]
-                        out[group] = np.nan
-                        continue
-                    value, doubtful = self.settled(Floats.of(apply(form, point)))
+                        value, doubtful = np.float64("nan"), np.bool_(not masked)
+                    else:
+                        value, doubtful = self.settled(Floats.of(apply(form, point), kind))
                     if value is not out:
-                        out[group] = value.astype(np.int64) if out.dtype == object else value
+                        out[group] = value.astype(float if out.dtype == float else np.int64, copy=False)
                 except Mixed as mixed:
                     places = np.arange(out.size)[group]
                     masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
-                    groups += [(places[mask], form) for mask in masks if mask.any()]
+                    groups += [(places[mask], attempt) for mask in masks if mask.any()]
                     doubtful = ~np.logical_or.reduce(masks)
                 except ArithmeticError:
                     doubtful = np.True_
                 if doubtful.any():
                     places = np.arange(out.size)[group]
                     places = places[np.broadcast_to(doubtful, places.shape)]
-                    if form is self.written:
-                        left += places.tolist()
+                    if attempt + 1 < len(tries):
+                        groups.append((places, attempt + 1))
                     else:
-                        groups.append((places, self.written))
+                        left += places.tolist()
         return left
 
     def settled(self, x: Floats) -> tuple[Any, Any]:
@@ -117,11 +117,14 @@ class Formula:
         if self.result != "real":
             if x.within(0) and max(-x.low, x.high) < 2**62:
                 return x.value, np.False_
-            return np.rint(x.value), ~((x.error + ROUNDING) * abs(x.value) < 0.25)
+            return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < 2**62))
         if x.within(TOLERANCE):
             return x.value, np.False_
-        underflows = abs(x.value) < SMALLEST_NORMAL / (1 + x.error)
-        return x.value * (x.error < 1), ~(underflows | (x.error <= TOLERANCE))
+        underflows = (abs(x.value) < SMALLEST_NORMAL / 16) & (x.error < 15)
+        value, sure = x.value * (x.error < 1), underflows | (x.error <= TOLERANCE)
+        if x.overflows is None:
+            return value, ~sure
+        return np.where(x.overflows, np.inf, value), ~(sure | x.overflows)
 
     def broken(self, point: dict[str, Any]) -> tuple[str, Sequence[str]] | None:
         """The first requirement that fails, and the variables in it."""
@@ -204,19 +207,19 @@ def read_array(name: str, value: Any) -> Any:
     return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
 
 
-def read_floats(name: str, array: Any, room: list[Any]) -> Floats:
+def read_floats(name: str, array: Any, kind: Any, room: list[Any]) -> Floats:
     if array.dtype.kind == "O":
         finite = np.array([not isinstance(item, float) or math.isfinite(item) for item in array])
         if not finite.all():
             raise Mixed(finite)
-        items = [Floats.of(read_number(name, item)) for item in array]
-        value, error = np.array([(item.value, item.error) for item in items]).T
+        items = [Floats.of(read_number(name, item), kind) for item in array]
+        value, error = np.array([(item.value, item.error) for item in items], kind).T
         x = Floats(value, error if error.any() else 0.0)
     else:
-        x = Floats(array.astype(float, copy=False), whole=array.dtype.kind != "f")
+        x = Floats(array.astype(kind, copy=False), whole=array.dtype.kind != "f")
         if not -np.inf < x.low <= x.high < np.inf:
             raise Mixed(np.isfinite(array))
-        if x.whole and max(-x.low, x.high) >= 2**53:
-            x.error = np.where(abs(x.value) < 2**53, 0, ROUNDING)
+        if x.whole and max(-x.low, x.high) * ROUNDING[kind] >= 1:
+            x.error = np.where(abs(x.value) * ROUNDING[kind] < 1, 0, ROUNDING[kind])
     x.room, x.is_argument = room, True
     return x

@@ -10,8 +10,10 @@ import numpy as np
 
 from symbound.numeric.runtime.intervals import Interval
 
-ROUNDING = 2.0**-53  # the relative error of + - * / and sqrt
-LIBRARY_ROUNDING = 8 * ROUNDING  # allowed to NumPy's exp, log and power
+# The relative error of + - * / and sqrt. The long double counts only where it is a longer IEEE format.
+ROUNDING: dict[Any, float] = {np.float64: 2.0**-53, np.longdouble: float(np.finfo(np.longdouble).epsneg)}
+LONG = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
+LIBRARY = 8  # how many roundings are allowed to NumPy's exp, log and power
 SMALLEST, SMALLEST_NORMAL = 2.0**-1074, 2.0**-1022
 
 
@@ -29,31 +31,33 @@ class Floats:
         self.value, self.error, self.whole = value, error, whole
         self.room: list[Any] = []  # free memory: its own, or for an argument that of the call's result
         self.is_argument = False
+        self.overflows: Any = None  # where the true number is surely above all floats
         self._low = self._high = None
 
     @staticmethod
-    def of(x: Floats | Interval | Fraction | int) -> Floats:
+    def of(x: Floats | Interval | Fraction | int, kind: Any = np.float64) -> Floats:
         if isinstance(x, Floats):
             return x
-        if isinstance(x, Interval):
-            if x.low == x.high == 0:
-                return Floats(np.float64(0))
-            value, error = float(x.low), float(x.high) - float(x.low)
-        else:
-            value, error = nearest_float(x), 0.0
-            if math.isfinite(value) and value.as_integer_ratio() == x.as_integer_ratio():
-                return Floats(np.float64(value), whole=value.is_integer())
-        in_range = SMALLEST_NORMAL <= abs(value) < math.inf
-        return Floats(np.float64(value), error / abs(value) + 2 * ROUNDING if in_range else math.inf)
+        if not isinstance(x, Interval) and math.isfinite(value := nearest_float(x)) and value == x:
+            return Floats(kind(value), whole=value.is_integer())
+        x = Interval.of(x)
+        if not x.low or abs(x.low.adjusted()) > 0.3 * np.finfo(kind).maxexp - 2:
+            return Floats(kind(np.nan), math.inf)
+        return Floats(kind(str(x.low)), float((x.high - x.low) / abs(x.low)) + 2 * ROUNDING[kind])
+
+    def like(self, other: Any) -> Floats:
+        """Another number in the same format."""
+        return Floats.of(other, self.value.dtype.type)
 
     @staticmethod
-    def computed(operation: Any, *operands: Floats, error: Any, spend: bool = False) -> Floats:
-        """The result of a NumPy function, with overflow and underflow added to its error.
+    def computed(operation: Any, *operands: Floats, error: Any, roundings: int = 1, spend: bool = False) -> Floats:
+        """The result of a NumPy function, whose own rounding, overflow and underflow add to `error`.
 
         With `spend` it may overwrite an operand's `room`, as a formula uses each intermediate result only once.
         """
         room = next((x.room for x in sorted(operands, key=lambda x: x.is_argument) if spend and x.room), None)
-        value = room.pop() if room else np.empty(max(x.value.shape for x in operands))
+        value = room.pop() if room else np.empty(max(x.value.shape for x in operands), operands[0].value.dtype)
+        error = error + roundings * ROUNDING[value.dtype.type]
         try:
             with np.errstate(all="raise"):
                 operation(*[x.value for x in operands], out=value)
@@ -91,14 +95,14 @@ class Floats:
         return 1 / least if least > 1 / 16 else 1 / abs(self.value)
 
     def __add__(self, other: Any) -> Floats:
-        return self.plus(Floats.of(other), np.add)
+        return self.plus(self.like(other), np.add)
 
     def __sub__(self, other: Any) -> Floats:
-        return self.plus(Floats.of(other), np.subtract)
+        return self.plus(self.like(other), np.subtract)
 
     def plus(self, other: Floats, operation: Any) -> Floats:
         exact = self.within(0) and other.within(0)
-        result = Floats.computed(operation, self, other, error=ROUNDING, spend=exact)
+        result = Floats.computed(operation, self, other, error=0.0, spend=exact)
         if exact:
             return result
         adds = operation is np.add
@@ -111,23 +115,26 @@ class Floats:
         return result.widened(lost * (1 + result.error))
 
     def __mul__(self, other: Any) -> Floats:
-        other = Floats.of(other)
-        error = self.error * (1 + other.error) + (other.error + ROUNDING)
-        return Floats.computed(np.multiply, self, other, error=error, spend=True)
+        other = self.like(other)
+        error = self.error * (1 + other.error) + other.error
+        result = Floats.computed(np.multiply, self, other, error=error, spend=True)
+        if self.overflows is not None and not other.value.ndim and other.within(0) and other.value >= 1:
+            result.overflows = self.overflows
+        return result
 
     def __truediv__(self, other: Any) -> Floats:
-        other = Floats.of(other)
+        other = self.like(other)
         below = either_way(other.error)
-        error = self.error * (1 + below) + (below + ROUNDING)
+        error = self.error * (1 + below) + below
         return Floats.computed(np.divide, self, other, error=error, spend=True)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __rsub__(self, other: Any) -> Floats:
-        return Floats.of(other) - self
+        return self.like(other) - self
 
     def __rtruediv__(self, other: Any) -> Floats:
-        return Floats.of(other) / self
+        return self.like(other) / self
 
     def __neg__(self) -> Floats:
         return Floats(-self.value, self.error, self.whole)
@@ -137,7 +144,7 @@ class Floats:
 
     def compare(self, relation: Any, other: Any) -> bool:
         """The answer that is sure at all points. Raises `Mixed` if there is none."""
-        other = Floats.of(other)
+        other = self.like(other)
         if self.within(0) and other.within(0):
             if not other.value.ndim and relation is not np.equal:
                 upper = relation is np.less or relation is np.less_equal
@@ -169,6 +176,10 @@ class Floats:
 
     def __eq__(self, other: Any) -> bool:
         return self.compare(np.equal, other)
+
+
+def as_floats(a: Any, b: Any) -> tuple[Floats, Floats]:
+    return (a, a.like(b)) if isinstance(a, Floats) else (b.like(a), b)
 
 
 def nearest_float(x: Fraction | int) -> float:

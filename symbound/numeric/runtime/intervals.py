@@ -69,6 +69,8 @@ class Interval:
         return self.combine(Context.add, other)
 
     def __mul__(self, other: Any) -> Any:
+        if isinstance(other, Fraction | int) and not other:
+            return Fraction(0)  # even if this interval has overflowed
         return self.combine(Context.multiply, other)
 
     def __sub__(self, other: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from symbound.numeric.runtime.floats import LIBRARY_ROUNDING, ROUNDING, SMALLEST, Floats, Mixed, either_way
+from symbound.numeric.runtime.floats import LIBRARY, ROUNDING, SMALLEST, Floats, Mixed, as_floats, either_way
 from symbound.numeric.runtime.intervals import Interval, Unsure
 
 EXACT_BITS = 1 << 16  # a fraction that would be longer becomes an interval
@@ -35,7 +35,7 @@ def pi() -> Any:
 
 def sqrt(x: Any) -> Any:
     if isinstance(x, Floats):
-        return Floats.computed(np.sqrt, x, error=either_way(x.error) / 2 + ROUNDING, spend=True)
+        return Floats.computed(np.sqrt, x, error=either_way(x.error) / 2, spend=True)
     if not (isinstance(x, Interval) and x.low >= 0) and x < 0:
         raise Undefined("takes the root of a negative number")
     if not isinstance(x, Interval) and (root := Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))) ** 2 == x:
@@ -50,12 +50,16 @@ def exp(x: Any) -> Any:
     size = max(min(-x.low, 800), x.high, 1)
     if not x.within(4.5e-13 / size):  # one bound for all would use up too much of the tolerance
         size = abs(np.maximum(x.value, -800))
-    error = np.expm1(x.error * size) + LIBRARY_ROUNDING
+    error = growth(x.error * size)
     if x.low > -708 and x.high < 709:
-        return Floats.computed(np.exp, x, error=error)
+        return Floats.computed(np.exp, x, error=error, roundings=LIBRARY)
     value = np.maximum(np.exp(x.value), SMALLEST)
-    error = error + (1 + error) * (SMALLEST / value)
-    return Floats(value, error if x.high < 709 else np.where(value < np.inf, error, np.inf))
+    error = (error + LIBRARY * ROUNDING[value.dtype.type]) + (1 + error) * (SMALLEST / value)
+    result = Floats(value, error)
+    if not x.high < 709:
+        result.error = np.where(value < np.inf, error, np.inf)
+        result.overflows = (x.value > 711) & (x.error < 1e-3)
+    return result
 
 
 def expm1(x: Any) -> Any:
@@ -64,7 +68,7 @@ def expm1(x: Any) -> Any:
         return exp(x) - 1
     # Below 1 it magnifies a small relative error by less than 2.
     error = 2 * x.error if x.within(1e-9) and x.high <= 1 else 2 * np.expm1(either_way(x.error) * np.fmax(x.value, 1))
-    return Floats.computed(np.expm1, x, error=error + LIBRARY_ROUNDING)
+    return Floats.computed(np.expm1, x, error=error, roundings=LIBRARY)
 
 
 def log(x: Any) -> Any:
@@ -77,7 +81,7 @@ def log(x: Any) -> Any:
 
 def float_log(function: Any, x: Floats, shift: Any) -> Floats:
     """A logarithm whose value the error of x can move by `shift`."""
-    result = Floats.computed(function, x, error=LIBRARY_ROUNDING, spend=True)
+    result = Floats.computed(function, x, error=0.0, roundings=LIBRARY, spend=True)
     return result if x.within(0) else result.widened(shift * result.reciprocal_size())
 
 
@@ -86,7 +90,7 @@ def log1p(x: Any) -> Any:
     if not isinstance(x, Floats):
         return log(1 + x)
     if x.within(0) or (x.within(1e-9) and x.low >= -0.5):
-        return Floats.computed(np.log1p, x, error=2 * x.error + LIBRARY_ROUNDING)
+        return Floats.computed(np.log1p, x, error=2 * x.error, roundings=LIBRARY)
     result = float_log(np.log1p, x, either_way(x.error * abs(x.value / (1 + x.value))))
     return result.widened(x.error)
 
@@ -105,12 +109,7 @@ def square(x: Any) -> Any:
 
 def power(base: Any, exponent: Any) -> Any:
     if isinstance(base, Floats) or isinstance(exponent, Floats):
-        base, exponent = Floats.of(base), Floats.of(exponent)
-        size = abs(exponent.value)
-        drift = 0.0 if base.within(0) else size * either_way(base.error) * (1 + exponent.error)
-        if not exponent.within(0):
-            drift = drift + size * abs(np.log(base.value)) * exponent.error
-        return Floats.computed(np.power, base, exponent, error=np.expm1(drift) + LIBRARY_ROUNDING)
+        return float_power(*as_floats(base, exponent))
     if not isinstance(exponent, Interval) and exponent.denominator == 1:
         return whole_power(base, int(exponent))
     if base < 0:
@@ -122,6 +121,22 @@ def power(base: Any, exponent: Any) -> Any:
     if base > 0:
         return exp(exponent * log(base))
     return whole_power(0, (exponent > 0) - (exponent < 0))
+
+
+def float_power(base: Floats, exponent: Floats) -> Floats:
+    size = abs(exponent.value)
+    drift = 0.0 if base.within(0) else size * (either_way(base.error) * (1 + exponent.error))  # of the logarithm
+    if not exponent.within(0):
+        drift = drift + size * abs(np.log(base.value)) * exponent.error
+    result = Floats.computed(np.power, base, exponent, error=growth(drift), roundings=LIBRARY)
+    if result.high == np.inf:
+        result.overflows = (base.value > 0) & (exponent.value * np.log(base.value) > 711 + drift)
+    return result
+
+
+def growth(drift: Any) -> Any:
+    """A bound on exp(drift) - 1 that is quick to compute."""
+    return drift * 1.001 if np.max(drift) < 1e-3 else np.expm1(drift)
 
 
 def whole_power(base: Any, exponent: int) -> Any:
@@ -149,13 +164,13 @@ def cosh(x: Any) -> Any:
 
 def tanh(x: Any) -> Any:
     if isinstance(x, Floats):
-        return Floats.computed(np.tanh, x, error=either_way(x.error) + LIBRARY_ROUNDING)
+        return Floats.computed(np.tanh, x, error=either_way(x.error), roundings=LIBRARY)
     return 1 - 2 / (exp(2 * x) + 1)
 
 
 def maximum(a: Any, b: Any) -> Any:
     if isinstance(a, Floats) or isinstance(b, Floats):
-        a, b = Floats.of(a), Floats.of(b)
+        a, b = as_floats(a, b)
         value = np.maximum(a.value, b.value)
         if a.within(1e-13) and b.within(1e-13):
             return Floats(value, max(a.error, b.error))
@@ -215,7 +230,7 @@ def integer(x: Any) -> int:
         if x.low != x.high:
             middle = min(np.median(x.value), np.nextafter(x.high, -np.inf))
             raise Mixed(x.value <= middle, x.value > middle)
-        x = Fraction(x.low)
+        x = Fraction(*x.low.as_integer_ratio())
     if not is_integer(x):
         raise Undefined("needs an integer where there is none")
     if isinstance(x := floor(x), Interval):
