@@ -21,6 +21,8 @@ _HOMES = {
     "minimise": "derive.finding",
     "solve": "derive.finding",
     "check": "checking",
+    "rademacher": "complexity",
+    "simulate": "experiments",
     "Eq": "language",
     "If": "language",
     "Iff": "language",

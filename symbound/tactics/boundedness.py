@@ -159,6 +159,8 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
     theorem = (alike and follows(goal, *inner.facts.values())) or None
     theorem = theorem or _by_linearity(search, inner, goal, hints)
     theorem = theorem or _with_cases_settled(search, inner, goal, hints) or _by_domination(search, inner, goal)
+    if theorem is None and search.stuck is None:
+        search.stuck = goal
     return theorem and context.leave(inner, theorem)
 
 

@@ -79,6 +79,8 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
     """The instances of the hints that speak of the goal's atoms, and whose premises can be proved."""
     targets, wanted, seen = _targets([goal]), opaque_atoms(goal), set()
     in_scope = context.variables | goal.free
+    if search.depth == 1:  # for the step itself, a hint may instead speak of an earlier fact
+        wanted = wanted.union(*map(opaque_atoms, context.facts))
     for schema in hints:
         others = [other for other in hints if other is not schema]
         for state in schema.guesses(goal, targets, context.introduced, in_scope):
@@ -103,7 +105,7 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
 def saturated(search: Search, context: Context, formulas: Sequence[Term]) -> Context:
     """The context, with its general facts instantiated at the atoms of `formulas`."""
     done: set[Term] = set()
-    targets: list[Term] = []
+    targets = [fact for fact in context.facts if isinstance(fact, n.App) and not isinstance(fact.function, n.Support)]
     for _ in range(_ROUNDS):
         new = [atom for atom in _targets(formulas) if atom not in done]
         done.update(new)

@@ -85,6 +85,10 @@ class Search:
             return None
         return self.remember(logic.restate(theorem, goal))
 
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
     def recall(self, context: Context, key: Term) -> Theorem | None:
         earlier = (theorem for theorem in self._proved.get(key, ()) if context.admits(theorem))
         return context.facts.get(key) or next(earlier, None)
