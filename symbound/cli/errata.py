@@ -65,7 +65,7 @@ def _describe(erratum: Erratum) -> str:
     found = erratum.counterexample
     sections = {
         "As it reads": _claim(erratum.statement, erratum.given),
-        "Counterexample": counterexample_lines(found) if found else ["none was found"],
+        "Counterexample": _wrapped(counterexample_lines(found) if found else ["none was found"]),
         f"What holds ({erratum.right})": _claim(erratum.right_statement, erratum.right_given),
     }
     prose = erratum.description.replace("$", "") + (f" ({erratum.reference}.)" if erratum.reference else "")
@@ -77,5 +77,8 @@ def _describe(erratum: Erratum) -> str:
 
 
 def _claim(statement: Term, given: Sequence[Term]) -> list[str]:
-    lines = [str(statement), *(["given " + "; ".join(map(str, given))] if given else [])]
-    return [safe(part) for line in lines for part in textwrap.wrap(line, _WIDTH, subsequent_indent="    ")]
+    return _wrapped([safe(statement), *([safe("given " + "; ".join(map(str, given)))] if given else [])])
+
+
+def _wrapped(lines: Sequence[str]) -> list[str]:
+    return [part for line in lines for part in textwrap.wrap(line, _WIDTH, subsequent_indent="      ")]

@@ -68,7 +68,8 @@ class Misprint:
         if not (same(negation.statement, ~self.statement) and negation.check().verdict == Verdict.PROVED):
             return None
         world = meet([*self.given, *negation.given], math.inf, self.model)
-        reason = f"this meets the hypotheses of the theorem {negation.name}, which proves that the statement fails"
+        further = "; ".join(str(condition) for condition in negation.given if condition not in self.given)
+        reason = f"the statement fails here by the theorem {negation.name}, as also {further}"
         return None if world is None else Counterexample(Verdict.REFUTED, world, reason)
 
 

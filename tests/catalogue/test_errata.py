@@ -15,6 +15,11 @@ RIGHT = {
     "hoeffding-without-lambda": "hoeffding-lemma",
     "chernoff-exponent": "chernoff-optimum",
     "confidence-outside-root": "rademacher-bound",
+    "rich-class-half": "shattering-class",
+    "vc-constant-one": "vc-chaining",
+    "finite-class-for-signs": "finite-class-rademacher",
+    "sauer-small-sample": "vc-rademacher-mistakes",
+    "kernel-without-margin": "kernel-margin-bound",
 }
 Q, t = law("Q"), real("t")
 x = draw("x", Q)
@@ -39,6 +44,10 @@ def test_every_misprint_is_refuted_and_linked():
         ("difference-sign", "1", "-1"),
         ("independent-differences", "1/2", "1/4"),
         ("confidence-outside-root", "3/4", "19/20"),
+        ("rich-class-half", "1", "1/2"),
+        ("vc-constant-one", "3/4", "0.707107"),
+        ("finite-class-for-signs", "1", "0.961351"),
+        ("sauer-small-sample", "1/3", "0.319756"),
     ],
 )
 def test_both_sides_are_as_worked_by_hand(name, left, right):

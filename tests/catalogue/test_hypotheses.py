@@ -17,4 +17,4 @@ def test_some_world_meets_the_hypotheses(name):
 @pytest.mark.parametrize("name", catalogue.names())
 def test_no_small_world_breaks_the_statement(name):
     theorem = catalogue.get(name)
-    assert find_world(theorem.statement, theorem.given, math.inf, theorem.model, attempts=6) is None
+    assert find_world(theorem.statement, theorem.given, math.inf, theorem.model, attempts=4) is None

@@ -32,6 +32,7 @@ from symbound.terms.notation import (
     law,
     mean,
     member,
+    norm,
     reals,
     sample,
     sequence,
@@ -50,6 +51,7 @@ Q, D, F, c, p = law("Q"), law("D", Z), family("F", Fun(INT, REAL)), sequence("c"
 x, z, i, f = draw("x", Q), draw("z", D), index("i", 1, m), member("f", F)
 S, T, sigma, bits = sample("S", Q, m), sample("T", Q, m), signs("sigma", m), sequence("bits", BOOL)
 h, anywhere = function("h", Z, BOOL), n.Var("y", Z)
+rows, v = sequence("rows", Fun(INT, REAL)), n.Var("v", VECTOR)
 THRESHOLDS = [[1] * cut + [-1] * (3 - cut) for cut in range(4)]
 MODEL = {m: 3, Q: {0: 0.25, 2: 0.75}, D: ["a"], F: THRESHOLDS, c: [5, 7, 9], p: [(1, 0), (0, 2), (1, 1)]}
 UNIVERSE = Universe({Z: ("a", "b")}, 2)
@@ -107,6 +109,11 @@ def test_value(term, expected):
         (forall[bits](total[i](n.Indicator(bits[i])) <= 2), False),
         (forall[S](forall[i](forall[x](n.Support(S.over)(update(S, i, x))))), True),
         (forall[S](n.Support(S.over)(update(S, 4, 2))), False),
+        (exists[rows](forall[f](exists[k]((k >= 1) & (k <= 4) & Eq(f, rows[k])))), True),
+        (exists[rows](forall[f](exists[i](Eq(f, rows[i])))), False),
+        (forall[c](forall[i](c[i] >= 1) >> (c[2] > 0)), True),
+        (forall[c](forall[i](c[i] >= 1) >> (c[4] > 0)), False),
+        (exists[v]((norm(v) <= 1) & (n.Inner(v, p[1]) >= 1)), True),
         (Eq(update(c, 2, 7), c), True),
         (Eq(update(c, 9, 1), c), False),
         (Eq(n.Independent(fn[k](Q), 0), n.Independent(fn[k](n.FairSign()), -1)), True),

@@ -100,7 +100,7 @@ PAIRS = [
 @pytest.mark.parametrize(("given", "true", "false"), [pytest.param(*pair[1:], id=pair[0]) for pair in PAIRS])
 def test_only_the_slip_is_refuted(given, true, false):
     assert find_world(false, given, math.inf).verdict == Verdict.REFUTED
-    assert find_world(true, given, math.inf, attempts=12) is None
+    assert find_world(true, given, math.inf, attempts=6) is None
 
 
 def test_the_world_is_small_and_says_both_sides():

@@ -23,7 +23,7 @@ def numbers(text: str) -> list[Number]:
 
 
 CONSTANTS = numbers("1 1/2 0 2 1/4 -1 1/10 3/4 2/5 9/10 3 1/3 3/2 1/20 -1/2 4 -2 99/100 1/100 10")
-_PALETTES = [numbers(text) for text in ("0 1", "-1 1", "0 1", "0 1/2 1", "-1 0 1", "0 1 2", "-1/2 1/2", "-2 0 1 3")]
+_PALETTES = [numbers(text) for text in ("0 1", "-1 1", "0 1", "-1/2 1/2", "0 1/2 1", "-1 0 1", "0 1 2", "-2 0 1 3")]
 # Most of the skewed coins have a rational standard deviation.
 _SHARES = [(1, 1, 1), (1, 1, 1), (2, 1, 1), (3, 1, 1), (4, 1, 4), (9, 1, 9), (1, 18, 1), (99, 1, 25)]
 

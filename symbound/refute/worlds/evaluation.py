@@ -85,6 +85,9 @@ class WorldEvaluator(SlopeEvaluator):
         """As `value`, for a caller that can deal with a region."""
         if type(term) is n.Var:
             return values[term]
+        if type(term) is n.App:
+            sort: Any = term.function.sort
+            return self.apply(self.operand(term.function, values), self.operand(term.arg, values), sort)
         if type(term) in (n.Add, n.Sub) and isinstance(span := values.get(term.args[0]), Span):
             if not arithmetic.is_exact(offset := self.value(term.args[1], values)):
                 raise Uncertain
@@ -172,9 +175,9 @@ class WorldEvaluator(SlopeEvaluator):
             try:
                 result = _attempt(result_at, case)
             except Split as split:
-                if split.region is not case:
+                if not isinstance(case, Region) or (parts := case.parts(split)) is None:
                     raise
-                pending.append(iter(split.parts))
+                pending.append(iter(parts))
                 continue
             if result is UNDECIDED and isinstance(case, Region):
                 pending.append(case.examples())
@@ -236,8 +239,9 @@ class WorldEvaluator(SlopeEvaluator):
         return decide(self, term, values)
 
     def _application(self, term: n.App, values: Values) -> Value:
-        assert isinstance(term.function.sort, Fun)
-        return self.apply(self.operand(term.function, values), self.operand(term.arg, values), term.function.sort)
+        if isinstance(result := self.operand(term, values), Region):
+            raise Uncertain
+        return result
 
     def _range(self, term: n.Range, values: Values) -> Value:
         return Closure(_IN_RANGE, {_LOW: self.value(term.low, values), _HIGH: self.value(term.high, values)})
@@ -320,7 +324,12 @@ class LogicEvaluator(WorldEvaluator):
             raise Uncertain from None
 
     def compute(self, term: Term, values: Values) -> Any:
-        return type(term) is n.Integrable or super().compute(term, values)  # every law here is finite
+        match term:
+            case n.Integrable():  # every law here is finite
+                return True
+            case n.Ge(n.Inner(u, v), n.ZERO) if u is v and isinstance(values.get(u), Region):  # so a norm is defined
+                return True
+        return super().compute(term, values)
 
     def has_value(self, term: Term, values: Values) -> bool:
         return True

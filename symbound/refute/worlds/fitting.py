@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain, Undefined, is_exact
+from symbound.refute.arithmetic import ONE, Number, Uncertain, Undefined, is_exact
 from symbound.refute.worlds.drawing import CONSTANTS, Drawer
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, WorldEvaluator
 from symbound.refute.worlds.places import ELSEWHERE, Place, places
@@ -90,7 +90,7 @@ class Fitter:
                 met.add(condition)
             else:
                 return values
-            keep = [other for other in given if other in met and not other.height]
+            keep = [other for other in given if other in met]
             mended = self.grant(self.culprit(Wish(condition, {}, True), values), condition, values, keep)
             changed = {variable for variable in values if mended[variable] is not values[variable]}
             met, values = {other for other in met if changed.isdisjoint(other.free)}, mended
@@ -132,20 +132,25 @@ class Fitter:
             return found
         return [x for x in found if self.truth(formula.body.left, {**values, formula.var: x})] or found
 
-    def event(self, claim: Term, values: Values) -> Wish | None:
-        """A wish that some event in the claim should go the other way at some outcome."""
-        events = self._trace(claim, values).events
+    def approach(self, claim: Term, values: Values, given: Sequence[Term]) -> Values:
+        """The world with a threshold moved to where an event of the claim only just happens, or only just does not."""
+        events, random = self._trace(claim, values).events, self.drawer.random
         if not events:
-            return None
-        formula, here = self.drawer.random.choice(events)
+            return self.shake(claim, values)
+        formula, here = random.choice(events)
         bound = {variable: value for variable, value in here.items() if value is not values.get(variable)}
-        return self.culprit(Wish(formula, bound, not self.truth(formula, here)), values)
+        wish = self.culprit(Wish(formula, bound, not self.truth(formula, here)), values)
+        # A threshold is a real that no hypothesis ties to the rest of the world.
+        tied = frozenset().union(*[condition.free for condition in given if condition.height])
+        others = [x for x in values if x.sort != REAL or x in tied or x not in wish.formula.free]
+        fitter = replace(self, fixed={*self.fixed, *others}) if len(others) < len(values) else self
+        return fitter.grant(wish._replace(truth=random.random() < 0.7), claim, values, given)
 
     def grant(self, wish: Wish, origin: Term, values: Values, keep: Sequence[Term] = ()) -> Values:
-        """The world with one place changed: so that the wish comes true and `keep` still holds, if that is easy."""
+        """The world with one place changed: if possible so that the wish, and the simple ones of `keep`, hold."""
         random, here = self.drawer.random, {**values, **wish.bound}
         options = self._places(wish, origin, values)
-        fallback = values
+        fallback, cheap = values, [other for other in keep if not other.height]
         for _ in range(3 if options else 0):
             place = random.choice(random.choice(options))
             for new in self._candidates(place, wish, here):
@@ -154,7 +159,7 @@ class Fitter:
                 if place.variable in wish.bound:  # the wish is about another variable of that name
                     del changes[place.variable]
                 if self.truth(wish.formula, {**here, **changes}) is wish.truth:
-                    if all(self.truth(other, changed) for other in keep if place.variable in other.free):
+                    if all(self.truth(other, changed) for other in cheap if place.variable in other.free):
                         return changed
                     fallback = changed
         return self.shake(origin, values) if fallback is values else fallback
@@ -199,7 +204,7 @@ class Fitter:
         if is_number(place.sort) and isinstance(formula, n.Relation) and is_number(formula.left.sort):
             with suppress(Uncertain, Undefined):
                 for root in _roots([self._gap(place, wish, here, step) for step in range(3)]):
-                    yield from _near(place.value + root, whole=place.sort == INT)
+                    yield from _near(place.value + root, 1 if place.sort == INT else random.choice([10, 100]))
         elif isinstance(formula, n.Eq | n.App):
             for part in formula.args:
                 with suppress(Uncertain, Undefined):
@@ -231,12 +236,12 @@ def _roots(gaps: Sequence[Number]) -> list[Number]:
     return [*roots, -at / slope] if slope != 0 else roots
 
 
-def _near(root: Number, *, whole: bool) -> list[Number]:
-    """The root if it is a short fraction, then short fractions on either side of it."""
+def _near(root: Number, grid: int) -> list[Number]:
+    """The root if it is a short fraction, then the multiples of 1/grid on either side. Integers have grid 1."""
     if not abs(root) < 10**9:
         return []
     centre = root if is_exact(root) else root.mid().fmpq()
-    found = [centre] if is_exact(root) and root.height_bits() < 40 and (root.q == 1 or not whole) else []
-    for grid in [1] if whole else [10] if abs(centre) > ONE / 10 or centre == ZERO else [10, 1000]:
-        found += [ONE * ((centre * grid).floor() + 1) / grid, ONE * ((centre * grid).ceil() - 1) / grid]
+    found = [centre] if is_exact(root) and root.height_bits() < 40 and (root.q == 1 or grid > 1) else []
+    for fine in [grid, 100 * grid] if grid > 1 and 0 < abs(centre) * grid < 1 else [grid]:
+        found += [ONE * ((centre * fine).floor() + 1) / fine, ONE * ((centre * fine).ceil() - 1) / fine]
     return found

@@ -39,6 +39,10 @@ class Region:
         """Whether the examples are all of it."""
         return False
 
+    def parts(self, split: Split) -> list[Value] | None:
+        """What the split makes of this region; None if it is about another."""
+        return split.parts if split.region is self else None
+
 
 class Span(Region):
     """A region of numbers."""
@@ -118,7 +122,10 @@ class Interval(Span):
 
 @dataclass(frozen=True, eq=False)
 class Rest(Region):
-    """The functions, laws or vectors other than `excluded`; of functions, those that agree with `known`."""
+    """The functions, laws or vectors other than `excluded`; of functions, those with the entries `known`.
+
+    An entry may be a region itself.
+    """
 
     universe: Universe
     sort: Sort
@@ -136,17 +143,24 @@ class Rest(Region):
         if not is_plain(key) or self.universe.size(self.sort.source) < math.inf:
             raise Uncertain
         if key not in self.known:
-            choices = self.universe.everything(self.sort.target)
+            choices = whole_sort(self.universe, self.sort.target)
             raise Split(self, (replace(self, known={**self.known, key: choice}) for choice in choices))
         return self.known[key]
 
+    def parts(self, split: Split) -> list[Value] | None:
+        for key, entry in self.known.items():
+            if isinstance(entry, Region) and (parts := entry.parts(split)) is not None:
+                return [replace(self, known={**self.known, key: part}) for part in parts]
+        return super().parts(split)
+
     def examples(self) -> Iterator[Value]:
         universe, sort = self.universe, self.sort
+        known = {key: next(x.examples()) if isinstance(x, Region) else x for key, x in self.known.items()}
         if isinstance(sort, Fun):
             constants = [None] if universe.size(sort.source) < math.inf else []
             if universe.can_list(sort.source) or not constants:
                 constants = _few(universe, sort.target)
-            yield from (universe.table(sort, self.known, constant) for constant in constants)
+            yield from (universe.table(sort, known, constant) for constant in constants)
         else:
             yield from _few(universe, sort)
 

@@ -76,6 +76,7 @@ class _Search:
         self.spaces = list(dict.fromkeys(space for part in parts for space in spaces_in(part.sort)))
         literals = {part.value for part in subterms(*conditions) if isinstance(part, n.Num)}
         self.literals = [rational(x) for x in sorted(literals | {-x for x in literals})]
+        self.has_events = any(isinstance(part, n.Indicator) for part in subterms(self.claim))
         unwritten = [key for key in (*self.variables, *self.spaces) if key not in model]
         self.is_open = bool(unwritten) or (self.dimension is None and any(part.sort == VECTOR for part in parts))
 
@@ -140,9 +141,9 @@ class _Search:
         chance = fitter.drawer.random.random()
         if chance < 0.25:
             return fitter.shake(self.claim, values)
-        wish = fitter.event(self.claim, values) if chance < 0.6 else None
-        wish = wish or fitter.culprit(Wish(self.claim, {}, False), values)
-        return fitter.grant(wish, self.claim, values, [part for part in self.given if not part.height])
+        if chance < 0.65 and self.has_events:
+            return fitter.approach(self.claim, values, self.given)
+        return fitter.grant(fitter.culprit(Wish(self.claim, {}, False), values), self.claim, values, self.given)
 
     def simplify(self, world: World, found: Counterexample) -> Counterexample:
         """A counterexample of the same verdict, with fewer points and plainer numbers."""

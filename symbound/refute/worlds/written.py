@@ -165,7 +165,7 @@ def text(value: Value, sort: Sort, universe: Universe, length: int = 1) -> str:
         case Table(entries, otherwise), Fun(source, target):
             if target == BOOL:
                 return ("all but " if otherwise else "") + _braces([part(x, source) for x in _in_order(entries)])
-            if universe.size(source) <= _MOST_SHOWN:
+            if isinstance(source, Space) or universe.size(source) <= _MOST_SHOWN:
                 return _braces(
                     [f"{part(x, source)} -> {part(value.at(x), target)}" for x in universe.everything(source)]
                 )
