@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
 from symbound.render.terminal import counterexample_lines, safe
 
@@ -72,8 +73,7 @@ def _describe(erratum: Erratum) -> str:
     lines = [*map(safe, textwrap.wrap(prose, _WIDTH))]
     for heading, body in sections.items():
         lines += [click.style(safe(heading) + ":", bold=True), *[f"  {line}" for line in body]]
-    verdict = click.style(erratum.verdict, fg="red" if found else "yellow", bold=True)
-    return "\n  ".join([f"{click.style(safe(erratum.name), bold=True)}: {verdict}", *lines]) + "\n"
+    return "\n  ".join([f"{click.style(safe(erratum.name), bold=True)}: {paint(erratum.verdict)}", *lines]) + "\n"
 
 
 def _claim(statement: Term, given: Sequence[Term]) -> list[str]:

@@ -13,6 +13,7 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.slopes import Sloped, SlopeEvaluator
+from symbound.refute.worlds.balls import closed_form
 from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, whole_sort
 from symbound.refute.worlds.values import (
     FAIR_SIGN,
@@ -32,7 +33,7 @@ from symbound.terms.domain import defined
 from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Sort, is_number
 
 UNDECIDED = object()  # the result for a case that could not be evaluated
-_LARGEST_LAW, _SOLVER_STEPS = 1 << 18, 1000
+_LARGEST_LAW, _MOST_AXES, _SOLVER_STEPS = 1 << 18, 64, 1000
 _REMEMBERED = (n.Expect, n.Sup, n.Inf, n.Independent)
 _LOW, _HIGH, _PLACE = n.Var("low"), n.Var("high"), n.Var("i", INT)
 _IN_RANGE = n.Lambda(_PLACE, (_LOW <= _PLACE) & (_PLACE <= _HIGH))
@@ -253,6 +254,13 @@ class WorldEvaluator(SlopeEvaluator):
         return result
 
     def _extremum(self, term: n.Extremum, values: Values) -> Value:
+        size = self.universe.dimension
+        if size <= _MOST_AXES and (ball := closed_form(term, size)):
+            has_members, extreme, axes = ball
+            if not self.value(has_members, values):
+                raise Undefined("runs over an empty class")
+            units = {axis: tuple(ONE if i == j else ZERO for j in range(size)) for i, axis in enumerate(axes)}
+            return self.value(extreme, {**values, **units})
         among, sort = self.value(term.among, values), term.among.sort
         assert isinstance(sort, Fun)
 
