@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symbound.errors import InputError
-from symbound.evaluation import _bound, numeric_functions
+from symbound.evaluation import numeric_functions, with_values
 from symbound.files import write_file
 from symbound.numeric.function import NumericFunction
-from symbound.numeric.values import as_fraction, as_typed, spelled
+from symbound.numeric.solve import SAMPLE_SIZES
+from symbound.numeric.values import as_fraction, as_typed, spelled, value_term
 from symbound.render import document
 from symbound.render.atoms import Style
 from symbound.render.formula import Printer
 from symbound.render.layout import sized
 from symbound.render.notation import Notation, usual_symbol
-from symbound.render.plot import FORMATS, Curve, chart, image
+from symbound.render.plot import FORMATS, Curve, Numbers, chart, image
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,7 +42,8 @@ _USUAL_VALUES = {
     "trace": "m",
 }
 _POINTS, _SIMULATED_POINTS = 300, 6
-_LARGEST_SIMULATED_SAMPLE = 10**4
+_LARGEST_SAMPLE = 10**4  # that is simulated
+_RAREST = 1e-3  # a simulation would not see an event with a smaller bound
 
 
 def plot(
@@ -57,8 +59,8 @@ def plot(
     """A Matplotlib figure of bounds against the variable `over`, also saved to `output` (PNG, SVG or PDF) if given.
 
     Each of `what` is a theorem, its name, a file or a formula. The other variables need values, as keywords or in
-    `values`; `over` may have a range, as in `m=(10, 1000)` or `m="10..1000"`. Simulated values are added where there are
-    any. With `log` unset, an axis is logarithmic if it spans decades.
+    `values`; `over` may have a range, as in `m=(10, 1000)` or `m="10..1000"`. Simulated values are added where there
+    are any. With `log` unset, an axis is logarithmic if it spans decades.
     """
     kind = None if output is None else Path(output).suffix.lower().lstrip(".")
     if kind is not None and kind not in FORMATS:
@@ -135,11 +137,35 @@ def _curve(
     if own.get(over) in function.integers:
         x = np.unique(np.round(x))
     values = {own[name]: as_typed(value) for name, value in fixed.items() if name in own}
-    function, constants = _bound(function, [*values.items()], own.get(over))
+    theorem = function.theorem
+    function, constants = with_values(function, [*values.items()], own.get(over))
     along = {own[over]: x} if own.get(over) in function.variables else {}
     y = np.broadcast_to(np.asarray(function.masked(constants | along), dtype=float), x.shape)
     if not np.isfinite(y).any():
         conditions = ", ".join(map(str, function.guards)) or "a value"
         raise InputError(f"{function.name} applies nowhere for {over} from {low:g} to {high:g}: it needs {conditions}")
-    label = str(function.formula) if function.name.startswith("formula") and not function.theorem else function.name
-    return Curve(label, x, y)
+    label = str(function.formula) if function.name.startswith("formula") and not theorem else function.name
+    if seed is None or theorem is None or not along:
+        return Curve(label, x, y)
+    return Curve(label, x, y, _simulated(theorem, values, own[over], x[y >= _RAREST], seed))
+
+
+def _simulated(
+    theorem: Derivation, values: Mapping[str, Any], over: str, x: Numbers, seed: int
+) -> list[tuple[float, float]]:
+    """At a few of the points, where the theorem is about a probability and the sample is small enough to draw."""
+    from symbound.experiments import simulated_value
+
+    x = x[x <= _LARGEST_SAMPLE] if over in SAMPLE_SIZES else x
+    points = []
+    for at in np.unique(x[np.linspace(0, x.size - 1, _SIMULATED_POINTS).astype(int)]) if x.size else ():
+        terms = {name: value_term(name, value) for name, value in {**values, over: f"{at:.6g}"}.items()}
+        numbers = {spelled(name): term for name, term in terms.items() if not term.free}
+        exact = {
+            name: as_fraction(name, term.subs({v: numbers[spelled(v.name)] for v in term.free}))
+            for name, term in terms.items()
+        }
+        if all(exact.get(size, 0) <= _LARGEST_SAMPLE for size in SAMPLE_SIZES):
+            seen = simulated_value(theorem, exact, seed)
+            points += [] if seen is None else [(float(at), seen)]
+    return points

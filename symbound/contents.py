@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import ast
+import io
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
 
+from symbound import catalogue
+from symbound.checking import Watcher, reports
+from symbound.derive.derivation import Derivation
+from symbound.derive.misprint import Erratum, Misprint
 from symbound.derive.report import Report
 from symbound.errors import InputError
-from symbound.notes import SUFFIXES, check_notes
+from symbound.notes import SUFFIXES
 from symbound.notes.report import NotesReport
 from symbound.read.formula import read_formula
 from symbound.read.names import LETTER_WORDS
@@ -26,12 +32,9 @@ from symbound.render.page import Page
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms.sympy_bridge import as_term
-
-if TYPE_CHECKING:
-    from symbound.derive.misprint import Erratum
+from symbound.verdict import Verdict
 
 FilePath = str | os.PathLike[str]
-Watcher = Callable[[int, int], None]  # is told how many things have been checked, and of how many
 _NAME = re.compile(r"[a-z]{2,}([-_][a-z]{2,})*")
 _FILE = re.compile(r".*\.(py(:.*)?|[A-Za-z]{2,8})", re.DOTALL)
 
@@ -42,8 +45,30 @@ class Contents:
     reports: list[Report] = field(default_factory=list)
     errata: list[Erratum] = field(default_factory=list)
     notes: list[NotesReport] = field(default_factory=list)
-    theorems: dict[str, Any] = field(default_factory=dict)  # by name, where a report came from one
+    targets: list[Derivation | str] = field(default_factory=list)
     is_catalogue: bool = False
+
+    def add(self, result: Report | NotesReport | Erratum) -> None:
+        if isinstance(result, Report):
+            self.reports.append(result)
+        elif isinstance(result, NotesReport):
+            self.notes.append(result)
+        else:
+            self.errata.append(result)
+
+    def verdicts(self) -> list[tuple[str, Verdict]]:
+        """Those that count towards an exit status: not a misprint's, nor that of an unknown step of notes."""
+        steps = [step for notes in self.notes for step in notes.steps if step.verdict is not Verdict.UNKNOWN]
+        return [(r.name, r.verdict) for r in self.reports] + [(f"{s.file}:{s.line}", s.verdict) for s in steps]
+
+    def _theorems(self) -> dict[tuple[str, Term], Derivation]:
+        found = [target for target in self.targets if isinstance(target, Derivation)]
+        paths = [x for x in self.targets if isinstance(x, str) and not _is_notes(x)]
+        with redirect_stderr(io.StringIO()):  # what the files print has been shown
+            found += [
+                each for path in paths for file in catalogue.sources(path) for each in catalogue.declared_in(file)
+            ]
+        return {(theorem.name, theorem.statement): theorem for theorem in found}
 
     def blocks(
         self,
@@ -51,14 +76,16 @@ class Contents:
         width: float,
         *,
         proofs: bool = True,
-        figure_for: Callable[[Any], Figure | None] | None = None,
+        figure_for: Callable[[Derivation], Figure | None] | None = None,
     ) -> list[Block]:
         """With `figure_for`, as a report: each theorem with what it rests on and a plot."""
         blocks: list[Block] = [
             Page(width).display(Voice(notation, width, [formula]).latex(formula)) for formula in self.formulas
         ]
-        composer = Composer([*self.reports, *self.errata], notation, width, _describe)
-        chapter = ""
+        composer = Composer(
+            [*self.reports, *self.errata], notation, width, lambda name: catalogue.title_of(name) or name
+        )
+        chapter, theorems = "", self._theorems() if figure_for else {}
         for report in self.reports:
             if self.is_catalogue and report.file != chapter:
                 chapter = report.file
@@ -66,22 +93,13 @@ class Contents:
             blocks += composer.theorem(report, proof=proofs)
             if figure_for:
                 blocks += composer.provenance(report)
-                figure = (
-                    report.verdict.holds and report.name in self.theorems and figure_for(self.theorems[report.name])
-                )
-                blocks += [figure] if figure else []
+                theorem = theorems.get((report.name, report.statement)) if report.verdict.holds else None
+                blocks += filter(None, [theorem and figure_for(theorem)])
         blocks += [Heading("Misprints and tempting misreadings", appendix=True)] * bool(
             self.is_catalogue and self.errata
         )
         blocks += [block for erratum in self.errata for block in composer.erratum(erratum)]
         return blocks + [block for notes in self.notes for block in notes_blocks(notes, width)]
-
-
-def _describe(name: str) -> str:
-    """What to call a theorem that is used but is not in the document."""
-    from symbound import catalogue, lemmas
-
-    return lemmas.describe(name) or (catalogue.get(name).title if name in catalogue.names() else "") or name
 
 
 def as_formula(what: Any) -> Term | None:
@@ -96,43 +114,42 @@ def as_formula(what: Any) -> Term | None:
 def gather(
     what: Sequence[Any],
     *,
-    notes: Mapping[str, Any] | None = None,
+    with_notes: bool,
+    given: Sequence[str] = (),
+    macros: Sequence[FilePath] = (),
     timeout: float | None = None,
     on_progress: Watcher | None = None,
+    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
 ) -> Contents:
-    """Check all that `what` stands for. `notes` holds the options for checking notes, where those are welcome."""
-    from symbound import catalogue
-    from symbound.derive.derivation import Derivation
-    from symbound.derive.misprint import Erratum, Misprint
-
+    """Check all that `what` stands for; with nothing, the catalogue and its misprints."""
     contents, watch = Contents(is_catalogue=not what), on_progress or (lambda done, total: None)
-    theorems: list[Derivation] = []
+    targets: list[Derivation | str] = []
     for each in what or [*catalogue.derivations(), *catalogue.misprints()]:
         if (formula := as_formula(each)) is not None:
             contents.formulas.append(formula)
+        elif isinstance(each, Report | NotesReport | Erratum | Misprint):
+            contents.add(each.check() if isinstance(each, Misprint) else each)
         elif isinstance(each, Derivation):
-            theorems.append(each)
-        elif isinstance(each, Report):
-            contents.reports.append(each)
-        elif isinstance(each, Misprint | Erratum):
-            contents.errata.append(each.check() if isinstance(each, Misprint) else each)
-        elif isinstance(each, NotesReport) and notes is not None:
-            contents.notes.append(each)
-        elif not isinstance(each, str | os.PathLike):
-            raise InputError(f"{each!r} is not a name, a file, a theorem or a formula")
-        elif Path(each).suffix.lower() in SUFFIXES and notes is not None:
-            contents.notes.append(check_notes(each, timeout=timeout, on_progress=watch, **notes))
+            targets.append(each)
+        elif isinstance(each, str | os.PathLike):
+            path = os.fspath(each)
+            targets += [path] if with_notes else catalogue.sources(path) or [path]
         else:
-            theorems += catalogue.select([os.fspath(each)])
-    for done, theorem in enumerate(theorems := list(dict.fromkeys(theorems))):
-        watch(done, len(theorems))
-        contents.reports.append(theorem.check())
-        contents.theorems[theorem.name] = theorem
+            raise InputError(f"{each!r} is not a name, a file, a theorem or a formula")
+    contents.targets = targets = list(dict.fromkeys(targets))
+    if not with_notes and (notes := [x for x in [*targets, *contents.notes] if _is_notes(x)]):
+        raise InputError(f"{getattr(notes[0], 'file', notes[0])} holds no derivation; for notes, use check or report")
+    for done, result in enumerate(reports(targets, given, macros, timeout, None, watch) if targets else ()):
+        contents.add(result)
+        if contents.is_catalogue:
+            watch(done + 1, len(targets))
+    if on_verdict:
+        for named in contents.verdicts():
+            on_verdict(named)
     return contents
 
 
-def refuse_to_overwrite(output: FilePath | None, inputs: Iterable[Any]) -> None:
-    if output is not None and os.path.isfile(output):
-        paths = [re.sub(r"(?<=\.py):[^:/\\]+$", "", os.fspath(x)) for x in inputs if isinstance(x, str | os.PathLike)]
-        if any(os.path.exists(path) and os.path.samefile(path, output) for path in paths):
-            raise InputError(f"{output} is also an input: choose another file to write")
+def _is_notes(target: object) -> bool:
+    if isinstance(target, str):
+        return Path(target).suffix.lower() in SUFFIXES or (Path(target).is_dir() and not catalogue.sources(target))
+    return isinstance(target, NotesReport)

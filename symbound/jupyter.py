@@ -34,5 +34,5 @@ def as_markdown(value: Any) -> str:
 
     if isinstance(value, Answer):
         return write_markdown(answer_blocks(value, MARKDOWN_WIDTH))
-    contents = gather([value], notes={})
+    contents = gather([value], with_notes=True)
     return write_markdown(contents.blocks(Notation(), MARKDOWN_WIDTH, proofs=not isinstance(value, Derivation)))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from symbound.contents import FilePath, Watcher, as_formula, gather, refuse_to_overwrite
+from symbound.checking import Watcher
+from symbound.contents import FilePath, as_formula, gather
 from symbound.errors import InputError
-from symbound.files import write_file
+from symbound.files import refuse_to_overwrite, write_file
 from symbound.read.text import read_text
 from symbound.render.formula import Printer
 from symbound.render.latex import FRAGMENT_WIDTH, STANDALONE_WIDTH, write_latex
@@ -15,6 +17,7 @@ from symbound.render.layout import sized
 from symbound.render.macros import read_macros
 from symbound.render.markdown import MARKDOWN_WIDTH, write_markdown
 from symbound.render.notation import Notation, replace_symbols
+from symbound.verdict import Verdict
 
 CATALOGUE_TITLE = "Generalization bounds, with every step checked"
 _WIDTHS = (15, 100)  # em
@@ -32,6 +35,7 @@ def latex(
     output: FilePath | None = None,
     timeout: float | None = None,
     on_progress: Watcher | None = None,
+    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
 ) -> str:
     """LaTeX or Markdown for theorems, their names, derivation files or formulas; with none, for the whole catalogue.
 
@@ -50,7 +54,7 @@ def latex(
     if formula is not None:
         text = replace_symbols(sized(Printer(symbols)(formula)), own.symbols if own else {})
     else:
-        contents = gather(what, timeout=timeout, on_progress=on_progress)
+        contents = gather(what, with_notes=False, timeout=timeout, on_progress=on_progress, on_verdict=on_verdict)
         width = width or (MARKDOWN_WIDTH if markdown else STANDALONE_WIDTH if standalone else FRAGMENT_WIDTH)
         blocks = contents.blocks(symbols, width, proofs=not statement_only)
         title = title if title is not None else CATALOGUE_TITLE if standalone and not what else ""
@@ -67,11 +71,12 @@ def report(
     *what: Any,
     output: FilePath | None = None,
     notation: Mapping[str, str] | None = None,
-    given: Sequence[str] = (),
-    macros: Sequence[FilePath] = (),
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
     title: str | None = None,
     timeout: float | None = None,
     on_progress: Watcher | None = None,
+    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
 ) -> str:
     """One HTML page that works offline, for theorems, derivation files or notes; with none, for the whole catalogue.
 
@@ -81,8 +86,18 @@ def report(
     from symbound.render.html import HTML_WIDTH, write_html
 
     symbols = Notation(notation or {})
+    given = [given] if isinstance(given, str) else given
+    macros = [macros] if isinstance(macros, str | os.PathLike) else macros
     refuse_to_overwrite(output, [*what, *macros])
-    contents = gather(what, notes={"given": given, "macros": macros}, timeout=timeout, on_progress=on_progress)
+    contents = gather(
+        what,
+        with_notes=True,
+        given=given,
+        macros=macros,
+        timeout=timeout,
+        on_progress=on_progress,
+        on_verdict=on_verdict,
+    )
     blocks = contents.blocks(symbols, HTML_WIDTH, figure_for=figure_for)
     page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
     if output is not None:

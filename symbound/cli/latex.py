@@ -11,6 +11,7 @@ from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
 from symbound.errors import InputError
 from symbound.render.terminal import safe
+from symbound.verdict import Verdict, exit_status
 
 notation_option = click.option(
     "--notation", multiple=True, metavar="NAME=SYMBOL", help="Your own symbol, as in m=n or log=log. Repeat for more."
@@ -27,6 +28,16 @@ def read_notation(choices: Iterable[str]) -> dict[str, str]:
     return notation
 
 
+def finish(output: str | None, verdicts: list[tuple[str, Verdict]]) -> None:
+    """A document is written whatever the verdicts, and the exit status is theirs."""
+    for name, verdict in verdicts:
+        if not verdict.holds and verdict is not Verdict.SKIPPED:
+            click.echo(f"{safe(name)}: {verdict}", err=True)
+    if output is not None:
+        click.echo(f"wrote {safe(output)}", err=True)
+    raise SystemExit(exit_status(verdict for _, verdict in verdicts))
+
+
 @click.command("latex", cls=FormulaCommand)
 @click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
 @click.option("-o", "--output", metavar="FILE", help="The file to write.  [default: standard output]")
@@ -36,6 +47,7 @@ def read_notation(choices: Iterable[str]) -> dict[str, str]:
 @notation_option
 @click.option("--macros", metavar="FILE", help="A file of your macros, to be used in place of what they stand for.")
 @click.option("--width", type=float, metavar="EM", help="The width of a line.  [default: 32; standalone: 40]")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
 @click.option("--title", help="The title of a standalone or Markdown document.")
 def command(
     what: tuple[str, ...], output: str | None, markdown: bool, notation: tuple[str, ...], **options: Any
@@ -53,10 +65,10 @@ def command(
 
     output = None if output == "-" else output
     markdown = markdown or (output or "").lower().endswith(".md")
+    verdicts: list[tuple[str, Verdict]] = []
     with Progress("checking") as bar:
-        options |= {"notation": read_notation(notation), "on_progress": bar.update}
+        options |= {"notation": read_notation(notation), "on_progress": bar.update, "on_verdict": verdicts.append}
         text = latex(*what, output=output, markdown=markdown, **options)
     if output is None:
         click.echo(text.removesuffix("\n").encode())
-    else:
-        click.echo(f"wrote {safe(output)}", err=True)
+    finish(output, verdicts)

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from symbound.cli.latex import notation_option, read_notation
+from symbound.cli.latex import finish, notation_option, read_notation
 from symbound.cli.progress import Progress
-from symbound.render.terminal import safe
+from symbound.verdict import Verdict
 
 
 @click.command("report")
@@ -17,6 +17,7 @@ from symbound.render.terminal import safe
 @notation_option
 @click.option("--given", multiple=True, metavar="COND", help="A hypothesis for every step of notes. Repeat for more.")
 @click.option("--macros", multiple=True, metavar="FILE", help="A file of macros that notes use.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
 @click.option("--title", help="The title of the page.")
 def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **options: Any) -> None:
     """Check derivations or notes, and write one HTML file that works offline.
@@ -29,6 +30,8 @@ def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **opt
     """
     from symbound.output import report
 
+    verdicts: list[tuple[str, Verdict]] = []
     with Progress("checking") as bar:
-        report(*what, output=output, notation=read_notation(notation), on_progress=bar.update, **options)
-    click.echo(f"wrote {safe(output)}", err=True)
+        options |= {"notation": read_notation(notation), "on_progress": bar.update, "on_verdict": verdicts.append}
+        report(*what, output=output, **options)
+    finish(output, verdicts)

@@ -18,8 +18,9 @@ from symbound.render.terminal import safe
 FORMATS = ("png", "svg", "pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # safe for colour blindness
 _DASHES = ("-", "--", "-.", ":")  # for print in grey, and for curves that coincide
+_MARKS = "ox^+s"
 _DECADES = 30  # the ratio beyond which an axis is logarithmic
-_FLOOR = 1e-12  # a tail bound that falls further would flatten everything else
+_FLOOR = 1e-9  # a tail bound that falls further would flatten everything else
 _UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 Numbers = NDArray[np.float64]
@@ -33,19 +34,18 @@ class Curve:
     x: Numbers
     y: Numbers
     simulated: Sequence[tuple[float, float]] = ()
-    simulated_label: str = "simulated"
 
 
 def chart(curves: Sequence[Curve], over: str, fixed: Mapping[str, str], quantity: str, log: bool | None) -> Figure:
     """The curves against the variable `over`. With `log` unset, an axis is logarithmic if it spans decades."""
-    figure = Figure(figsize=(6.4, 4.0 + 0.2 * len(curves)), layout="constrained")
+    figure = Figure(figsize=(6.4, 3.8 + 0.2 * sum(1 + bool(curve.simulated) for curve in curves)), layout="constrained")
     axes = figure.add_subplot()
     for place, curve in enumerate(curves):
         colour = _COLOURS[place % len(_COLOURS)]
         axes.plot(curve.x, curve.y, _DASHES[place % len(_DASHES)], color=colour, label=_text(curve.label))
         if curve.simulated:
             x, y = zip(*curve.simulated, strict=True)
-            axes.plot(x, y, "o", color=colour, markersize=4, fillstyle="none", label=_text(curve.simulated_label))
+            axes.plot(x, y, _MARKS[place % len(_MARKS)], color=colour, fillstyle="none", label="simulated")
     across = np.concatenate([curve.x[np.isfinite(curve.y)] for curve in curves])
     up = np.concatenate([curve.y[np.isfinite(curve.y)] for curve in curves])
     if _spans_decades(across) if log is None else log and across.min() > 0:
