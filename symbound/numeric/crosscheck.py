@@ -12,6 +12,7 @@ import mpmath
 import numpy as np
 
 from symbound.errors import InputError
+from symbound.numeric import multiprecision
 from symbound.numeric.enclosure import Enclosure
 from symbound.numeric.runtime.calls import Unsettled
 from symbound.numeric.runtime.intervals import decimal_context
@@ -55,13 +56,15 @@ def cross_check(function: NumericFunction, count: int, seed: int) -> CrossCheck:
     if count < 1:
         raise InputError(f"a cross-check needs at least one point, not {count}")
     found = sample(function, count, seed, _ARB_DIGITS)
+    # Points of like size share an array, or one extreme point would take every array off the fastest path.
+    found.sort(key=lambda pair: max((abs(math.log(abs(x))) for x in pair[0].values() if x), default=0))
     failures: list[str] = []
     declined = 0
     worst: tuple[float, dict[str, int | float]] = (0.0, {})
     results = _numpy(function, [point for point, _ in found])
     for (point, truth), result in zip(found, results, strict=True):
         try:
-            precise = function.mpmath(point, digits=_MPMATH_DIGITS)
+            precise = multiprecision.evaluate(function.term, function.point(point, {}), _MPMATH_DIGITS)
             if not _contains(truth, precise):
                 failures.append(f"mpmath gives {mpmath.nstr(precise, 45)}, Arb gives {truth}{_at(point)}")
         except Unsettled:
@@ -77,7 +80,7 @@ def cross_check(function: NumericFunction, count: int, seed: int) -> CrossCheck:
     return CrossCheck(function.name, len(found), *worst, tuple(failures), declined)
 
 
-def _numpy(function: NumericFunction, points: list[dict[str, Any]], size: int = 64) -> list[Any]:
+def _numpy(function: NumericFunction, points: list[dict[str, Any]], size: int = 16) -> list[Any]:
     """The results or error messages, from arrays where possible: a single point never goes through floats."""
     results: list[Any] = []
     for start in range(0, len(points), size):

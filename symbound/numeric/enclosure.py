@@ -47,7 +47,9 @@ class Enclosure:
         if hasattr(number, "_mpf_"):
             negative, mantissa, exponent, _ = number._mpf_
             if abs(exponent) > 10**6:  # too long for a fraction
-                nearest = decimal_context(200).create_decimal(number.context.nstr(number, 200))
+                nearest = decimal_context(200).create_decimal(
+                    number.context.nstr(number.context.mpf(number, dps=200), 200)
+                )
                 return self.lower <= nearest <= self.upper
             number = (-1) ** negative * int(mantissa) * Fraction(2) ** exponent
         return bool(self.lower <= number <= self.upper)

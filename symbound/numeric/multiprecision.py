@@ -122,6 +122,8 @@ class _Run:
                 return not args[0] if kind is n.Not else args[0] == args[1]
             case n.Indicator:
                 return Fraction(args[0])
+            case n.Floor | n.Ceil if not isinstance(args[0], Fraction) and mpmath.mag(args[0]) > _MOST_BITS // 2:
+                return args[0]  # rounding to an integer changes no digit that is kept
             case n.Floor | n.Ceil:
                 return Fraction(self.whole(args[0], math.floor if kind is n.Floor else math.ceil))
             case n.Factorial | n.Binomial:
@@ -152,7 +154,7 @@ class _Run:
         return result if kind is n.Log else result / mpmath.ln2
 
     def power(self, base: Any, exponent: Any) -> Any:
-        if isinstance(base, Fraction) and base == 1:
+        if isinstance(base, Fraction) and (base == 1 or (base == 0 and exponent > 0)):
             return base
         if base < 0 or (isinstance(exponent, Fraction) and exponent.denominator == 1):
             exponent = self.whole(exponent, math.floor)
@@ -183,7 +185,7 @@ class _Run:
         """Floor or ceiling. A number that this precision cannot tell from an integer is taken for it."""
         if isinstance(x, Fraction):
             return rounding(x)
-        if mpmath.mag(x) > 10**6:
+        if mpmath.mag(x) > _MOST_BITS:
             raise ArithmeticError
         nearest = int(mpmath.nint(x))
         gap = x - nearest

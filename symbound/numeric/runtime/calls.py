@@ -115,8 +115,8 @@ class Formula:
     def settled(self, x: Floats) -> tuple[Any, Any]:
         """The results, and where they are in doubt."""
         if self.result != "real":
-            if x.within(0) and max(-x.low, x.high) < 2**62:
-                return x.value, np.False_
+            if x.whole and max(-x.low, x.high) < 2**53:
+                return x.value, np.not_equal(x.error, 0)
             return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < 2**62))
         if x.within(TOLERANCE):
             return x.value, np.False_

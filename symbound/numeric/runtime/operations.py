@@ -124,7 +124,9 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 def float_power(base: Floats, exponent: Floats) -> Floats:
-    size = abs(exponent.value)
+    size = max(-exponent.low, exponent.high, 1)
+    if not (exponent.within(0) and base.within(4.5e-13 / size)):
+        size = abs(exponent.value)
     drift = 0.0 if base.within(0) else size * (either_way(base.error) * (1 + exponent.error))  # of the logarithm
     if not exponent.within(0):
         drift = drift + size * abs(np.log(base.value)) * exponent.error
@@ -171,6 +173,8 @@ def tanh(x: Any) -> Any:
 def maximum(a: Any, b: Any) -> Any:
     if isinstance(a, Floats) or isinstance(b, Floats):
         a, b = as_floats(a, b)
+        if not b.value.ndim and b.within(0) and a.low / 2 > b.value >= 0 and np.max(a.error) < 0.5:
+            return a
         value = np.maximum(a.value, b.value)
         if a.within(1e-13) and b.within(1e-13):
             return Floats(value, max(a.error, b.error))
@@ -208,11 +212,15 @@ def float_whole(rounded: Any, x: Floats) -> Floats:
     if x.within(0):
         return Floats(value, whole=True)
     gap = x.value - value if rounded is np.floor else value - x.value
-    if x.within(1e-9) and min(gap.min(), 1 - gap.max()) > 2 * x.error * max(-x.low, x.high, 1):
+    margin = 2 * x.error * max(-x.low, x.high, 1) if x.within(1e-9) else math.inf
+    if min(gap.min(), 1 - gap.max()) > margin:
         return Floats(value, whole=True)
-    size = abs(x.value)
-    sure = np.minimum(gap, 1 - gap) > 2 * x.error * np.maximum(size, 1)
-    return Floats(value, np.where(sure, 0.0, (x.error * size + 1) / abs(value)), whole=True)
+    if margin > 1e-3:  # too coarse to serve for all the points
+        margin = 2 * x.error * np.maximum(abs(x.value), 1)
+    unsure = np.flatnonzero(~((gap > margin) & (gap < 1 - margin)))
+    error = np.zeros(value.shape)
+    error[unsure] = (np.broadcast_to(x.error, value.shape)[unsure] * abs(x.value[unsure]) + 1) / abs(value[unsure])
+    return Floats(value, error, whole=True)
 
 
 def is_integer(x: Any) -> bool:
