@@ -14,7 +14,7 @@ from fractions import Fraction
 import numpy as np
 
 from symbound.simulation.classes import power_of_two_below
-from symbound.simulation.estimate import UNIT, Array, FunctionClass, Progress
+from symbound.simulation.estimate import UNIT, Array, ClosedForm, FunctionClass, Progress
 
 _STRIP = 256
 _GRID = 2.0**16  # a strip's sums of integers this large are exact in float32
@@ -39,6 +39,9 @@ class Ball(FunctionClass):
 
     def suprema(self, signs: Array) -> Array:
         return self._unit * np.sqrt(np.maximum(self.squares(signs), 0)) if self._unit else np.zeros(len(signs))
+
+    def closed_forms(self) -> dict[str, ClosedForm]:
+        return {"trace": ("kernel-rademacher", {"W": self.radius, "trace": self.trace, "m": self.points})}
 
     def calibrate(self, pilot: Array) -> None:
         ratios = pilot / (self._unit or 1)

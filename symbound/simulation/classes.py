@@ -11,7 +11,7 @@ import numpy as np
 
 from symbound.errors import InputError
 from symbound.simulation import enumeration
-from symbound.simulation.estimate import UNIT, Array, FunctionClass, Progress
+from symbound.simulation.estimate import UNIT, Array, ClosedForm, FunctionClass, Progress
 
 _SINGLE_EXACT = 1 << 24  # float32 holds every integer up to this
 _SINGLE_POINTS = 4096  # with more, float32's worst error would show in the upper bound
@@ -67,12 +67,13 @@ class FiniteClass(FunctionClass):
     def enumerate(self, progress: Progress) -> tuple[Fraction | float, float]:
         return enumeration.average(self.table, progress)
 
-    def massart(self) -> tuple[int, float]:
-        """How many functions there are, and the radius of a ball that holds them: about 0, or about their centre."""
-        squares = np.einsum("ij,ij->j", self._centred, self._centred, dtype=float)
-        about_centre = math.sqrt(squares.max()) * self._scale * (1 + 2.0**-22)
+    def closed_forms(self) -> dict[str, ClosedForm]:
         about_zero = math.sqrt(np.einsum("ij,ij->j", self.table, self.table).max()) * (1 + (self.points + 2) * UNIT)
-        return self.columns, min(about_centre, about_zero)
+        squares = np.einsum("ij,ij->j", self._centred, self._centred, dtype=float)
+        radii = {"massart": about_zero}
+        if (about_centre := math.sqrt(squares.max()) * self._scale * (1 + 2.0**-22)) < about_zero:
+            radii["massart, centred"] = about_centre
+        return {label: ("massart", {"N": self.columns, "r": r, "m": self.points}) for label, r in radii.items()}
 
 
 class Stumps(FunctionClass):
@@ -87,6 +88,7 @@ class Stumps(FunctionClass):
         ordered = np.take_along_axis(features.T, self._orders, axis=1)
         # A threshold cannot part equal values. The cut after the last point gives the constants.
         self._cuts = [np.flatnonzero(np.append(values[1:] > values[:-1], True)) for values in ordered]
+        self._count = 2 + 2 * sum(len(cuts) - 1 for cuts in self._cuts)  # at least the number of patterns
 
     def suprema(self, signs: Array) -> Array:
         count = np.min_scalar_type(-2 * self.points - 1)
@@ -100,16 +102,15 @@ class Stumps(FunctionClass):
         return np.asarray(np.maximum(2 * high - total, total - 2 * low) / self.points)
 
     def enumeration_cost(self) -> float:
-        return self.massart()[0] * 2.0**self.points / 16
+        return self._count * 2.0**self.points / 16
 
     def enumerate(self, progress: Progress) -> tuple[Fraction | float, float]:
         ranks = np.argsort(self._orders, axis=1)
         below = np.hstack([rank[:, None] <= cuts for rank, cuts in zip(ranks, self._cuts, strict=True)])
         return enumeration.average(np.where(np.unique(np.hstack([below, ~below]), axis=1), 1.0, -1.0), progress)
 
-    def massart(self) -> tuple[int, float]:
-        count = 2 + 2 * sum(len(cuts) - 1 for cuts in self._cuts)
-        return count, math.nextafter(math.sqrt(self.points), math.inf)
+    def closed_forms(self) -> dict[str, ClosedForm]:
+        return {"massart": ("massart", {"N": self._count, "r": math.sqrt(self.points), "m": self.points})}
 
 
 class Maximiser(FunctionClass):

@@ -16,6 +16,7 @@ from symbound.errors import InputError
 
 Array = NDArray[Any]
 Progress = Callable[[int, int], None]  # told how much is done, and of how much
+ClosedForm = tuple[str, dict[str, float]]  # the name of a theorem, and the arguments of its formula
 
 UNIT = 2.0**-53  # the relative error of one float64 operation
 _BLOCK_ENTRIES = 1 << 22
@@ -40,6 +41,10 @@ class FunctionClass(ABC):
     @abstractmethod
     def suprema(self, signs: Array) -> Array:
         """For each row of signs, a number whose expectation is the Rademacher average."""
+
+    def closed_forms(self) -> dict[str, ClosedForm]:
+        """The theorems that bound the average, by label."""
+        return {}
 
     def calibrate(self, pilot: Array) -> None:  # noqa: B027
         """Learn from suprema that take no further part, so that what is learnt biases nothing."""

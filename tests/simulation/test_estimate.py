@@ -95,7 +95,7 @@ def test_stumps_are_their_table_of_patterns_with_ties(points):
     signs[0], signs[1] = 1, -1
     table = stump_table(features)
     assert Stumps(features).suprema(signs).tolist() == ((signs @ table).max(axis=1) / points).tolist()
-    assert Stumps(features).massart()[0] >= np.unique(table, axis=1).shape[1]
+    assert Stumps(features).closed_forms()["massart"][1]["N"] >= np.unique(table, axis=1).shape[1]
     if points < 10:
         assert estimate(Stumps(features), seeded()).fraction == estimate(FiniteClass(table), seeded()).fraction
 
