@@ -1,31 +1,15 @@
 """The contraction lemma, and margins."""
 
 from symbound import (
-    INT,
-    REAL,
-    E,
-    Eq,
-    If,
-    Max,
-    Min,
-    P,
-    define,
-    fn,
-    forall,
-    function,
-    index,
-    indicator,
-    is_bounded,
-    mean,
-    reals,
-    sup,
+    INT, REAL, E, If, Max, Min, P, define, fn, forall, function, index, indicator, is_bounded, mean, member, reals, sup,
     theorem,
 )  # fmt: skip
 from symbound.lemmas import sign_flip
 
 from .classification import y
-from .rademacher_bounds import empirical_rademacher_bound, one_sign
-from .setting import S, Z, confident, delta, f, half_slack, has_members, i, m, sigma, z
+from .rademacher_bounds import both_signs, empirical_rademacher_bound, one_sign, others, r
+from .rademacher_bounds import t as spread
+from .setting import F, S, Z, confident, delta, f, half_slack, has_members, i, m, sigma, z
 from .zero_one import is_sign
 
 L, B, s, t, gamma = reals("L B s t gamma")
@@ -36,9 +20,31 @@ def rad(value):
     return E[sigma](sup[f](mean[i](sigma[i] * value)))
 
 
+p, other = function("p", f.sort, REAL), member("g", F)
+
+
+@theorem(
+    both_signs(r(f), p(f)) <= both_signs(r(f), spread(f)),
+    given=[
+        has_members,
+        *[is_bounded(part(f), f) for part in (r, p, spread)],
+        forall[f](forall[other](abs(p(f) - p(other)) <= abs(spread(f) - spread(other)))),
+    ],
+    title="A smaller spread gains less",
+)
+def smaller_spread(step):
+    """Any two members gain at least as much from $t$, if they are taken in the better order."""
+
+
 @theorem(
     rad(phi(u(f, i))) <= L * rad(u(f, i)),
-    given=[m >= 1, L > 0, has_members, is_bounded(u(f, i), f, i), forall[s](forall[t](abs(phi(s) - phi(t)) <= L * abs(s - t)))],
+    given=[
+        m >= 1,
+        L > 0,
+        has_members,
+        is_bounded(u(f, i), f, i),
+        forall[s](forall[t](abs(phi(s) - phi(t)) <= L * abs(s - t))),
+    ],
     title="The contraction lemma",
     reference="M. Ledoux and M. Talagrand, Probability in Banach Spaces, 1991",
 )
@@ -52,10 +58,10 @@ def contraction(step):
 
     with step.claim(forall[n](rad(freed(n)) >= rad(phi(u(f, i))))) as partly:
         step.induct(n)
-        rest = mean[i](If(Eq(i, n), 0, sigma[i] * freed(n)))
-        after, before = (E[sigma](sup[f](rest + own / m) + sup[f](rest - own / m)) / 2 for own in (L * u(f, n), phi(u(f, n))))
-        step.eq(after, by=one_sign(k=n, v=fn[f](fn[i](freed(n)))))
-        step.ge(before, why="for two members, the better order gains at least as much")
+        rest = define("the_other_points", [n, f, sigma], others(freed(n), n), r"r_{#1, #3}(#2)")(n, f, sigma)
+        free, held = L * u(f, n) / m, phi(u(f, n)) / m
+        step.eq(E[sigma](both_signs(rest, free)) / 2, by=one_sign(k=n, v=fn[f](fn[i](freed(n)))))
+        step.ge(E[sigma](both_signs(rest, held)) / 2, by=smaller_spread(r=fn[f](rest), p=fn[f](held), t=fn[f](free)))
         step.eq(rad(freed(n - 1)), by=one_sign(k=n, v=fn[f](fn[i](freed(n - 1)))))
         step.ge(rad(phi(u(f, i))))
     step.le(rad(freed(m)), by=partly(m))
@@ -64,8 +70,12 @@ def contraction(step):
 
 score = function("s", f.sort, Z, REAL)
 margin_risk = define("error_of_the_sign", [f], P[z](y(z) * score(f, z) <= 0), r"\mathrm{err}(#1)")
-margin_loss = define("margin_loss", [f, S], mean[i](indicator(y(S[i]) * score(f, S[i]) < gamma)), r"\mathrm{err}^{\gamma}_{#2}(#1)")
-score_complexity = define("empirical_complexity_of_the_scores", [S], rad(score(f, S[i])), r"\hat{\mathfrak{R}}_{#1}(\mathcal{F})")
+margin_loss = define(
+    "margin_loss", [f, S], mean[i](indicator(y(S[i]) * score(f, S[i]) < gamma)), r"\mathrm{err}^{\gamma}_{#2}(#1)"
+)
+score_complexity = define(
+    "empirical_complexity_of_the_scores", [S], rad(score(f, S[i])), r"\hat{\mathfrak{R}}_{#1}(\mathcal{F})"
+)
 
 
 def ramp(margin):
@@ -73,7 +83,8 @@ def ramp(margin):
 
 
 @theorem(
-    P[S](forall[f](margin_risk(f) <= margin_loss(f, S) + 2 * score_complexity(S) / gamma + 3 * half_slack)) >= 1 - delta,
+    P[S](forall[f](margin_risk(f) <= margin_loss(f, S) + 2 * score_complexity(S) / gamma + 3 * half_slack))
+    >= 1 - delta,
     given=[m >= 1, gamma > 0, *confident, has_members, forall[z](is_sign(y(z))), forall[z](is_bounded(score(f, z), f))],
     title="The margin bound",
 )

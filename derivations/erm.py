@@ -1,47 +1,15 @@
 """Empirical and structural risk minimisation."""
 
 from symbound import (
-    E,
-    P,
-    between,
-    define,
-    exists,
-    fn,
-    forall,
-    index,
-    inf,
-    integer,
-    log,
-    mean,
-    member,
-    sequence,
-    sqrt,
-    sup,
-    theorem,
+    E, P, between, define, exists, fn, forall, index, inf, integer, log, mean, member, sequence, sqrt, sup, theorem,
     total,
 )  # fmt: skip
 
 from .probability import simultaneous_bounds
 from .rademacher_bounds import empirical_rademacher_bound, mcdiarmid_confidence, rademacher_bound, usual, whp
 from .setting import (
-    F,
-    S,
-    a,
-    b,
-    bounded_loss,
-    delta,
-    empirical_risk,
-    epsilon,
-    f,
-    ghost,
-    half_slack,
-    i,
-    loss,
-    m,
-    mean_complexity,
-    risk,
-    sigma,
-    z,
+    F, S, a, b, bounded_loss, delta, empirical_risk, epsilon, f, ghost, half_slack, i, loss, m, mean_complexity, risk,
+    sigma, z,
 )  # fmt: skip
 
 chosen, rival = member("f_hat", F), member("g", F)
@@ -62,7 +30,8 @@ def erm_excess_risk(step):
 
 
 @theorem(
-    P[S](forall[chosen](minimises >> (risk(chosen) <= risk(rival) + 2 * mean_complexity + 2 * (b - a) * half_slack))) >= 1 - delta,
+    P[S](forall[chosen](minimises >> (risk(chosen) <= risk(rival) + 2 * mean_complexity + 2 * (b - a) * half_slack)))
+    >= 1 - delta,
     given=usual,
     title="The consistency of ERM",
 )
@@ -87,12 +56,19 @@ k, best, classes, share = index("k", 1, K), index("k_hat", 1, K), sequence("F", 
 h, winner = member("f", classes[k]), member("f_hat", classes[best])
 complexity = E[sigma](sup[h](mean[i](sigma[i] * loss(h, S[i]))))
 guarantee = define(
-    "guarantee", [k, h, S], empirical_risk(h, S) + 2 * complexity + 3 * (b - a) * sqrt(log(2 / share[k]) / (2 * m)), r"B_{#1}(#2, #3)"
+    "guarantee",
+    [k, h, S],
+    empirical_risk(h, S) + 2 * complexity + 3 * (b - a) * sqrt(log(2 / share[k]) / (2 * m)),
+    r"B_{#1}(#2, #3)",
 )
 structure = [
-    m >= 1, a < b, total[k](share[k]) <= delta, forall[k]((0 < share[k]) & (share[k] < 1)), forall[k](exists[h](classes[k](h))),
+    m >= 1,
+    a < b,
+    total[k](share[k]) <= delta,
+    forall[k]((0 < share[k]) & (share[k] < 1)),
+    forall[k](exists[h](classes[k](h))),
     forall[k](forall[h](forall[z](between(a, loss(h, z), b)))),
-]  # fmt: skip
+]
 holds = forall[h](risk(h) <= guarantee(k, h, S))
 
 

@@ -3,24 +3,7 @@
 from itertools import product
 
 from symbound import (
-    E,
-    Eq,
-    If,
-    Ne,
-    P,
-    define,
-    exists,
-    fn,
-    forall,
-    indicator,
-    inner,
-    log,
-    mean,
-    misprint,
-    sqrt,
-    theorem,
-    total,
-    variable,
+    E, Eq, If, Ne, P, define, exists, fn, forall, indicator, inner, log, mean, misprint, sqrt, theorem, total, variable,
     vector,
 )  # fmt: skip
 from symbound.lemmas import term_le_sum

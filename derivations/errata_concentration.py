@@ -1,23 +1,8 @@
 """Misprints in the proof of the Rademacher bound. Several are probably errors of scanning."""
 
 from symbound import (
-    E,
-    Eq,
-    P,
-    exists,
-    exp,
-    forall,
-    index,
-    log,
-    misprint,
-    product,
-    real,
-    reals,
-    sequence,
-    sqrt,
-    theorem,
-    total,
-)
+    E, Eq, P, exists, exp, forall, index, log, misprint, product, real, reals, sequence, sqrt, theorem, total,
+)  # fmt: skip
 from symbound.lemmas import exp_of_sum
 
 from . import chernoff, hoeffding_lemma, mcdiarmid
@@ -25,24 +10,8 @@ from .bounded_difference import bounded_difference, changed
 from .mcdiarmid import V, lam
 from .rademacher_bounds import rademacher_bound, usual, whp
 from .setting import (
-    D,
-    S,
-    a,
-    b,
-    delta,
-    empirical_risk,
-    epsilon,
-    f,
-    gap,
-    i,
-    k,
-    learning,
-    loss,
-    m,
-    mean_complexity,
-    risk,
-    z,
-)
+    D, S, a, b, delta, empirical_risk, epsilon, f, gap, i, k, learning, loss, m, mean_complexity, risk, z,
+)  # fmt: skip
 
 NOTES, BITS = "Notes on Rademacher complexity", [0, 1]
 own_gap = risk(f) - empirical_risk(f, S)
@@ -74,7 +43,7 @@ one_maximiser = misprint(
     reference=NOTES,
 )
 
-points, limited, term = mcdiarmid.S, [m >= 1, mcdiarmid.differences(mcdiarmid.limit)], sequence("V")
+points, limited, term = mcdiarmid.S, mcdiarmid.one_limit, sequence("V")
 
 
 @theorem(

@@ -25,7 +25,11 @@ def fits(low, high):
 
 
 def rich(low, high):
-    return has_members & forall[f](forall[i](between(low, loss(f, S[i]), high))) & forall[sigma](exists[f](fits(low, high)))
+    return (
+        has_members
+        & forall[f](forall[i](between(low, loss(f, S[i]), high)))
+        & forall[sigma](exists[f](fits(low, high)))
+    )
 
 
 @theorem(Eq(complexity(S), (b - a) / 2), given=[m >= 1, rich(a, b)], title="A class that fits every pattern")

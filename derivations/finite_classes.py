@@ -1,49 +1,15 @@
 """Sample sizes for finite classes."""
 
 from symbound import (
-    E,
-    Eq,
-    P,
-    between,
-    exists,
-    exp,
-    family,
-    fn,
-    forall,
-    index,
-    indicator,
-    integer,
-    log,
-    product,
-    real,
-    sequence,
-    sqrt,
-    theorem,
-    total,
-    variable,
+    E, Eq, P, between, exists, exp, family, fn, forall, index, indicator, integer, log, product, real, sequence, sqrt,
+    theorem, total, variable,
 )  # fmt: skip
 from symbound.lemmas import exp_of_sum, independent_product, product_nonnegative, product_of_ones, term_le_sum
 
 from .mcdiarmid import mcdiarmid, mcdiarmid_lower
 from .probability import simultaneous_bounds
 from .setting import (
-    F,
-    Hypothesis,
-    S,
-    a,
-    b,
-    bounded_loss,
-    confident,
-    delta,
-    empirical_risk,
-    epsilon,
-    f,
-    ghost,
-    i,
-    loss,
-    m,
-    risk,
-    z,
+    F, Hypothesis, S, a, b, bounded_loss, confident, delta, empirical_risk, epsilon, f, ghost, i, loss, m, risk, z,
 )  # fmt: skip
 
 H, eta = integer("H"), real("eta")

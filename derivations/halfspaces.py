@@ -1,27 +1,8 @@
 """Linear separators."""
 
 from symbound import (
-    REAL,
-    Eq,
-    If,
-    Ne,
-    P,
-    cite,
-    define,
-    exists,
-    fn,
-    forall,
-    function,
-    index,
-    indicator,
-    integer,
-    mean,
-    member,
-    real,
-    sequence,
-    theorem,
-    total,
-    where,
+    REAL, Eq, If, Ne, P, cite, define, exists, fn, forall, function, index, indicator, integer, mean, member, real,
+    sequence, theorem, total, where,
 )  # fmt: skip
 
 from .classification import y

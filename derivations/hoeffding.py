@@ -54,7 +54,9 @@ def hoeffding_mean(step):
     step.eq(mean_tail)
 
 
-@theorem(P[X](abs(error) >= epsilon) <= 2 * mean_tail, given=one_range, title="Hoeffding's inequality for a mean, two-sided")
+@theorem(
+    P[X](abs(error) >= epsilon) <= 2 * mean_tail, given=one_range, title="Hoeffding's inequality for a mean, two-sided"
+)
 def hoeffding_mean_two_sided(step):
     """The same on both sides."""
     step.eq(P[X](abs(excess) >= m * epsilon))

@@ -1,31 +1,8 @@
 """Balls in a feature space."""
 
 from symbound import (
-    VECTOR,
-    E,
-    Eq,
-    Ne,
-    P,
-    between,
-    define,
-    exists,
-    fn,
-    forall,
-    function,
-    index,
-    indicator,
-    inner,
-    mean,
-    member,
-    norm,
-    reals,
-    sequence,
-    sqrt,
-    sup,
-    theorem,
-    total,
-    vector,
-    where,
+    VECTOR, E, Eq, Ne, P, between, define, exists, fn, forall, function, index, indicator, inner, mean, member, norm,
+    reals, sequence, sqrt, sup, theorem, total, vector, where,
 )  # fmt: skip
 from symbound.lemmas import cauchy_schwarz, jensen_sqrt
 
@@ -77,9 +54,11 @@ Phi = function("Phi", Z, VECTOR)
 gram_trace = define("trace_of_the_Gram_matrix", [S], total[i](inner(Phi(S[i]), Phi(S[i]))), r"\operatorname{tr} K_{#1}")
 linear_risk = define("error_of_the_linear_classifier", [w], P[z](y(z) * inner(w, Phi(z)) <= 0), r"\mathrm{err}(#1)")
 linear_margin_loss = define(
-    "margin_loss_of_the_linear_classifier", [w, S], mean[i](indicator(y(S[i]) * inner(w, Phi(S[i])) < gamma)),
+    "margin_loss_of_the_linear_classifier",
+    [w, S],
+    mean[i](indicator(y(S[i]) * inner(w, Phi(S[i])) < gamma)),
     r"\mathrm{err}^{\gamma}_{#2}(#1)",
-)  # fmt: skip
+)
 
 
 def whp(capacity):

@@ -1,29 +1,8 @@
 """Massart's lemma."""
 
 from symbound import (
-    INT,
-    REAL,
-    E,
-    Eq,
-    between,
-    cosh,
-    define,
-    exists,
-    exp,
-    fn,
-    forall,
-    function,
-    index,
-    integer,
-    log,
-    mean,
-    product,
-    reals,
-    sequence,
-    sqrt,
-    sup,
-    theorem,
-    total,
+    INT, REAL, E, Eq, between, cosh, define, exists, exp, fn, forall, function, index, integer, log, mean, product,
+    reals, sequence, sqrt, sup, theorem, total,
 )  # fmt: skip
 from symbound.lemmas import exp_of_sum, independent_product, jensen_exp, term_le_sum
 
@@ -37,7 +16,11 @@ lam, r, t = reals("lambda r t")
 v, u, score = function("v", INT, INT, REAL), function("u", f.sort, INT, REAL), sequence("Y")
 
 
-@theorem(exp(lam * sup[j](score[j])) <= total[j](exp(lam * score[j])), given=[N >= 1, lam > 0], title="A maximum is below a sum")
+@theorem(
+    exp(lam * sup[j](score[j])) <= total[j](exp(lam * score[j])),
+    given=[N >= 1, lam > 0],
+    title="A maximum is below a sum",
+)
 def soft_maximum(step):
     """Each exponential is at most their sum."""
     whole = total[l](exp(lam * score[l]))
@@ -54,7 +37,10 @@ def soft_maximum(step):
 )
 def sign_moments(step):
     """The signs are independent, and a hyperbolic cosine is below a Gaussian."""
-    step.eq(E[sigma](product[i](exp(lam * sigma[i] * score[i]))), by=exp_of_sum(m, low=1, f=fn[i](lam * sigma[i] * score[i])))
+    step.eq(
+        E[sigma](product[i](exp(lam * sigma[i] * score[i]))),
+        by=exp_of_sum(m, low=1, f=fn[i](lam * sigma[i] * score[i])),
+    )
     step.eq(product[i](cosh(lam * score[i])), by=independent_product(f=fn[i](fn[t](exp(lam * t * score[i])))))
     step.le(product[i](exp(lam**2 * score[i] ** 2 / 2)))
     step.eq(exp(lam**2 * total[i](score[i] ** 2) / 2), by=exp_of_sum(m, low=1, f=fn[i](lam**2 * score[i] ** 2 / 2)))
@@ -91,11 +77,15 @@ def massart(step):
 @theorem(
     E[sigma](sup[f](mean[i](sigma[i] * u(f, i)))) <= (b - a) * sqrt(log(N) / (2 * m)),
     given=[
-        m >= 1, N >= 1, a < b, has_members, forall[j](forall[i](between(a, v(j, i), b))),
+        m >= 1,
+        N >= 1,
+        a < b,
+        has_members,
+        forall[j](forall[i](between(a, v(j, i), b))),
         forall[f](exists[j](forall[i](Eq(u(f, i), v(j, i))))),
     ],
     title="A class with few patterns",
-)  # fmt: skip
+)
 def covered_class(step):
     """If the class takes only $N$ patterns of values in $[a, b]$ on the sample, Massart's lemma applies to them, centred."""
     middle, best = (a + b) / 2, sup[j](mean[i](sigma[i] * v(j, i)))

@@ -1,27 +1,8 @@
 """McDiarmid's inequality."""
 
 from symbound import (
-    REAL,
-    E,
-    Eq,
-    Law,
-    P,
-    belongs,
-    define,
-    draw,
-    exp,
-    fn,
-    forall,
-    function,
-    index,
-    is_bounded,
-    real,
-    sample,
-    sequence,
-    splice,
-    theorem,
-    total,
-    update,
+    REAL, E, Eq, Law, P, belongs, define, draw, exp, fn, forall, function, index, is_bounded, reals, sample, sequence,
+    splice, theorem, total, update,
 )  # fmt: skip
 from symbound.lemmas import exchange, resample, telescope
 
@@ -29,21 +10,16 @@ from .hoeffding_lemma import hoeffding_lemma
 from .probability import chernoff_bound
 from .setting import Z, epsilon, i, k, m
 
-# The points are independent, each with a law of its own.
-D = sequence("D", Law(Z))
-S, T, z, other = sample("S", D, m), sample("T", D, m), draw("z", D[k]), draw("z'", D[k])
-g, c, lam, n = function("g", S.sort, REAL), sequence("c"), real("lambda"), index("n", 0, m)
-
+D = sequence("D", Law(Z))  # the points are independent, each with a law of its own
+S, T, z, w = sample("S", D, m), sample("T", D, m), draw("z", D[k]), draw("z'", D[k])
+g, c, n, (lam, limit) = function("g", S.sort, REAL), sequence("c"), index("n", 0, m), reals("lambda c")
 past = define("conditional_mean", [k, S], E[T](g(splice(k, S, T))), r"G_{#1}(#2)")
 V = define("martingale_difference", [k, S], past(k, S) - past(k - 1, S), r"V_{#1}(#2)")
 deviation, squares = g(S) - E[T](g(T)), total[i](c[i] ** 2)
+differences = [m >= 1, forall[k](forall[S](forall[z](abs(g(update(S, k, z)) - g(S)) <= c[k])))]
 
 
-def differences(limit):
-    return forall[k](forall[S](forall[z](abs(g(update(S, k, z)) - g(S)) <= limit)))
-
-
-@theorem(is_bounded(g(S), S), given=[m >= 1, differences(c[k])], title="Bounded differences bound the function")
+@theorem(is_bounded(g(S), S), given=differences, title="Bounded differences bound the function")
 def differences_bound(step):
     """Any sample turns into any other by changing one point at a time."""
     step.obtain(T, belongs(T, T.over))
@@ -55,68 +31,64 @@ def differences_bound(step):
     step.have(forall[S](abs(g(S) - g(T)) <= total[i](c[i])), by=changed(m))
 
 
-@theorem(
-    forall[S](Eq(total[k](V(k, S)), deviation))
-    & forall[k](forall[S](Eq(E[z](V(k, update(S, k, z))), 0)))
-    & forall[k](forall[S](forall[z](forall[other](V(k, update(S, k, z)) - V(k, update(S, k, other)) <= c[k])))),
-    given=[m >= 1, differences(c[k])],
-    title="Martingale differences",
-)
+adds_up = forall[S](Eq(total[k](V(k, S)), deviation))
+centred = forall[k](forall[S](Eq(E[z](V(k, update(S, k, z))), 0)))
+narrow = forall[k](forall[S](forall[z](forall[w](V(k, update(S, k, z)) - V(k, update(S, k, w)) <= c[k]))))
+
+
+@theorem(adds_up & centred & narrow, given=differences, title="Martingale differences")
 def martingale_differences(step):
-    """The differences add up to the deviation. Given the past, each has mean zero and a range of length $c_k$ at most."""
+    """They add up to the deviation. Given the past, each has mean zero and a range of length at most $c_k$."""
     step.have(is_bounded(g(S), S), by=differences_bound)
-    with step.claim(forall[S](Eq(total[k](V(k, S)), deviation))):
+    with step.claim(adds_up):
         step.eq(past(m, S) - past(0, S), by=telescope(m, f=fn[k](past(k, S)), low=1))
         step.eq(deviation)
-    with step.claim(forall[k](forall[S](Eq(E[z](V(k, update(S, k, z))), 0)))):
+    with step.claim(centred):
         step.eq(E[z](E[T](g(splice(k - 1, S, update(T, k, z))))) - past(k - 1, S))
         step.eq(E[T](E[z](g(splice(k - 1, S, update(T, k, z))))) - past(k - 1, S), by=exchange)
         step.eq(0, by=resample)
-    with step.claim(forall[k](forall[S](forall[z](forall[other](V(k, update(S, k, z)) - V(k, update(S, k, other)) <= c[k]))))):
-        rest = splice(k, update(S, k, other), T)
-        step.eq(past(k, update(S, k, z)) - past(k, update(S, k, other)), why="the past is the same")
+    with step.claim(narrow):
+        rest = splice(k, update(S, k, w), T)
+        step.eq(past(k, update(S, k, z)) - past(k, update(S, k, w)), why="the past is the same")
         step.eq(E[T](g(update(rest, k, z)) - g(rest)))
         step.le(c[k], why="bounded differences")
 
 
-@theorem(E[S](exp(lam * deviation)) <= exp(lam**2 * squares / 8), given=[m >= 1, differences(c[k])], title="Exponential moments")
+@theorem(E[S](exp(lam * deviation)) <= exp(lam**2 * squares / 8), given=differences, title="Exponential moments")
 def mcdiarmid_moments(step):
     """Peel off one martingale difference at a time, by Hoeffding's lemma."""
     step.have(is_bounded(g(S), S), by=differences_bound)
-
-    def known(count):
-        return exp(lam * (past(count, S) - E[T](g(T))))
-
-    with step.claim(forall[n](E[S](known(n)) <= exp(lam**2 * total[i, 1, n](c[i] ** 2) / 8))) as peeled:
+    known = define("exponential_so_far", [n, S], exp(lam * (past(n, S) - E[T](g(T)))), r"M_{#1}(#2)")
+    with step.claim(forall[n](E[S](known(n, S)) <= exp(lam**2 * total[i, 1, n](c[i] ** 2) / 8))) as peeled:
         step.induct(n)
-        last = V(n, update(S, n, z))
-        step.eq(E[S](E[z, D[n]](known(n).subs(S, update(S, n, z)))), by=resample(k=n))
-        step.eq(E[S](known(n - 1) * E[z, D[n]](exp(lam * last))), why="the past is fixed")
-        step.le(E[S](known(n - 1) * exp(lam**2 * c[n] ** 2 / 8)), by=[hoeffding_lemma(c=c[n]), martingale_differences])
-        step.le(exp(lam**2 * total[i, 1, n - 1](c[i] ** 2) / 8) * exp(lam**2 * c[n] ** 2 / 8), why="the induction hypothesis")
-        step.eq(exp(lam**2 * (total[i, 1, n - 1](c[i] ** 2) + c[n] ** 2) / 8))
+        last, earlier = exp(lam**2 * c[n] ** 2 / 8), total[i, 1, n - 1](c[i] ** 2)
+        step.eq(E[S](E[z, D[n]](known(n, update(S, n, z)))), by=resample(k=n))
+        step.eq(E[S](known(n - 1, S) * E[z, D[n]](exp(lam * V(n, update(S, n, z))))), why="the past is fixed")
+        step.le(E[S](known(n - 1, S) * last), by=[hoeffding_lemma(c=c[n]), martingale_differences])
+        step.le(exp(lam**2 * earlier / 8) * last, why="the induction hypothesis")
         step.eq(exp(lam**2 * total[i, 1, n](c[i] ** 2) / 8))
-    step.eq(E[S](known(m)))
+    step.eq(E[S](known(m, S)))
     step.le(exp(lam**2 * squares / 8), by=peeled(m))
 
 
 @theorem(
     P[S](deviation >= epsilon) <= exp(-2 * epsilon**2 / squares),
-    given=[m >= 1, epsilon > 0, squares > 0, differences(c[k])],
+    given=[*differences, epsilon > 0, squares > 0],
     title="McDiarmid's inequality, with a limit for each point",
     reference="C. McDiarmid, On the method of bounded differences, 1989",
 )
 def mcdiarmid_general(step):
     r"""Chernoff's bound at its best $\lambda$."""
     step.have(is_bounded(g(S), S), by=differences_bound)
-    best = 4 * epsilon / squares
+    best = define("best_parameter", [], 4 * epsilon / squares, r"\lambda^*")
     step.le(exp(-best * epsilon) * E[S](exp(best * deviation)), by=chernoff_bound(lam=best))
     step.le(exp(-best * epsilon) * exp(best**2 * squares / 8), by=mcdiarmid_moments(lam=best))
     step.eq(exp(-2 * epsilon**2 / squares))
 
 
-limit = real("c")
-tail, uniform = exp(-2 * epsilon**2 / (m * limit**2)), [m >= 1, epsilon > 0, limit > 0, differences(limit)]
+tail = exp(-2 * epsilon**2 / (m * limit**2))
+one_limit = [condition.subs(c, fn[k](limit)) for condition in differences]
+uniform = [*one_limit, epsilon > 0, limit > 0]
 
 
 @theorem(P[S](deviation >= epsilon) <= tail, given=uniform, title="McDiarmid's inequality")

@@ -1,24 +1,13 @@
-"""Markov's inequality and the union bound."""
+r"""Markov's inequality and the union bound.
+
+A point $z$ is drawn from a law $\mathcal{D}$, and a random variable is a function of it. Every function is taken to be
+measurable. Each step below has been checked for a sample of any size $m$.
+"""
 
 from symbound import (
-    REAL,
-    E,
-    P,
-    exists,
-    exp,
-    family,
-    fn,
-    forall,
-    function,
-    index,
-    indicator,
-    integer,
-    integrable,
-    real,
-    sequence,
-    theorem,
-    total,
-)
+    REAL, E, P, exists, exp, family, fn, forall, function, index, indicator, integer, integrable, real, sequence,
+    theorem, total,
+)  # fmt: skip
 from symbound.lemmas import term_le_sum
 
 from .setting import Z, epsilon, z

@@ -1,53 +1,17 @@
 """Generalization bounds by Rademacher complexity."""
 
 from symbound import (
-    REAL,
-    E,
-    Eq,
-    If,
-    P,
-    exp,
-    fn,
-    forall,
-    function,
-    is_bounded,
-    log,
-    mean,
-    real,
-    sqrt,
-    sup,
-    theorem,
+    REAL, E, Eq, If, P, between, define, exp, fn, forall, function, is_bounded, log, mean, real, sqrt, sup, theorem,
     update,
-)
+)  # fmt: skip
 from symbound.lemmas import resample
 
 from .bounded_difference import bounded_difference
 from .confidence import confidence_inversion
 from .mcdiarmid import differences_bound, mcdiarmid
 from .setting import (
-    D,
-    S,
-    a,
-    b,
-    complexity,
-    confident,
-    delta,
-    empirical_risk,
-    f,
-    gap,
-    ghost,
-    half_slack,
-    has_members,
-    i,
-    k,
-    learning,
-    loss,
-    m,
-    mean_complexity,
-    risk,
-    sigma,
-    slack,
-    z,
+    D, S, a, b, complexity, confident, delta, empirical_risk, f, gap, ghost, half_slack, has_members, i, k, learning,
+    loss, m, mean_complexity, risk, sigma, slack, z,
 )  # fmt: skip
 from .symmetrization import symmetrization
 
@@ -100,15 +64,17 @@ def rademacher_bound_slides(step):
     step.likely(step.have(rademacher_bound.statement, by=rademacher_bound))
 
 
-def with_both_signs(value, place=k):
-    """The complexity of `value`, with the sign at one place written out."""
-    rest = mean[i](If(Eq(i, place), 0, sigma[i] * value))
-    own = value.subs(i, place) / m
-    return E[sigma](sup[f](rest + own) + sup[f](rest - own)) / 2
+def both_signs(rest, own):
+    return sup[f](rest + own) + sup[f](rest - own)
+
+
+def others(value, place):
+    """The mean of the signed values, with the one at `place` left out."""
+    return mean[i](If(Eq(i, place), 0, sigma[i] * value))
 
 
 @theorem(
-    Eq(E[sigma](sup[f](mean[i](sigma[i] * v(f, i)))), with_both_signs(v(f, i))),
+    Eq(E[sigma](sup[f](mean[i](sigma[i] * v(f, i)))), E[sigma](both_signs(others(v(f, i), k), v(f, k) / m)) / 2),
     given=[m >= 1, has_members, is_bounded(v(f, i), f, i)],
     title="Averaging over one sign",
 )
@@ -116,7 +82,19 @@ def one_sign(step):
     """The sign at place $k$ is $+1$ or $-1$, each with probability one half."""
     plus, minus = (sup[f](mean[i](update(sigma, k, sign)[i] * v(f, i))) for sign in (1, -1))
     step.eq(E[sigma](plus + minus) / 2, by=resample)
-    step.eq(with_both_signs(v(f, i)))
+    step.eq(E[sigma](both_signs(others(v(f, i), k), v(f, k) / m)) / 2)
+
+
+r, t = function("r", f.sort, REAL), function("t", f.sort, REAL)
+
+
+@theorem(
+    between(2 * sup[f](r(f)), both_signs(r(f), t(f)), 2 * sup[f](r(f)) + (b - a)),
+    given=[has_members, is_bounded(r(f), f), forall[f](between(a, t(f), b))],
+    title="What one point can add",
+)
+def two_suprema(step):
+    """At one hypothesis the two signs cancel. At two, they gain at most the length of the range."""
 
 
 @theorem(
@@ -126,12 +104,13 @@ def one_sign(step):
 )
 def rademacher_bounded_difference(step):
     """One point moves the empirical complexity by at most $(b - a)/(2m)$: half of what the lecture asks for."""
-    rest = mean[i](If(Eq(i, k), 0, sigma[i] * loss(f, S[i])))
+    rest = define("the_other_points", [f, sigma], others(loss(f, S[i]), k), r"r_{#2}(#1)")
+    floor = E[sigma](sup[f](rest(f, sigma)))
     for points, point in ((S, S[k]), (update(S, k, z), z)):
-        written_out = E[sigma](sup[f](rest + loss(f, point) / m) + sup[f](rest - loss(f, point) / m)) / 2
+        written_out = E[sigma](both_signs(rest(f, sigma), loss(f, point) / m)) / 2
+        parts = {"r": fn[f](rest(f, sigma)), "t": fn[f](loss(f, point) / m), "a": a / m, "b": b / m}
         step.have(Eq(complexity(points), written_out), by=one_sign(v=fn[f](fn[i](loss(f, points[i])))))
-        step.have(written_out >= E[sigma](sup[f](rest)), why="both signs at the same hypothesis")
-        step.have(written_out <= E[sigma](sup[f](rest)) + (b - a) / (2 * m), why="the loss is bounded")
+        step.have(between(floor, written_out, floor + (b - a) / (2 * m)), by=two_suprema(**parts))
 
 
 @theorem(
@@ -169,7 +148,11 @@ def empirical_rademacher_bound_sharp(step):
 unit_loss = [condition.subs({a: 0, b: 1}) for condition in usual if condition is not (a < b)]
 
 
-@theorem(whp(2 * complexity(S) + 3 * sqrt(log(1 / delta) / m)), given=unit_loss, title="The empirical bound, as on the slides")
+@theorem(
+    whp(2 * complexity(S) + 3 * sqrt(log(1 / delta) / m)),
+    given=unit_loss,
+    title="The empirical bound, as on the slides",
+)
 def empirical_rademacher_bound_slides(step):
     r"""For losses in $[0, 1]$. It follows from the sharp form for every $\delta$."""
     step.have(2 * slack(delta) <= 3 * sqrt(log(1 / delta) / m))

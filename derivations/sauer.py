@@ -26,6 +26,7 @@ def first_row(step):
 def pascal_sum(step):
     """Add up Pascal's rule along the row."""
     step.induct(d)
+    step.have(Eq(binomial(m + 1, d), binomial(m, d) + binomial(m, d - 1)), why="Pascal's rule")
 
 
 @theorem(

@@ -1,27 +1,8 @@
 """The learning problem, and the quantities that the bounds speak of."""
 
 from symbound import (
-    REAL,
-    E,
-    Space,
-    between,
-    define,
-    draw,
-    exists,
-    family,
-    forall,
-    function,
-    index,
-    integer,
-    law,
-    log,
-    mean,
-    member,
-    reals,
-    sample,
-    signs,
-    sqrt,
-    sup,
+    REAL, E, Space, between, define, draw, exists, family, forall, function, index, integer, law, log, mean, member,
+    reals, sample, signs, sqrt, sup,
 )  # fmt: skip
 
 m = integer("m")
@@ -29,7 +10,7 @@ a, b, delta, epsilon = reals("a b delta epsilon")
 i, k = index("i", 1, m), index("k", 1, m)
 
 # An example z comes from the law D. The sample S and the ghost sample S' hold m examples each.
-Z = Space("Z")
+Z = Space("Example")
 D = law("D", Z)
 z, S, ghost, sigma = draw("z", D), sample("S", D, m), sample("S'", D, m), signs("sigma", m)
 
@@ -47,7 +28,10 @@ risk = define("risk", [f], E[z](loss(f, z)), r"R[#1]")
 empirical_risk = define("empirical_risk", [f, S], mean[i](loss(f, S[i])), r"\hat{R}_{#2}[#1]")
 gap = define("largest_gap", [S], sup[f](risk(f) - empirical_risk(f, S)), r"T(#1)")
 complexity = define(
-    "empirical_complexity", [S], E[sigma](sup[f](mean[i](sigma[i] * loss(f, S[i])))), r"\hat{\mathfrak{R}}_{#1}(\mathcal{L})"
+    "empirical_complexity",
+    [S],
+    E[sigma](sup[f](mean[i](sigma[i] * loss(f, S[i])))),
+    r"\hat{\mathfrak{R}}_{#1}(\mathcal{L})",
 )
 mean_complexity = define("Rademacher_complexity", [], E[S](complexity(S)), r"\mathfrak{R}_m(\mathcal{L})")
 

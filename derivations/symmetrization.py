@@ -22,7 +22,9 @@ def first(count):
     return signed(If(i <= count, sigma[i], 1))
 
 
-@theorem(forall[sigma](Eq(both(signed(sigma[i])), both(sup[f](mean[i](difference))))), given=learning, title="Signs are free")
+@theorem(
+    forall[sigma](Eq(both(signed(sigma[i])), both(sup[f](mean[i](difference))))), given=learning, title="Signs are free"
+)
 def signs_are_free(step):
     """A point and its ghost have the same law, so trading them changes nothing; and a trade flips one sign."""
     with step.claim(forall[n](Eq(both(first(n)), both(first(0))))) as flipped:
@@ -46,6 +48,8 @@ def symmetrization(step):
     step.eq(E[sigma](both(signed(sigma[i]))), by=signs_are_free)
     step.eq(E[S](E[sigma](E[ghost](signed(sigma[i])))), by=exchange)
     step.eq(both(E[sigma](signed(sigma[i]))), by=exchange)
-    step.le(both(complexity(ghost) + E[sigma](sup[f](mean[i](-sigma[i] * loss(f, S[i]))))), why="splitting the supremum")
+    step.le(
+        both(complexity(ghost) + E[sigma](sup[f](mean[i](-sigma[i] * loss(f, S[i]))))), why="splitting the supremum"
+    )
     step.eq(both(complexity(ghost) + complexity(S)), by=sign_flip(y=fn[i](-1)))
     step.eq(2 * mean_complexity)

@@ -1,35 +1,12 @@
 """Bounds by the VC dimension."""
 
 from symbound import (
-    Eq,
-    between,
-    cite,
-    define,
-    e,
-    exists,
-    fn,
-    forall,
-    index,
-    log,
-    member,
-    sequence,
-    signs,
-    sqrt,
-    theorem,
-    variable,
-)
+    Eq, between, cite, define, e, exists, fn, forall, index, log, member, sequence, signs, sqrt, theorem, variable,
+)  # fmt: skip
 
 from .classification import (
-    class_complexity,
-    classification_bound,
-    classification_bound_expected,
-    classifying,
-    inputs,
-    mean_class_complexity,
-    mistake_complexity,
-    sign_valued,
-    whp,
-    zero_one_on_sample,
+    class_complexity, classification_bound, classification_bound_expected, classifying, inputs, mean_class_complexity,
+    mistake_complexity, sign_valued, whp, zero_one_on_sample,
 )  # fmt: skip
 from .massart import covered_class, few_patterns, g, j, represent
 from .sauer import d, partial_row, sauer_sum
@@ -43,7 +20,9 @@ def vc_at_most(classifiers, size):
     c, labels, place = member("h", C), signs("tau", d + 1), index("i", 1, d + 1)
     points = sequence("x", c.sort.source)
     shattered = forall[labels](exists[c](forall[place](Eq(c(points[place]), labels[place]))))
-    return define("VC_dimension_at_most", [C, d], ~exists[points](shattered), r"\mathrm{VC}(#1) \le #2")(classifiers, size)
+    return define("VC_dimension_at_most", [C, d], ~exists[points](shattered), r"\mathrm{VC}(#1) \le #2")(
+        classifiers, size
+    )
 
 
 sauer_shelah = cite(
@@ -59,7 +38,12 @@ small_class = [*classifying, between(1, d, m), vc_at_most(H, d)]
 capacity = sqrt(2 * d * log(e * m / d) / m)
 
 
-@theorem(forall[S](class_complexity(S) <= capacity), given=small_class, title="The complexity of a VC class", formula=capacity)
+@theorem(
+    forall[S](class_complexity(S) <= capacity),
+    given=small_class,
+    title="The complexity of a VC class",
+    formula=capacity,
+)
 def vc_rademacher(step):
     """Massart's lemma, for the patterns that Sauer's lemma leaves."""
     count = partial_row(m, d)
@@ -70,21 +54,36 @@ def vc_rademacher(step):
     step.le(capacity)
 
 
-@theorem(forall[S](mistake_complexity(S) <= capacity), given=small_class, title="The complexity of the mistakes of a VC class", formula=capacity)
+@theorem(
+    forall[S](mistake_complexity(S) <= capacity),
+    given=small_class,
+    title="The complexity of the mistakes of a VC class",
+    formula=capacity,
+)
 def vc_rademacher_mistakes(step):
     """As on the slides. In truth it is at most half of this."""
     step.eq(class_complexity(S) / 2, by=zero_one_on_sample(S))
     step.le(capacity, by=vc_rademacher(S))
 
 
-@theorem(whp(capacity + 3 * half_slack), given=[*small_class, *confident], title="The VC bound", formula=capacity + 3 * half_slack)
+@theorem(
+    whp(capacity + 3 * half_slack),
+    given=[*small_class, *confident],
+    title="The VC bound",
+    formula=capacity + 3 * half_slack,
+)
 def vc_bound(step):
     """The classification bound, with the complexity bounded for every sample."""
     step.likely(step.have(classification_bound.statement, by=classification_bound))
     step.by(vc_rademacher(S))
 
 
-@theorem(whp(capacity + slack(delta)), given=[*small_class, *confident], title="The VC bound, sharper", formula=capacity + slack(delta))
+@theorem(
+    whp(capacity + slack(delta)),
+    given=[*small_class, *confident],
+    title="The VC bound, sharper",
+    formula=capacity + slack(delta),
+)
 def vc_bound_sharp(step):
     """As the bound on the complexity holds for every sample, one confidence term is enough."""
     step.have(mean_class_complexity <= capacity, by=vc_rademacher)

@@ -1,41 +1,13 @@
 """Sample sizes by the VC dimension."""
 
 from symbound import (
-    Eq,
-    Max,
-    Ne,
-    P,
-    as_term,
-    cite,
-    define,
-    e,
-    exists,
-    fn,
-    forall,
-    index,
-    indicator,
-    integers,
-    log,
-    log2,
-    mean,
-    reals,
-    sequence,
-    sqrt,
-    theorem,
-    total,
+    Eq, Max, Ne, P, as_term, cite, define, e, exists, fn, forall, index, indicator, integers, log, log2, mean, reals,
+    sequence, sqrt, theorem, total,
 )  # fmt: skip
 
 from .classification import (
-    class_complexity,
-    classification_bound_expected,
-    classifying,
-    error,
-    inputs,
-    mean_class_complexity,
-    sign_valued,
-    training_error,
-    whp,
-    y,
+    class_complexity, classification_bound_expected, classifying, error, inputs, mean_class_complexity, sign_valued,
+    training_error, whp, y,
 )  # fmt: skip
 from .massart import g
 from .sauer import d
@@ -87,7 +59,10 @@ n, J = integers("n J")
 j, l, level, sizes = index("j", 1, n), index("l", 1, n), index("j", 1, J), sequence("N")
 apart = forall[j](H(g[j]) & forall[l](Ne(j, l) >> (mean[i](indicator(Ne(g[j](x[i]), g[l](x[i])))) >= eta)))
 packs_at_most = define(
-    "packing_number_at_most", [x, eta, limit], forall[n](forall[g](apart >> (n <= limit))), r"\mathrm{pack}(\mathcal{H}[#1], #2) \le #3"
+    "packing_number_at_most",
+    [x, eta, limit],
+    forall[n](forall[g](apart >> (n <= limit))),
+    r"\mathrm{pack}(\mathcal{H}[#1], #2) \le #3",
 )
 haussler_size = e * (d + 1) * (2 * e / eta) ** d
 
@@ -105,19 +80,25 @@ chaining = cite(
     "chaining",
     rad(h(x[i])) <= chained,
     given=[
-        m >= 1, J >= 0, 0 < q, q < 1, *sign_valued,
+        m >= 1,
+        J >= 0,
+        0 < q,
+        q < 1,
+        *sign_valued,
         forall[level]((sizes[level] >= 1) & packs_at_most(x, q ** (2 * level) / 4, sizes[level])),
     ],
     title="Chaining",
     description="The complexity of a class of signs, by its packing numbers at $J$ scales.",
     reference="R. Dudley, The sizes of compact subsets of Hilbert space and continuity of Gaussian processes, 1967",
-)  # fmt: skip
+)
 
 ratio = as_term(1) / 12
 
 
 @theorem(
-    forall[J]((J >= 0) >> (total[level](ratio ** (level - 1) * (3.29 + 1.13 * level)) <= 4.94 - ratio**J * (4.94 + 1.24 * J))),
+    forall[J](
+        (J >= 0) >> (total[level](ratio ** (level - 1) * (3.29 + 1.13 * level)) <= 4.94 - ratio**J * (4.94 + 1.24 * J))
+    ),
     title="The chaining series",
 )
 def chaining_series(step):
@@ -143,7 +124,10 @@ def vc_chaining(step):
     with step.claim(forall[level, 1, m + 1](sqrt(2 * log(size) / m) <= (3.29 + 1.13 * level) * sqrt(d / m))) as each:
         step.have(log(size) <= d * (2 + 4 * log(2) + 2 * level * log(12)))
         step.have(2 * (2 + 4 * log(2) + 2 * level * log(12)) <= (3.29 + 1.13 * level) ** 2)
-    step.le(ratio ** (m + 1) + total[k](term), by=[chaining(x=inputs, q=ratio, J=m + 1, N=fn[level](size)), haussler(x=inputs, eta=scale)])
+    step.le(
+        ratio ** (m + 1) + total[k](term),
+        by=[chaining(x=inputs, q=ratio, J=m + 1, N=fn[level](size)), haussler(x=inputs, eta=scale)],
+    )
     step.le(ratio ** (m + 1) + total[k](ratio ** (k - 1) * (3.29 + 1.13 * k)) * sqrt(d / m), by=each)
     step.le(ratio ** (m + 1) + 4.94 * sqrt(d / m), by=chaining_series(m + 1))
     step.le(5 * sqrt(d / m))

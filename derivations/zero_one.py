@@ -1,28 +1,13 @@
 """The 0-1 loss."""
 
 from symbound import (
-    REAL,
-    E,
-    Eq,
-    Ne,
-    Space,
-    exists,
-    family,
-    fn,
-    forall,
-    function,
-    indicator,
-    mean,
-    member,
-    sequence,
-    sup,
-    theorem,
-)
+    REAL, E, Eq, Ne, Space, exists, family, fn, forall, function, indicator, mean, member, sequence, sup, theorem,
+)  # fmt: skip
 from symbound.lemmas import sign_flip
 
 from .setting import i, m, sigma
 
-X = Space("X")
+X = Space("Input")
 H = family("H", function("h", X, REAL).sort)
 h, x, y = member("h", H), sequence("x", X), sequence("y")
 

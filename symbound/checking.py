@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 Target = str | os.PathLike[str] | Derivation
 Watcher = Callable[[int, int], None]  # is told how many theorems or steps have been checked, and of how many
 _Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its place there, and the theorem
+_GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collections find nothing
 _GRACE = 20.0  # seconds beyond a step's own limit before its worker is stopped: lemmas are proved on first use
 
 
@@ -86,7 +88,9 @@ def _work(target: Target) -> list[_Declared | Path | Derivation]:
         return [path]
     sources = catalogue.sources(name)
     work: list[_Declared | Path | Derivation] = [
-        (source, place, derivation) for source in sources for place, derivation in enumerate(catalogue.declared_in(source))
+        (source, place, derivation)
+        for source in sources
+        for place, derivation in enumerate(catalogue.declared_in(source))
     ]
     if sources != [name]:
         work += catalogue.files_in(path, notes.SUFFIXES)
@@ -114,6 +118,7 @@ def _check_here(source: str, place: int, seconds: float) -> Report:
         serving.send(steps.current)
         serving.renew(seconds + _GRACE)
 
+    gc.set_threshold(_GC_THRESHOLD)
     with limited(seconds, watch):
         return _declared_in(source)[place].check()
 

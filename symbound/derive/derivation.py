@@ -134,7 +134,7 @@ class Derivation(Usable):
         report = self.unchecked()
         steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
         try:
-            if new_search().prove(context, n.FALSE, None, 1.0, [(0.05, 20_000)]):
+            if new_search().prove(context, n.FALSE, None, 1.0, [(0.01, 20_000)]):
                 raise InputError("the hypotheses contradict each other: no values meet them all")
             if self._proof is None:
                 truth = logic.modus_ponens(logic.cite(usable, self._citation()), logic.assume(hypotheses))

@@ -29,6 +29,7 @@ from symbound.verdict import Verdict
 
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
+_FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # seconds for a counterexample, before and after the patient search for a proof
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def gaps(theorem: Theorem) -> list[str]:
 def counterexample(claim: Term, context: Context, seconds: float, model: Model | None = None) -> Counterexample | None:
     deadline = time.monotonic() + seconds
     given = [part for assumption in context.assumptions for part in conjuncts(assumption)]
+    unnamed = {x for x in context.introduced if x.name.endswith("*")} - claim.free  # what the search named for itself
+    given = [condition for condition in given if unnamed.isdisjoint(condition.free)]
     if all(map(is_scalar, [claim, *given])):
         return PointSearch(claim, given).run(deadline, _POINTS_TO_TRY)
     return find_world(claim, given, deadline, model)
@@ -136,16 +139,19 @@ class Steps(script.Proof):
         theorem = self._search.prove(context, goal, by, self._seconds / 2, QUICK)
         if theorem is not None and gaps(theorem):  # it may not need the step that failed
             sound = context.filtered(lambda fact: not gaps(fact))
-            theorem = (sound is not context and self._search.prove(sound, goal, by, min(1, self._seconds / 4), QUICK)) or theorem
-        found = None
-        if theorem is None:
-            claim = about if about is not None else step.formula if step.kind == "statement" else goal
-            found = counterexample(claim, context, min(self._seconds / 4, 3))
+            theorem = (
+                sound is not context and self._search.prove(sound, goal, by, min(1, self._seconds / 4), QUICK)
+            ) or theorem
+        claim = about if about is not None else step.formula if step.kind == "statement" else goal
+        found = None if theorem else counterexample(claim, context, min(self._seconds / 8, _FIRST_LOOK))
         if theorem is None and found is None:
-            theorem = self._search.prove(context, goal, by, deadline - time.monotonic(), PATIENT)
+            theorem = self._search.prove(context, goal, by, 0.7 * (deadline - time.monotonic()), PATIENT)
+        out_of_time = self._search.ran_out
+        if theorem is None and found is None:
+            found = counterexample(claim, context, min(deadline - time.monotonic(), _LAST_LOOK))
         if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
             return theorem, _with_verdict_of(step, theorem)
-        remaining = "" if found else self._remaining(goal, time.monotonic() > deadline)
+        remaining = "" if found else self._remaining(goal, out_of_time)
         step = replace(
             step, verdict=found.verdict if found else Verdict.UNKNOWN, counterexample=found, remaining=remaining
         )
@@ -154,7 +160,7 @@ class Steps(script.Proof):
     def _remaining(self, goal: Term, out_of_time: bool) -> str:
         open_goals = [*self._search.unmet[:1], self._search.stuck if self._search.stuck is not None else goal]
         words = "; or ".join(dict.fromkeys(str(formula) for formula in open_goals if formula is not n.FALSE))
-        return f"it remains to show: {words or goal}" + (f" (stopped after {self._seconds:g} s)" if out_of_time else "")
+        return f"it remains to show: {words or goal}" + (" (the time ran out)" if out_of_time else "")
 
 
 def _with_verdict_of(step: Step, theorem: Theorem) -> Step:

@@ -10,7 +10,15 @@ from symbound.lemmas.samples import (
     sign_flip,
     swap_pair,
 )
-from symbound.lemmas.sums import exp_of_sum, longer_sum, product_nonnegative, product_of_ones, sum_swap, telescope, term_le_sum
+from symbound.lemmas.sums import (
+    exp_of_sum,
+    longer_sum,
+    product_nonnegative,
+    product_of_ones,
+    sum_swap,
+    telescope,
+    term_le_sum,
+)
 
 __all__ = [
     "cauchy_schwarz",

@@ -54,7 +54,9 @@ def _details(step: Step) -> Iterator[str]:
         yield "help: split the step, or name a theorem that gives it with by="
 
 
-def description(report: Report, paint: Paint, title_of: Callable[[str], str]) -> Iterator[str]:
+def description(
+    report: Report, world: dict[str, str] | None, paint: Paint, title_of: Callable[[str], str]
+) -> Iterator[str]:
     """Everything about a theorem: its statement, hypotheses, steps, and what it rests on."""
     yield f"{safe(report.name)}: {paint(report.verdict)}"
     for words in (report.title, report.description, report.reason):
@@ -64,6 +66,8 @@ def description(report: Report, paint: Paint, title_of: Callable[[str], str]) ->
     sections = {
         "Statement": [safe(report.statement)],
         "Hypotheses": [safe(condition) for condition in report.given],
+        "The hypotheses hold, for example, at": [safe(f"{name} = {value}") for name, value in (world or {}).items()],
+        "Warning": ["no small world was found in which the hypotheses hold; give one with model="] * (world is None),
         "Where": [safe(_definition(part)) for part in subterms(*terms) if isinstance(part, n.Named)],
         "Steps": list(_steps(report, paint)),
         "Rests on": [safe(f"{name}: {title_of(name)}".removesuffix(": ")) for name in report.uses],
@@ -115,7 +119,13 @@ def as_json(report: Report) -> dict[str, Any]:
 
 
 def _step_json(step: Step) -> dict[str, Any]:
-    fields = {"file": step.file, "line": step.line, "verdict": step.verdict, "kind": step.kind, "formula": str(step.formula)}
+    fields = {
+        "file": step.file,
+        "line": step.line,
+        "verdict": step.verdict,
+        "kind": step.kind,
+        "formula": str(step.formula),
+    }
     if step.counterexample:
         return fields | {"witness": step.counterexample.values, "reason": step.counterexample.explanation}
     return fields | ({"reason": step.remaining} if step.remaining else {})

@@ -163,7 +163,11 @@ def signs(search: Search, context: Context, goal: Term) -> list[Theorem]:
     """Which of the goal's sums and expectations are non-negative."""
     if not is_nonlinear(normal(goal)):
         return []
-    binders = [atom for atom in atoms(goal) if isinstance(atom, n.Sum | n.Expect) and is_number(atom.sort) and normal(atom) not in free_standing(goal)]
+    binders = [
+        atom
+        for atom in atoms(goal)
+        if isinstance(atom, n.Sum | n.Expect) and is_number(atom.sort) and normal(atom) not in free_standing(goal)
+    ]
     found = [search.solve(context, atom >= 0) for atom in binders if not same(atom >= 0, goal)]
     return [theorem for theorem in found if theorem]
 

@@ -110,7 +110,9 @@ class _Descent:
                     yield self._arbitrary_member(weight, sup, without(gap, [summand]), sign)
                     return
             if len(extrema) > 1 and (bounds := upper_bounds(self.search, self.context, self.goal)):
-                inner = saturated(self.search, self.context.knowing(bounds), [self.goal, *[b.conclusion for b in bounds]])
+                inner = saturated(
+                    self.search, self.context.knowing(bounds), [self.goal, *[b.conclusion for b in bounds]]
+                )
                 theorem = self.search.at_leaf(inner, self.goal)
                 yield theorem and self.context.leave(inner, theorem)
         groups: dict[tuple[Term, ...], Combination] = {}
@@ -134,7 +136,9 @@ class _Descent:
         """Extrema with a member at hand come first, then binders with a partner, then the deepest."""
         binder = group[0][1]
         if isinstance(binder, n.Extremum):
-            at_hand = self.is_equation or any(not x.name.endswith("*") for x in members(self.context, binder, self.goal))
+            at_hand = self.is_equation or any(
+                not x.name.endswith("*") for x in members(self.context, binder, self.goal)
+            )
             return 0 if at_hand else 3, -binder.height
         return 1 if len(group) > 1 else 2, -binder.height
 
@@ -168,8 +172,14 @@ class _Descent:
     def _merge(self, group: Combination, rest: Term) -> tuple[n.Var, Term]:
         """The bodies at one variable, under the name that the author gave it, since hints may use that name."""
         first, taken = group[0][1], self.context.variables | self.goal.free
-        written = (part for part in subterms(self.goal) if type(part) is type(first) and all(map(same, part.outer, first.outer)))
-        names = [binder.var for binder in (*[binder for _, binder in group], *written) if not binder.var.name.startswith("#")]
+        written = (
+            part
+            for part in subterms(self.goal)
+            if type(part) is type(first) and all(map(same, part.outer, first.outer))
+        )
+        names = [
+            binder.var for binder in (*[binder for _, binder in group], *written) if not binder.var.name.startswith("#")
+        ]
         names = names or [n.Var("i" if isinstance(first, n.Sum) else "x", first.var.sort)]
         variable = fresh(next((name for name in names if name not in taken), names[0]), taken)
         bodies = [(weight, body_at(binder, variable)) for weight, binder in group]

@@ -142,7 +142,11 @@ def _instances(search: Search, context: Context, schema: Schema, targets: Sequen
     try:
         for state in schema.exact_matches(targets, context.introduced):
             instance = schema.instance(state)
-            if instance and instance not in context.instances and normal(instance.conclusion.right) not in context.facts:
+            if (
+                instance
+                and instance not in context.instances
+                and normal(instance.conclusion.right) not in context.facts
+            ):
                 needs_witness = isinstance(unfold(instance.conclusion.right), n.Exists)
                 found[instance] = found.get(instance) or discharged(search, context, instance, (), eager=needs_witness)
     finally:

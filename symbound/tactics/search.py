@@ -49,6 +49,7 @@ class Search:
         self._open: list[Term] = []
         self._deadline = self._allowance = 0.0
         self._effort = 0
+        self.ran_out = False
         self.in_use: list[Schema] = []
         self.unmet: list[Term] = []  # premises of hints, and side conditions, that could not be shown
         self.stuck: Term | None = None  # the first innermost goal that could not be shown
@@ -58,11 +59,13 @@ class Search:
     ) -> Theorem | None:
         hints = [schema for hint in as_hints(by) for schema in schemas_of(hint)]
         context, self._deadline = context.mentioning(goal), time.monotonic() + seconds
+        self.ran_out = True
         with suppress(_OutOfTimeError):
             for self._allowance, self._effort in rounds:
                 self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
                 if theorem := self.solve(context, goal, hints):
                     return theorem
+            self.ran_out = time.monotonic() > self._deadline
         return None
 
     def solve(self, context: Context, goal: Term, hints: Hints = ()) -> Theorem | None:
@@ -155,7 +158,7 @@ class Search:
             return self.solve(context, goal)
         facts = [fact for formula, fact in context.facts.items() if not opaque_atoms(formula)]
         theorem = self._arithmetic(goal, connected(goal, facts), "smt")
-        if theorem is None and any(map(_is_transcendental, atoms(key))):
+        if theorem is None and _needs_analysis(goal) and not has_binder(goal):
             theorem = self._by_finisher(goal, connected(goal, facts))
         return theorem and self.remember(theorem)
 
@@ -164,7 +167,9 @@ class Search:
         if isinstance(goal, n.ForAll):
             x = fresh(goal.var, context.variables | goal.free)
             theorem = self.recall(context, normal(goal)) or self.directly(context.introducing(x), body_at(goal, x))
-            return theorem and (theorem if same(theorem.conclusion, goal) else self.remember(logic.generalise(x, theorem)))
+            return theorem and (
+                theorem if same(theorem.conclusion, goal) else self.remember(logic.generalise(x, theorem))
+            )
         inner = saturated(self, context, [goal])
         facts = [fact for formula, fact in inner.facts.items() if not has_binder(formula)]
         theorem = self._arithmetic(goal, facts, "smt")
@@ -173,8 +178,9 @@ class Search:
     def _atomic(self, context: Context, goal: Term, hints: Hints) -> Theorem | None:
         if not (hints or opaque_atoms(goal)) and (theorem := self.plainly(context, goal)):
             return theorem
-        instances = self.with_hints(context, goal, hints)
-        inner = context.knowing(theorem for _, theorem in instances)
+        inner = saturated(self, context, [goal]) if hints and self.depth == 1 else context
+        instances = self.with_hints(inner, goal, hints)
+        inner = inner.knowing(theorem for _, theorem in instances)
         inner = saturated(self, inner, [goal, *[theorem.conclusion for _, theorem in instances]])
         theorem = self.at_leaf(inner, goal) if self._is_covered(inner, goal) else None
         if theorem is None and free_standing(goal) and self._is_covered(inner, goal):
@@ -215,11 +221,11 @@ class Search:
         if theorem or is_quantified(goal):
             return theorem
         facts = connected(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)])
-        formulas = [normal(goal), *[normal(fact.conclusion) for fact in facts]]
-        found = [atom for formula in formulas for atom in atoms(formula)]
-        if is_nonlinear(formulas[0]) or not opaque_atoms(goal):
+        if is_nonlinear(normal(goal)) or not opaque_atoms(goal):
             theorem = self._arithmetic(goal, facts, "nlsat")
-        if theorem is None and any(_is_transcendental(atom) or _is_closed_fold(atom) for atom in found):
+        ours = opaque_atoms(goal)
+        near = [fact.conclusion for fact in facts if not ours or ours & opaque_atoms(fact.conclusion)]
+        if theorem is None and any(map(_needs_analysis, [goal, *near])):
             theorem = self._by_finisher(goal, facts)
         return theorem
 
@@ -231,10 +237,12 @@ class Search:
         return theorem
 
     def _by_finisher(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-        attempt = (normal(goal), self._allowance, *[fact.conclusion for fact in facts])
+        is_whole_step = self.depth <= 1 and not has_binder(goal)  # there is nothing else to spend the time on
+        seconds = self._allowance * (8 if is_whole_step else 1)
+        attempt = (normal(goal), seconds, *[fact.conclusion for fact in facts])
         if self._finisher is None or attempt in self._tried:
             return None
-        theorem = by_numbers_alone(self._finisher, goal, facts, min(self._deadline, time.monotonic() + self._allowance))
+        theorem = by_numbers_alone(self._finisher, goal, facts, min(self._deadline, time.monotonic() + seconds))
         if theorem is None:
             self._tried.add(attempt)
         return theorem
@@ -259,6 +267,10 @@ class Search:
 
 def _is_closed_fold(atom: Term) -> bool:
     return isinstance(atom, n.Fold) and is_scalar(atom)
+
+
+def _needs_analysis(formula: Term) -> bool:
+    return any(_is_transcendental(atom) or _is_closed_fold(atom) for atom in atoms(normal(formula)))
 
 
 def _is_transcendental(atom: Term) -> bool:

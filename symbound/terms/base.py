@@ -164,13 +164,14 @@ class Term(sympy.Expr):  # type: ignore[misc]
 
     def subs(self, *args: Any, **options: object) -> Term:
         """Replace free variables or whole subterms, all at once and without capture."""
-        from symbound.terms.substitution import replace
+        from symbound.terms.substitution import replace, substitute
 
         pairs = [args] if len(args) == 2 else args[0].items() if isinstance(args[0], Mapping) else args[0]
         by_name = {variable.name: variable for variable in self.free}
         named = (str, sympy.Symbol)
         changes = {by_name.get(str(old)) if isinstance(old, named) else _convert(old): new for old, new in pairs}
-        return replace(self, {old: _convert(new) for old, new in changes.items() if old is not None})
+        values = {old: _convert(new) for old, new in changes.items() if old is not None}
+        return substitute(self, values) if values.keys() <= self.free else replace(self, values)  # type: ignore[arg-type]
 
     def _eval_subs(self, old: object, new: object) -> Term:
         return self.subs(old, new)
