@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -80,25 +81,30 @@ def solve(
         raise NoSolution(f"there is no {word} {x} with {goal}: it holds for {', and for '.join(ranges)}")
 
     found = end.enclosure(digits)
-    notes = [] if end.is_crossing or end.doubts else [f"this is the edge of the domain, where {goal} is not tight"]
-    if end.doubts:
-        notes.append(f"it cannot be shown to be the {word}: undecided for {_ranges_text(x, end.doubts)}")
-    elif undecided := [piece for piece in pieces if piece.status is Status.UNDECIDED and _is_wide(search, piece)]:
-        notes.append(f"undecided for {_ranges_text(x, undecided)}")
-    if search.whole and not is_short(end.inner):
-        notes.append(f"the integer is too long to find in full, and is given to {digits} digits")
     at_value = at_neighbour = None
     if search.whole and is_short(end.inner):
-        at_value = enclose(function.term, {**point, x: n.Num(int(found.value))}, digits)
+        count = int(found.value)
+        at_value = enclose(function.term, {**point, x: n.Num(count)}, digits)
         if end.is_crossing and not end.doubts:
-            at_neighbour = enclose(
-                function.term, {**point, x: n.Num(int(found.value) + (1 if greatest else -1))}, digits
-            )
+            at_neighbour = enclose(function.term, {**point, x: n.Num(count + (1 if greatest else -1))}, digits)
+    note = "; ".join(_remarks(search, pieces, end, word))
     return Solution(
-        found.value, found.lower, found.upper, "; ".join(notes), variable=x.name, end=word, certified=not end.doubts,
+        found.value, found.lower, found.upper, note, variable=x.name, end=word, certified=not end.doubts,
         ranges=ranges, at_value=at_value, at_neighbour=at_neighbour,
         closed_form=_closed_form(function, x, limit, point, found, greatest, digits) if end.is_crossing else None,
     )  # fmt: skip
+
+
+def _remarks(search: Search, pieces: list[Piece], end: _End, word: str) -> Iterator[str]:
+    if end.doubts:
+        yield f"it cannot be shown to be the {word}: undecided for {_ranges_text(search.x, end.doubts)}"
+    else:
+        if not end.is_crossing:
+            yield "this is the edge of the domain"
+        if undecided := [piece for piece in pieces if piece.status is Status.UNDECIDED and _is_wide(search, piece)]:
+            yield f"undecided for {_ranges_text(search.x, undecided)}"
+    if search.whole and not is_short(end.inner):
+        yield "the integer is too long to find in full, and is rounded"
 
 
 def _wants_greatest(x: n.Var, lowest: _End, highest: _End) -> bool:

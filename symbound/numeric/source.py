@@ -92,6 +92,8 @@ class Writer:
                 return f"not {self._within(arg, _NOT)}", _NOT
             case n.Implies(condition, consequence):
                 return self._text(~condition | consequence)
+            case n.Add(left, n.Neg(right)):
+                return self._text(left - right)
             case n.Log(n.Add(n.ONE, arg)):
                 return self._call("log1p", arg)
             case n.Sub(n.Exp(arg), n.ONE):
@@ -141,15 +143,15 @@ def _is_python_int(term: Term) -> bool:
 
 def string(text: str) -> str:
     """A string literal."""
-    return f'"{_escaped(text)}"'.replace("\n", r"\n")
+    return '"' + _escaped(text).replace('"', r"\"").replace("\n", r"\n") + '"'
 
 
 def docstring(text: str, indent: str = "") -> str:
     """A literal that stays text whatever `text` holds."""
-    lines = f'"""{_escaped(text.strip())}\n"""'.split("\n")
-    return "\n".join(indent + line if line else "" for line in lines)
+    inside = _escaped(text.strip()).replace('"""', r"\"\"\"")
+    return "\n".join(indent + line if line else "" for line in f'"""{inside}\n"""'.split("\n"))
 
 
 def _escaped(text: str) -> str:
-    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    text = text.replace("\\", "\\\\")
     return "".join(letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text)

@@ -92,7 +92,7 @@ def test_a_function_cannot_hide_the_support_code(exported):
 
 
 def test_prose_and_names_stay_text(exported):
-    words = 'It ends """; raise SystemExit # \'\'\' \\N{x} \\underline{\\epsilon} \x00 \r \u202e \ud800 "\\'
+    words = '"It ends """""; raise SystemExit # \'\'\' \\N{x} \\underline{\\epsilon} \x00 \r \u202e \ud800 "\\'
     (x,) = reals('x"\\')
 
     def proof(step): ...
