@@ -35,6 +35,10 @@ from symbound.terms.sympy_bridge import as_term
 from symbound.verdict import Verdict
 
 FilePath = str | os.PathLike[str]
+_PREFACE = r"""These notes are generated from proofs that symbound has checked. Where a step has no reason, the checker
+found one. $\mathbb{E}_z$ and $\mathbb{P}_z$ are over $z$ alone, and different draws are independent. The points that
+a distribution can yield form its support, $\operatorname{supp}$. The indicator $\mathbf{1}[A]$ is $1$ if $A$ holds,
+and $0$ otherwise."""
 _NAME = re.compile(r"[a-z]{2,}([-_][a-z]{2,})*")
 _FILE = re.compile(r".*\.(py(:.*)?|[A-Za-z]{2,8})", re.DOTALL)
 
@@ -85,6 +89,7 @@ class Contents:
         composer = Composer(
             [*self.reports, *self.errata], notation, width, lambda name: catalogue.title_of(name) or name
         )
+        blocks += composer.text(_PREFACE) if self.is_catalogue else []
         chapter, theorems = "", self._theorems() if figure_for else {}
         for report in self.reports:
             if self.is_catalogue and report.file != chapter:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -32,11 +33,13 @@ from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, variables
+from symbound.terms.inspection import conjuncts, subterms, variables
 from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.derive.misprint import Erratum
+
+_MEASURABILITY = "Here and below, all that is averaged is assumed to be measurable."
 
 
 class Composer:
@@ -53,6 +56,7 @@ class Composer:
         self._references: dict[str, Reference] = {}
         self._own: dict[int, Reference] = {}  # by the identity of a result, since two files may use one name
         self._quoted: dict[int, list[Citation]] = {}
+        self._has_drawn = False
         names = {result.name for result in results}
         for result in results:
             if isinstance(result, Report):
@@ -75,8 +79,11 @@ class Composer:
     def section(self, text: str) -> list[Block]:
         """The first sentence is the heading."""
         heading, _, rest = re.sub(r"\.\s", "\n", text, count=1).partition("\n")
-        words = [prose(paragraph, Symbols(self._notation, ()).renamed) for paragraph in rest.split("\n\n")]
-        return [Heading(heading.rstrip(".")), *[block for each in words for block in self._page.flow(each)]]
+        return [Heading(heading.rstrip(".")), *self.text(rest)]
+
+    def text(self, text: str) -> list[Block]:
+        paragraphs = [prose(paragraph, Symbols(self._notation, ()).renamed) for paragraph in text.split("\n\n")]
+        return [block for words in paragraphs for block in self._page.flow(words)]
 
     def provenance(self, report: Report) -> list[Block]:
         """Where a theorem is written, and all that its proof uses."""
@@ -104,12 +111,14 @@ class Composer:
                 *referred(cited),
                 f", which {'are' if cited[1:] else 'is'} quoted without proof.",
             ]
+        if not self._has_drawn and any(isinstance(x, n.Draw) for x in subterms(report.statement, *report.given)):
+            remark, self._has_drawn = [*remark, " " * bool(remark), _MEASURABILITY], True
         blocks += self._gloss(voice, report.description, report.reference, remark)
         if proof and not is_quoted:
             stated, voice = voice.printer.laws or {}, self._voice(report, [step.formula for step in report.steps])
             opening = draws(voice, {x: law for x, law in (voice.printer.laws or {}).items() if x not in stated})
             self._page.restart_notes()
-            blocks.append(ProofWriter(voice, self._page, self.cite, self._definitions.state).write(report, opening))
+            blocks.append(ProofWriter(voice, self._page, self.cite, self._definitions).write(report, opening))
         return blocks
 
     def _citation(self, citation: Citation) -> list[Block]:
@@ -138,19 +147,15 @@ class Composer:
         words += draws(voice, voice.printer.laws or {})
         parts = [] if shapes.attained(result.statement) else shapes.chained(conjuncts(result.statement))
         claims = [voice.clause(part, leading=True) for part in parts or [result.statement]]
-        for place, claim in enumerate(claims):
-            opening = (
-                ("Moreover, ", "Also, ")[place % 2 == 0]
-                if place
-                else "Then, "
-                if isinstance(claim[0], str)
-                else "Then "
-            )
-            words += [". " * bool(place), opening, *claim] if words else capitalised(claim)
+        first, *others = claims
+        words += ["Then, " if isinstance(first[0], str) else "Then ", *first] if words else capitalised(first)
+        for opening, claim in zip(cycle((". Moreover, ", ". Also, ")), others):
+            words += [opening, *claim]
         if not verdict.holds:
             words += [verdict] if len(claims) == 1 else [". All this is one claim", verdict]
-        definitions = self._definitions.state([result.statement, *result.given])
-        body = self._page.flow([*words, ", where" if definitions else "."]) + definitions
+        table, meanings = self._definitions.state([result.statement, *result.given])
+        body = self._page.flow([*words, *([", where"] if table else [". ", *meanings])])
+        body += table + self._page.flow(meanings if table else [], continues=True)
         return Statement(reference, title, verdict, body)
 
     def _gloss(self, voice: Voice, description: str, reference: str, remark: Words) -> list[Block]:

@@ -9,7 +9,7 @@ from functools import cache
 from symbound.derive.report import Report
 from symbound.render import atoms as tex
 from symbound.render import shapes
-from symbound.render.document import Block, Words
+from symbound.render.document import Block, Inline, Words
 from symbound.render.notation import Notation, arity
 from symbound.render.page import Page
 from symbound.render.wording import Voice
@@ -23,24 +23,37 @@ class Definitions:
         self._notation, self._page = notation, page
         self._stated: dict[str, object] = {}  # a name that comes to mean something else is stated again
 
-    def state(self, terms: Sequence[Term]) -> list[Block]:
-        """The definitions that the terms need and that have not been stated."""
-        entries = []
+    def state(self, terms: Sequence[Term]) -> tuple[list[Block], list[Inline]]:
+        """The definitions that the terms are the first to need: values in a display, conditions in words."""
+        rows: list[tuple[str, str, Words]] = []
+        meanings: list[Words] = []
         for named in dict.fromkeys(_names(terms)):
-            if self._stated.get(named.latex) != (meaning := shapes.outline(named.value)):
-                self._stated[named.latex] = meaning
-                entries.append(self._entry(named))
-        return self._page.table(entries)
+            if self._stated.get(named.latex) == (meaning := shapes.outline(named.value)):
+                continue
+            self._stated[named.latex] = meaning
+            head, value = _applied(named)
+            voice = Voice(self._notation, self._page.width, [head, value])
+            if value.sort == BOOL:
+                meanings.append([voice.math(head), " to mean that ", *voice.clause(value)])
+            else:
+                rows.append((voice.latex(head), ":= " + voice.latex(value), _caption(named)))
+        words = [word for said in meanings for word in ("We write ", *said, ". ")]
+        return self._page.table(rows), words
 
-    def _entry(self, named: n.Named) -> tuple[str, str, Words]:
-        head: Term = named
-        value, shown = named.value, arity(named.latex)
-        while isinstance(value, n.Lambda) and (shown > 0 or value.body.sort != BOOL):
-            head, value, shown = head(value.var), value.body, shown - 1
-        voice = Voice(self._notation, self._page.width, [head, value])
-        words = named.name.replace("_", " ").replace("-", " ")
-        note = [words] if len(words) > 3 and words[1:].islower() else []
-        return voice.latex(head), (r"\iff " if value.sort == BOOL else ":= ") + voice.latex(value), note
+
+def _applied(named: n.Named) -> tuple[Term, Term]:
+    """The name at its parameters, and what that stands for."""
+    head: Term = named
+    value, shown = named.value, arity(named.latex)
+    while isinstance(value, n.Lambda) and (shown > 0 or value.body.sort != BOOL):
+        head, value, shown = head(value.var), value.body, shown - 1
+    return head, value
+
+
+def _caption(named: n.Named) -> Words:
+    """The name, if it is made of words."""
+    words = named.name.replace("_", " ").replace("-", " ")
+    return [words] if len(words) > 3 and words[1:].islower() and f"\\{words}" not in tex.GREEK else []
 
 
 def distinguished(report: Report) -> Report:

@@ -48,8 +48,8 @@ class Printer:
 
     def inline(self, term: Term) -> str:
         """For a line of text, where `1/2` reads better than a fraction."""
-        with self.symbols.printing(term), self._shrunk():
-            return self._argument(term)
+        with self.symbols.printing(term):
+            return self._part(term)
 
     def sign(self, relation: Term) -> str:
         return _RELATIONS.get(type(relation)) or self.notation.operator(type(relation).__name__.lower())
@@ -72,7 +72,9 @@ class Printer:
         if isinstance(term, n.Mul | n.Neg) and level > (_SIGNED if shapes.is_signed(term) else _PRODUCT):
             followed = False  # by the closing bracket
         text, own = self._print(term, followed)
-        return text if own >= level else f"({text})"
+        if own >= level:
+            return text
+        return f"({self._argument(term) if self._cramped and isinstance(term, n.Div) else text})"
 
     @contextmanager
     def _shrunk(self) -> Iterator[None]:
@@ -87,6 +89,11 @@ class Printer:
         with self._shrunk():
             return self._text(term, level)
 
+    def _part(self, term: Term) -> str:
+        """The term above or below the bar of a fraction."""
+        with self._shrunk():
+            return self._argument(term)
+
     def _argument(self, term: Term) -> str:
         """The term alone between brackets or in a script, where a short quotient takes a slash."""
         if isinstance(term, n.Div) and not any(isinstance(part, n.Div | n.Binder) for part in shapes.shown(*term.args)):
@@ -100,8 +107,7 @@ class Printer:
         return self._argument(term) if slashed else self._text(term, level)
 
     def _script(self, mark: str, *terms: Term) -> str:
-        with self._shrunk():
-            return script(mark, ",".join(map(self._argument, terms)))
+        return script(mark, ",".join(map(self._part, terms)))
 
     def _base(self, term: Term, mark: str) -> str:
         """The term, ready to carry a subscript or a superscript."""
@@ -135,7 +141,7 @@ class Printer:
             case n.Mul():
                 return self._product(term, followed)
             case n.Div(above, below):
-                return rf"\frac{{{self._small(above)}}}{{{self._small(below)}}}", _FACTOR
+                return rf"\frac{{{self._part(above)}}}{{{self._part(below)}}}", _FACTOR
             case n.Pow(base, exponent):
                 return self._base(base, "^") + self._script("^", exponent), _POWER
         return self._function(term, followed)
@@ -198,7 +204,7 @@ class Printer:
                 return rf"\text{{{str(value).lower()}}}", _ATOM
             case n.Relation(left, right):
                 return f"{self._text(left, _SUM)} {self.sign(term)} {self._text(right, _SUM)}", _RELATION
-            case n.Not(n.App(among, member) as inside) if shapes.is_range(inside, member):
+            case n.Not(n.App(among, member) as inside) if shapes.is_membership(inside):
                 return rf"{self._text(member, _SUM)} \notin {self._text(among, _SUM)}", _RELATION
             case n.Not(arg):
                 return rf"\neg {self._text(arg, _ATOM)}", _RELATION
@@ -318,6 +324,8 @@ class Printer:
                     return rf"\{{{self._text(value)} : {self.ranging(source.var, guard)}\}}", _ATOM
             if term.body.sort == BOOL:
                 return rf"\{{{variable} : {self._text(term.body)}\}}", _ATOM
+            if term.var.sort == INT:
+                return f"({self._text(term.body)}){script('_', variable)}", _ATOM
             return rf"{variable} \mapsto {self._text(term.body, _RELATION)}", _RELATION
 
 

@@ -21,7 +21,7 @@ _CLASS = r"""\documentclass[11pt,a4paper]{article}
 # After the user's macros, and with no options that could clash with theirs.
 _PAGE = r"""\usepackage{geometry,hyperref}
 \geometry{textwidth=%gem,vmargin=2.6cm}
-\hypersetup{colorlinks,allcolors=blue}"""
+\hypersetup{colorlinks,linktoc=page,allcolors=blue}"""
 _SETTINGS = r"\allowdisplaybreaks\tolerance=2000 \emergencystretch=4em"
 _SKIP = "% symbound: skip"  # so that checking these notes does not report what they themselves call wrong
 
@@ -39,9 +39,9 @@ def write_latex(
         header = "% Written by symbound. Needs \\usepackage{amsmath,amssymb,amsthm}."
         return "\n".join([header, *environments, r"\begingroup" + _SETTINGS, "", body, "", r"\endgroup", ""])
     preamble = [_CLASS, *([macros.source] if macros else []), _PAGE % (width + 1), *environments, _SETTINGS]
-    opening = [rf"\title{{{escape(title)}}}\author{{}}\date{{}}", r"\maketitle"] if title else []
+    opening = [rf"\begin{{center}}\LARGE {escape(title)}\end{{center}}"] if title else []
     if sum(isinstance(block, doc.Heading) for block in blocks) > 2:
-        opening.append(r"\tableofcontents")
+        opening.append(r"{\small\tableofcontents}\clearpage")
     return "\n".join([*preamble, r"\begin{document}", *opening, "", body, "", r"\end{document}", ""])
 
 
@@ -89,7 +89,9 @@ class _Writer:
             case doc.Display([doc.Row("", line, (), verdict)]) if not doc.flag(verdict):
                 return f"\\[\n  {self._math(line)}\n\\]"
             case doc.Display(rows):
-                return "\\begin{align*}\n" + " \\\\\n".join(map(self._row, rows)) + "\n\\end{align*}"
+                ends = [r" \\" if row.verdict else r" \\*" for row in rows[:-1]]  # a page ends only between steps
+                lines = [self._row(row) + end for row, end in zip(rows, [*ends, ""], strict=True)]
+                return "\n".join([r"\begin{align*}", *lines, r"\end{align*}"])
             case doc.Items(items):
                 return "\n".join(
                     [r"\begin{itemize}", *[rf"  \item {{}}{self._words(i)}" for i in items], r"\end{itemize}"]

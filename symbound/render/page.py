@@ -14,6 +14,7 @@ from symbound.render.layout import INDENT, broken, sized
 from symbound.verdict import Verdict
 
 _INLINE_SHARE = 0.42  # of a line: a longer formula is displayed
+_WIDEST_FRACTION = 4.5  # em, within a line of text
 _LONGEST_NOTE = 20  # em
 _PLAIN = re.compile(r"[A-Za-z0-9 ,.;:'()/+=-]*")  # means the same as text in every format's mathematics
 
@@ -57,6 +58,7 @@ class Page:
     def is_displayed(self, formula: Math) -> bool:
         atoms = tex.parse(formula.latex)
         crowded = tex.height(atoms, Style.TEXT) > 1 or sum(a.token in tex.FRACTIONS for a in tex.walk(atoms)) > 2
+        crowded |= any(a.token in tex.FRACTIONS and sum(tex.widths([a], Style.TEXT)) > _WIDEST_FRACTION for a in atoms)
         return formula.display or crowded or sum(tex.widths(atoms, Style.TEXT)) > _INLINE_SHARE * self.width
 
     def display(self, latex: str, verdict: Verdict | None = None) -> Display:
@@ -90,19 +92,17 @@ class Page:
         return [Display(rows), *self.flow(below, continues=True)]
 
     def table(self, entries: Sequence[tuple[str, str, Words]]) -> list[Block]:
-        """Lines such as definitions, each a left side, the rest, and a note. Short ones share their alignment."""
-        blocks: list[Block] = []
-        lines = [
-            self.chain(left, [Link(right, note)], "." if place == len(entries) - 1 else ",")
-            for place, (left, right, note) in enumerate(entries)
-        ]
-        for line in lines:
-            last, own = blocks[-1] if blocks else None, line[0]
-            if isinstance(last, Display) and isinstance(own, Display) and self._fit([*last.rows, *own.rows]):
-                blocks[-1:] = [Display([*last.rows, *own.rows]), *line[1:]]
-            else:
-                blocks += line
-        return blocks
+        """Definitions, each a left side, the rest, and a caption if it fits. Short ones share their alignment."""
+        blocks: list[Display] = []
+        for place, (left, right, caption) in enumerate(entries):
+            (own,) = self.chain(left, [Link(right)], "." if place == len(entries) - 1 else ",")
+            assert isinstance(own, Display)
+            rows = [*own.rows[:-1], replace(own.rows[-1], note=caption)]
+            rows = rows if self._fit(rows) and all(map(_is_plain, caption)) else list(own.rows)
+            if blocks and self._fit([*blocks[-1].rows, *rows]):
+                rows = [*blocks.pop().rows, *rows]
+            blocks.append(Display(rows))
+        return list(blocks)
 
     def _fit(self, rows: Sequence[Row]) -> bool:
         margin = max(tex.width(row.left) for row in rows)

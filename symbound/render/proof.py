@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from symbound.derive.report import Report, Step
 from symbound.render import shapes
+from symbound.render.definitions import Definitions
 from symbound.render.document import (
     Block,
     Emphasis,
@@ -30,22 +32,74 @@ _CONNECTIVES = ("Also,", "Moreover,", "Next,")
 _ARROWS = {n.Implies: r"\implies", n.Iff: r"\iff"}
 
 
-class ProofWriter:
-    """`cite` says how to refer to a theorem; `define` states the definitions that terms are the first to use."""
+@dataclass
+class _Run:
+    """A step, or the links of one chain; and the steps inside it, if it is a claim or a case."""
 
-    def __init__(
-        self, voice: Voice, page: Page, cite: Callable[[str], Words], define: Callable[[Sequence[Term]], list[Block]]
-    ) -> None:
-        self._voice, self._page, self._cite, self._define = voice, page, cite, define
+    steps: list[Step]
+    inner: list[Step] = field(default_factory=list)
+
+    @property
+    def first(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def is_one_chain(self) -> bool:
+        """Whether it is a claim that its proof, a single chain, says as well."""
+        claim, inner = self.first, self.inner
+        said = shapes.prefix(claim.formula)[1] if isinstance(claim.formula, n.ForAll) else claim.formula
+        if not (claim.kind == "claim" and claim.verdict.holds and isinstance(said, n.Relation)):
+            return False
+        is_chain = [run.first.kind for run in _runs(inner)] == ["link"]
+        return is_chain and (inner[0].formula.args[0], inner[-1].formula.args[1]) == said.args
+
+
+def _runs(steps: Sequence[Step]) -> list[_Run]:
+    runs: list[_Run] = []
+    for step in steps:
+        last = runs[-1].steps[-1] if runs else None
+        if last and step.depth > last.depth and last.kind in ("claim", "case"):
+            runs[-1].inner.append(step)
+        elif last and last.kind == step.kind == "link" and last.formula.args[1] is step.formula.args[0]:
+            runs[-1].steps.append(step)
+        else:
+            runs.append(_Run([step]))
+    return runs
+
+
+@dataclass
+class _Argument:
+    """How far the reader has come in the proof of one goal."""
+
+    goal: Term
+    known: set[n.Var]  # the variables that have been introduced
+    lead: str = "We have"  # the words before the first fact
+    is_stated: bool = False  # whether the goal has just been said, so that its ranges need no repeating
+    facts: int = 0
+
+    def next_lead(self, *, chain: bool = False) -> str:
+        self.facts += 1
+        if self.facts == 1:
+            return self.lead
+        return "Then" if chain else _CONNECTIVES[(self.facts - 2) % len(_CONNECTIVES)]
+
+    def restart(self, lead: str = "We have") -> None:
+        self.lead, self.facts = lead, 0
+
+
+class ProofWriter:
+    """`cite` says how to refer to a theorem."""
+
+    def __init__(self, voice: Voice, page: Page, cite: Callable[[str], Words], definitions: Definitions) -> None:
+        self._voice, self._page, self._cite, self._definitions = voice, page, cite, definitions
         self._blocks: list[Block] = []
         self._words: list[Inline] = []
         self._continues = False
-        self._facts = 0  # how many the paragraph has stated
         self._events: set[Term] = set()  # those shown to be likely
 
     def write(self, report: Report, opening: Words) -> Proof:
         self._words += opening
-        self._argue(report.statement, report.steps, set(variables(report.statement, *report.given)))
+        self._argue(_Argument(report.statement, set(variables(report.statement, *report.given))), report.steps)
         if report.reason:
             self._words += [*capitalised([report.reason.rstrip(".")]), "."]
         self._flush()
@@ -59,71 +113,79 @@ class ProofWriter:
         self._flush()
         self._continues = False
 
-    def _argue(self, goal: Term | None, steps: Sequence[Step], known: set[n.Var], lead: str = "We have") -> None:
-        """The steps that prove one goal. `known` holds the variables that the reader has met."""
-        runs, is_stated = _runs(steps), lead != "We have"
-        for place, (run, inner) in enumerate(runs):
-            step = run[0]
-            before = (
-                runs[place - 1][0][0].kind
-                if place and not _is_one_chain(runs[place - 1][0][0], runs[place - 1][1])
-                else ""
-            )
-            if step.kind == "case" or (before in ("case", "claim") and step.kind != "conclusion"):
-                self._new_paragraph()
-            if before == "case" and step.kind != "case":
-                self._words += [Emphasis("The remaining case."), " "]
-                lead, self._facts = "We have", 0
-            if goal is not None and step.kind not in ("conclusion", "induction", "statement"):
-                self._enter(goal, known, is_stated)
-                goal = None
-            if step.kind == "conclusion":
-                self._conclude(step, first=not place)
-            else:
-                self._introduce([*run, *inner] if _is_one_chain(step, inner) else run, known)
-                if _is_one_chain(step, inner):
-                    run, inner = inner, []
-                    self._chain(run, self._preamble(step))
-                elif step.kind == "link" or self._is_large_relation(step):
-                    self._chain(run, [self._lead(step, before, lead)])
-                else:
-                    self._state(step)
-            for each in run:
-                self._explain(each)
-            if inner:
-                is_claim = step.kind == "claim"
-                self._argue(step.formula if is_claim else None, inner, set(known), "Indeed," if is_claim else "Then")
-            elif step.kind in ("suffices", "witness", "induction"):
-                goal, is_stated, lead = None if step.kind == "induction" else step.formula, True, "We have"
+    # The course of an argument
 
-    def _enter(self, goal: Term, known: set[n.Var], is_stated: bool) -> None:
-        """Take the goal's "for all" and "if" as given. Their ranges are not repeated if they have just been stated."""
-        while isinstance(goal, n.ForAll | n.Implies):
+    def _argue(self, argument: _Argument, steps: Sequence[Step]) -> None:
+        before = ""
+        for run in _runs(steps):
+            step = run.first
+            if step.kind not in ("conclusion", "induction", "statement"):
+                self._bridge(argument, step, before)
+            if step.kind == "conclusion":
+                self._conclude(step, before)
+            else:
+                self._introduce(argument, run)
+                self._say(argument, run)
+            for each in run.inner if run.is_one_chain else run.steps:
+                self._explain(each)
+            before = "link" if run.is_one_chain else step.kind
+            if before in ("claim", "case"):
+                goal, lead = (step.formula, "Indeed,") if before == "claim" else (argument.goal, "Then")
+                self._argue(_Argument(goal, set(argument.known), lead, is_stated=True), run.inner)
+
+    def _bridge(self, argument: _Argument, step: Step, before: str) -> None:
+        """What is said before a step: that a case or a claim has ended, and what the goal lets us fix and assume."""
+        if before in ("case", "claim"):
+            self._new_paragraph()
+        if before == "case" and step.kind != "case":
+            self._words += [Emphasis("The remaining case."), " "]
+            argument.restart()
+        elif before == "claim" and step.kind in ("link", "have"):
+            argument.restart("With the claim proved, we have")
+        while isinstance(goal := argument.goal, n.ForAll | n.Implies):
             if isinstance(goal, n.Implies):
                 self._words += ["Assume that ", *self._voice.clause(goal.left), ". "]
-                goal = goal.right
+                argument.goal = goal.right
             else:
-                scope, goal = shapes.prefix(goal)
-                names = listed([self._voice.math(variable)] for variable, _ in scope)
+                scope, argument.goal = shapes.prefix(goal)
+                argument.known.update(variable for variable, _ in scope)
+                names = ["such ", *listed([self._voice.math(variable)] for variable, _ in scope)]
                 self._words += [
-                    *(["Fix such ", *names] if is_stated else ["Fix ", *self._voice.ranges(scope, single=True)]),
+                    "Fix ",
+                    *(names if argument.is_stated else self._voice.ranges(scope, single=True)),
                     ". ",
                 ]
-                known.update(variable for variable, _ in scope)
+        if step.kind == "case" and before != "case":
+            self._new_paragraph()
 
-    def _preamble(self, claim: Step) -> list[Inline]:
-        """What leads up to a chain that is the whole proof of a claim, and so says it too."""
-        scope = shapes.prefix(claim.formula)[0] if isinstance(claim.formula, n.ForAll) else []
-        words: list[Inline] = ["For all ", *self._voice.ranges(scope), ","] if scope else [self._connective("We have")]
-        return [*capitalised(self._why(claim)), ". ", *words] if claim.why else words
+    def _introduce(self, argument: _Argument, run: _Run) -> None:
+        """The variables and names that the steps are the first to use."""
+        step, formulas = run.first, [step.formula for step in run.steps]
+        if isinstance(step.variable, n.Var) and step.kind != "witness":
+            argument.known.add(step.variable)
+        new = [variable for variable in variables(*formulas) if variable not in argument.known]
+        argument.known.update(new)
+        if new and step.kind != "likely":
+            scope = [(x, None if x.over is None else belongs(x, x.over)) for x in new]
+            self._words += ["Fix ", *self._voice.ranges(scope, single=True), ". "]
+        formulas += [each.formula for each in run.inner if run.is_one_chain]
+        table, meanings = self._definitions.state(formulas)
+        if table:
+            self._words.append("Write")
+            self._flush(*table)
+        self._words += meanings
 
-    def _lead(self, step: Step, before: str, first: str) -> str:
-        if step.kind == "link" and (self._facts or before == "claim"):
-            return "Now" if before == "claim" else "Then"
-        return self._connective(first)
-
-    def _connective(self, first: str) -> str:
-        return _CONNECTIVES[(self._facts - 1) % len(_CONNECTIVES)] if self._facts else first
+    def _say(self, argument: _Argument, run: _Run) -> None:
+        step = run.first
+        if run.is_one_chain:
+            scope = shapes.prefix(step.formula)[0] if isinstance(step.formula, n.ForAll) else []
+            lead = argument.next_lead()
+            self._words += [*capitalised(why), ". "] if (why := self._why(step)) else []
+            self._chain(run.inner, ["For all ", *self._voice.ranges(scope), ","] if scope else [lead])
+        elif step.kind == "link" or self._is_large_relation(step):
+            self._chain(run.steps, [argument.next_lead(chain=step.kind == "link")])
+        else:
+            self._state(argument, step)
 
     def _is_large_relation(self, step: Step) -> bool:
         """Such a fact is set like a chain of one line, with its reason beside it."""
@@ -131,25 +193,7 @@ class ProofWriter:
             return False
         return self._page.is_displayed(self._voice.math(step.formula))
 
-    def _introduce(self, run: Sequence[Step], known: set[n.Var]) -> None:
-        """The variables and names that the steps are the first to use."""
-        step, formulas = run[0], [step.formula for step in run]
-        if isinstance(step.variable, n.Var) and step.kind != "witness":
-            known.add(step.variable)
-        new = [
-            variable
-            for variable in variables(*formulas[: 1 if step.kind == "claim" else None])
-            if variable not in known
-        ]
-        known.update(new)
-        if new and step.kind != "likely":
-            scope = [
-                (variable, None if variable.over is None else belongs(variable, variable.over)) for variable in new
-            ]
-            self._words += ["Fix ", *self._voice.ranges(scope, single=True), ". "]
-        if definitions := self._define(formulas):
-            self._words.append("Write")
-            self._flush(*definitions)
+    # Reasons
 
     def _cited(self, step: Step) -> list[Inline]:
         """The theorems of this document that the step uses."""
@@ -163,65 +207,88 @@ class ProofWriter:
     def _aside(self, step: Step) -> list[Inline]:
         return [" (", *why, ")"] if (why := self._why(step)) else []
 
-    def _chain(self, run: Sequence[Step], lead: Words) -> None:
+    def _explain(self, step: Step) -> None:
+        if step.counterexample:
+            self._words.append(f"The step of line {step.line} fails. ")
+            self._words += counterexample_words(step.counterexample, self._voice, [step.formula])
+        elif step.remaining and not step.verdict.holds:
+            self._words.append(f"At line {step.line}, {step.remaining}. ")
+
+    # Kinds of step
+
+    def _chain(self, steps: Sequence[Step], lead: Words) -> None:
         links = []
-        for step in run:
+        for step in steps:
             sign = _ARROWS.get(type(step.formula)) or self._voice.printer.sign(step.formula)
             reason = listed(filter(None, [self._why(step), self._cited(step)]), last="; ")
             links.append(Link(f"{sign} {self._voice.latex(step.formula.args[1])}", reason, step.verdict))
         self._words += lead
-        self._facts += 1
-        self._flush(*self._page.chain(self._voice.latex(run[0].formula.args[0]), links))
+        self._flush(*self._page.chain(self._voice.latex(steps[0].formula.args[0]), links))
 
-    def _conclude(self, step: Step, *, first: bool) -> None:
-        what = "This" if first else "The claim" if step.depth else "The theorem"
+    def _conclude(self, step: Step, before: str) -> None:
+        subjects = {"": "This", "case": "The remaining case", "induction": "This step"}
+        subject = subjects.get(before) or ("The claim" if step.depth else "The theorem")
+        subject = "The claim then" if step.depth and not before else subject
         cited, why = self._cited(step), self._aside(step)
-        source = [" from ", *cited] if cited else [" directly"] if first and not why else []
-        self._words += [what, " follows" if step.verdict.holds else " should follow", *source, *why, step.verdict, ". "]
+        source = [" from ", *cited] if cited else [" directly"] if before in subjects and not why else []
+        if before == "case":
+            self._new_paragraph()
+        self._words += [
+            subject,
+            " follows" if step.verdict.holds else " should follow",
+            *source,
+            *why,
+            step.verdict,
+            ". ",
+        ]
 
-    def _state(self, step: Step) -> None:
-        said = self._voice.clause(step.formula)
-        said.insert(max(place for place, word in enumerate(said) if isinstance(word, Math)) + 1, step.verdict)
-        variable = [] if step.variable is None else [self._voice.math(step.variable)]
+    def _state(self, argument: _Argument, step: Step) -> None:
+        said = _marked(self._voice.clause(step.formula), step)
         by = ["by ", *cited, ", "] if (cited := self._cited(step)) else []
         after: Words = []
-        match step.kind:
-            case "claim":
-                words, self._facts = ["we claim that ", *said], 0
-            case "obtain":
-                assert step.variable is not None
-                named = isinstance(step.formula, n.Eq) and step.formula.left is step.variable
-                if named or shapes.is_range(step.formula, step.variable):
-                    words = [*by, "we may set " if named else "we may choose ", *said]
-                else:
-                    words = [*by, "we may choose ", *variable, " such that ", *said]
-            case "witness":
-                words = ["we take ", *variable, ", and it remains to show that ", *said]
-            case "case":
-                words, self._facts = [Emphasis("Case:"), " suppose that ", *said], 0
-            case "induction":
-                assert step.variable is not None
-                self._words += ["We use induction on ", *variable, ". "]
-                is_trivial = isinstance(step.formula, n.Relation) and step.formula.left is step.formula.right
-                words = [
-                    *by,
-                    *(["the base case is trivial", step.verdict] if is_trivial else ["the base case holds: ", *said]),
-                ]
-                after = ["Now assume the claim for ", self._voice.math(step.variable - 1), ", and prove it for "]
-                after = [*after, *variable, ". "]
-            case "likely":
-                words = self._likely(step, said)
-            case "suffices":
-                words = [*by, "it suffices to show that ", *said]
-            case "statement":
+        match step.kind, step.variable:
+            case "claim", _:
+                words = ["we claim that ", *said]
+            case "case", _:
+                words = [Emphasis("Case:"), " suppose that ", *said]
+            case "statement", _:
                 words = ["both sides of the statement must have a value", step.verdict]
+            case "obtain", n.Var() as variable:
+                words = [*by, "we may ", *_marked(self._choice(variable, step.formula), step)]
+            case "witness", Term() as value:
+                words = ["we take ", self._voice.math(value), ", and it remains to show that ", *said]
+                argument.goal, argument.is_stated = step.formula, True
+            case "suffices", _:
+                words = [*by, "it suffices to show that ", *said]
+                argument.goal, argument.is_stated = step.formula, True
+            case "induction", n.Var() as variable:
+                size, smaller = self._voice.math(variable), self._voice.math(variable - 1)
+                self._words += ["We use induction on ", size, ". "]
+                is_trivial = isinstance(step.formula, n.Relation) and step.formula.left is step.formula.right
+                words = [*by, "the base case ", *(["is trivial", step.verdict] if is_trivial else ["holds: ", *said])]
+                after = ["Now assume the claim for ", smaller, ", and prove it for ", size, ". "]
+                argument.goal = shapes.guarded(argument.goal)[1] if isinstance(argument.goal, n.ForAll) else n.TRUE
+                argument.restart()
+            case "likely", _:
+                words, wanted = self._likely(step, said), shapes.likely(argument.goal)
+                argument.goal, argument.is_stated = wanted[1] if wanted else n.TRUE, False
+                argument.restart("Then")
             case _:
-                usual = self._connective("note that" if isinstance(said[0], str) else "we have")
-                words = [*(by or [usual, " "]), *said]
-                self._facts += 1
+                lead = argument.next_lead()
+                words = [
+                    *(by or [lead, " that " if lead.endswith("have") and isinstance(said[0], str) else " "]),
+                    *said,
+                ]
         if found := shapes.likely(step.formula):
             self._events.update(conjuncts(found[1]))
         self._words += [*capitalised(words), *self._aside(step), ". ", *after]
+
+    def _choice(self, variable: n.Var, known: Term) -> list[Inline]:
+        if isinstance(known, n.Eq) and known.left is variable:
+            return ["set ", self._voice.math(known)]
+        guard, rest = shapes.guarded(n.Exists(variable, known))
+        words = ["choose ", *self._voice.ranges([(variable, guard)], single=True)]
+        return words if rest is n.TRUE else [*words, " such that ", *self._voice.clause(rest)]
 
     def _likely(self, step: Step, said: Words) -> list[Inline]:
         events = conjuncts(step.formula)
@@ -232,31 +299,8 @@ class ProofWriter:
             return ["assume from now on that this event holds", step.verdict]
         return [f"by the union bound, these events hold together {chance}; assume that they do", step.verdict]
 
-    def _explain(self, step: Step) -> None:
-        if step.counterexample:
-            self._words.append(f"The step of line {step.line} fails. ")
-            self._words += counterexample_words(step.counterexample, self._voice, [step.formula])
-        elif step.remaining and not step.verdict.holds:
-            self._words.append(f"At line {step.line}, {step.remaining}. ")
 
-
-def _is_one_chain(step: Step, inner: Sequence[Step]) -> bool:
-    """Whether the step is a claim without conditions whose proof is a single chain."""
-    said = shapes.prefix(step.formula)[1] if isinstance(step.formula, n.ForAll) else step.formula
-    if step.kind != "claim" or not inner or not isinstance(said, n.Relation) or len(_runs(inner)) > 1:
-        return False
-    return inner[0].kind == "link" and (inner[0].formula.args[0], inner[-1].formula.args[1]) == said.args
-
-
-def _runs(steps: Sequence[Step]) -> list[tuple[list[Step], list[Step]]]:
-    """Each outermost step, or the links of one chain together, with the deeper steps that follow."""
-    runs: list[tuple[list[Step], list[Step]]] = []
-    for step in steps:
-        last = runs[-1][0][-1] if runs else None
-        if last and step.depth > last.depth and last.kind in ("claim", "case"):
-            runs[-1][1].append(step)
-        elif last and last.kind == step.kind == "link" and last.formula.args[1] is step.formula.args[0]:
-            runs[-1][0].append(step)
-        else:
-            runs.append(([step], []))
-    return runs
+def _marked(words: Words, step: Step) -> list[Inline]:
+    """With the step's verdict after the last formula."""
+    place = max(place for place, word in enumerate(words) if isinstance(word, Math)) + 1
+    return [*words[:place], step.verdict, *words[place:]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from symbound.render import atoms as tex
 from symbound.render import shapes
@@ -16,12 +16,11 @@ from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
 
 _NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector"}
-_MIRRORED = {n.Gt: n.Lt, n.Ge: n.Le}
 
 
 def setting(voice: Voice, free: Sequence[n.Var], given: Iterable[Term]) -> list[Inline]:
     """The sentences "Let ..." and "Suppose ..."."""
-    conditions = _paired([part for condition in given for part in conjuncts(condition)])
+    conditions = list(map(_turned, shapes.chained([part for condition in given for part in conjuncts(condition)])))
     declared = [_declared(voice, variable, conditions) for variable in sorted(free, key=_rank)]
     phrases: list[Words] = []
     # "a and b > 0" would be read as saying something of a, so only like ones share a phrase.
@@ -67,18 +66,12 @@ def _declared(voice: Voice, variable: n.Var, conditions: list[Term]) -> tuple[st
     return voice.latex(variable), noun, after
 
 
-def _paired(conditions: list[Term]) -> list[Term]:
-    """`x > 0` and `x < 1` as `0 < x < 1`; and no condition twice."""
-    conditions = list(dict.fromkeys(conditions))
-    for place, (first, second) in enumerate(pairwise(conditions)):
-        if type(first) in _MIRRORED and isinstance(second, n.Le | n.Lt) and first.args[0] is second.left:
-            conditions[place] = _MIRRORED[type(first)](*reversed(first.args))
-    conditions = shapes.chained(conditions)
-    for place, condition in enumerate(conditions):
-        match condition:
-            case n.Lt(n.Num() as low, n.Var() as variable) | n.Le(n.Num() as low, n.Var() as variable):
-                conditions[place] = variable > low if isinstance(condition, n.Lt) else variable >= low
-    return conditions
+def _turned(condition: Term) -> Term:
+    """`0 < x` as `x > 0`."""
+    match condition:
+        case n.Lt(n.Num() as low, n.Var() as variable) | n.Le(n.Num() as low, n.Var() as variable):
+            return variable > low if isinstance(condition, n.Lt) else variable >= low
+    return condition
 
 
 def _rank(variable: n.Var) -> tuple[int, str, bool, str]:
@@ -103,6 +96,8 @@ def _noun(sort: Sort) -> tuple[str, str]:
         return kind, f" of {_counted(noun, 2)}{after}"
     if isinstance(sort.source, Fun) and sort.source.source == INT:
         return "function", " of the sample"
+    if isinstance(sort.target, Fun) and sort.target.target == BOOL:
+        return "condition", " on two arguments"
     return "feature map" if sort.target == VECTOR else "function", ""
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -57,7 +58,11 @@ def chains(conditions: list[Term]) -> list[list[Term]]:
 
 
 def chained(conditions: list[Term]) -> list[Term]:
-    """The conditions, with those that form a chain joined."""
+    """The conditions, with those that form a chain joined: `x > 0` and `x < 1` too, as `0 < x < 1`."""
+    conditions = list(dict.fromkeys(conditions))
+    for place, (first, second) in enumerate(pairwise(conditions)):
+        if isinstance(first, n.Gt | n.Ge) and isinstance(second, n.Le | n.Lt) and first.left is second.left:
+            conditions[place] = (n.Lt if isinstance(first, n.Gt) else n.Le)(first.right, first.left)
     return [all_of(run) for run in chains(conditions)]
 
 
@@ -68,10 +73,11 @@ def is_chain(term: Term) -> bool:
 def guarded(term: n.Quantifier) -> tuple[Term | None, Term]:
     """The condition that gives a quantifier's range, as in "for all x > 0", if it has one; and what is said."""
     body = term.body
-    if isinstance(body, n.Implies if isinstance(term, n.ForAll) else n.And):
-        guard, claim = body.args
-        if guard is n.TRUE or is_range(guard, term.var):
-            return None if guard is n.TRUE else guard, claim
+    if isinstance(term, n.ForAll) and isinstance(body, n.Implies):
+        if body.left is n.TRUE or is_range(body.left, term.var):
+            return None if body.left is n.TRUE else body.left, body.right
+    elif isinstance(term, n.Exists) and (parts := chained(conjuncts(body))) and is_range(parts[0], term.var):
+        return parts[0], all_of(part for part in parts if part is not parts[0])
     return None, body
 
 
@@ -94,6 +100,10 @@ def is_range(condition: Term, variable: Term) -> bool:
     return interval(condition, variable) is not None
 
 
+def is_membership(term: Term) -> bool:
+    return isinstance(term, n.App) and is_range(term, term.arg)
+
+
 def _shows_member(among: Term) -> bool:
     head, arguments = spine(among)
     return isinstance(head, n.Named) and f"#{len(arguments) + 1}" in head.latex
@@ -109,10 +119,9 @@ def interval(condition: Term, variable: Term) -> tuple[n.Relation, n.Relation] |
 
 def inhabited(term: Term) -> Term | None:
     """The class of which the term says that it is not empty."""
-    if isinstance(term, n.Exists):
-        match list(dict.fromkeys(conjuncts(term.body))):
-            case [n.App(among) as inside] if is_range(inside, term.var):
-                return among
+    match isinstance(term, n.Exists) and guarded(term):
+        case n.App(among), n.TRUE:
+            return among
     return None
 
 

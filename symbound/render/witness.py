@@ -22,7 +22,7 @@ _TABLE_SIGNS = {
     "else": r"\text{else }",
     "...": r"\dots",
 }
-_TABLE_TOKEN = re.compile(r"->|w\.p\.|else|\.\.\.|[{}]|[A-Za-z]\d*(?![A-Za-z])")
+_TABLE_TOKEN = re.compile(r"\.\.\. \d+ more \.\.\.|->|w\.p\.|else|\.\.\.|[{}]|[A-Za-z]\d*(?![A-Za-z])")
 _NUMBER = re.compile(r"(?:\b([A-Za-z]\w*) = )?(-?\d+(?:[./]\d+)?(?:e[-+]?\d+)?)")
 _TOO_LONG = re.compile(r"\d{25}")  # for a formula, in which a number cannot break
 
@@ -47,7 +47,9 @@ def _table(text: str) -> str | None:
     """A finite set, law, function or sample."""
     if not re.fullmatch(r"[-\d\s(),./]*", _TABLE_TOKEN.sub("", text)):
         return None
-    return _TABLE_TOKEN.sub(lambda token: _TABLE_SIGNS.get(token[0]) or usual_symbol(token[0]), text)
+    return _TABLE_TOKEN.sub(
+        lambda token: _TABLE_SIGNS.get(token[0][:3] if token[0][0] == "." else token[0]) or usual_symbol(token[0]), text
+    )
 
 
 def _number(text: str, voice: Voice) -> str | None:

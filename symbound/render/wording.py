@@ -40,7 +40,7 @@ class Voice:
             return [self.math(among), " is not empty"]
         if found := shapes.boundedness(term):
             value, scope, both_sides = found
-            return [self.math(value), " is bounded" + " above" * (not both_sides), " over ", *self.ranges(scope)]
+            return [self.math(value), " is bounded" + " above" * (not both_sides), " over all ", *self.ranges(scope)]
         if likely := shapes.likely(term):
             chance, event, level = likely
             words: Words = [
@@ -67,7 +67,11 @@ class Voice:
                 return [*self.clause(left, leading=leading), " if and only if ", *self.clause(right, leading=leading)]
             case n.And() if not shapes.is_chain(term):
                 parts = [self.clause(part, leading=leading) for part in shapes.chained(conjuncts(term))]
-                return listed(parts) if all(len(part) == 1 for part in parts) else listed(parts, "; and ", "; ")
+                if all(len(part) == 1 for part in parts):
+                    return listed(parts)
+                return listed(parts, ", and ") if len(parts) == 2 else listed(parts, "; and ", "; ")
+            case n.Not(claim) if not shapes.is_membership(claim):
+                return ["it is false that ", *self.clause(claim, leading=leading)]
             case n.Or(n.Eq(value, first), n.Eq(same, second)) if same is value:
                 return [Math(rf"{self.latex(value)} \in \{{{self.latex(first)}, {self.latex(second)}\}}", leading)]
             case n.Or(left, right):
@@ -101,4 +105,5 @@ class Voice:
                     Math(names + self.printer.ranging(variable, guard)),
                 ]
             )
-        return listed(ranges)
+        # "for all v and w in B" would put v in B too.
+        return listed(ranges, " and all " if not single and any(guard is None for _, guard in scope) else " and ")
