@@ -1,5 +1,6 @@
 """Tempting misreadings of the bounds for classes of classifiers."""
 
+from fractions import Fraction
 from itertools import product
 
 from symbound import (
@@ -34,7 +35,7 @@ def all_patterns(count):
 
 rich_class_half = misprint(
     "rich-class-half",
-    Eq(complexity(S), 0.5),
+    Eq(complexity(S), Fraction(1, 2)),
     given=[m >= 1, rich(-1, 1)],
     right=shattering_class,
     description="A class of signs that fits every pattern has complexity 1. The half belongs to its class of losses.",
