@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 from symbound.kernel import Theorem, calculus, logic, reals
 from symbound.kernel.enclosure import positive_on_box
 from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, with_witness
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.inspection import conjuncts
 from symbound.terms.nodes import Eq, Exp, Log, Ne, Sqrt
 from symbound.terms.substitution import body_at, substitute
 
@@ -152,19 +154,21 @@ def root_of_square(x: Term, y: Term) -> Theorem:
 # Bounds near a point of equality
 
 
-def _by_slope(claim: Term, gap: Term, start: Term, x: Term, domain: Term, *at_point: Theorem) -> Theorem:
-    """Proves `claim` from how `gap`, a term in t, changes between `start` and x. `domain` makes it smooth there."""
-    changes = []
-    for low, high in ((start, x), (x, start)):
-        theorem = calculus.mean_value(gap, _T, low, high)
-        (_, continuous), smooth = theorem.conclusion.args[0].args[0].args, theorem.conclusion.args[0].args[1]
-        known = logic.assume(low < high), logic.assume(domain)
-        both = [logic.generalise(_T, follows(body_at(part, _T), *known)) for part in (continuous, smooth)]  # type: ignore[arg-type]
-        exists = apply(theorem, known[0], *both)
-        case = with_witness(exists, _T, lambda chosen: follows(claim, chosen, *known, *at_point))
-        changes.append(logic.discharge(domain, logic.discharge(low < high, case)))
-    unchanged = logic.replace_equals(x, start, _T, gap)
-    return follows(domain >> claim, *changes, unchanged)
+def _by_slope(claim: Term, gap: Term, x: Term, domain: Term, *at_point: Theorem) -> Theorem:
+    """Proves `claim` from how `gap`, a term in t, changes between 0 and x. `domain` makes it smooth there."""
+
+    def change(low: Term, high: Term) -> Theorem:
+        rule, known = calculus.mean_value(gap, _T, low, high), (logic.assume(low < high), logic.assume(domain))
+        conditions = [
+            logic.generalise(_T, follows(body_at(cast(n.ForAll, every), _T), *known))
+            for every in conjuncts(rule.conclusion.args[0])[1:]
+        ]
+        case = with_witness(
+            apply(rule, known[0], *conditions), _T, lambda chosen: follows(claim, chosen, *known, *at_point)
+        )
+        return logic.discharge(domain, logic.discharge(low < high, case))
+
+    return follows(domain >> claim, change(n.ZERO, x), change(x, n.ZERO), logic.replace_equals(x, n.ZERO, _T, gap))
 
 
 def _with_sign_of(x: Term, gap: Term) -> Term:
@@ -174,11 +178,11 @@ def _with_sign_of(x: Term, gap: Term) -> Term:
 
 
 @lemma("Taylor's bounds on exp")
-def exp_taylor(a: Term) -> Theorem:
+def exp_taylor(a: n.Var) -> Theorem:
     gap = Exp(_T) - (1 + _T + _T**2 / 2)
-    second = _by_slope(_with_sign_of(a, gap), gap, n.ZERO, a, n.TRUE, exp_tangent(_T, 0))
+    second = _by_slope(_with_sign_of(a, gap), gap, a, n.TRUE, exp_tangent(_T, 0))
     gap -= _T**3 / 6
-    third = _by_slope(substitute(gap, {_T: a}) >= 0, gap, n.ZERO, a, n.TRUE, logic.instantiate(second, {a: _T}))  # type: ignore[dict-item]
+    third = _by_slope(substitute(gap, {_T: a}) >= 0, gap, a, n.TRUE, logic.instantiate(second, {a: _T}))
     return follows(second.conclusion.args[1] & third.conclusion.args[1], second, third)
 
 
@@ -186,7 +190,7 @@ def exp_taylor(a: Term) -> Theorem:
 def log_pade(x: Term) -> Theorem:
     """log(x) lies between 2(x - 1)/(x + 1) and (x - 1/x)/2."""
     gaps = Log(1 + _T) - 2 * _T / (_T + 2), (1 + _T - 1 / (1 + _T)) / 2 - Log(1 + _T)
-    bounds = [_by_slope(_with_sign_of(x - 1, gap), gap, n.ZERO, x - 1, x > 0) for gap in gaps]
+    bounds = [_by_slope(_with_sign_of(x - 1, gap), gap, x - 1, x > 0) for gap in gaps]
     first, second = (x + 1) * Log(x) - 2 * (x - 1), x**2 - 1 - 2 * x * Log(x)
     above, below = (x >= 1) >> ((first >= 0) & (second >= 0)), ((x > 0) & (x <= 1)) >> ((first <= 0) & (second <= 0))
     return follows(above & below, *bounds)

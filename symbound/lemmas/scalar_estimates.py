@@ -21,7 +21,6 @@ class Estimate:
     condition: Callable[[Term], Term]
     gap: Callable[[Term, Term], Term]
     source: Callable[[Term], Theorem]
-    is_strict: bool = False  # whether the gap is known to be positive away from the point of equality
 
     def lemma(self, sign: type[n.Relation]) -> Callable[..., Theorem]:
         return _lemma(self, sign)
@@ -39,11 +38,14 @@ def _lemma(estimate: Estimate, sign: type[n.Relation]) -> Callable[..., Theorem]
     return proof
 
 
-ESTIMATES = (
-    Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - 1 - x, lambda x: exp_tangent(x, 0), is_strict=True),
-    Estimate(n.Log, lambda x: x > 0, lambda x, y: x - 1 - y, lambda x: log_tangent(x, 1), is_strict=True),
-    Estimate(n.Log, lambda x: x > 0, lambda x, y: x * y - x + 1, lambda x: log_tangent(1, x), is_strict=True),
-    Estimate(n.Exp, lambda x: x < 1, lambda x, y: 1 - (1 - x) * y, lambda x: exp_tangent(0, x), is_strict=True),
+# These are strict away from the point of equality.
+TANGENTS = (
+    Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - 1 - x, lambda x: exp_tangent(x, 0)),
+    Estimate(n.Log, lambda x: x > 0, lambda x, y: x - 1 - y, lambda x: log_tangent(x, 1)),
+    Estimate(n.Log, lambda x: x > 0, lambda x, y: x * y - x + 1, lambda x: log_tangent(1, x)),
+    Estimate(n.Exp, lambda x: x < 1, lambda x, y: 1 - (1 - x) * y, lambda x: exp_tangent(0, x)),
+)
+CURVES = (
     Estimate(n.Exp, lambda x: x >= 0, lambda x, y: y - (1 + x + x**2 / 2), exp_taylor),
     Estimate(n.Exp, lambda x: x <= 0, lambda x, y: 1 + x + x**2 / 2 - y, exp_taylor),
     Estimate(n.Log, lambda x: x >= 1, lambda x, y: (x + 1) * y - 2 * (x - 1), log_pade),

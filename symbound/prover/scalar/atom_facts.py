@@ -63,7 +63,7 @@ def _together(exps: list[Term], logs: list[Term], stage: int) -> Iterator[Theore
         yield lemmas.log_increasing(x, y)
     for a, x in product(exps, logs):
         yield lemmas.exp_against_log(a, x)
-    if stage >= ALL_TANGENTS and len(exps) + len(logs) <= 4:
+    if stage >= TANGENTS and len(exps) + len(logs) <= (4 if stage == ALL_TANGENTS else 2):
         yield from (lemmas.exp_tangent(a, b) for a, b in permutations(exps, 2))
         yield from (lemmas.log_tangent(x, y) for x, y in permutations(logs, 2))
 

@@ -9,8 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
+from symbound.prover.scalar import shapes
 from symbound.prover.scalar.samples import Samples, sample
-from symbound.prover.scalar.shapes import unknowns
+from symbound.prover.scalar.shapes import COUNTING, unknowns
 from symbound.tactics.forward import parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -103,7 +104,7 @@ class Context:
 
     def about(self, goal: Term) -> list[Theorem]:
         """The facts that mention nothing but what the goal does."""
-        return [fact for fact in self.facts if unknowns(fact.conclusion) <= unknowns(goal)]
+        return [fact for fact in self.facts if _subjects(fact.conclusion) <= _subjects(goal)]
 
     def linked(self, goal: Term) -> list[Theorem]:
         """The facts that share an unknown with the goal, or with another such fact."""
@@ -115,6 +116,10 @@ class Context:
                 if not reached.isdisjoint(unknowns(formula)):
                     reached |= unknowns(formula)
         return [fact for fact in self.facts if unknowns(fact.conclusion) <= reached]
+
+
+def _subjects(term: Term) -> frozenset[Term]:
+    return unknowns(term).union(part for part in shapes.parts(term) if isinstance(part, COUNTING))
 
 
 def _unfolded(fact: Theorem) -> Theorem:

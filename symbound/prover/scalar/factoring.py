@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import Monomial, to_term
-from symbound.prover.scalar.shapes import atoms
+from symbound.prover.scalar.shapes import atoms, exponent_of
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -33,7 +33,7 @@ def factor(term: Term) -> tuple[Fraction, Factors]:
     roots = {atom.arg: atom for atom in plain if isinstance(atom, n.Sqrt) and atom.arg in plain}
     roots = {square: root for square, root in roots.items() if root not in roots}
     plain = [atom for atom in plain if atom not in roots]
-    exponents = {monomial: _exponent(monomial) for monomial in p}
+    exponents = {monomial: exponent_of(monomial) for monomial in p}
     units = _units(list(exponents.values()))
 
     def powers(monomial: Monomial) -> list[int]:
@@ -66,10 +66,6 @@ def factor(term: Term) -> tuple[Fraction, Factors]:
 
 def _fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
-
-
-def _exponent(monomial: Monomial) -> dict[Monomial, Fraction]:
-    return polynomial(sum((power * atom.arg for atom, power in monomial if isinstance(atom, n.Exp)), n.ZERO))
 
 
 def _units(exponents: list[dict[Monomial, Fraction]]) -> dict[Monomial, Fraction]:

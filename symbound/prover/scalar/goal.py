@@ -6,13 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from symbound.kernel import Theorem
-from symbound.prover.scalar.context import Context
+from symbound.kernel.normal import normal
+from symbound.lemmas.scalar_steps import apply
+from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import Sign
+from symbound.prover.scalar.solving import QUICK, solve
 from symbound.terms import Term
 
 Prove = Callable[[Context, Term], Theorem]  # proves a subgoal, or raises Failed
 Step = Callable[[Prove], Theorem]  # one way to prove a goal from subgoals
+Way = tuple[int, Step]  # a step, and what it costs of the search's budget
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,12 @@ class Goal:
     @property
     def samples(self) -> Samples:
         return self.context.samples
+
+
+def by_solver(context: Context, formula: Term, stage: int, effort: int = QUICK) -> Step:
+    return lambda _: need(solve(context, formula, stage, effort))
+
+
+def by_rule(context: Context, rule: Theorem, prove: Prove) -> Theorem:
+    """The conclusion of an implication, whose premise is the subgoal."""
+    return apply(rule, prove(context, normal(rule.conclusion.args[0])))

@@ -8,8 +8,9 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, apply, carry, sides
+from symbound.lemmas.scalar_steps import HOLE, apply, carry, congruent, sides
 from symbound.prover.scalar.context import Context, remembered
+from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.shapes import (
     COUNTING,
     Sign,
@@ -24,7 +25,7 @@ from symbound.prover.scalar.shapes import (
     unknowns,
 )
 from symbound.prover.scalar.signs import oriented, shows
-from symbound.prover.scalar.simplify import simplify
+from symbound.prover.scalar.simplify import cleared, simplify
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -112,6 +113,15 @@ def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
             return [hence(x > 0, fact)]
         case (n.Eq, n.Sqrt(x)) if known := shows(context, x >= 0):
             return [hence(n.Eq(x, 0), fact, known)]
+        case (n.Eq, term) if cleared(context, term)[1]:
+            equation = cleared(context, term)[0]
+            return [
+                hence(
+                    n.Eq(sides(equation)[1], 0),
+                    equation,
+                    congruent(logic.restate(fact, n.Eq(term, 0)), product_of(cleared(context, term)[1]) * HOLE),
+                )
+            ]
         case (n.Ge, term) if opposite := context.by_normal_form.get(normal(term <= 0)):
             return [hence(n.Eq(term, 0), fact, opposite)]
         case (n.Ge | n.Gt | n.Eq as sign, term) if len(by_exponential(term)) == 2:

@@ -12,7 +12,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from symbound.kernel.normal import normal
-from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, unknowns
+from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, parts, unknowns
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
@@ -20,7 +20,7 @@ from symbound.terms.substitution import unfold
 
 Column = list[Any]  # at each point: a ball, NaN where undefined; or True, False, None where it is not certain
 
-_WANTED, _ENOUGH, _ROUNDS, _MAX_TERMS = 40, 16, 5, 200
+_WANTED, _ENOUGH, _ROUNDS, _MAX_TERMS = 56, 24, 5, 200
 _NAN, _ZERO, _ONE = arb.nan(), arb(0), arb(1)
 
 
@@ -103,6 +103,8 @@ class Samples:
                 return [self._fold(term, row) for row in range(self.count)]
             case _ if normal(term) is not term:
                 return self[normal(term)]
+            case n.Quantifier():
+                return [None] * self.count
         return self.draw(term, [None] * self.count, [None] * self.count)
 
     def _fold(self, fold: n.Fold, row: int) -> Any:
@@ -146,20 +148,19 @@ class Samples:
 def _between(chance: random.Random, low: Any, high: Any, whole: bool) -> Any:
     """Mostly a moderate value; now and then one that is at an end, near it, or far away."""
     kind = chance.random()
-    if low is not None and high is not None:
-        if not high - low > 0:
-            return low
-        share = 10 ** chance.uniform(-3, -1) if kind < 0.35 else chance.random()
-        share = 0 if kind < 0.06 else share
-        value = low + (high - low) * share if chance.random() < 0.5 else high - (high - low) * share
-        return (value.mid() + 0.5).floor() if whole else value.mid() if share else value
-    size = 0 if kind < 0.06 else 10 ** (chance.uniform(-2.5, 2.5) if kind < 0.4 else chance.uniform(-0.8, 0.8))
+    size = 0 if kind < 0.08 else 10 ** (chance.uniform(-2.5, 2.5) if kind < 0.4 else chance.uniform(-0.8, 0.8))
+    if low is not None and high is not None and not high - low > 0:
+        return low
     if whole:
         size = int(min(2 * size, 40 + kind * 50))
         low, high = (None if low is None else low.mid().ceil()), (None if high is None else high.mid().floor())
-    if low is None and high is None:
-        return arb(chance.choice((-size, size)))
-    value = low + size if high is None else high - size
+    plain = arb(chance.choice((-size, size)))
+    if (low is None or plain > low) and (high is None or plain < high) and (low is high or chance.random() < 0.5):
+        return plain
+    if low is not None and high is not None and (not size < high - low or kind > 0.6):
+        size = (high - low) * chance.random()
+        size = size.mid().floor() if whole else size
+    value = low + size if high is None or (low is not None and chance.random() < 0.5) else high - size
     return value.mid() if size else value
 
 
@@ -187,6 +188,7 @@ def _plan(facts: Sequence[Term]) -> list[tuple[Term, list[tuple[bool, Term, Term
 
 def sample(facts: Sequence[Term]) -> Samples:
     """Points at which the facts hold. There may be few, or none."""
+    facts = [fact for fact in facts if not any(isinstance(part, n.Quantifier) for part in parts(fact))]
     plan = _plan(facts)
     found: dict[Term, Column] = {x: [] for x, _ in plan}
     count = 0

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbound.kernel.normal import normal, polynomial
-from symbound.kernel.polynomial import Monomial, Polynomial, leading, scale, to_term
+from symbound.kernel.polynomial import Monomial, Polynomial, add, leading, scale, to_term
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import is_scalar, subterms
@@ -80,8 +80,11 @@ def parts(*terms: Term) -> list[Term]:
 @lru_cache(maxsize=1 << 14)
 def unknowns(term: Term) -> frozenset[Term]:
     """The variables and opaque atoms on which the term's value depends."""
-    found = [part for part in parts(term) if isinstance(part, n.Binder) or is_opaque(part)]
-    return frozenset().union(*[{part} if is_opaque(part) else part.free for part in found])
+    found = {part for part in parts(term) if is_opaque(part) and not isinstance(part, n.Quantifier)}
+    for binder in parts(term):
+        if isinstance(binder, n.Fold | n.Quantifier | n.Derivative):
+            found.update(x for arg in binder.args[1:] for x in unknowns(arg) if binder.var not in x.free)
+    return frozenset(found)
 
 
 def in_order(terms: Iterable[Term]) -> list[Term]:
@@ -91,6 +94,10 @@ def in_order(terms: Iterable[Term]) -> list[Term]:
 
 def atoms(p: Polynomial) -> list[Term]:
     return in_order({atom for monomial in p for atom, _ in monomial})
+
+
+def summands(term: Term) -> list[Term]:
+    return [to_term({monomial: c}) for monomial, c in polynomial(term).items()]
 
 
 def occurs(unknown: Term, term: Term) -> bool:
@@ -125,6 +132,11 @@ def number(term: Term) -> Fraction | None:
     return value.value if isinstance(value, n.Num) else None
 
 
+def exponent_of(monomial: Monomial) -> Polynomial:
+    """The exponent that the monomial's exponentials have together."""
+    return add(scale(polynomial(atom.arg), power) for atom, power in monomial if isinstance(atom, n.Exp))
+
+
 def by_exponential(term: Term) -> dict[Term, Term]:
     """A term in standard form as a sum of exponentials, 1 among them, each with its coefficient."""
     groups: dict[Term, Polynomial] = {}
@@ -135,7 +147,7 @@ def by_exponential(term: Term) -> dict[Term, Term]:
 
 
 def by_logarithm(term: Term) -> dict[Term, list[tuple[n.Log, Fraction]]]:
-    """The logs in which a term is linear, grouped as t*(c1*log(x1) + c2*log(x2) + ...), with the smallest |c| being 1."""
+    """The logs in which a term is linear, grouped as t*(c1*log(x1) + c2*log(x2) + ...). The smallest |c| is 1."""
     groups: dict[Term, list[tuple[n.Log, Fraction]]] = {}
     for atom in atoms(polynomial(term)):
         if isinstance(atom, n.Log) and (line := linear_in(term, atom)):

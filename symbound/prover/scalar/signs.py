@@ -79,6 +79,28 @@ def shows(context: Context, formula: Term, ask: bool = True) -> Theorem | None:
     return logic.restate(apply(algebra.weakening(_KINDS[known.signs], found[0])(term), known.theorem), formula)
 
 
+def if_shown(context: Context, rule: Theorem) -> Theorem | None:
+    """The conclusion of an implication whose premise takes no search."""
+    known = _each(context, rule.conclusion.args[0])
+    return known and apply(rule, known)
+
+
+def _each(context: Context, formula: Term) -> Theorem | None:
+    match formula:
+        case n.And(p, q):
+            first = _each(context, p)
+            second = first and _each(context, q)
+            return first and second and logic.conjoin(first, second)
+        case n.Implies(p, q):
+            known = _each(context.assuming(p), q)
+            return known and logic.discharge(p, known)
+        case n.ForAll():
+            x, _, body = opened(formula, context.free)
+            known = _each(context, body)
+            return known and logic.generalise(x, known)
+    return shows(context, formula)
+
+
 def oriented(context: Context, term: Term, strictly: bool = False, ask: bool = True) -> Term | None:
     """Whichever of the term and its negative is known not to be negative, or to be positive."""
     known = sign(context, term, False)
@@ -166,8 +188,8 @@ def _by_parts(context: Context, term: Term, ask: bool) -> Known:
     match term:
         case _ if unfold(term) is not term:
             return sign(context, unfold(term), ask).of(term)
-        case n.Fold():
-            return _of_fold(context, term, ask)
+        case n.Fold() if ask:
+            return _of_fold(context, term)
         case n.Inner(u, v) if u is v:
             return _shown(reals.inner_nonnegative(u))
         case _ if is_opaque(term):
@@ -194,13 +216,10 @@ def _by_parts(context: Context, term: Term, ask: bool) -> Known:
     return Known(term)
 
 
-def _of_fold(context: Context, fold: n.Fold, ask: bool) -> Known:
-    i, inside, body = opened(fold, context.free)
+def _of_fold(context: Context, fold: n.Fold) -> Known:
     for kind in (n.Gt, n.Ge) if fold.low.sort == fold.high.sort == INT else ():
-        if each := shows(context.assuming(inside), kind(body, 0), ask):
-            rule = folds.fold_sign(type(fold), kind)(n.Lambda(i, body), fold.low, fold.high)
-            if room := shows(context, rule.conclusion.args[0].args[1], ask):
-                return _shown(apply(rule, logic.generalise(i, logic.discharge(inside, each)), room)).of(fold)
+        if theorem := if_shown(context, folds.fold_sign(type(fold), kind)(n.Lambda(fold.var, fold.body), *fold.outer)):
+            return _shown(theorem).of(fold)
     return Known(fold)
 
 

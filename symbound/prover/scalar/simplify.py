@@ -20,11 +20,10 @@ from symbound.lemmas.scalar_steps import HOLE, apply, congruent, sides, transiti
 from symbound.prover.scalar.context import Context, Failed, need, remembered
 from symbound.prover.scalar.factoring import factor, prime_factors, product_of
 from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
-from symbound.prover.scalar.signs import oriented, shows
+from symbound.prover.scalar.signs import if_shown, oriented, shows
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import opened
 from symbound.terms.sorts import INT, is_number
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
@@ -147,7 +146,7 @@ def _atom(context: Context, atom: Term) -> Theorem | None:
 
 def _rule(context: Context, atom: Term) -> Theorem | None:
     def given(implication: Theorem) -> Theorem:
-        return apply(implication, _each(context, implication.conclusion.args[0]))
+        return need(if_shown(context, implication))
 
     match atom:
         case n.Div(_, n.Exp(a)):
@@ -181,9 +180,9 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
                 if known := shows(context, case):
                     return hence(n.Eq(atom, value), known)
         case n.Floor(x):
-            return _floor(x)
+            return _floor(context, x)
         case n.Binomial(m, k) if m.sort == k.sort == INT and shows(context, k > m):
-            return hence(n.Eq(atom, 0), counting.binomial_sign(m, k), _each(context, (k > m) & (m >= 0)))
+            return given(logic.split(given(counting.binomial_sign(m, k)))[1])
         case n.Binomial(m, k) if m.sort == k.sort == INT and not (k.free and normal(m - k).free):
             return given(counting.binomial_by_factorials(m, k))
         case n.Derivative():
@@ -194,17 +193,6 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
             length = number(high - low)
             return given(peeled if length is not None and 0 <= length < _MAX_TERMS else empty)
     return None
-
-
-def _each(context: Context, formula: Term) -> Theorem:
-    if isinstance(formula, n.And):
-        return logic.conjoin(_each(context, formula.left), _each(context, formula.right))
-    if isinstance(formula, n.ForAll):
-        x, _, body = opened(formula, context.free)
-        return logic.generalise(x, _each(context, body))
-    if isinstance(formula, n.Implies):
-        return logic.discharge(formula.left, _each(context.assuming(formula.left), formula.right))
-    return need(shows(context, formula))
 
 
 def _inverse(context: Context, x: Term) -> Theorem | None:
@@ -309,13 +297,13 @@ def _power(context: Context, x: Term, c: Term) -> Theorem | None:
     return None
 
 
-def _floor(x: Term) -> Theorem | None:
+def _floor(context: Context, x: Term) -> Theorem:
     """Takes out the whole part."""
-    p = polynomial(x)
-    whole = to_term(
-        {m: Fraction(math.floor(c)) for m, c in p.items() if math.floor(c) and to_term({m: Fraction(1)}).sort == INT}
-    )
-    return None if whole is n.ZERO else algebra.floor_of_sum(whole, x - whole)
+    integral = {monomial: c for monomial, c in polynomial(x).items() if all(atom.sort == INT for atom, _ in monomial)}
+    whole = to_term({monomial: Fraction(int(c)) for monomial, c in integral.items() if int(c)})
+    if whole is not n.ZERO:
+        return algebra.floor_of_sum(whole, x - whole)
+    return need(if_shown(context, algebra.floor_of_fraction(x)))
 
 
 @remembered

@@ -1,90 +1,114 @@
-"""The moves, each of which reduces a goal to others, and the order in which they are tried."""
+"""The moves, each of which reduces a goal to others, and the order in which they are tried.
+
+A move is offered only if the samples allow its subgoals, so the first one offered is likely to work. It is therefore
+cheap, and each later one costs more: the search follows first choices deep before it tries second choices at all.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from symbound.kernel import Theorem
+from symbound.lemmas.scalar_estimates import CURVES, TANGENTS
 from symbound.prover.scalar.context import Context, Failed
-from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.moves import bounds, boxes, cases, counts, factors, induction, slopes, sums, transforms
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
+from symbound.prover.scalar.goal import Goal, Prove, Step, Way
+from symbound.prover.scalar.moves import (
+    bounds,
+    boxes,
+    cases,
+    counts,
+    factors,
+    induction,
+    recursions,
+    sides,
+    slopes,
+    sums,
+    variables,
+)
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, by_exponential, by_logarithm, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
-Way = tuple[int, Step]  # a step, and what it costs of the search's budget
+_SECOND_CHOICE = 2  # what each step adds to the cost of those after it
 
 
 def for_anything(context: Context, formula: Term) -> Iterator[Way]:
-    yield from ((1, step) for step in cases.on_facts(context, formula))
-    yield from ((1, step) for step in cases.by_contradiction(context, formula))
+    return _at(1, chain(cases.on_facts(context, formula), cases.by_contradiction(context, formula)))
 
 
 def as_written(goal: Goal) -> Iterator[Way]:
     """What the standard form can spoil: short formulas make tight enclosures, and x**c is continuous at 0."""
-    yield from ((0, step) for step in boxes.numerically(goal, boxes.FEW))
-    yield from ((2, step) for step in boxes.numerically(goal, boxes.MANY))
+    yield from _at(0, boxes.numerically(goal, boxes.FEW))
+    yield from _at(2, boxes.numerically(goal, boxes.MANY))
     if any(isinstance(part, n.Pow) for part in parts(goal.term)):
-        yield from ((2, step) for step in islice(slopes.by_slope(goal, as_written=True), 2))
+        yield from _at(3, slopes.by_slope(goal, as_written=True), most=2)
 
 
 def in_turn(goal: Goal, thorough: Step) -> Iterator[Way]:
-    """Moves that lose nothing are free. Of the others, the further down the list one stands, the more it costs."""
-    free = list(islice(_free(goal), 1))
-    yield from ((0, step) for step in free)
-    yield from ((0, step) for step in boxes.numerically(goal, boxes.FEW))
-    yield 1, _nothing  # so that what follows is not worked out until there is a budget for it
-    for place, step in enumerate(_costly(goal, thorough), start=2 * len(free)):
-        yield 1 + (place + 1) // 2, step
+    """For a goal in standard form that Z3 did not settle at once. `thorough` is a longer try with Z3."""
+    cost = 0
+    for least, step in _moves(goal, thorough):
+        cost = max(cost, least)
+        yield cost, step
+        cost += 0 if step in (_pause, thorough) else _SECOND_CHOICE
 
 
-def _nothing(_: Prove) -> Theorem:
+def _pause(_: Prove) -> Theorem:
+    """Stands before steps that are not to be worked out until there is a budget for them."""
     raise Failed
 
 
-def _free(goal: Goal) -> Iterator[Step]:
-    yield from cases.on_atoms(goal)
-    yield from factors.by_factor(goal)
-    if not any(isinstance(part, COUNTING) for part in parts(goal.term)):
-        yield from transforms.take_logs(goal)
-        yield from transforms.take_exp(goal, only_logs=True)
+def _at(least: int, steps: Iterable[Step], most: int | None = None) -> Iterator[Way]:
+    yield least, _pause
+    yield from ((least, step) for step in islice(steps, most))
 
 
-def _costly(goal: Goal, thorough: Step) -> Iterator[Step]:
-    found = parts(goal.term)
+def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
+    context, found = goal.context, [part for part in parts(goal.term) if part.free]
     is_counting = any(isinstance(part, COUNTING) for part in found)
-    is_algebraic = not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) and part.free for part in found)
-    yield from islice(bounds.replacing(goal, bounds.from_facts(goal)), 3)
+    equivalents = chain(sides.take_logs(goal), sides.take_exp(goal, only_logs=True))
+    yield from _at(0, chain(cases.on_atoms(goal), factors.by_factor(goal), () if is_counting else equivalents), most=1)
+    yield from _at(0, boxes.numerically(goal, boxes.FEW))
+    yield from _at(1, bounds.replacing(goal, chain(bounds.from_facts(goal), bounds.from_floors(goal))), most=3)
+    if is_counting and induction.is_under_way(goal):
+        yield from _at(
+            1, chain(recursions.by_factorials(goal), cases.to_inequalities(goal), variables.over_reals(goal))
+        )
+        yield 1, thorough
+        return
     if is_counting:
-        if not induction.is_under_way(goal):
-            yield from sums.termwise(goal)
-            yield from islice(bounds.replacing(goal, counts.from_counts(goal)), 2)
-        yield from filter(None, [induction.by_factorials(goal)])
-        if not induction.is_under_way(goal):
-            yield from induction.by_counting(goal)
-            yield from islice(bounds.replacing(goal, sums.from_sums(goal)), 3)
-        yield from transforms.take_logs(goal)
-    elif is_algebraic:
-        yield from transforms.by_squares(goal)
-        yield thorough
-    yield from cases.to_inequalities(goal)
-    if relaxed := transforms.over_reals(goal):
-        yield relaxed
-    else:
-        yield from islice(bounds.replacing(goal, bounds.from_lemmas(goal)), 2)
-        yield from boxes.numerically(goal, boxes.MANY)
-        yield from transforms.without_roots(goal)
-        by_slope = slopes.by_slope(goal)
-        yield from islice(by_slope, 2)
-        yield from transforms.at_infinity(goal)
-        yield from slopes.by_concavity(goal)
-        yield from boxes.in_pieces(goal)
-        yield from islice(by_slope, 2)
-    if not is_counting:
-        yield from induction.by_counting(goal)
-    yield from cases.on_facts(goal.context, goal.formula)
-    yield from cases.by_contradiction(goal.context, goal.formula)
-    yield from induction.first_case(goal)
-    yield thorough
-    yield from transforms.take_exp(goal, only_logs=False)
+        yield from _counting(goal)
+    elif not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) for part in found):
+        yield from _at(1, chain([thorough], sides.take_squares(goal)))
+    yield from _at(1, variables.with_remainder(goal), most=2)
+    yield from _at(1, cases.to_inequalities(goal))
+    relaxed = list(variables.over_reals(goal))
+    yield from _at(0, relaxed) if relaxed else _calculus(goal)
+    yield from _at(1, () if is_counting else induction.by_counting(goal))
+    yield from for_anything(context, goal.formula)
+    yield from _at(2, chain(induction.first_case(goal), [thorough]))
+    yield from _at(
+        4, chain(boxes.numerically(goal, boxes.MOST), () if is_counting else sides.take_exp(goal, only_logs=False))
+    )
+
+
+def _counting(goal: Goal) -> Iterator[Way]:
+    yield from _at(1, sums.termwise(goal))
+    yield from _at(1, bounds.replacing(goal, counts.from_binomials(goal)), most=2)
+    yield from _at(1, chain(recursions.by_factorials(goal), induction.by_counting(goal)))
+    yield from _at(1, bounds.replacing(goal, chain(sums.from_sums(goal), counts.from_estimates(goal))), most=3)
+
+
+def _calculus(goal: Goal) -> Iterator[Way]:
+    # A curved bound on one of several functions seldom leaves a simpler goal.
+    is_lone = len(by_logarithm(goal.term)) + len(by_exponential(goal.term)) == 2
+    early, late = (TANGENTS + CURVES, ()) if is_lone else (TANGENTS, CURVES)
+    by_slope = slopes.by_slope(goal)
+    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, early)), most=1)
+    yield from _at(1, chain(boxes.numerically(goal, boxes.MANY), variables.without_roots(goal)))
+    yield from _at(1, by_slope, most=2)
+    yield from _at(1, chain(variables.at_infinity(goal), boxes.in_pieces(goal)))
+    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS, paired=True)), most=1)
+    yield from _at(1, by_slope, most=2)
+    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, late)), most=1)

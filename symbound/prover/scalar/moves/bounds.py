@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 from typing import NamedTuple
@@ -10,13 +10,14 @@ from typing import NamedTuple
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_estimates import ESTIMATES, Estimate
-from symbound.lemmas.scalar_steps import HOLE, apply, carry, follows
+from symbound.lemmas.scalar_estimates import TANGENTS, Estimate
+from symbound.lemmas.scalar_steps import HOLE, apply, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
-from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.shapes import Sign, atoms, by_logarithm, comparison, linear_in, unknowns
+from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
+from symbound.prover.scalar.shapes import TRANSCENDENTAL, Sign, atoms, by_logarithm, comparison, linear_in, unknowns
 from symbound.prover.scalar.simplify import identity
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -60,37 +61,51 @@ def from_facts(goal: Goal) -> Iterator[Bound]:
                 yield Bound(atom, gap, partial(lambda fact, _: fact, fact), sign)
 
 
-def from_lemmas(goal: Goal) -> Iterator[Bound]:
-    """The crudest first, as they leave the simplest goals."""
-    found = [atom for atom in atoms(polynomial(goal.term)) if atom.free]
-    for atom in found:
+def from_floors(goal: Goal) -> Iterator[Bound]:
+    for atom in atoms(polynomial(goal.term)):
         if isinstance(atom, n.Floor):
-            yield Bound(atom, atom.arg - atom, partial(lambda a, _: follows(a.arg >= a), atom))
-            yield Bound(atom, atom + 1 - atom.arg, partial(lambda a, _: follows(a + 1 > a.arg), atom), n.Gt)
-    places = [(atom, atom.arg, atom, atom) for atom in found if isinstance(atom, n.Exp)]
-    for a, b in permutations([place[0] for place in places[:3]], 2):
-        places.append((a, a.arg - b.arg, n.Exp(a.arg - b.arg), a * (1 / b)))
+            for gap, sign in ((atom.arg - atom, n.Ge), (atom + 1 - atom.arg, n.Gt)):
+                yield Bound(atom, gap, partial(lambda formula, _: hence(formula), sign(gap, 0)), sign)
+
+
+class _Place(NamedTuple):
+    """`function`, an exp or a log, equals `value`, which is linear in an atom of the goal."""
+
+    atom: Term
+    function: n.Exp | n.Log
+    value: Term
+
+
+def _places(goal: Goal, *, paired: bool) -> Iterator[_Place]:
+    found = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, TRANSCENDENTAL) and atom.free]
+    if paired:
+        for a, b in permutations(found[:4], 2):
+            if isinstance(a, n.Exp) and isinstance(b, n.Exp):
+                yield _Place(a, n.Exp(a.arg - b.arg), a / b)
+            elif isinstance(a, n.Log) and isinstance(b, n.Log):
+                yield _Place(a, n.Log(a.arg / b.arg), a - b)
+        return
     for logs in by_logarithm(goal.term).values():
-        if all(c.denominator == 1 and abs(c) <= 3 for _, c in logs):
-            x = product_of([(log.arg, int(c)) for log, c in logs])
-            value, atom = sum((n.Num(c) * log for log, c in logs), n.ZERO), next(log for log, _ in logs if log.free)
-            places.append((atom, x, n.Log(x), value))
-        if len(logs) > 1:
-            places += [(log, log.arg, log, log) for log, _ in logs if log.free]
-    for estimate in ESTIMATES:
-        for atom, x, function, value in places:
-            if isinstance(function, estimate.function) and goal.samples.allows(condition := estimate.condition(x)):
-                sign = (
-                    n.Gt
-                    if goal.sign is n.Gt and goal.samples.allows(estimate.gap(x, value) > 0) and estimate.is_strict
-                    else n.Ge
-                )
-                yield Bound(
-                    atom, estimate.gap(x, value), partial(_estimated, goal.context, estimate, sign, x, value), sign
-                )
+        if len(logs) > 1 and all(c.denominator == 1 and abs(c) <= 3 for _, c in logs):
+            merged = n.Log(product_of([(log.arg, int(c)) for log, c in logs]))
+            yield _Place(
+                next(log for log, _ in logs if log.free), merged, sum((n.Num(c) * log for log, c in logs), n.ZERO)
+            )
+    yield from (_Place(atom, atom, atom) for atom in found)
+
+
+def from_estimates(goal: Goal, estimates: Sequence[Estimate], *, paired: bool = False) -> Iterator[Bound]:
+    """Bounds on one exp or log; or, if `paired`, on one by way of another."""
+    places = list(_places(goal, paired=paired))
+    for estimate in estimates:
+        for atom, function, value in places:
+            x = function.arg
+            if isinstance(function, estimate.function) and goal.samples.allows(estimate.condition(x)):
+                gap = estimate.gap(x, value)
+                sign = n.Gt if estimate in TANGENTS and goal.sign is n.Gt and goal.samples.allows(gap > 0) else n.Ge
+                yield Bound(atom, gap, partial(_estimated, goal.context, estimate, sign, x, value), sign)
 
 
 def _estimated(context: Context, estimate: Estimate, sign: Sign, x: Term, value: Term, prove: Prove) -> Theorem:
-    rule = estimate.lemma(sign)(x)
-    theorem = apply(rule, prove(context, rule.conclusion.args[0]))
+    theorem = by_rule(context, estimate.lemma(sign)(x), prove)
     return carry(identity(context, estimate.function(x), value), sign(estimate.gap(x, HOLE), 0), theorem)

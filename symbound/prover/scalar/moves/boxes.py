@@ -17,7 +17,7 @@ from symbound.kernel.normal import normal
 from symbound.lemmas.scalar_steps import apply, by_cases
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.moves.slopes import landmarks, variables
+from symbound.prover.scalar.moves.slopes import landmarks, smooth_variables
 from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.samples import Samples, ball
 from symbound.prover.scalar.shapes import in_order, unknowns
@@ -26,7 +26,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.substitution import replace, substitute
 
-FEW, MANY = 60, 4000  # pieces of a box
+FEW, MANY, MOST = 40, 600, 20_000  # pieces of a box
 _PRECISIONS = (64, 256, 2048)
 _FAR = 10_000  # an unbounded range is looked at this far out
 
@@ -38,6 +38,8 @@ def numerically(goal: Goal, pieces: int) -> Iterator[Step]:
     if goal.sign is n.Eq or len(xs) > 4 or not unknowns(goal.term) <= set(xs) or any(None in pair for pair in ends):
         return
     corners = list(product(*ends))
+    if len(xs) == 1 and any(ends[0][0] <= spot <= ends[0][1] for spot in _spots(goal, xs[0])):
+        return
     table = Samples(len(corners), {x: [ball(corner[j]) for corner in corners] for j, x in enumerate(xs)})
     for term in (goal.term, -goal.term) if goal.sign is n.Ne else (goal.term,):
         if not xs or (all(low < high for low, high in ends) and all(value > 0 for value in table[term])):
@@ -60,8 +62,8 @@ def _on_box(goal: Goal, term: Term, ends: dict[n.Var, tuple[Fraction, Fraction]]
 
 
 def in_pieces(goal: Goal) -> Iterator[Step]:
-    """In one variable: sets apart each point of equality, pole and infinity, with a stretch where the slope keeps its sign."""
-    xs = variables(goal)
+    """In one variable: sets apart each zero, pole and infinity, with a stretch where the slope keeps its sign."""
+    xs = smooth_variables(goal)
     if goal.sign not in (n.Ge, n.Gt) or len(xs) != 1 or len(unknowns(goal.term)) != 1:
         return
     (x,) = xs
@@ -69,12 +71,8 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
         float(end) if end is not None else side * _FAR
         for end, side in zip(ranges(goal.context).get(x, (None, None)), (-1, 1), strict=True)
     )
-    marks = [point for point in landmarks(goal, x) if not point.free]
     spots = {end for end in (low, high) if abs(end) == _FAR}
-    for point in marks:
-        place, value = (Samples(1)[term][0] for term in (point, normal(substitute(goal.term, {x: point}))))
-        if place.is_finite() and low - 1e-5 <= float(place) <= high + 1e-5 and not abs(value) > 0:
-            spots.add(float(place))
+    spots.update(spot for spot in _spots(goal, x) if low - 1e-5 <= spot <= high + 1e-5)
     steps = [side * 10 ** (k / 12) for k in range(-48, 49) for side in (-1, 1)]
     grid = {centre + step for centre in {0.0, low, high, *spots} if abs(centre) != _FAR for step in steps}
     grid = sorted(place for place in grid.union(low + (high - low) * k / 64 for k in range(64)) if low < place < high)
@@ -93,6 +91,14 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
             cuts.add(_cut(min(right), spot))
     if 0 < len(cuts) <= 6:
         yield partial(_piecewise, goal.context, normal(goal.formula), x, sorted(cuts))
+
+
+def _spots(goal: Goal, x: n.Var) -> Iterator[float]:
+    """The landmarks at which a term in one variable vanishes or has no value."""
+    for point in landmarks(goal, x):
+        place, value = (Samples(1)[term][0] for term in (point, substitute(goal.term, {x: point})))
+        if not point.free and place.is_finite() and not abs(value) > 0:
+            yield float(place)
 
 
 def _cut(turn: float, spot: float) -> Fraction:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
@@ -11,7 +12,7 @@ from symbound.lemmas.scalar_steps import apply, by_cases, cut
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import factor
 from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, comparison, parts, size, unknowns
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, comparison, parts, size
 from symbound.prover.scalar.signs import shows
 from symbound.tactics.forward import hence
 from symbound.terms import Term
@@ -81,18 +82,18 @@ def to_inequalities(goal: Goal) -> Iterator[Step]:
 
 def by_contradiction(context: Context, formula: Term) -> Iterator[Step]:
     """Denies the goal, and refutes a hypothesis that is too hard to use as it stands."""
-    facts = [fact for fact in context.linked(formula) if comparison(fact.conclusion) and unknowns(fact.conclusion)]
     hard = [
         fact
-        for fact in facts
-        if any(isinstance(part, (*TRANSCENDENTAL, *COUNTING, n.Pow)) for part in parts(fact.conclusion))
+        for fact in context.linked(formula)
+        if any(isinstance(part, (*TRANSCENDENTAL, *COUNTING, n.Pow)) and part.free for part in parts(fact.conclusion))
     ]
     for fact in sorted(hard, key=lambda fact: -size(fact.conclusion))[:2]:
+        others = [other for other in context.facts if other is not fact]
+        inner = context.afresh(*[other.conclusion for other in others], ~formula)
+        if inner.samples and inner.samples.allows(~fact.conclusion):
+            yield partial(_refute, inner, fact, others, formula)
 
-        def step(prove: Prove, fact: Theorem = fact) -> Theorem:
-            others = [other for other in context.facts if other is not fact]
-            inner = context.afresh(*[other.conclusion for other in others], ~formula)
-            denial = logic.discharge(~formula, prove(inner, normal(~fact.conclusion)))
-            return apply(algebra.contrapositive(fact.conclusion, formula), fact, cut(denial, *others))
 
-        yield step
+def _refute(inner: Context, fact: Theorem, others: list[Theorem], formula: Term, prove: Prove) -> Theorem:
+    denial = logic.discharge(~formula, prove(inner, normal(~fact.conclusion)))
+    return apply(algebra.contrapositive(fact.conclusion, formula), fact, cut(denial, *others))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import permutations
 
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
@@ -11,8 +12,9 @@ from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas.scalar_steps import apply
 from symbound.prover.scalar.context import Context
-from symbound.prover.scalar.goal import Goal, Prove
+from symbound.prover.scalar.goal import Goal, Prove, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
+from symbound.prover.scalar.moves.induction import for_every
 from symbound.prover.scalar.shapes import atoms, linear_in, parts
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplified
@@ -21,22 +23,33 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
+from symbound.terms.substitution import substitute
 
 
-def from_counts(goal: Goal) -> Iterator[Bound]:
+def from_binomials(goal: Goal) -> Iterator[Bound]:
     for atom in atoms(polynomial(goal.term)):
         match atom:
             case n.Binomial(m, k) if m.sort == k.sort == INT:
-                for a in _log_weights(goal.context, m, k):
+                exponents = [linear_in(part.arg, k) for part in parts(goal.term) if isinstance(part, n.Exp)]
+                rates = [side * line[0] for line in exponents if line for side in (1, -1)]
+                rates += [a - b for a, b in permutations(rates[::2], 2)]
+                for a in (*_log_weights(goal.context, m, k), *rates):
                     rule = counting.binomial_term(m, k, a)
                     small, large = rule.conclusion.args[1].args
-                    yield Bound(atom, large - small, partial(_given, goal.context, rule))
+                    yield Bound(atom, large - small, partial(by_rule, goal.context, rule))
             case n.Sum(_, n.ZERO, high) if high.sort == INT:
                 yield from _of_row(goal.context, atom)
 
 
-def _given(context: Context, rule: Theorem, prove: Prove) -> Theorem:
-    return apply(rule, prove(context, rule.conclusion.args[0]))
+def from_estimates(goal: Goal) -> Iterator[Bound]:
+    """Stirling's bounds on a factorial, each to be proved by induction."""
+    j = goal.context.variable("j", goal.term, INT)
+    for atom in atoms(polynomial(goal.term)):
+        if isinstance(atom, n.Factorial) and atom.arg.sort == INT and shows(goal.context, atom.arg >= 1):
+            for gap in (n.Factorial(j) - j**j * n.Exp(-j), j**j * n.Sqrt(j) * n.Exp(1 - j) - n.Factorial(j)):
+                yield Bound(
+                    atom, substitute(gap, {j: atom.arg}), partial(for_every, goal.context, gap, j, n.ONE, atom.arg)
+                )
 
 
 def _log_weights(context: Context, m: Term, k: Term) -> Iterator[Term]:
@@ -70,7 +83,7 @@ def _of_row(context: Context, total: n.Sum) -> Iterator[Bound]:
 def _by_expansion(
     context: Context, rule: Theorem, scale: Term, termwise: Term, gap: Term, side: int, prove: Prove
 ) -> Theorem:
-    expansion = _given(context, rule, prove)
+    expansion = by_rule(context, rule, prove)
     needs = [scale >= 0, termwise >= 0, *([] if side > 0 else [expansion.conclusion.args[1].args[0]])]
     positive, compared, *complete = [prove(context, normal(formula)) for formula in needs]
     partial_sum, power = expansion.conclusion.args[0].args[1].args

@@ -34,7 +34,7 @@ def without_known_factors(goal: Goal) -> Step | None:
         elif goal.sign is n.Ge and power % 2 == 0:
             weak.append((part, power))
         elif is_order and (known := oriented(context, part, goal.sign is n.Gt, ask)) is not None:
-            (strict if shows(context, known > 0, ask) else weak).append((known, power))
+            (strict if goal.sign is n.Gt or shows(context, known > 0, ask) else weak).append((known, power))
             coefficient *= -1 if power % 2 and known is not part else 1
         elif power < 0 and shows(context, n.Ne(part, 0)):
             strict.append((part, 2 * power))

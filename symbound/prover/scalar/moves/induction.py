@@ -1,18 +1,15 @@
-"""Moves on integers: induction, small cases, and the recursions of sums, products and factorials."""
+"""Moves on integers: induction and small cases."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
 
-from symbound.kernel import Theorem, logic, reals
-from symbound.kernel.normal import normal, polynomial, same
-from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas import scalar_folds as folds
+from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas.scalar_steps import apply, by_induction, cut
 from symbound.prover.scalar.context import Context, need
-from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import COUNTING, atoms, comparison, in_order, is_opaque, linear_in, number, parts
 from symbound.prover.scalar.signs import shows
@@ -24,53 +21,7 @@ from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
 
-_MAX_SHIFT = 8
 _RECURSIVE = (*COUNTING, n.Exp, n.Pow)
-
-
-def aligned(goal: Goal) -> Step | None:
-    """Writes (n + 1)! by n!, and a sum by one over another range, where both occur."""
-    context, ours = goal.context, parts(goal.term)
-    for one, other in permutations([a for a in parts(goal.term, *context.formulas) if isinstance(a, COUNTING)], 2):
-        if (one in ours or other in ours) and (equation := _in_terms_of(context, one, other)):
-            return rewriting(goal, equation)
-    return None
-
-
-def rewriting(goal: Goal, equation: Theorem) -> Step:
-    """The equation is used up when the context is brought to standard form."""
-    inner = goal.context.knowing(equation)
-    return lambda prove: prove(inner, normal(goal.formula))
-
-
-def _in_terms_of(context: Context, one: Term, other: Term) -> Theorem | None:
-    match one, other:
-        case n.Factorial(a), n.Factorial(b) if a.sort == INT and 0 < (number(a - b) or 0) <= _MAX_SHIFT:
-            return _if_known(context, reals.factorial_recursion(normal(a - 1)))
-        case n.Fold(i, low, high, body), n.Fold(_, first, last) if {end.sort for end in (*one.outer, *other.outer)} == {
-            INT
-        }:
-            f, kind = n.Lambda(i, body), type(one)
-            if same(high - low, last - first) and (number(low - first) or 0) > 0:
-                return folds.fold_shift(kind)(f, low, high, normal(first - low))
-            is_part = same(one.rebuild(i, first, last, body), other) and (low is first or high is last)
-            if is_part and (low is not first or not shows(context, last >= high)):
-                middle = last if low is first else normal(first - 1)
-                return _if_known(context, folds.fold_split(kind)(f, low, middle, high))
-    return None
-
-
-def _if_known(context: Context, rule: Theorem) -> Theorem | None:
-    known = shows(context, rule.conclusion.args[0])
-    return known and apply(rule, known)
-
-
-def by_factorials(goal: Goal) -> Step | None:
-    for atom in parts(goal.term, *goal.context.formulas):
-        if isinstance(atom, n.Binomial) and atom.left.sort == atom.right.sort == INT:
-            if equation := _if_known(goal.context, counting.binomial_by_factorials(*atom.args)):
-                return rewriting(goal, equation)
-    return None
 
 
 def _starts(context: Context, k: n.Var) -> Iterator[tuple[Theorem, Term]]:
@@ -127,6 +78,13 @@ def _may_pass_on(goal: Goal, k: n.Var) -> bool:
     size = line[0] * (counts[0] if isinstance(counts[0], n.Product) else 1)
     slack = goal.term / abs(size)
     return goal.samples.allows(substitute(slack, {k: k + 1}) >= slack)
+
+
+def for_every(context: Context, gap: Term, j: n.Var, start: Term, end: Term, prove: Prove) -> Theorem:
+    """That `gap` is not negative at j = end, as it is not at any j from `start` to there."""
+    within = (j >= start) & (j <= end)
+    theorem = logic.discharge(within, induct(context.assuming(within), normal(gap >= 0), j, start, prove))
+    return by_rule(context, logic.instantiate(theorem, {j: end}), prove)
 
 
 def induct(context: Context, formula: Term, k: n.Var, start: Term, prove: Prove) -> Theorem:

@@ -23,6 +23,7 @@ from symbound.prover.scalar.shapes import (
     atoms,
     by_exponential,
     comparison,
+    exponent_of,
     in_order,
     linear_in,
     parts,
@@ -35,7 +36,7 @@ from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.sorts import REAL
+from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import body_at, substitute
 
 _ON_THE_WAY = (0.97, 0.5, 0.05)  # where a slope is sampled, between the start and the variable
@@ -97,33 +98,36 @@ class Curve:
 
 def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Step]:
     """Every promising choice of variable, divisor and starting point, the one with the simplest subgoals first."""
-    if goal.sign not in (n.Ge, n.Gt) or not goal.samples:
-        return
-    found = []
-    for x in variables(goal):
+    found: list[tuple[int, Step]] = []
+    for x in smooth_variables(goal) if goal.sign in (n.Ge, n.Gt) and goal.samples else ():
         points = landmarks(goal, x)
         for divisor in [n.ONE] if as_written else _divisors(goal, x):
-            curve = Curve(goal.context, goal.term, x, divisor)
-            starts = [point for point in points if curve.rises_from(point)]
-            if not starts and {-1, 1} <= goal.samples.signs(curve.slope):
-                starts = [point for point in _turning_points(curve) if curve.rises_from(point)]
-            if starts:
-                left = {point: _difficulty(goal, normal(curve.at(point))) for point in starts}
-                start = min(starts, key=left.__getitem__)
-                found.append((_difficulty(goal, curve.rise) + left[start], partial(_from_start, goal, curve, start)))
+            found += _monotone(goal, Curve(goal.context, goal.term, x, divisor), points)
+        found += _concave(goal, Curve(goal.context, goal.term, x), points)
     yield from (step for _, step in sorted(found, key=lambda entry: entry[0]))
 
 
-def by_concavity(goal: Goal) -> Iterator[Step]:
+def _monotone(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[tuple[int, Step]]:
+    starts = [point for point in points if curve.rises_from(point)]
+    if not starts and {-1, 1} <= goal.samples.signs(curve.slope):
+        _, factors = factorise(curve.context, curve.rise)
+        starts = [
+            root for part, power in factors if power > 0 for root in roots(part, curve.x) if curve.rises_from(root)
+        ]
+    if left := {point: _difficulty(goal, curve.at(point)) for point in starts}:
+        start = min(starts, key=left.__getitem__)
+        yield _difficulty(goal, curve.rise) + left[start], partial(_from_start, goal, curve, start)
+
+
+def _concave(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[tuple[int, Step]]:
     """A concave function is least at one end of an interval."""
-    for x in variables(goal) if goal.sign in (n.Ge, n.Gt) and goal.samples else ():
-        curve = Curve(goal.context, goal.term, x)
-        bend = -differentiate(curve.slope, x).value if is_smooth(curve.slope, x) else -n.ONE
-        ends = [point for point in landmarks(goal, x) if curve.stays(bend, point) and curve.may_start(point)]
-        for low, high in permutations(ends, 2):
-            if goal.samples.allows((low <= x) & (x <= high)):
-                yield partial(_between, goal, curve, low, high)
-                break
+    if is_smooth(curve.slope, curve.x) and goal.samples.signs(curve.slope) >= {-1, 1}:
+        bend = -differentiate(curve.slope, curve.x).value
+        ends = {p: _difficulty(goal, curve.at(p)) for p in points if curve.stays(bend, p) and curve.may_start(p)}
+        for low, high in permutations(sorted(ends, key=ends.__getitem__), 2):
+            if goal.samples.allows((low <= curve.x) & (curve.x <= high)):
+                yield _difficulty(goal, bend) + ends[low] + ends[high] + 5, partial(_between, goal, curve, low, high)
+                return
 
 
 def _between(goal: Goal, curve: Curve, low: Term, high: Term, prove: Prove) -> Theorem:
@@ -136,7 +140,7 @@ def _between(goal: Goal, curve: Curve, low: Term, high: Term, prove: Prove) -> T
     return apply(rule, *premises)
 
 
-def variables(goal: Goal) -> list[n.Var]:
+def smooth_variables(goal: Goal) -> list[n.Var]:
     return [x for x in in_order(goal.term.free) if isinstance(x, n.Var) and x.sort == REAL and is_smooth(goal.term, x)]
 
 
@@ -151,16 +155,11 @@ def is_smooth(term: Term, x: n.Var) -> bool:
 def landmarks(goal: Goal, x: n.Var) -> list[Term]:
     """Where equality is likely: the ends of the range, the other variables, and where a log or an exponent is zero."""
     zeros = [found[1] for formula in goal.context.formulas if x in formula.free and (found := comparison(formula))]
-    zeros += [x, x - 1, x + 1, 2 * x - 1, *[x - other for other in in_order(goal.term.free) if other.sort == REAL]]
+    zeros += [x, x - 1, x + 1, 2 * x - 1, *[x - other for other in in_order(goal.term.free) if is_number(other.sort)]]
     inner = [part for part in parts(goal.term) if isinstance(part, TRANSCENDENTAL) and x in part.free]
     zeros += [part.arg - int(isinstance(part, n.Log)) for part in inner]
     zeros += [a.arg - b.arg for a in inner[:3] for b in parts(goal.term) if type(a) is type(b)]
     return list(dict.fromkeys(root for term in zeros for root in roots(term, x)))
-
-
-def _turning_points(curve: Curve) -> list[Term]:
-    _, factors = factorise(curve.context, curve.rise)
-    return [root for part, power in factors if power > 0 for root in roots(part, curve.x)]
 
 
 def _divisors(goal: Goal, x: n.Var) -> list[Term]:
@@ -189,13 +188,15 @@ def _from_start(goal: Goal, curve: Curve, start: Term, prove: Prove) -> Theorem:
 
 
 def _difficulty(goal: Goal, term: Term) -> int:
-    """Mostly the number of logs and of exponentials that no factoring removes."""
+    """Mostly the number of logs and exponentials that are neither a common factor nor plain algebra in disguise."""
     p = polynomial(term)
     if len(p) < 2 or all(0 in value for value in goal.samples[term]):
         return 0
-    exponentials = {tuple(f for f in monomial if isinstance(f[0], n.Exp) and f[0].free) for monomial in p}
+    exponents = {frozenset(exponent_of(monomial).items()) for monomial in p}
     logs = [atom for atom in atoms(p) if isinstance(atom, n.Log) and atom.free]
-    return len(p) + 10 * (len(exponentials) - 1 + len(logs)) + 5 * len(term.free)
+    in_exponents = frozenset().union(*[to_term(dict(a - b)).free for a, b in permutations(exponents, 2)])
+    is_mixed = any(not isinstance(atom, n.Exp) and atom.free & in_exponents for atom in atoms(p))
+    return len(p) // 2 + 10 * len(logs) + (20 + 5 * len(exponents)) * is_mixed + 5 * len(term.free)
 
 
 def along(curve: Curve, start: Term, sign: Sign, prove: Prove) -> Theorem:
@@ -228,7 +229,12 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
     # The slope is studied in x itself, under the facts that pass from x to the points in between.
     passed = [fact for fact in context.facts if x not in fact.conclusion.free]
     kept = [fact.conclusion for fact in passed]
-    for formula in context.formulas:
+    needs = [
+        condition
+        for condition in differentiate(curve.value, x).smooth
+        if any(isinstance(part, n.Log) for part in parts(condition))
+    ]
+    for formula in (*context.formulas, *[need for need in needs if not shows(context, need, False)]):
         if x in formula.free and (moved := solve(between, substitute(formula, {x: c}), ORDER)):
             kept.append(formula)
             passed.append(moved)

@@ -6,23 +6,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
 
-from symbound.errors import InputError
-from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal, polynomial
+from symbound.kernel import Theorem
+from symbound.kernel.calculus import differentiate
+from symbound.kernel.normal import normal, polynomial, same
 from symbound.lemmas import scalar_folds as folds
-from symbound.lemmas.scalar_steps import HOLE, apply, carry
+from symbound.lemmas.scalar_steps import HOLE, carry
 from symbound.prover.scalar.context import Context
-from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.factoring import product_of
+from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
-from symbound.prover.scalar.moves.induction import induct
+from symbound.prover.scalar.moves.induction import for_every
+from symbound.prover.scalar.moves.slopes import is_smooth
 from symbound.prover.scalar.shapes import atoms, is_opaque, linear_in, size
 from symbound.prover.scalar.signs import shows
-from symbound.prover.scalar.simplify import identity
+from symbound.prover.scalar.simplify import factorise, identity, simplified
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import body_at, substitute
+from symbound.terms.substitution import body_at, replace, substitute
 from symbound.terms.sympy_bridge import as_term, to_sympy
 
 _MAX_SIZE = 25  # of a summand that SymPy is asked about: it cannot be interrupted
@@ -54,7 +56,7 @@ def termwise(goal: Goal) -> Iterator[Step]:
 
 def _termwise(goal: Goal, whole: n.Sum, prove: Prove) -> Theorem:
     rule = folds.fold_sign(n.Sum, goal.sign)(n.Lambda(whole.var, whole.body), *whole.outer)
-    theorem = apply(rule, prove(goal.context, rule.conclusion.args[0]))
+    theorem = by_rule(goal.context, rule, prove)
     return carry(identity(goal.context, whole, goal.term), goal.sign(HOLE, 0), theorem)
 
 
@@ -63,61 +65,58 @@ def from_sums(goal: Goal) -> Iterator[Bound]:
     for fold in atoms(polynomial(goal.term)):
         if isinstance(fold, n.Fold) and not is_opaque(fold) and fold.low.sort == fold.high.sort == INT:
             j = goal.context.variable("j", goal.term, INT)
-            for start, guess in _guesses(fold, j):
+            for start, guess in _guesses(goal.context, fold, j):
                 for side in (1, -1) if shows(goal.context, fold.high >= start) else ():
                     partial_gap = side * (guess - fold.rebuild(fold.var, fold.low, j, fold.body))
-                    proof = partial(_for_every_limit, goal.context, partial_gap, j, normal(start), fold.high)
+                    proof = partial(for_every, goal.context, partial_gap, j, normal(start), fold.high)
                     yield Bound(fold, substitute(partial_gap, {j: fold.high}), proof)
 
 
-def _for_every_limit(context: Context, gap: Term, j: n.Var, start: Term, high: Term, prove: Prove) -> Theorem:
-    within = (j >= start) & (j <= high)
-    theorem = logic.discharge(within, induct(context.assuming(within), normal(gap >= 0), j, start, prove))
-    theorem = logic.instantiate(theorem, {j: high})
-    return apply(theorem, prove(context, theorem.conclusion.args[0]))
-
-
-def _guesses(fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, Term]]:
+def _guesses(context: Context, fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, Term]]:
     """Where a guess at the sum or product up to j starts to apply, and the guess."""
     low, count = fold.low, j - fold.low + 1
     for end in (low, fold.high):
         yield low - 1, count * body_at(fold, end) if isinstance(fold, n.Sum) else body_at(fold, end) ** count
-    if not isinstance(fold, n.Sum) or size(fold.body) > _MAX_SIZE:
+    if isinstance(fold, n.Product):
+        excess = n.Sum(fold.var, *fold.outer, fold.body - 1)
+        yield from ((start, n.Exp(guess)) for start, guess in _guesses(context, excess, j))
         return
-    if closed := _antidifference(n.Lambda(fold.var, fold.body)):
-        yield low - 1, closed(j + 1) - closed(low)
-    if area := _antiderivative(n.Lambda(fold.var, fold.body)):
+    x = context.variable("x", fold)
+    summand = n.Lambda(x, replace(fold.body, {fold.var: x}))
+    rate = _growth(context.assuming((x >= low) & (x <= fold.high)), summand.body, x)
+    if rate and x not in rate.free:
+        yield low - 1, (summand(j + 1) - summand(low)) / (n.Exp(rate) - 1)
+    elif rate and (line := linear_in(normal(1 / rate), x)):
+        base, power = x + line[1] / line[0], simplified(context, 1 / line[0])
+        area = n.Lambda(x, summand.body * base / (power + 1))
+        if same(power, -n.ONE):
+            area = n.Lambda(x, summand(low) * substitute(base, {x: low}) * n.Log(abs(base)))
         yield low - 1, area(j + 1) - area(low)
+        yield low, summand(low) + area(j) - area(low)
+        yield low, (summand(low) + summand(j)) / 2 + area(j) - area(low)
+        yield low, summand(low) + area(j + _HALF) - area(low + _HALF)
         yield low - 1, area(j) - area(low - 1)
-        yield low, body_at(fold, low) + area(j) - area(low)
-        yield low, body_at(fold, low) + area(j + _HALF) - area(low + _HALF)
+    elif size(fold.body) <= _MAX_SIZE and (closed := _antidifference(n.Lambda(fold.var, fold.body))):
+        yield low - 1, closed(j + 1) - closed(low)
 
 
-def _from_sympy(value: object, summand: n.Lambda) -> Term | None:
-    x = n.Var(summand.var.name)
-    try:
-        return n.Lambda(x, as_term(value, [*summand.free, x]))
-    except InputError:  # a special function, or no answer
+def _growth(context: Context, term: Term, x: n.Var) -> Term | None:
+    """The derivative of the term's log: a constant for a geometric sequence, and p/(x + c) for a power of x + c."""
+    if not is_smooth(term, x):
         return None
+    coefficient, factors = factorise(context, differentiate(term, x).value / term)
+    return n.Num(coefficient) * product_of(factors) if coefficient else None
 
 
 @lru_cache(maxsize=256)
 def _antidifference(summand: n.Lambda) -> Term | None:
+    """By Gosper's algorithm."""
     from sympy import PolynomialError
     from sympy.concrete.gosper import gosper_term
 
     term = to_sympy(summand.body)
     try:
         ratio = gosper_term(term, to_sympy(summand.var))
+        return ratio and n.Lambda(summand.var, as_term((ratio * term).factor(), [*summand.free, summand.var]))
     except (PolynomialError, NotImplementedError, ValueError, TypeError):
         return None
-    return None if ratio is None else _from_sympy((ratio * term).factor(), summand)
-
-
-@lru_cache(maxsize=256)
-def _antiderivative(summand: n.Lambda) -> Term | None:
-    from sympy import Symbol, integrate
-
-    x = Symbol(summand.var.name, positive=True)
-    term = to_sympy(summand.body).subs(to_sympy(summand.var), x)
-    return _from_sympy(integrate(term, x, conds="none", manual=True), summand)
