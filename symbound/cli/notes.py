@@ -20,7 +20,7 @@ _WIDTH = 100  # of the excerpt from the source
 
 
 def print_report(report: NotesReport, form: str = "text", *, strict: bool = False, verbose: bool = False) -> None:
-    """`form` is text, json or github. Text shows the alarms; with `strict` the unknown steps too; with `verbose` all."""
+    """`form` is text, json or github. Text shows the alarms; with `strict` also unknown steps; with `verbose` all."""
     for warning in report.warnings:
         click.echo(f"warning: {safe(warning)}", err=True)
     for step in report.steps:

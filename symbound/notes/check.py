@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from symbound.errors import InputError
 from symbound.notes import SUFFIXES
+from symbound.notes.cases import GRACE, Case
 from symbound.notes.directives import given_facts
 from symbound.notes.document import Document
 from symbound.notes.macros import Expander
 from symbound.notes.markdown import read_markdown, read_notebook
 from symbound.notes.report import Finding, NotesReport, NoteStep
-from symbound.notes.steps import GRACE, Case, find_cases
+from symbound.notes.steps import find_cases
 from symbound.notes.tex import read_tex
 from symbound.prover.workers import Task, available_cores, run_all
 from symbound.verdict import Verdict
@@ -82,7 +83,7 @@ def _judged(
     ]
     findings: list[Finding] = []
     wrong: set[int] = set()
-    with closing(run_all(tasks, jobs)) as outcomes:  # type: ignore[type-var]
+    with closing(run_all(tasks, jobs)) as outcomes:
         for case in cases:
             finding = Finding(Verdict.SKIPPED, case.excuse)
             if case.readings:

@@ -158,7 +158,7 @@ def _is_about(fact: Fact, known: set[str]) -> bool:
 
 
 def is_only_likely(fact: Fact, step: Node) -> bool:
-    """Whether an earlier display bounds a quantity that the step treats as random: it may hold only with high probability."""
+    """Whether an earlier display bounds what the step treats as random: that may only be likely."""
     averaged = {
         show(inner) for part in step.walk() if part.kind == "chance" for inner in part.walk() if inner.kind == "apply"
     }

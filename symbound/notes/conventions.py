@@ -74,7 +74,7 @@ def for_proof(problem: Problem, premises: Sequence[Premise]) -> Iterator[Premise
         elif variable.name in problem.translator.kinds["real"]:
             continue
         elif _CONFIDENCE.fullmatch(variable.name):
-            yield _convention((0 < variable) & (variable < 1))
+            yield _convention(n.Lt(0, variable) & (variable < 1))
         elif variable in thresholds or _POSITIVE.fullmatch(variable.name) or SIZES.fullmatch(variable.name):
             yield _convention(variable > 0)
     for size in problem.translator.sizes:
@@ -106,6 +106,6 @@ def for_witness(problem: Problem, terms: Sequence[Term], read: set[str], *, typi
             if all(end is n.ZERO for end in below) and not any(
                 end is n.ZERO or isinstance(end, n.Neg) for end in above
             ):
-                yield _convention((0 < variable) & (variable < (n.Div(1, 4) if typical else 1)))
+                yield _convention(n.Lt(0, variable) & (variable < (n.Div(1, 4) if typical else 1)))
         elif not is_read:
             yield _convention(variable > 0)

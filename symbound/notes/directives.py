@@ -8,7 +8,7 @@ from dataclasses import replace
 from symbound.errors import InputError
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import read_inline, state
-from symbound.notes.grammar import Usage
+from symbound.notes.parsing import Usage
 from symbound.notes.trees import chance, name
 from symbound.read.formula import is_latex, read_formula, read_name
 from symbound.read.latex_tokens import tokenize

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symbound.notes.cases import Case
 from symbound.notes.context import quantities
 from symbound.notes.facts import RELATION_ROLES
 from symbound.notes.problem import Premise, Problem
-from symbound.notes.steps import Case
 from symbound.notes.trees import bases, labels, show
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -24,8 +24,9 @@ class Doubt(Exception):
 def ranges_read(problem: Problem) -> set[str]:
     """The letters of which the text says where they lie, or what they are."""
     read = {size.name for size in problem.translator.sizes if isinstance(size, n.Var)}
+    used = [premise.fact for premise in problem.premises]
     for fact in problem.facts:
-        if fact.role in ("real", "integer", "vector", "condition", "definition"):
+        if fact.role in ("real", "integer", "vector") or (fact.role in ("condition", "definition") and fact in used):
             sides = fact.node.args if fact.role in RELATION_ROLES else [fact.node]
             read |= fact.subjects | {side.text for side in sides if side.kind == "name" and side.args}
             if fact.role == "definition" and fact.node.args[1].kind == "chance":
@@ -42,8 +43,9 @@ def is_identity(problem: Problem) -> bool:
 
 
 def check_facts(problem: Problem) -> None:
-    if any(fact.unsure for fact in (*problem.related, *problem.unfolded) if fact.role != "statement"):
-        raise Doubt("a formula that bears on it can be read in two ways")
+    for fact in problem.unfolded:
+        if fact.loose:
+            raise Doubt(f"{show(fact.node)} ({fact.origin}) may not be a definition")
     about = quantities(problem.step)
     for fact in problem.related:
         if fact.role == "doubt" and fact.subjects & about and not is_identity(problem):
@@ -55,7 +57,9 @@ def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> 
     left, right = map(_letters, claim.args)
     letters = left | right
     for premise in problem.premises:
-        if premise.fact and premise.fact.role == "definition" and premise.fact.subjects & (left | right):
+        # A letter that is defined or bounded by others is only as well read as they are.
+        is_about = premise.fact and premise.fact.subjects & (left | right)
+        if premise.fact and is_about and (premise.fact.role == "definition" or left != right):
             letters |= _letters(premise.term)
     unread = letters & {show(fact.node) for fact in problem.facts if fact.role == "unread"}
     if len(unread) > (left == right and is_identity(problem)):
@@ -92,6 +96,9 @@ def check_atoms(problem: Problem, premises: Sequence[Premise]) -> None:
     claim = problem.plain(problem.claim)
     atoms: dict[Term, n.Var] = {term: atom for term, atom in problem.atoms.items() if atom in claim.free}
     atoms |= {variable: variable for variable in claim.free if variable in problem.translator.unknowns}
+    sizes = [variable for variable in claim.free if variable in problem.translator.sizes]
+    if len(sizes) > 1 and not is_identity(problem):
+        raise Doubt(f"how {min(map(str, sizes))} and {max(map(str, sizes))} are related was not read")
     are_names = all(isinstance(term, n.App) and not term.height for term in atoms) and is_identity(problem)
     for atom in atoms.values():
         if any(atom not in side.free for side in claim.args) or (len(atoms) > 1 and not are_names):

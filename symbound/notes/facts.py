@@ -34,7 +34,9 @@ class Fact:
     brief: bool = False  # it is about one case
     universal: bool = False  # it is said of every value of its letters
     lasting: bool = False  # it outlives its section
-    unsure: bool = False  # it has a second reading
+    others: tuple[Node, ...] = ()  # its further readings
+    loose: bool = False  # it has the form of a definition, but may be about one point only
+    links: tuple[int, ...] = ()  # where the steps stand that it sums up
     # Of a random variable:
     joint: Joint = ""
     limits: tuple[Node, Node] | None = None  # the first and last index of a sequence

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from symbound.notes.display import DEFINES, Chain, split, take_apart
+from symbound.notes.display import DEFINES, OPENING, Chain, split, take_apart
 from symbound.notes.facts import Fact
-from symbound.notes.grammar import Usage, readings
+from symbound.notes.grammar import readings
+from symbound.notes.parsing import Usage
 from symbound.notes.runs import opaque
-from symbound.notes.trees import DOTS, is_symbol, labels, name, number, pattern, relation, show
+from symbound.notes.trees import DOTS, chance, is_symbol, labels, name, number, pattern, relation, show, symbols
 from symbound.read.latex_tokens import standard
 from symbound.read.syntax import RELATIONS, FormulaError, Node, Token, call
 
@@ -40,48 +41,52 @@ def read_inline(tokens: Sequence[Token], usage: Usage) -> Inline:
 
 def read_chain(chain: Chain, usage: Usage, result: Inline) -> None:
     at = chain.signs[0].at if chain.signs else chain.sides[0][0].at
-    sides = [parse(side, usage) for side in chain.sides]
-    if not chain.signs:
+    sides, signs = [parse(side, usage) for side in chain.sides], [sign.text for sign in chain.signs]
+    if not signs:
         if sides[0]:
             _read_list(sides[0][0], at, result)
-        elif len(halves := split([Token(standard(text), at) for text, at in chain.sides[0]], "in", r"\sim")) > 1:
+        elif chain.sides[0][0].text not in (*OPENING, r"\left"):
+            halves = split([Token(standard(text), at) for text, at in chain.sides[0]], "in", r"\sim")
             result.facts += unread(halves[0], usage, at)
-        return
-    if len(sides) == 2 and chain.signs[0].text == "=" and sides[1] and (limits := _limits(sides[1][0])) and sides[0]:
-        result.facts += _between(sides[0][0], *limits, at)
         return
     if sides[-1] and sides[-1][0].kind in ("in", "drawn"):
         _read_list(sides[-1][0], at, result)
         sides[-1] = [sides[-1][0].args[0]]
-    firsts = [side[0] if side else None for side in sides]
-    if (
-        len(firsts) > 3
-        and firsts[-3] == DOTS
-        and firsts[0]
-        and firsts[-2]
-        and firsts[-1]
-        and {sign.text for sign in chain.signs} == {"="}
-    ):
-        result.facts.append(state(general(Node("span", (firsts[0], firsts[-2])))[0], "=", firsts[-1], at))
-        return
-    named = [side for side in firsts if side and labels(side)] or [side for side in firsts if side]
-    result.items += _members(named[len(named) == 3]) if named else []
-    for place, sign in enumerate(chain.signs):
-        left, right = firsts[place], firsts[place + 1]
-        if left and right and sign.text in (*RELATIONS, DEFINES, "=:"):
-            unsure = len(sides[place]) + len(sides[place + 1]) > 2
-            for one in _general(left):
-                result.facts += [
-                    replace(state(one, sign.text, other, sign.at), unsure=unsure) for other in _general(right)
-                ]
-        elif sign.text == "⊆":
-            result.facts += [Fact("set", side, sign.at) for side in (left, right) if side and side.kind == "name"]
-        elif not any(standard(token.text) == "∞" for token in chain.sides[place + 1][-1:] + chain.sides[place][-1:]):
-            result.facts += unread(chain.sides[place], usage, sign.at) + unread(chain.sides[place + 1], usage, sign.at)
-            if left and sign.text in ("=", DEFINES) and len(firsts) > place + 2 and (later := firsts[place + 2]):
-                result.facts += [state(left, "=", later, sign.at)] if chain.signs[place + 1].text == "=" else []
-    if len(firsts) > 2 and firsts[0] and firsts[-1] and all(sign.text == "=" for sign in chain.signs):
-        result.facts += [state(firsts[0], "=", firsts[-1], at)] if not is_symbol(firsts[1] or firsts[0]) else []
+    usual = [side[0] for side in sides if side]
+    are_equations = len(usual) == len(sides) and set(signs) == {"="}
+    if are_equations and len(usual) == 2 and (limits := _limits(usual[1])):
+        result.facts += _between(usual[0], *limits, at)  # i = 1, ..., n
+    elif are_equations and usual[-3:-2] == [DOTS] and len(usual) > 3:
+        result.facts.append(state(general(Node("span", (usual[0], usual[-2])))[0], "=", usual[-1], at))
+    else:
+        named = [side for side in usual if labels(side)] or usual
+        result.items += _members(named[len(named) == 3]) if named else []
+        for place in range(len(signs)):
+            result.facts += _link(chain, sides, place, usage)
+        if (
+            len(signs) > 1
+            and set(signs) == {"="}
+            and sides[0]
+            and sides[-1]
+            and not (sides[1] and is_symbol(sides[1][0]))
+        ):
+            result.facts.append(state(sides[0][0], "=", sides[-1][0], at))
+
+
+def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> list[Fact]:
+    (sign, at), (left, right), written = chain.signs[place], sides[place : place + 2], chain.sides[place : place + 2]
+    if left and right and sign in (*RELATIONS, DEFINES, "=:"):
+        if len(left) + len(right) > 2:
+            return [with_readings([state(one, sign, other, at) for one in left for other in right])]
+        return [state(one, sign, other, at) for one in _general(left[0]) for other in _general(right[0])]
+    if sign == "⊆":
+        return [Fact("set", side[0], at) for side in (left, right) if side and side[0].kind == "name"]
+    is_finiteness = any(standard(token.text) == "∞" for side in written for token in side[-1:])
+    return [] if is_finiteness else [fact for side in written for fact in unread(side, usage, at)]
+
+
+def with_readings(facts: Sequence[Fact]) -> Fact:
+    return replace(facts[0], others=tuple(fact.node for fact in facts[1:]))
 
 
 def parse(tokens: Sequence[Token], usage: Usage) -> list[Node]:
@@ -109,7 +114,7 @@ def can_be_defined(side: Node, value: Node) -> bool:
 def unread(tokens: Sequence[Token], usage: Usage, at: int) -> list[Fact]:
     """A side of a relation that was not understood: nothing is known of the letters that it is about."""
     side = parse(tokens, usage)
-    about = _members(side[0]) if side else list(opaque(tokens).args) if len(tokens) < 12 else []
+    about = symbols(side[0]) if side else opaque(tokens).args if len(tokens) < 12 else ()
     return [Fact("unread", part, at) for part in about if labels(part)]
 
 
@@ -196,8 +201,7 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
     yield Fact("random", value, at, joint="signs" if is_signs else "iid" if is_iid else "", limits=limits)
     mean, variance = (Node("chance", (value,), operator) for operator in ("E", "Var"))
     if re.match("Ber", title) and len(parameters) == 1:
-        yield from _in_set(value, Node("set", (number(0), number(1))), at)
-        yield Fact("condition", relation(mean, "=", parameters[0]), at)
+        yield from coin(value, parameters[0], at)
     elif not is_signs:
         yield Fact("unread", value, at)
         if title in ("N", "N_cal", "Normal") and len(parameters) == 2:
@@ -207,7 +211,14 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
             )
 
 
-def parity(value: Node, remainder: int) -> Node:
+def coin(value: Node, bias: Node | None, at: int) -> Iterator[Fact]:
+    yield from _in_set(value, Node("set", (number(0), number(1))), at)
+    if bias:
+        for left, sign, right in ((chance("E", value), "=", bias), (number(0), "<=", bias), (bias, "<=", number(1))):
+            yield Fact("condition", relation(left, sign, right), at)
+
+
+def parity(value: Node, word: str) -> Node:
     half = call("floor", Node("factors", (value, number(2)), signs=("/",)), at=value.at)
     twice = Node("factors", (number(2), half), signs=("*",))
-    return relation(Node("terms", (value, twice), signs=("-",)), "=", number(remainder))
+    return relation(Node("terms", (value, twice), signs=("-",)), "=", number(int(word == "odd")))

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbound.errors import InputError
+from symbound.notes.cases import Case
 from symbound.notes.problem import Problem
 from symbound.notes.proving import Attempts
 from symbound.notes.refutation import Refutation
 from symbound.notes.report import Finding
 from symbound.notes.standing import STATEMENT
-from symbound.notes.steps import Case
 from symbound.notes.textbook import Theorems
-from symbound.notes.trees import show
+from symbound.notes.trees import has_plain_log, show
 from symbound.read.syntax import Node
 from symbound.terms import nodes as n
 from symbound.verdict import Verdict
@@ -22,7 +22,7 @@ _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 
 def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Finding:
-    attempts, problems, error = Attempts(seconds, theorems), dict[Node, Problem](), ""
+    problems, error = dict[Node, Problem](), ""
     for reading in case.readings:
         try:
             problems[reading] = Problem(reading, case.facts, case.log_base)
@@ -34,8 +34,11 @@ def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Findi
     skipped = Finding(Verdict.SKIPPED, case.excuse, problem.claim, show(reading))
     if repeated := _repeated(reading, problem):
         return replace(skipped, reason=f"it repeats {repeated}")
+    # What looks like no claim, and is about things that the text leaves unexplained, seldom has a proof.
+    is_unlikely = case.excuse and problem.claim.free & problem.translator.unknowns
+    attempts = Attempts(seconds / 2 if is_unlikely else seconds, theorems)
     base = f"log has base {case.log_base}" if case.log_base else "log is natural (convention)"
-    notes = (base,) * case.has_plain_log
+    notes = (base,) * has_plain_log(*case.readings)
     for attempt in (attempts.as_algebra, attempts.in_full):
         for reading, each in problems.items():
             if found := attempt(each):
@@ -58,7 +61,7 @@ def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Findi
 def _why_unknown(case: Case, problem: Problem, attempts: Attempts, refutation: Refutation) -> str:
     if attempts.may_hold:
         return "no proof was found"
-    if case.has_plain_log and not case.log_base:
+    if has_plain_log(*case.readings) and not case.log_base:
         with suppress(InputError):
             if attempts.as_algebra(Problem(case.readings[0], case.facts, "2")):
                 return "it holds if log has base 2"

@@ -49,7 +49,7 @@ class _Macro:
 
 def tokenize(text: str, start: int) -> list[Token]:
     """Commands, characters, spaces, paragraph breaks and comments."""
-    walker, tokens, place = LatexWalker(text, latex_context=LatexContextDb()), [], 0
+    walker, tokens, place = LatexWalker(text, latex_context=LatexContextDb()), list[Token](), 0
     state = walker.make_parsing_state()
     while True:
         try:
@@ -164,7 +164,7 @@ class Expander:
         return self._peek() == text and bool(self._pending.pop())
 
     def _until(self, closing: str, opened: int) -> list[Token]:
-        tokens, depth = [], 0
+        tokens, depth = list[Token](), 0
         while self._pending and self._pending[-1].text != _END_OF_FILE:
             token = self._pending.pop()
             if token.text == closing and depth == 0:

@@ -3,8 +3,23 @@
 from symbound.lemmas import independent_pair, marginal
 from symbound.tactics.script import Proof, lemma
 from symbound.terms.nodes import Eq, If
-from symbound.terms.notation import E, draw, fn, forall, function, index, integer, integrable, sample, sequence, total
-from symbound.terms.sorts import INT, REAL, Law
+from symbound.terms.notation import (
+    E,
+    P,
+    draw,
+    fn,
+    forall,
+    function,
+    index,
+    integer,
+    integrable,
+    law,
+    real,
+    sample,
+    sequence,
+    total,
+)
+from symbound.terms.sorts import INT, REAL, Law, Space
 
 m, D, f = integer("m"), sequence("D", Law(REAL)), function("f", INT, REAL, REAL)
 S, i, j = sample("S", D, m), index("i", 1, m), index("j", 1, m)
@@ -43,3 +58,14 @@ def square_of_sum(step: Proof) -> None:
     step.eq(total[i](total[j](entry)), by=entries)
     step.eq(total[i](mean_i) ** 2 + total[i](total[j](diagonal)))
     step.eq(total[i](mean_i) ** 2 + total[i](square_i - mean_i**2), by=rows)
+
+
+z, t = draw("z", law("law", Space("Z"))), real("t")
+V = function("V", z.sort, REAL)
+
+
+@lemma(P[z](abs(V(z)) >= t) <= E[z](V(z) ** 2) / t**2, given=[t > 0, integrable[z](V(z) ** 2)])
+def chebyshev(step: Proof) -> None:
+    """Chebyshev's inequality."""
+    step.le(E[z](V(z) ** 2 / t**2))
+    step.eq(E[z](V(z) ** 2) / t**2)

@@ -20,6 +20,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, is_scalar, subterms, variables
+from symbound.terms.notation import between
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import body_at
 
@@ -51,7 +52,8 @@ class Problem:
             self.facts += instances(self.step, self.facts)
         self.related = related(self.step, self.facts, widely=widely)
         if not widely:
-            self.related = [fact for fact in self.related if fact.role != "doubt"][-_MOST_PREMISES:]
+            self.related = [fact for fact in self.related if fact.role != "doubt" and not _is_stray(fact, self.step)]
+            self.related = self.related[-_MOST_PREMISES:]
         self.cast = cast_of(self.step, [fact.node for fact in self.related], self.facts)
         limits = {letter: actor.limits for letter, actor in self.cast.actors.items() if actor.limits}
         nodes = [generalised(fact, self.step, limits) for fact in self.related]
@@ -96,6 +98,8 @@ class Problem:
         valued = {subject for fact in relations if fact.role == "definition" for subject in fact.subjects}
         usual = {label for label in labels(self.step, *nodes) if _WHOLE.fullmatch(label)}
         kinds["integer"] |= usual - kinds["real"] - valued - capped - solved
+        operands = [arg for part in parts if part.kind in ("terms", "factors", "chain") for arg in part.args]
+        kinds["number"] = kinds["real"] | {show(arg) for arg in operands if arg.kind == "name"}
         kinds["variable"] = {"e", "pi"} & (kinds["real"] | kinds["integer"] | kinds["set"])
         return kinds
 
@@ -173,7 +177,7 @@ class Problem:
             is_event = isinstance(term, n.Indicator) or atom.name.startswith(("P(", "P["))
             is_square = isinstance(term, n.Abs | n.Exp) or (isinstance(term, n.Pow) and term.right is n.Num(2))
             if atom in used and (is_event or is_square or atom.name.startswith(("||", "Var("))):
-                condition = (0 <= atom) & (atom <= 1) if is_event else atom >= 0
+                condition = between(0, atom, 1) if is_event else atom >= 0
                 found.append(Premise(condition, ""))
         return found
 
@@ -206,6 +210,12 @@ def plain_domain(term: Term) -> list[Term]:
         for part in conjuncts(defined(each))
         if is_scalar(part) and part.free <= term.free
     ]
+
+
+def _is_stray(fact: Fact, step: Node) -> bool:
+    """Whether the fact is about one value of an index that the step does not have."""
+    subscripts = labels(*[arg for part in fact.node.walk() if part.kind == "name" for arg in part.args])
+    return bool(fact.labels & {"i", "j"} - subscripts - labels(step))
 
 
 def _has_square(node: Node, letter: str) -> bool:

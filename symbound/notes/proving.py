@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from symbound.kernel.normal import same
 from symbound.notes import conventions
+from symbound.notes.cases import GRACE
 from symbound.notes.problem import Premise, Problem, plain_domain
 from symbound.notes.report import Finding
-from symbound.notes.steps import GRACE
 from symbound.notes.textbook import Textbook, Theorems
 from symbound.prover import serving
 from symbound.prover.answer import Answer
@@ -40,9 +41,8 @@ class Attempts:
     def as_algebra(self, problem: Problem) -> Finding | None:
         claim = problem.plain(problem.claim)
         domain = [Premise(part, _DEFINED) for part in plain_domain(claim)]
-        choices = list(_growing(problem, claim))
-        for premises in choices:
-            share = 0.45 if premises is choices[-1] else 0.1
+        share = 0.5
+        for premises in _growing(problem, claim):
             answer = decide(claim, _terms(premises), self.share(share))
             if domain and (answer.verdict == Verdict.UNDEFINED or "that it is defined" in answer.reason):
                 premises = premises + domain
@@ -52,7 +52,9 @@ class Attempts:
                 answer = decide(claim, _terms(premises), self.share(share))
             if answer.verdict == Verdict.PROVED and not answer.reason:
                 return _proved(problem, answer, claim, premises, modelled=False)
-            self.may_hold |= answer.verdict == Verdict.UNKNOWN
+            if answer.verdict == Verdict.UNKNOWN:
+                # No witness was found, so these hypotheses are likely to be the right ones.
+                self.may_hold, share = True, 0.12
         return None
 
     def in_full(self, problem: Problem) -> Finding | None:
@@ -113,7 +115,7 @@ def _proved(problem: Problem, answer: Answer, claim: Term, premises: list[Premis
     texts = [premise.text for premise in premises if premise.text]
     texts += problem.declarations([claim, *_terms(premises)] if premises else [], modelled=modelled)
     used = [premise.fact for premise in premises if premise.fact] + problem.unfolded
-    offsets = frozenset(fact.at for fact in used)
+    offsets = frozenset(at for fact in used for at in (fact.at, *fact.links))
     return Finding(Verdict.PROVED, "; ".join(answer.facts), assumed=tuple(dict.fromkeys(texts)), rests_on=offsets)
 
 
@@ -121,16 +123,26 @@ def _growing(problem: Problem, claim: Term) -> Iterator[list[Premise]]:
     """Ever larger sets of hypotheses, so that a proof is not said to assume much that it has no use for."""
     if isinstance(claim, n.Eq | n.Le | n.Ge) and same(claim.left, claim.right) and defined(claim) is n.TRUE:
         yield []
-    ranges = [premise for premise in problem.premises if len(problem.plain(premise.term).free) == 1]
-    narrow, wide = (
-        _connected(claim, problem.plain_premises([*premises, *conventions.for_proof(problem, premises)]))
-        for premises in (ranges, problem.premises)
-    )
-    yield from [narrow, wide][: 1 + (wide != narrow)]
+    tried = []
+    for most in (1, len(claim.free), None):
+        premises = [
+            premise
+            for premise in problem.premises
+            if most is None or (len(free := problem.plain(premise.term).free) <= most and free <= claim.free)
+        ]
+        premises = _useful(claim, problem.plain_premises([*premises, *conventions.for_proof(problem, premises)]))
+        if premises not in tried:
+            tried.append(premises)
+            yield premises
 
 
-def _connected(claim: Term, premises: list[Premise]) -> list[Premise]:
+def _useful(claim: Term, premises: list[Premise]) -> list[Premise]:
+    """Those that are connected to the claim, and do not just bound or define a letter that nothing else mentions."""
     known = set(claim.free)
     for _ in premises:
         known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
-    return [premise for premise in premises if premise.term.free & known]
+    premises = [premise for premise in premises if premise.term.free & known]
+    uses = Counter(letter for premise in premises if premise.fact or not premise.text for letter in premise.term.free)
+    loose = {letter for letter in uses if uses[letter] == 1} - claim.free
+    kept = [premise for premise in premises if not (premise.fact and loose.intersection(premise.term.args))]
+    return premises if len(kept) == len(premises) else _useful(claim, kept)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from symbound.errors import InputError
 from symbound.notes import conventions, doubts
+from symbound.notes.cases import Case
 from symbound.notes.doubts import Doubt
 from symbound.notes.grammar import MOST_READINGS
 from symbound.notes.problem import Premise, Problem, plain_domain
-from symbound.notes.steps import Case
+from symbound.notes.trees import has_plain_log
 from symbound.prover.decide import decide
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
@@ -40,22 +44,39 @@ class Refutation:
     def find(self) -> Alarm | None:
         """A witness against the usual reading, provided that every other reading has one too."""
         case = self.case
-        if case.refutable == "never" or len(case.readings) > MOST_READINGS:
+        if case.refutable == "never":
             return None
         alarms = []
         try:
-            for base in ("", "2") if case.has_plain_log and not case.log_base else (case.log_base,):
-                for reading in case.readings:
-                    alarm = self._against(Problem(reading, (*case.facts, *case.guards), base, widely=True))
-                    if alarm is None:
-                        return None
-                    alarms.append(alarm)
+            for problem in self._problems():
+                alarm = self._against(problem)
+                if alarm is None:
+                    return None
+                alarms.append(alarm)
         except Doubt as doubt:
             self.doubt = str(doubt)
             return None
         except (InputError, RecursionError):
             return None
         return alarms[0]
+
+    def _problems(self) -> Iterator[Problem]:
+        """Each reading of the step, of the facts that bear on it, and of `log`."""
+        case, facts = self.case, (*self.case.facts, *self.case.guards)
+        usual = Problem(case.readings[0], facts, case.log_base, widely=True)
+        places = {fact.at for fact in (*usual.related, *usual.unfolded) if fact.role != "statement"}
+        options = [
+            [replace(fact, node=node) for node in (fact.node, *fact.others * (fact.at in places))] for fact in facts
+        ]
+        nodes = [
+            *case.readings,
+            *[fact.node for fact in (*usual.related, *usual.unfolded) if fact.role == "definition"],
+        ]
+        bases = ("", "2") if has_plain_log(*nodes) and not case.log_base else (case.log_base,)
+        if len(case.readings) * prod(map(len, options)) > MOST_READINGS:
+            raise Doubt("it can be read in too many ways")
+        for base, reading, chosen in product(bases, case.readings, product(*options)):
+            yield Problem(reading, chosen, base, widely=True)
 
     def _against(self, problem: Problem) -> Alarm | None:
         doubts.check_facts(problem)
@@ -90,7 +111,7 @@ class Refutation:
             self._rule_out(claim, stated, _two_values(claim, read))
         if found and is_shaky:
             self._rule_out(claim, given, _regions(claim))
-        return found and _alarm(problem, found, [*premises, *usual], modelled=False)
+        return _alarm(problem, found, [*premises, *usual], modelled=False) if found else None
 
     def _rule_out(self, claim: Term, given: Sequence[Term], guesses: Iterator[list[Term]]) -> None:
         """Where a range is unread, the step must fail whichever of the likely ones the author had in mind."""
@@ -133,7 +154,7 @@ def _alarm(problem: Problem, found: Counterexample, premises: Sequence[Premise],
 def _beyond_rounding(claim: Term) -> list[Term]:
     left, right = claim.args
     has_decimals = any(isinstance(part, n.Num) and part.value.denominator > 1 for part in subterms(claim))
-    return [_ROUNDING * abs(left - right) > abs(right)] * (has_decimals and isinstance(claim, n.Eq))
+    return [n.Gt(_ROUNDING * abs(left - right), abs(right))] * (has_decimals and isinstance(claim, n.Eq))
 
 
 def _two_values(claim: Term, read: set[str]) -> Iterator[list[Term]]:
@@ -147,5 +168,5 @@ def _regions(claim: Term) -> Iterator[list[Term]]:
     """A letter may be small or large, or below another."""
     letters = variables(claim)
     for letter in letters:
-        yield from ([region] for region in (20 * letter < 1, letter < 1, letter > 1, letter > 20))
+        yield from ([region] for region in (n.Lt(20 * letter, 1), letter < 1, letter > 1, letter > 20))
         yield from ([letter < other] for other in letters if other is not letter)

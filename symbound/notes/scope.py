@@ -81,6 +81,10 @@ class Scope:
         drawn = {fact.node.text for fact in facts if fact.role == "random"}
 
         def survives(old: Fact) -> bool:
+            if old.role == "definition" and any(
+                _are_circular(old, fact) for fact in facts if fact.role == "definition"
+            ):
+                return False
             if old.role == "doubt":
                 return not old.subjects & (valued | ranged)
             if old.role == "definition" and (
@@ -99,13 +103,17 @@ class Scope:
             self.facts = [fact for fact in self.facts[:-_MOST_FACTS] if fact.lasting][-20:] + self.facts[-_MOST_FACTS:]
 
     def lapse(self, which: Callable[[Fact], bool]) -> None:
-        """A fact about one case may or may not still hold when the text moves on: then nothing is sure of its letters."""
+        """When the text moves on, a fact about one case may or may not still hold."""
         self.facts = [
             replace(fact, role="doubt", brief=False)
             if fact.brief and fact.role in RELATION_ROLES and which(fact)
             else fact
             for fact in self.facts
         ]
+
+
+def _are_circular(first: Fact, second: Fact) -> bool:
+    return bool(first.subjects & second.labels and second.subjects & first.labels)
 
 
 def _subjects(facts: Iterable[Fact]) -> set[str]:

@@ -44,6 +44,10 @@ def standing(step: Node, as_fact: Fact, known: Sequence[Fact], at: Position) -> 
         refutable: Refutable = "same letters" if is_careful or at.within == "definition" else "either"
         names_result = defines and step.args[1].kind == "name" and not _is_defined(step.args[1], known)
         return Standing(DEFINITION, refutable, "definition") if names_result else Standing("", refutable)
+    if defines and is_alone and as_fact.node.args[0] != step.args[0] and not is_careful and at.within != "definition":
+        # The name stands on the right, as in `2 exp(-m) = delta`: this may well check an earlier choice.
+        role: Role = "statement" if _is_defined(step.args[1], known) else "definition"
+        return Standing(DEFINITION, "ranges read" if at.is_english else "never", role)
     if defines and (is_alone or step.args[0].kind in ("name", "apply")):
         return _definition(step.args[0], known, at)
     step = Definitions(known, step).unfold(step)

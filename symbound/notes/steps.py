@@ -4,52 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symbound.errors import InputError
+from symbound.notes import cues
+from symbound.notes.cases import Case, read_links
+from symbound.notes.descriptions import facts_in
 from symbound.notes.directives import HELP, given_facts, integer_facts
-from symbound.notes.display import DEFINES, Chain, split, take_apart
+from symbound.notes.display import Chain, Parts, split, take_apart
 from symbound.notes.document import Block, Document
 from symbound.notes.facts import Fact
-from symbound.notes.formulas import Inline, parse, read_chain, read_inline, state, unread
-from symbound.notes.grammar import ASYMPTOTIC, MOST_READINGS, Usage, readings
-from symbound.notes.prose import Lead, Sentence
+from symbound.notes.formulas import Inline, parse, read_chain, read_inline
+from symbound.notes.parsing import Usage
+from symbound.notes.prose import Sentence
 from symbound.notes.scope import Scope, kind_of
-from symbound.notes.standing import Position, Refutable, standing
-from symbound.notes.trees import relation, show
+from symbound.notes.standing import Position
+from symbound.notes.trees import labels, show
 from symbound.read.latex_tokens import spell
-from symbound.read.syntax import RELATIONS, FormulaError, Node, Token
+from symbound.read.syntax import Node, Token
 
-GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\biid)(?<!\bEq)(?<!\bcf)(?<!\bresp)[.!?](?=\s|$)|[。！？]")
 _HEADER = re.compile(
     r"(proof|theorem|lemma|proposition|corollary|definition|example|exercise|problem|claim)\b ?([\d.:(]|$)"
 )
 _USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
-_NO_CLAIM = {
-    "≈": "an approximation",
-    "⊆": "not a relation between numbers",
-    DEFINES: "a definition",
-    "=:": "a definition",
-}
-
-
-@dataclass(frozen=True)
-class Case:
-    """A step. If it has no readings, `excuse` says why; if it has, `excuse` is what it is unless it can be proved."""
-
-    at: int
-    latex: str
-    readings: tuple[Node, ...] = ()
-    excuse: str = ""
-    facts: tuple[Fact, ...] = ()
-    guards: tuple[Fact, ...] = ()  # may hold as well: a witness must meet them, but a proof may not use them
-    refutable: Refutable = "never"
-    log_base: str = ""  # "2" or "e", if the document says
-
-    @property
-    def has_plain_log(self) -> bool:
-        return any(part.text == "log" and len(part.args) == 1 for part in self.readings[0].walk())
+_SKIPPED = "a comment says to skip it"
+_HEDGED = re.compile(r"w\.?h?\.?p|prob|large|small|\\exists|some|otherwise|mod")
+_VALUE_LASTS = 3  # inline formulas, after which a value such as `m = 1` may have been about something else
 
 
 def find_cases(document: Document, given: Sequence[Fact]) -> list[Case]:
@@ -69,7 +50,7 @@ class _Walk:
         self.pending: int | None = None  # the first case of a display that the next sentence may still qualify
         self.last_side: list[Token] = []
         self.skips: list[Block] = []
-        self.beside: list[Fact] = []  # what holds for the display at hand only
+        self.inlines: list[int] = []  # where each inline formula stands
         self.labelled: dict[str, list[Fact]] = {}
         self.to_prove: list[str] = []  # the labels in the last theorem
         self.log_base, self.stating, self.is_english = "", "", False
@@ -79,6 +60,7 @@ class _Walk:
             *whole, rest = _FULL_STOP.split(block.text.replace("§", " "))
             for words in whole:
                 self.sentence.text += words
+                self.sentence.has_stop = True
                 self.finish_sentence()
             self.sentence.text += rest
         elif block.kind == "inline":
@@ -143,23 +125,26 @@ class _Walk:
             self.scope.forget_statements() if header[1] == "proof" else self.scope.heading(9)
         if base := re.search(r"log\w*\b.{0,30}\b(?:to|in|are|is) (?:the )?base (2|two)\b", sentence.words):
             self.log_base = base[1].replace("two", "2")
-        facts = self._placed(sentence.facts(self.scope.random))
+        facts = self._placed(facts_in(sentence, self.scope.random))
         if self.pending is not None:
             self._qualify(sentence, facts)
         if self.pending is not None and sentence.explains:
             facts = [fact for fact in facts if not fact.brief]
+        self.inlines += [inline.tokens[0].at for inline in sentence.inlines]
         cases = {subject for fact in facts if fact.brief for subject in fact.subjects}
         self.scope.lapse(
-            lambda old: old.at < self.passage and (sentence.turns_to_another_case or bool(old.subjects & cases))
+            lambda old: old.at < self.passage and (sentence.has(cues.ANOTHER_CASE) or bool(old.subjects & cases))
         )
-        self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.introduces else None)
+        self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.has(cues.INTRODUCES) else None)
+        recent = self.inlines[-_VALUE_LASTS:][0] if self.inlines else 0
+        self.scope.lapse(lambda old: old.role == "definition" and not labels(old.node.args[1]) and old.at < recent)
         if sentence.is_english or len(sentence.words) > 4 * len(sentence.inlines) + 30:
             self.is_english = sentence.is_english
         self.before, self.pending = sentence, None
 
     def _qualify(self, sentence: Sentence, facts: list[Fact]) -> None:
         """Let the sentence after a display bear on it."""
-        if sentence.introduces and not sentence.explains:
+        if sentence.has(cues.INTRODUCES) and not sentence.explains:
             return
         for place in range(self.pending or 0, len(self.cases)):
             case = self.cases[place]
@@ -169,7 +154,7 @@ class _Walk:
                 case = replace(case, facts=tuple(later.facts))
             else:
                 case = replace(case, guards=(*case.guards, *facts))
-            is_hedged = sentence.is_hedged and (
+            is_hedged = sentence.has(cues.HEDGES) and (
                 sentence.explains or re.match("(which|this|is|holds|but)", sentence.words)
             )
             self.cases[place] = replace(case, refutable="never") if is_hedged else case
@@ -182,10 +167,9 @@ class _Walk:
             self.finish_sentence()
             self.scope.add(self._placed(facts))
         elif word.rstrip(":,") == "skip":
-            on_line = [at for at, case in enumerate(self.cases[-20:]) if self.document.place(case.at)[:3] == place[:3]]
-            for at in (at + max(0, len(self.cases) - 20) for at in on_line):
-                self.cases[at] = Case(self.cases[at].at, self.cases[at].latex, excuse="a comment says to skip it")
-            self.skips += [] if on_line else [block]
+            self.skips.append(block)
+            if self.pending is not None and self._on_line(block, self.pending):
+                self._skip(self.pending)
         elif base := re.fullmatch(r"log\s+base\s+(\d+|e)", block.text):
             self.log_base = base[1]
         else:
@@ -196,29 +180,21 @@ class _Walk:
         for chain in parts.chains[:1]:
             chain.sides[0] = chain.sides[0] or self.last_side
         usage = self._usage([side for chain in parts.chains for side in chain.sides])
-        beside = Inline()
-        for chain in parts.chains:
-            if chain.role == "condition" and chain.sides[0]:
-                read_chain(chain, usage, beside)
-        for remark in parts.remarks:
-            for formula in _formulas_in(remark):
-                beside.facts += [fact for fact in read_inline(formula, usage).facts if fact.role != "unread"]
         words = " ".join(spell(remark) for remark in parts.remarks)
-        cited = re.findall(r"ref\{([^{}]*)\}", words) + self.before.references * self.before.relies
-        self.beside = self._placed([replace(fact, universal=True) for fact in beside.facts])
-        self.scope.add([fact for fact in self.beside if fact.role != "condition"])
-        self.beside += [
-            fact
-            for label in cited
-            if label not in self.to_prove or self.scope.kind != "proof"
-            for fact in self.labelled.get(label, [])
-        ]
-        lead = (
-            "hedged" if re.search(r"w\.?h?\.?p|prob|large|small|\\exists|some|otherwise", words) else self.before.lead
-        )
-        for place, chain in enumerate(parts.chains):
-            is_premise = any(later.role in ("implies", "iff") for later in parts.chains[place + 1 : place + 2])
-            self._chain(chain, usage, "supposes" if is_premise and not chain.role else lead)
+        beside = [*self._beside(parts, usage), *self._cited(re.findall(r"ref\{([^{}]*)\}", words))]
+        self.scope.add([fact for fact in beside if fact.role not in ("condition", "statement")])
+        is_one_case = any(fact.brief and fact.role == "definition" for fact in self.scope.facts)
+        for chain, following in zip(parts.chains, [*parts.chains[1:], Chain()], strict=False):
+            lead = "hedged" if _HEDGED.search(words) else self.before.lead
+            lead = "supposes" if following.role in ("implies", "iff") and not chain.role else lead
+            lead = "goal" if chain.role == "if" else lead
+            kind, is_implied = self.stating or self.scope.kind, chain.role in ("implies", "iff")
+            position = Position(lead, kind, self.is_english, 0, len(chain.signs), is_implied)
+            cases, facts = read_links(
+                chain, usage, [*dict.fromkeys([*self.given, *self.scope.facts, *beside])], position
+            )
+            self.cases += [replace(case, log_base=self.log_base) for case in cases]
+            self.scope.add(self._placed([replace(fact, brief=fact.brief or is_one_case) for fact in facts]))
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side
         self._skip(first)
         self._remember(block, first)
@@ -226,75 +202,41 @@ class _Walk:
         self.pending, self.passage, self.stating = first, block.tokens[-1].at, ""
         self.before = Sentence(block.at)
 
+    def _beside(self, parts: Parts, usage: Usage) -> list[Fact]:
+        """The facts in a display's side conditions and reasons."""
+        beside = Inline()
+        for chain in parts.chains:
+            if chain.role == "condition" and chain.sides[0]:
+                read_chain(chain, usage, beside)
+        for formula in (formula for remark in parts.remarks for formula in _formulas_in(remark)):
+            beside.facts += [fact for fact in read_inline(formula, usage).facts if fact.role != "unread"]
+        return self._placed([replace(fact, universal=True) for fact in beside.facts])
+
+    def _cited(self, names: list[str]) -> list[Fact]:
+        """The earlier displays that are given as reasons. A proof may not cite what it is to prove."""
+        names += self.before.references * self.before.has(cues.RELIES)
+        allowed = [label for label in names if label not in self.to_prove or self.scope.kind != "proof"]
+        return [fact for label in allowed for fact in self.labelled.get(label, [])]
+
     def _remember(self, block: Block, first: int) -> None:
         """What a display with one label and one step says, for later steps that cite it."""
-        labels = re.findall(r"\\label\{([^{}]*)\}", spell(block.tokens))
+        names = re.findall(r"\\label\{([^{}]*)\}", spell(block.tokens))
         steps = [case for case in self.cases[first:] if case.readings]
-        if len(labels) == len(steps) == 1:
-            self.labelled[labels[0]] = self._placed([Fact("statement", steps[0].readings[0], steps[0].at)])
+        if len(names) == len(steps) == 1:
+            self.labelled[names[0]] = self._placed([Fact("statement", steps[0].readings[0], steps[0].at)])
         if self.scope.kind == "theorem":
-            self.to_prove += labels
+            self.to_prove += names
 
     def _skip(self, first: int) -> None:
         """A comment beside a line of the display skips that line; any other, the whole display."""
         for skip in self.skips:
-            line = self.document.place(skip.at)[:3]
-            places = range(first, len(self.cases))
-            for place in [at for at in places if self.document.place(self.cases[at].at)[:3] == line] or places:
-                self.cases[place] = Case(
-                    self.cases[place].at, self.cases[place].latex, excuse="a comment says to skip it"
-                )
+            for place in self._on_line(skip, first) or range(first, len(self.cases)):
+                self.cases[place] = self.cases[place].skipped(_SKIPPED)
         self.skips = []
 
-    def _chain(self, chain: Chain, usage: Usage, lead: Lead) -> None:
-        exported: list[Fact] = []
-        for place, (sign, at) in enumerate(chain.signs):
-            left, right = chain.sides[place : place + 2]
-            case = Case(at, f"{_written(left)} {sign} {_written(right)}".strip())
-            if chain.role == "condition":
-                self.cases.append(replace(case, excuse="a side condition"))
-                continue
-            try:
-                pairs = [(one, other) for one in _read(left, usage, at) for other in _read(right, usage, at)]
-            except FormulaError as error:
-                excuse = _NO_CLAIM.get(sign) or (ASYMPTOTIC if str(error) == ASYMPTOTIC else f"unread: {error}")
-                self.cases.append(replace(case, excuse=excuse))
-                exported += unread(left, usage, at) if place == 0 else []
-                continue
-            fact = state(pairs[0][0], sign, pairs[0][1], at) if sign in (*RELATIONS, DEFINES, "=:") else None
-            if sign in _NO_CLAIM:
-                self.cases.append(replace(case, excuse=_NO_CLAIM[sign]))
-                self.scope.add(self._placed([fact] if fact else unread(left, usage, at)))
-                continue
-            assert fact
-            found = tuple(relation(one, sign, other) for one, other in pairs[: MOST_READINGS + 1])
-            case = replace(
-                case,
-                readings=found,
-                facts=tuple(dict.fromkeys([*self.given, *self.scope.facts, *self.beside])),
-                log_base=self.log_base,
-            )
-            kind, is_implied = self.stating or self.scope.kind, chain.role in ("implies", "iff")
-            position = Position(lead, kind, self.is_english, place, len(chain.signs), is_implied)
-            excuse, refutable, role, is_checked = standing(found[0], fact, case.facts, position)
-            self.cases.append(replace(case, readings=found * is_checked, excuse=excuse, refutable=refutable))
-            if role:
-                fact = replace(fact, role=role, unsure=len(found) > 1, brief=is_implied)
-                self.scope.add(self._placed([fact])) if (role, place) == ("definition", 0) else exported.append(fact)
-        self.scope.add(self._placed(exported))
-
-
-def _read(tokens: Sequence[Token], usage: Usage, at: int) -> list[Node]:
-    if not tokens:
-        raise FormulaError("a side is missing", at)
-    try:
-        return readings(tokens, usage)
-    except RecursionError:
-        raise FormulaError("the formula is nested too deeply", at) from None
-
-
-def _written(tokens: Sequence[Token]) -> str:
-    return "".join(text + " " * (len(text) > 1 and text[-1].isalpha()) for text, _ in tokens).strip()
+    def _on_line(self, comment: Block, first: int) -> list[int]:
+        line = self.document.place(comment.at)[:3]
+        return [at for at in range(first, len(self.cases)) if self.document.place(self.cases[at].at)[:3] == line]
 
 
 def _operands(node: Node) -> set[str]:

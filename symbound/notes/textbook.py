@@ -20,7 +20,7 @@ from symbound.lemmas import convexity
 from symbound.notes import moments
 from symbound.prover.general import new_search, with_definedness
 from symbound.tactics.context import Context
-from symbound.tactics.hints import By, Usable, as_hints
+from symbound.tactics.hints import By, Fact, Usable, as_hints
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
@@ -30,6 +30,9 @@ from symbound.terms.substitution import fresh, replace, substitute
 
 Theorems = Callable[[str], Usable]  # the catalogue's, by name
 Suggestion = tuple[Term, By]
+
+_THE_LAST = Fact()  # stands for the suggestion before, if that was proved
+_MOST_SUGGESTIONS = 14
 
 
 @dataclass
@@ -44,8 +47,10 @@ class Textbook:
         outer = context = Context()
         for condition in with_definedness(self.given):
             context = context.assuming(condition)
-        search, suggestions = new_search(), list(dict.fromkeys(self._suggestions()))[:12]
+        search, suggestions = new_search(), list(dict.fromkeys(self._suggestions()))[:_MOST_SUGGESTIONS]
+        theorem: Theorem | None = None
         for formula, by in [(defined(self.claim), None), *suggestions, (self.claim, ())]:
+            by = (Fact(theorem) if theorem else ()) if by is _THE_LAST else by
             for hint in as_hints(by):
                 self.load(hint.source.theorem)
             start, theorem = time.monotonic(), None
@@ -67,13 +72,17 @@ class Textbook:
         has_events = any(_event(mean) is not None for mean in means)
         is_exponential = any(_exponent(part) is not None for part in parts)
         kinds = [self._union, *([self._tails, self._bounded] if is_exponential else [self._chebyshev])]
-        kinds += [] if has_events else [_jensen, self._variance]
+        kinds = [] if isinstance(self.claim, n.Eq) else kinds
+        kinds += [] if has_events or not kinds else [_jensen, self._variance]
         ways = [partial(kind, mean) for mean in means for kind in kinds]
         is_quadratic = any(map(_is_quadratic, means)) or any(
             isinstance(part, n.Sum) and isinstance(part.body, n.Sum) for part in parts
         )
         ways += [partial(self._sums, law, squares=is_quadratic) for law in _samples(self.claim) if not has_events]
         ways += [partial(_others, parts)]
+        for fold in (part for part in parts if isinstance(part, n.Fold)):
+            inner = [part for part in subterms(fold.body) if isinstance(part, n.Expect) and part.free <= fold.body.free]
+            ways += [partial(_for_each, fold, kind, mean) for mean in inner for kind in kinds if mean not in means]
         for way in ways:
             with suppress(InputError):
                 yield from way()
@@ -85,7 +94,7 @@ class Textbook:
                 by = self.theorems("union-bound")(A=fn[j](fn[mean.var](event)), N=count, D=mean.law)
                 yield mean <= total[j, 1, count](each), by
 
-    def _ends(self, law: Term, i: n.Var) -> tuple[Term, Term] | None:
+    def _ends(self, law: Term, i: Term) -> tuple[Term, Term] | None:
         """The least and the greatest value of a draw, as the hypotheses have them."""
         ends: dict[bool, Term] = {}
         if law is n.FairSign():
@@ -147,7 +156,7 @@ class Textbook:
         yield rare <= (1 + is_two_sided) * n.Exp(-2 * distance**2 / squares), by
 
     def _stated(self, law: n.Independent, power: int) -> Term | None:
-        """The sum of the points' means, or of their variances, as the hypotheses give them."""
+        """A point's mean, or its variance, as the hypotheses give it."""
         i, x = self._point(law)
         wanted = E[x](x) if power == 1 else E[x]((x - E[x](x)) ** 2)
         for condition in self.given:
@@ -160,13 +169,13 @@ class Textbook:
             if isinstance(condition, n.Eq):
                 for one, other in (condition.args, condition.args[::-1]):
                     if same(one, wanted):
-                        return total[i](other)
+                        return other
         return None
 
     def _with_stated_means(self, term: Term, law: n.Independent) -> Term:
         i, x = self._point(law)
         stated = self._stated(law, 1)
-        return normal(term if stated is None else replace(term, {total[i](E[x](x)): stated}))
+        return normal(term if stated is None else replace(term, {total[i](E[x](x)): total[i](stated)}))
 
     def _sums(self, law: n.Independent, *, squares: bool = True) -> Iterator[Suggestion]:
         """The first two moments of each sum over the sample."""
@@ -186,24 +195,29 @@ class Textbook:
             spread = total[i](E[x](summand**2) - each**2)
             if squares:
                 yield n.Eq(E[sample](whole**2), total[i](each) ** 2 + spread), moments.square_of_sum(**values)
+        if squares and self._ends(x.over or law, i) == (n.ZERO, n.ONE):
+            yield from _termwise(i, E[x](x**2), E[x](x))  # true of bits
         for power, moment in ((1, E[x](x)), (2, E[x](x**2) - E[x](x) ** 2))[: 1 + squares]:
             if (stated := self._stated(law, power)) is not None:
-                yield n.Eq(total[i](moment), stated), ()
+                yield from _termwise(i, moment, stated)
 
     def _chebyshev(self, mean: n.Expect) -> Iterator[Suggestion]:
-        match _event(mean):
-            case n.Ge(n.Abs(value), level) | n.Gt(n.Abs(value), level) if mean.var not in level.free:
-                yield mean <= E[mean.var, mean.law](value**2) / level**2, ()
-            case n.Le(n.Abs(value), level) | n.Lt(n.Abs(value), level) if mean.var not in level.free:
-                yield mean >= 1 - E[mean.var, mean.law](value**2) / level**2, ()
-            case _:
-                return
+        event, x, law = _event(mean), mean.var, mean.law
+        if (
+            not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(event.left, n.Abs))
+            or x in event.right.free
+        ):
+            return
+        value, level = event.left.arg, event.right
+        rare = P[x, law](abs(value) >= level)
+        yield (mean <= rare if isinstance(event, n.Ge | n.Gt) else mean >= 1 - rare), ()
+        yield rare <= E[x, law](value**2) / level**2, moments.chebyshev(V=fn[x](value), t=level, law=law)
         yield from self._sums(mean.law) if isinstance(mean.law, n.Independent) else ()
 
     def _bounded(self, mean: n.Expect) -> Iterator[Suggestion]:
         """Hoeffding's lemma, for the exponential of one bounded variable."""
         expect, x, exponent = E[mean.var, mean.law], mean.var, _exponent(mean.body)
-        ends = self._ends(mean.law, index("i", 1, 1))
+        ends = self._ends(mean.law, _index_of(mean.law))
         if exponent is not None and ends and self.theorems:
             rate = normal(substitute(exponent, {x: n.ONE}) - substitute(exponent, {x: n.ZERO}))
             by = self.theorems("hoeffding-lemma")(V=fn[x](x - expect(x)), lam=rate, c=ends[1] - ends[0])
@@ -213,13 +227,26 @@ class Textbook:
 
     def _variance(self, mean: n.Expect) -> Iterator[Suggestion]:
         """A variable between a and b has (b - x)(x - a) >= 0, which bounds its variance."""
-        expect, x, ends = E[mean.var, mean.law], mean.var, self._ends(mean.law, index("i", 1, 1))
+        expect, x, ends = E[mean.var, mean.law], mean.var, self._ends(mean.law, _index_of(mean.law))
         if ends and isinstance(mean.body, n.Pow):
             yield expect((ends[1] - x) * (x - ends[0])) >= 0, ()
 
 
+def _termwise(i: n.Var, left: Term, right: Term) -> Iterator[Suggestion]:
+    yield forall[i](n.Eq(left, right)), ()
+    yield n.Eq(total[i](left), total[i](right)), _THE_LAST
+
+
+def _for_each(fold: n.Fold, kind: Callable[[n.Expect], Iterator[Suggestion]], mean: n.Expect) -> Iterator[Suggestion]:
+    return ((forall[fold.var, fold.low, fold.high](formula), by) for formula, by in kind(mean))
+
+
 def _event(mean: n.Expect) -> Term | None:
     return mean.body.arg if isinstance(mean.body, n.Indicator) else None
+
+
+def _index_of(law: Term) -> Term:
+    return law.arg if isinstance(law, n.App) else n.ONE
 
 
 def _exponent(term: Term) -> Term | None:
@@ -260,6 +287,18 @@ def _jensen(mean: n.Expect) -> Iterator[Suggestion]:
         yield expect(body.left) ** 2 <= mean, convexity.jensen_square(X=value_of(body.left), D=mean.law)
 
 
+def _as_product(term: Term) -> n.Product | None:
+    """A product as it is, and the exponential of a multiple of a sum as one."""
+    match term, _exponent(term):
+        case n.Product(), _:
+            return term
+        case _, n.Sum(i, low, high, body):
+            return n.Product(i, low, high, n.Exp(body))
+        case _, n.Mul(factor, n.Sum(i, low, high, body)) if i not in factor.free:
+            return n.Product(i, low, high, n.Exp(factor * body))
+    return None
+
+
 def _others(parts: Sequence[Term]) -> Iterator[Suggestion]:
     inners = [part for part in parts if isinstance(part, n.Inner)]
     vectors = list(dict.fromkeys(arg for inner in inners for arg in inner.args))
@@ -271,8 +310,12 @@ def _others(parts: Sequence[Term]) -> Iterator[Suggestion]:
                 n.Eq(n.Exp(n.Sum(part.var, part.low, part.high, exponent)), part),
                 lemmas.exp_of_sum(part.high, f=fn[part.var](exponent), low=part.low),
             )
-        if isinstance(part, n.Expect) and isinstance(part.law, n.Independent) and isinstance(part.body, n.Product):
-            fold = part.body
+        if isinstance(part, n.Expect) and isinstance(part.law, n.Independent) and (fold := _as_product(part.body)):
+            if fold is not part.body:
+                by = lemmas.exp_of_sum(fold.high, f=fn[fold.var](fold.body.args[0]), low=fold.low)
+                yield forall[part.var, part.law](n.Eq(part.body, fold)), by
+                yield n.Eq(part, E[part.var, part.law](fold)), ()
+                part = E[part.var, part.law](fold)
             x = draw("x", part.law.laws.body if isinstance(part.law.laws, n.Lambda) else part.law.laws[fold.var])
             factor = replace(fold.body, {part.var[fold.var]: x})
             yield (

@@ -116,6 +116,10 @@ def symbols(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
         yield from symbols(arg, bound | {show(node.args[0])} if node.kind == "big" else bound)
 
 
+def has_plain_log(*nodes: Node) -> bool:
+    return any(part.text == "log" and len(part.args) == 1 for node in nodes for part in node.walk())
+
+
 def renamed(node: Node, values: Mapping[str, Node]) -> Node:
     """With nodes put for plain names. The caller sees to it that nothing is captured."""
     if node.kind == "name" and not node.args:

@@ -120,7 +120,7 @@ def _joined(parts: Sequence[Term], signs: Sequence[str]) -> Term:
         groups = [parts[0]]
         for start in range(1, len(parts), size):
             first = parts[start]
-            first = -first if signs[start - 1] == "-" else 1 / first if signs[start - 1] == "/" else first
+            first = -first if signs[start - 1] == "-" else n.Div(1, first) if signs[start - 1] == "/" else first
             groups.append(_joined([first, *parts[start + 1 : start + size]], signs[start : start + size - 1]))
         return _joined(groups, ("+" if signs[0] in "+-" else "*") * (len(groups) - 1))
     result = parts[0]

@@ -1,0 +1,90 @@
+"""A chain of relations as cases to judge, and as facts for the steps that follow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from symbound.notes.display import DEFINES, Chain
+from symbound.notes.facts import Fact
+from symbound.notes.formulas import state, unread, with_readings
+from symbound.notes.grammar import MOST_READINGS, readings
+from symbound.notes.parsing import ASYMPTOTIC, Usage
+from symbound.notes.standing import DEFINITION, Position, Refutable, standing
+from symbound.notes.trees import relation
+from symbound.read.syntax import FormulaError, Node, Token
+
+GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
+_NO_CLAIM = {"≈": "an approximation", "⊆": "not a relation between numbers", DEFINES: DEFINITION, "=:": DEFINITION}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A step. If it has no readings, `excuse` says why; if it has, `excuse` is what it is unless it can be proved."""
+
+    at: int
+    latex: str
+    readings: tuple[Node, ...] = ()
+    excuse: str = ""
+    facts: tuple[Fact, ...] = ()
+    guards: tuple[Fact, ...] = ()  # may hold as well: a witness must meet them, but a proof may not use them
+    refutable: Refutable = "never"
+    log_base: str = ""  # a number or "e", if the document says
+
+    def skipped(self, excuse: str) -> Case:
+        return Case(self.at, self.latex, excuse=excuse)
+
+
+def read_links(chain: Chain, usage: Usage, known: Sequence[Fact], position: Position) -> tuple[list[Case], list[Fact]]:
+    cases: list[Case] = []
+    facts: list[Fact] = []
+    for link in range(len(chain.signs)):
+        # Only a definition at its head is of use within the chain.
+        in_force = (*known, *[fact for fact in facts[:1] if fact.role == "definition" and fact.at == cases[0].at])
+        case, said = _link(chain, usage, in_force, replace(position, link=link))
+        cases.append(case)
+        facts += said
+    return cases, [*facts, *_end_to_end(cases, facts)]
+
+
+def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Position) -> tuple[Case, list[Fact]]:
+    (sign, at), (left, right) = chain.signs[position.link], chain.sides[position.link : position.link + 2]
+    case = Case(at, f"{_written(left)} {sign} {_written(right)}".strip())
+    if chain.role == "condition":
+        return case.skipped("a side condition"), []
+    try:
+        pairs = [(one, other) for one in _read(left, usage, at) for other in _read(right, usage, at)]
+    except FormulaError as error:
+        excuse = _NO_CLAIM.get(sign) or (ASYMPTOTIC if str(error) == ASYMPTOTIC else f"unread: {error}")
+        return case.skipped(excuse), [] if position.link else unread(left, usage, at)
+    if sign in ("≈", "⊆"):
+        return case.skipped(_NO_CLAIM[sign]), unread(left, usage, at)
+    fact = replace(with_readings([state(one, sign, other, at) for one, other in pairs]), brief=position.is_implied)
+    if sign in _NO_CLAIM:
+        return case.skipped(DEFINITION), [fact]
+    found = tuple(relation(one, sign, other) for one, other in pairs[: MOST_READINGS + 1])
+    excuse, refutable, role, is_checked = standing(found[0], fact, known, position)
+    case = replace(case, readings=found * is_checked, excuse=excuse, facts=known, refutable=refutable)
+    return case, [replace(fact, role=role)] if role else []
+
+
+def _end_to_end(cases: Sequence[Case], facts: Sequence[Fact]) -> Iterator[Fact]:
+    """What a chain that opens with a statement concludes."""
+    if len(cases) > 1 and facts and facts[0].role == "statement" and all(case.readings for case in cases):
+        signs = {case.readings[0].signs[0] for case in cases} - {"="} or {"="}
+        if signs <= {"<", "<="} or signs <= {">", ">="} or signs == {"="}:
+            ends = relation(cases[0].readings[0].args[0], min(signs), cases[-1].readings[0].args[1])
+            yield replace(facts[0], node=ends, others=(), at=cases[-1].at, links=tuple(case.at for case in cases))
+
+
+def _read(tokens: Sequence[Token], usage: Usage, at: int) -> list[Node]:
+    if not tokens:
+        raise FormulaError("a side is missing", at)
+    try:
+        return readings(tokens, usage)
+    except RecursionError:
+        raise FormulaError("the formula is nested too deeply", at) from None
+
+
+def _written(tokens: Sequence[Token]) -> str:
+    return "".join(text + " " * (len(text) > 1 and text[-1].isalpha()) for text, _ in tokens).strip()

@@ -1,0 +1,84 @@
+"""The English words that show what a sentence does with its formulas."""
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    """Matches any of these patterns, which commas or line ends set apart, as whole words."""
+    return re.compile(r"\b(?:" + "|".join(re.split(r",\s+", words.strip())) + r")\b")
+
+
+SLOTS = r"§\d+§(?:,? (?:and )?§\d+§)*"
+
+ENGLISH = _any("""
+    the, and, of, is, are, be, we, let, then, that, for, with, by, where, if, this, it, hence, thus, therefore, gives,
+    now, since, have, any, suppose, assume, fix, proof, moreover, finally, using, expanding, choose, define""")
+
+# Before an inline formula
+INTRODUCES = _any("let, fix, consider, take, choose, choosing, pick, set, setting, for (?:all|any|every|each)")
+ASSUMES = _any(r"""
+    let, fix, assum\w+, suppos\w+, where, choos\w+, pick\w*, set, setting, tak\w+, defin\w+, put\w*, with, given,
+    writ\w+, recall""")
+ONE_CASE = _any("if, when, whenever, case, unless, otherwise, either, or")
+ANOTHER_CASE = _any("otherwise, else, case, conversely, in general, other hand, instead")
+NOT_ASSERTED = _any(r"""
+    show, prove, claim, whether, want, wish, goal, need, would, might, not, false, e\.g, for (?:example|instance),
+    verify, event, probability that""")
+LASTING = _any("throughout, in what follows, from now on, always assume")
+UNIVERSAL = _any("all, every, each, any")
+
+# Before a display
+RELIES = _any(r"by, using, from, plug\w*, appl\w+, substitut\w+, combin\w+, since, because")
+GOAL = _any(r"""
+    want\w*, wish, need\w*, suffic(?!iently)\w+, requir\w+, solv\w+, ensur\w+, enough, must, should, would, goal,
+    demand\w*, guarantee\w*, condition, constraint, equat(?:e|ing), to zero, aim, target, like, impos\w+, find, seek,
+    asks?, of the (?:following )?form""")
+SUPPOSES = _any(r"""
+    let, assum\w+, suppos\w+, if, iff, set, setting, choos\w+, choice, pick\w*, tak(?:e|ing), defin\w+, denot\w+,
+    put\w*, such that, so that, where, when, whenever, provided, as long as, as soon as, once, satisfying, with,
+    unless, given by, until""")
+CONCLUDES = _any("""
+    then, hence, thus, therefore, so(?! that), gives?, giving, yields?, yielding, get, obtain, have, follows?, implies,
+    becomes?, equals?, see, (?:find|found|note|observe) that, conclude, shows?, leads? to, arrive at""")
+HEDGES = _any(r"""
+    (?:for|is|are|when|very|all) (?:large|small), enough, sufficiently, approximately, roughly, up to, asymptotic\w*,
+    (?<!in )order, false, wrong, incorrect\w*, mistake, not (?:true|hold|always|in general), fails?, tempt\w+,
+    contradiction, absurd, otherwise, with (?:high )?probability, (?:dis)?prove or, true or, modulo, erratum, typo,
+    ignor\w+, neglect\w*, heuristic\w*, informal\w*, naive\w*, naïve\w*""")
+
+# After a display
+EXPLAINS = re.compile(
+    r"\W*(here|(in )?the \w+( \w+)? (step|line|inequality|equality)|this (uses|holds)|we (have )?used)\b"
+)
+GOES_ON = _any("""
+    where, whenever, when, for, since, because, as, if, provided, with, using, given, assuming, by, in which, valid,
+    which holds""")
+
+# Letters whose value the words fix in a way that is not read
+PARTICULAR = re.compile(
+    r"\b(?:some|exists?|there (?:is|are)|universal|absolute|suitabl\w+|appropriate\w*|sufficiently|optimal|large|small)"
+    rf"(?: [a-z-]+){{0,3}} ({SLOTS})"
+    rf"|({SLOTS}),? (?:(?:be|is|are|to be|denotes?|as) )(?:[a-z-]+ ){{0,4}}"
+    r"(?:optim\w+|m..imi[sz]\w+|solution|solves?|root|unique|\w+est\b|least(?! §)|large|small|power of|multiple"
+    r"|divis\w+|prime|conjugate|sum to|summing|such that(?! §)|chosen|close to|at (?:least|most) (?![§\d]))"
+    rf"|({SLOTS}) (?:solves?|m..imi[sz]\w+|sum to|large|small|sufficiently|such that(?! §)|to m..imi[sz]e)"
+)
+
+# Random variables
+RANDOM = _any(r"""
+    random, i\.?i\.?d, independent(?:ly)?, rademacher, bernoulli, gaussian, r\.?v\.?s?, coin \w+, events?, mean,
+    variance, uniform(?:ly)?(?: distributed)? (?:on|over|in)""")
+PLAIN_WORDS = _any(r"""
+    an?, the, and, be, is, are, each, all, with, has, have, having, of, in, on, to, let, suppose, assume, that, for,
+    any, every, also, where, real, valued, random, variables?, i\.i\.d, iid, independent(?:ly)?, identically,
+    distributed, copies, mutually, common, same, finite, means?, variances?, expectations?, expected, values?, taking,
+    takes?, bounded, between, almost, surely, a\.s, zero, unit, non, negative, nonnegative, positive, integers?, such,
+    satisfying, satisfy, centred, centered, standard, deviation, second, moments?, interval, lies?, lying, supported,
+    rademacher, signs?, fair, bernoulli, parameter, probability, success, fix, consider, given, we, write, set, put,
+    define, denote, their, its, samples?, average, sum, empirical, at, most, least, arbitrary, integrable, square, if,
+    so, two, draws?, drawn, from, distribution, observations, sequence, numbers?, constants?, as, now, events?, one,
+    both""")
+SPECIAL_LAWS = _any(r"""
+    gaussian, normal\w*, sub-?\w+ian, sub-?exponential, symmetric\w*, uniform(?:ly)?(?! conv), binomial, poisson,
+    martingale, uncorrelated, (?<!by )(?<!using )(?<!from )independen\w+, exchangeable, continuous, density, indicator,
+    orthogonal, centred(?! cross), centered(?! cross), mean.zero, zero.mean, disjoint, exclusive""")
