@@ -1,6 +1,6 @@
 r"""Binary classification.
 
-An example $z$ has an input $x(z)$ and a label $y(z)$. A classifier $h$ from the class $\mathcal{H}$ gives each input a sign.
+An example $z$ has an input $x(z)$ and a label $y(z)$. A classifier $h$ in $\mathcal{H}$ gives each input a sign.
 """
 
 from symbound import REAL, E, Eq, Ne, P, define, exists, fn, forall, function, indicator, mean, sup, theorem, variable

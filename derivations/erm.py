@@ -22,7 +22,7 @@ minimises = forall[f](empirical_risk(chosen, S) <= empirical_risk(f, S))
     title="The excess risk of ERM",
 )
 def erm_excess_risk(step):
-    r"""If all empirical risks are within $\varepsilon$, the empirical minimiser is within $2\varepsilon$ of the best."""
+    r"""If all empirical risks are within $\varepsilon$, their minimiser is within $2\varepsilon$ of the best."""
     with step.claim(forall[f](risk(chosen) <= risk(f) + 2 * epsilon)):
         step.le(empirical_risk(chosen, S) + epsilon)
         step.le(empirical_risk(f, S) + epsilon, why="it minimises the empirical risk")

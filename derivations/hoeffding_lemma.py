@@ -28,5 +28,6 @@ def hoeffding_lemma(step):
     step.eq(exp(lam * a) * E[z](exp(share * (lam * c))))
     step.le(exp(lam * a) * E[z](1 - share + share * exp(lam * c)), by=chord(share, lam * c), why="the chord")
     step.eq(exp(lam * a) * (1 - p + p * exp(lam * c)), why="the mean is zero")
+    step.have(between(0, p, 1))
     step.eq(exp(log(1 - p + p * exp(lam * c)) - p * (lam * c)))
     step.le(exp(lam**2 * c**2 / 8), by=coin(p, lam * c))

@@ -32,7 +32,7 @@ def ball_is_bounded(step):
     title="The complexity of a kernel ball",
 )
 def kernel_rademacher(step):
-    r"""$\phi_i$ is the image of point $i$ under the feature map, so the sum in the hypothesis is the trace of the Gram matrix."""
+    r"""$\phi_i$ is the feature vector of point $i$, so the sum in the hypothesis is the trace of the Gram matrix."""
     step.have(ball_is_bounded.statement, by=ball_is_bounded)
     step.have(total[i](inner(phi[i], phi[i])) >= 0)
     with step.claim(forall[i](forall[j](Eq(E[sigma](sigma[i] * sigma[j]), indicator(Eq(i, j)))))) as orthogonal:
@@ -88,7 +88,7 @@ separated = forall[i](sigma[i] * inner(w, phi[i]) >= 1)
     title="Points shattered with a margin",
 )
 def margin_vc(step):
-    """If every labelling of $m$ points is separated with margin one, there are few. This is not the $d$ of the VC bound."""
+    """Few points can be separated with margin one under every labelling. This is not the $d$ of the VC bound."""
     step.have(ball_is_bounded.statement, by=ball_is_bounded)
     with step.claim(forall[sigma](sup[w](mean[i](sigma[i] * inner(w, phi[i]))) >= 1)):
         step.obtain(v, ball(v) & separated.subs(w, v))

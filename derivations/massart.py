@@ -87,7 +87,7 @@ def massart(step):
     title="A class with few patterns",
 )
 def covered_class(step):
-    """If the class takes only $N$ patterns of values in $[a, b]$ on the sample, Massart's lemma applies to them, centred."""
+    """The class takes only $N$ patterns of values in $[a, b]$. Massart's lemma applies to them, once centred."""
     middle, best = (a + b) / 2, sup[j](mean[i](sigma[i] * v(j, i)))
     with step.claim(forall[f](forall[i](between(a, u(f, i), b)))):
         step.obtain(l, between(1, l, N) & forall[i](Eq(u(f, i), v(l, i))))

@@ -39,6 +39,7 @@ def weighted_row(step):
     before = step.induct(n, by=first_row(d))
     with step.case(Eq(d, 0)):
         step.have(Eq(partial_row(n, d), 1))
+    step.have(Eq(t**d, t * t ** (d - 1)))
     step.eq(t**d * partial_row(n - 1, d) + t * (t ** (d - 1) * partial_row(n - 1, d - 1)), by=pascal_sum(d, m=n - 1))
     step.le((1 + t) ** (n - 1) + t * (1 + t) ** (n - 1), by=[before(d), before(d - 1)])
     step.eq((1 + t) ** n)

@@ -25,7 +25,7 @@ double_sample = cite(
     given=[*vc_class, epsilon > 0, d <= 2 * m, m >= 8 / epsilon],
     title="The double-sample tail",
     description="A classifier that is consistent with the sample rarely has a large error.",
-    reference="A. Blumer, A. Ehrenfeucht, D. Haussler and M. Warmuth, Learnability and the Vapnik-Chervonenkis dimension, 1989",
+    reference="A. Blumer et al., Learnability and the Vapnik-Chervonenkis dimension, 1989",
 )
 
 realizable_size = Max(4 / epsilon * log2(2 / delta), 8 * d / epsilon * log2(13 / epsilon))
@@ -155,7 +155,7 @@ agnostic_size = (5 * sqrt(d) + sqrt(log(2 / delta) / 2)) ** 2 / epsilon**2
     least=m,
 )
 def vc_agnostic(step):
-    r"""The $O(\cdot)$ of the slides, with explicit constants. The other tail is the same bound for the opposite labels."""
+    r"""The $O(\cdot)$ of the slides, with explicit constants. The other tail is the bound for the opposite labels."""
     gap, opposite = 5 * sqrt(d / m) + half_slack, fn[z](-y(z))
     step.have(gap <= epsilon)
     step.likely(

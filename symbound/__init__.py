@@ -96,15 +96,16 @@ _HOMES = {
     "prove": "prover.claims",
     "prove_batch": "prover.batch",
 }
+_MODULES = ("bounds", "catalogue", "lemmas")
 
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "eval"]  # `import *` must not hide Python's own eval
 
 if "IPython" in sys.modules:
     importlib.import_module("symbound.jupyter").register()
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("bounds", "catalogue", "lemmas"):
+    if name in _MODULES:
         return importlib.import_module(f"symbound.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'symbound' has no attribute {name!r}")
@@ -112,4 +113,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*_HOMES, *_MODULES]

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from symbound.derive.derivation import Derivation
+from symbound.derive.derivation import UNNAMED, Derivation
 from symbound.derive.misprint import Erratum, Misprint
 from symbound.errors import InputError, describe_failure
 
@@ -114,8 +114,6 @@ def __getattr__(name: str) -> Derivation:
 
 def load(path: Path) -> list[Derivation]:
     """Run a user's file, and give the theorems that it declares. It can import the files beside it."""
-    from symbound.derive import finding
-
     folder, before = str(path.resolve().parent), set(sys.modules)
     sys.path.append(folder)
     importlib.invalidate_caches()
@@ -134,9 +132,8 @@ def load(path: Path) -> list[Derivation]:
                 del sys.modules[name]
     found = []
     for name, value in vars(module).items():
-        if isinstance(value, Derivation) and value not in found and value.file in (str(path), finding.__file__):
-            if value.file == finding.__file__:
-                value.name, value.file, value.line = name.replace("_", "-"), str(path), 1
+        if isinstance(value, Derivation) and value not in found and value.file == str(path):
+            value.name = name.replace("_", "-") if value.name == UNNAMED else value.name
             found.append(value)
     return found
 

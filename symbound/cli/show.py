@@ -11,7 +11,6 @@ from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
 from symbound.verdict import exit_status
 
-
 _SECONDS_FOR_A_WORLD = 5
 
 

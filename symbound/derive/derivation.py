@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from symbound.derive.steps import Steps
 
 DEFAULT_SECONDS = 30.0
+UNNAMED = "derived"  # until a file's variable lends it a name
 _limits: ContextVar[tuple[float, Callable[[Steps], None]]] = ContextVar(
     "limits", default=(DEFAULT_SECONDS, lambda steps: None)
 )
@@ -107,7 +108,7 @@ class Derivation(Usable):
         return Report(self.name, Verdict.UNKNOWN, self.statement, self.given, (), *words, self.file, self.line)
 
     def check(self) -> Report:
-        return self._checked()[0]
+        return replace(self._checked()[0], name=self.name)
 
     def theorem(self) -> Theorem:
         return self._checked()[1]
@@ -260,8 +261,15 @@ def theorem(
 
 
 def cite(
-    name: str, statement: object, given: object = (), *, reference: str, title: str = "", description: str = "", model: object = None
-) -> Derivation:  # fmt: skip
+    name: str,
+    statement: object,
+    given: object = (),
+    *,
+    reference: str,
+    title: str = "",
+    description: str = "",
+    model: object = None,
+) -> Derivation:
     """A result taken from the literature. It is `cited`, and so is whatever uses it."""
     if not reference.strip():
         raise InputError(f"the citation {name} needs a reference")

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from symbound.derive.derivation import Derivation, theorem
+import inspect
+
+from symbound.derive.derivation import UNNAMED, Derivation, theorem
 from symbound.derive.questions import Question, minimum, solution
 from symbound.errors import InputError
 
 
-def _proved(question: Question, given: object, name: str) -> Derivation:
-    derivation = theorem(question, given, name=name)(lambda step: None)
+def _proved(question: Question, given: object) -> Derivation:
+    derivation = theorem(question, given, name=UNNAMED)(lambda step: None)
+    caller = inspect.stack(0)[2]
+    derivation.file, derivation.line = caller.filename, caller.lineno
     if not derivation.check().verdict.holds:
         raise InputError(
             f"SymPy proposes `{derivation.statement}`, but no proof of it was found; "
@@ -17,11 +21,11 @@ def _proved(question: Question, given: object, name: str) -> Derivation:
     return derivation
 
 
-def minimise(term: object, over: object, given: object = (), *, name: str = "minimum") -> Derivation:
+def minimise(term: object, over: object, given: object = ()) -> Derivation:
     """The proved global minimum: its value is `.formula`, reached at `.at`."""
-    return _proved(minimum(term, over), given, name)
+    return _proved(minimum(term, over), given)
 
 
-def solve(inequality: object, unknown: object, given: object = (), *, name: str = "solution") -> Derivation:
+def solve(inequality: object, unknown: object, given: object = ()) -> Derivation:
     """The proved equivalence of the inequality with a bound on `unknown`, which is `.formula`."""
-    return _proved(solution(inequality, unknown), given, name)
+    return _proved(solution(inequality, unknown), given)

@@ -69,7 +69,8 @@ class Steps(script.Proof):
         usable = [theorem for theorem in self._shown if theorem.hypotheses <= context.hypotheses and not gaps(theorem)]
         inner = self._settled.knowing(usable)
         theorem, step = self._judge(self._step("statement", statement), inner, defined(statement), None)
-        if not step.verdict.holds:
+        is_repeat = step.counterexample and any(step.counterexample == other.counterexample for other in self.steps)
+        if not step.verdict.holds and not is_repeat:
             self.steps.insert(0, replace(step, depth=0))
         return context.leave(inner, theorem)
 

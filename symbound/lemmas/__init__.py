@@ -1,6 +1,6 @@
 """General facts about sums, expectations and inner products, to offer with `by=`. Each is proved on first use."""
 
-from symbound.lemmas.convexity import cauchy_schwarz, jensen, jensen_exp, jensen_sqrt, jensen_square
+from symbound.lemmas.convexity import cauchy_schwarz, jensen, jensen_exp, jensen_log, jensen_sqrt, jensen_square
 from symbound.lemmas.samples import (
     exchange,
     independent_pair,
@@ -28,6 +28,7 @@ __all__ = [
     "independent_product",
     "jensen",
     "jensen_exp",
+    "jensen_log",
     "jensen_sqrt",
     "jensen_square",
     "longer_sum",

@@ -2,10 +2,11 @@
 
 from symbound.kernel import Theorem
 from symbound.kernel.reals import exp_above_tangent
+from symbound.lemmas.scalar import log_tangent
 from symbound.lemmas.sums import exp_of_two
 from symbound.tactics.hints import from_rules
 from symbound.tactics.script import Proof, lemma
-from symbound.terms.nodes import Eq, Exp, Inner, Sqrt, Var
+from symbound.terms.nodes import Eq, Exp, Inner, Log, Sqrt, Var
 from symbound.terms.notation import E, draw, fn, forall, function, integrable, law, norm, reals
 from symbound.terms.sorts import REAL, VECTOR, Space
 
@@ -42,6 +43,22 @@ def jensen_exp(step: Proof) -> None:
     with step.claim(forall[x](forall[y](Exp(y) >= Exp(x) + Exp(x) * (y - x)))) as tangent:
         step.by(exp_of_two(a=x / 2, b=x / 2), exp_of_two(a=x, b=y - x), tangent_at_zero(x=y - x))
     step.by(jensen(phi=fn[x](Exp(x)), slope=Exp(centre), X=X), tangent(centre))
+
+
+@from_rules
+def log_below_tangent() -> Theorem:
+    """log lies below its tangents."""
+    return log_tangent(x, y)
+
+
+@lemma(
+    E[z](Log(X(z))) <= Log(centre),
+    given=[integrable[z](X(z)), integrable[z](Log(X(z))), forall[z](X(z) > 0), centre > 0],
+)
+def jensen_log(step: Proof) -> None:
+    """Jensen's inequality for log."""
+    step.le(E[z](Log(centre) + (X(z) - centre) / centre), by=log_below_tangent(x=X(z), y=centre))
+    step.eq(Log(centre))
 
 
 @lemma(E[z](X(z)) ** 2 <= E[z](X(z) ** 2), given=[integrable[z](X(z)), integrable[z](X(z) ** 2)])

@@ -43,7 +43,7 @@ def summary(report: Report, paint: Paint) -> Iterator[str]:
     if report.reason and (report.verdict == Verdict.ERROR or not failing):
         yield f"  {safe(report.reason)}"
     elif inherited := sorted({step.line for step in report.steps if step.is_inherited}):
-        yield f"  the steps on line{'s' * (len(inherited) > 1)} {', '.join(map(str, inherited))} rest on what is not proved"
+        yield f"  not proved for that reason alone: line {', '.join(map(str, inherited))}"
 
 
 def _details(step: Step) -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, polynomial, same
-from symbound.kernel.polynomial import value_of
+from symbound.kernel.polynomial import to_term, value_of
 from symbound.kernel.supremum import sup_is_upper_bound
 from symbound.tactics import foundations
 from symbound.tactics.context import Context
@@ -95,7 +95,7 @@ class _Descent:
         """Only the normal form has its sums outside its expectations."""
         written, tidy = combination(self.gap), combination(normal(self.gap))
         forms = [self.gap]
-        if {normal(binder) for _, binder in written} != {binder for _, binder in tidy}:
+        if {(type(b), normal(b)) for _, b in written} != {(type(b), b) for _, b in tidy}:
             is_better = len({type(binder) for _, binder in tidy}) < len({type(binder) for _, binder in written})
             forms.insert(0 if is_better else 1, normal(self.gap))
         for gap in forms:
@@ -122,7 +122,7 @@ class _Descent:
             )
         for group in sorted(groups.values(), key=self._promise):
             if isinstance(group[0][1], n.Expect):
-                yield self._merged_expectations(group, without(gap, group))
+                yield from self._merged_expectations(group, without(gap, group))
             elif isinstance(group[0][1], n.Sum):
                 yield from self._merged_sums(group, without(gap, group))
             elif self.is_equation:
@@ -192,16 +192,24 @@ class _Descent:
     def _vanishes(self, merged: n.Binder, pointwise: Theorem) -> Theorem:
         return apply(logic.equal_bodies(merged, merged.rebuild(*merged.args[:-1], n.ZERO)), pointwise)
 
-    def _merged_expectations(self, group: Combination, rest: Term) -> Theorem | None:
+    def _merged_expectations(self, group: Combination, rest: Term) -> Iterator[Theorem | None]:
         z, body = self._merge(group, rest)
-        merged = n.Expect(z, group[0][1].law, body)
+        law, offset = group[0][1].law, _offset(z, body)
+        if offset is not n.ZERO:  # it need only vanish in the mean
+            mean = self.search.solve(self.context, self._holds(n.Expect(z, law, offset)))
+            others = mean and self._averaged(n.Expect(z, law, body - offset))
+            yield mean and others and follows(self.goal, mean, others)
+        whole = self._averaged(n.Expect(z, law, body))
+        yield whole and follows(self.goal, whole)
+
+    def _averaged(self, merged: n.Expect) -> Theorem | None:
         pointwise = self._pointwise(merged)
         if pointwise is None:
             return None
         if self.is_equation:
-            return follows(self.goal, self._vanishes(merged, pointwise))
+            return self._vanishes(merged, pointwise)
         integrable = self.search.side_condition(self.context, n.Integrable(*merged.args), self.hints)
-        return integrable and follows(self.goal, apply(expectation_nonnegative(merged), integrable, pointwise))
+        return integrable and apply(expectation_nonnegative(merged), integrable, pointwise)
 
     def _merged_sums(self, group: Combination, rest: Term) -> Iterator[Theorem | None]:
         low, high = group[0][1].outer
@@ -259,6 +267,18 @@ class _Descent:
             above = rest and upper_bound(self.search, context, sup, member)
             theorem = rest and above and follows(self.goal, rest, above, sign)
             yield theorem and self.context.leave(context, theorem)
+
+
+def _offset(z: n.Var, body: Term) -> Term:
+    """If something can be taken out of the body's extrema: all that then stands outside them and depends on z."""
+    extrema = [summand for summand in combination(body) if isinstance(summand[1], n.Extremum)]
+    outside = weighted_sum([(weight, _part(binder.body, binder.var, False)) for weight, binder in extrema])
+    return n.ZERO if normal(outside) is n.ZERO else _part(outside + without(body, extrema), z, True)
+
+
+def _part(term: Term, x: n.Var, varying: bool) -> Term:
+    """The summands that depend on x, or those that do not."""
+    return to_term({key: c for key, c in polynomial(term).items() if any(x in atom.free for atom, _ in key) == varying})
 
 
 def _special_places(i: n.Var, body: Term) -> list[Term]:

@@ -11,7 +11,7 @@ from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, same
 from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, follows, hence
+from symbound.tactics.forward import apply, hence
 from symbound.tactics.hints import By, Fact, Lemma, words_of
 from symbound.tactics.search import Search
 from symbound.terms import Term
@@ -21,6 +21,15 @@ from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.terms.sympy_bridge import as_term
+
+_Signs = set[type[Term]]
+_RISING: tuple[_Signs, _Signs] = ({n.Le, n.Lt}, {n.Lt})
+_FALLING: tuple[_Signs, _Signs] = ({n.Ge, n.Gt}, {n.Gt})
+# For each kind of goal: the signs that a chain may have besides equalities, and those that it must have.
+_CHAINS: dict[type[Term], list[tuple[_Signs, _Signs]]] = {
+    n.Eq: [(set(), set())], n.Iff: [(set(), set())], n.Le: [(_RISING[0], set())], n.Ge: [(_FALLING[0], set())],
+    n.Lt: [_RISING], n.Gt: [_FALLING], n.Ne: [_RISING, _FALLING],
+}  # fmt: skip
 
 
 @dataclass
@@ -269,9 +278,10 @@ class Proof:
         goal, end = unfold(frame.goal), frame.links[-1].conclusion.right
         if not same(end, goal.right):
             return self._broken_chain(f"the chain ends at `{end}`, but the right side is `{goal.right}`")
-        return follows(goal, *frame.links) or self._broken_chain(
-            f"the chain's signs do not add up to those of `{goal}`"
-        )
+        signs = {type(link.conclusion) for link in frame.links} - {n.Eq, n.Iff}
+        if not any(signs <= allowed and needed <= signs for allowed, needed in _CHAINS[type(goal)]):
+            return self._broken_chain(f"the chain's signs do not add up to that of `{goal}`")
+        return hence(goal, *frame.links)
 
     def finish(self) -> Theorem:
         """End the innermost proof, and give the theorem that it set out to prove."""

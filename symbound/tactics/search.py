@@ -39,7 +39,7 @@ class _OutOfTimeError(Exception):
 
 
 class Search:
-    """One for each proof: it remembers what it has shown, and reuses that wherever the hypotheses are still in force."""
+    """One for each proof: it remembers what it has shown, and reuses that while the hypotheses are in force."""
 
     def __init__(self, finisher: Finisher | None = None, routine: Callable[[Term], By] = lambda goal: None) -> None:
         self._finisher, self._routine = finisher, routine

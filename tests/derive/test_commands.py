@@ -1,0 +1,92 @@
+"""`check`, `show` and `list`, as a user runs them."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import symbound
+
+GOOD = """
+from symbound import exp, real, theorem
+print("loading")
+x = real("x")
+
+@theorem(1 + x <= exp(x) + 1)
+def tangent(step):
+    step.le(exp(x))
+    step.le(exp(x) + 1)
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def command(*arguments, **files):
+        for name, text in files.items():
+            (tmp_path / f"{name}.py").write_text(text)
+        line = [sys.executable, "-m", "symbound", *arguments]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return command
+
+
+def test_json_is_alone_on_standard_output(run):
+    done = run("check", "mine.py", "markov", "--json", "--jobs", "2", mine=GOOD)
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, first["name"], first["cites"], second["name"]) == (0, "tangent", [], "markov")
+    assert [(s["file"], s["line"], s["verdict"]) for s in first["steps"]] == [
+        ("mine.py", 8, "proved"),
+        ("mine.py", 9, "proved"),
+    ]
+    assert done.stderr == "loading\n"
+
+
+def test_a_false_step_is_shown_with_its_source(run):
+    done = run("check", ".", mine=GOOD.replace("step.le(exp(x))", "step.le(exp(x) - 1)"), other="raise SystemExit")
+    assert done.returncode == 1
+    assert "mine.py:8: refuted" in done.stdout
+    assert "8 | step.le(exp(x) - 1)" in done.stdout
+
+
+def test_a_file_can_use_the_one_beside_it(run):
+    user = "from symbound import *\nfrom mine import tangent, x\n"
+    user += "@theorem(x <= exp(x))\ndef later(step):\n    step.by(tangent)\n"
+    done = run("check", "user.py", mine=GOOD, user=user)
+    assert (done.returncode, done.stdout.split()) == (0, ["proved", "later"])
+
+
+def test_a_proof_that_never_ends_is_stopped(tmp_path):
+    (tmp_path / "mine.py").write_text(GOOD + "    while True: pass\n")
+    [report] = symbound.check(tmp_path / "mine.py", timeout=1)
+    assert (report.verdict, report.reason) == ("unknown", "the time limit was reached")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "message"),
+    [
+        (["check", "missing.py"], "", "missing.py: no such file"),
+        (["check", "mcdiarmit"], "", "did you mean mcdiarmid?"),
+        (["show", "mine.py:tangnt"], GOOD, "did you mean tangent?"),
+        (["check", "mine.py"], "x = 1\n1 / 0\n", "mine.py:2: ZeroDivisionError"),
+        (["check", "mine.py"], "def (", "mine.py:1: SyntaxError"),
+        (["check", "mine.py"], "x = 1", "holds no theorem"),
+        (["check", "markov", "--timeout", "0"], "", "must be positive"),
+        (["check", "markov", "--given", "x > 0"], "", "are for notes"),
+    ],
+)
+def test_bad_input_gets_a_short_message(run, arguments, text, message):
+    done = run(*arguments, mine=text)
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_show_gives_all_that_a_theorem_rests_on(run):
+    shown = run("show", "chernoff-bound").stdout
+    for part in ("chernoff-bound: proved", "lambda > 0", "markov: Markov's inequality", "measurable", "for example"):
+        assert part in shown
+
+
+def test_list_names_the_catalogue(run):
+    assert "zero-one-reduction" in [json.loads(line)["name"] for line in run("list", "--json").stdout.splitlines()]

@@ -1,0 +1,78 @@
+"""Imports point down only, and the catalogue uses nothing but the public API."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import symbound
+
+ROOT = Path(__file__).parents[1]
+EVERYWHERE = {"errors", "verdict", "files"}
+BELOW = {
+    "terms": set(),
+    "language": {"terms"},
+    "read": {"terms"},
+    "refute": {"terms"},
+    "kernel": {"terms"},
+    "tactics": {"kernel"},
+    "lemmas": {"tactics"},
+    "prover": {"lemmas", "refute", "read"},
+    "derive": {"prover"},
+    "notes": {"prover"},
+    "numeric": {"derive"},
+    "render": {"derive", "notes"},
+    "simulation": {"numeric"},
+    "catalogue": {"derive"},
+    "bounds": {"catalogue", "numeric"},
+    "checking": {"catalogue", "notes"},
+    "evaluation": {"catalogue", "numeric"},
+    "experiments": {"catalogue", "simulation"},
+    "complexity": {"catalogue", "simulation"},
+    "contents": {"checking", "render"},
+    "charts": {"evaluation", "experiments", "render"},
+    "output": {"charts", "contents"},
+    "jupyter": {"contents"},
+    "cli": {"output", "complexity"},
+    "__main__": {"cli"},
+    "__init__": set(),
+    **{name: set() for name in EVERYWHERE},
+}
+
+
+def reachable(layer):
+    return BELOW[layer].union(*map(reachable, BELOW[layer]))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{'.' * node.level}{node.module or ''}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", BELOW)
+def test_a_layer_imports_only_those_below_it(layer):
+    allowed = reachable(layer) | EVERYWHERE | {layer}
+    for path in [*ROOT.glob(f"symbound/{layer}.py"), *ROOT.glob(f"symbound/{layer}/**/*.py")]:
+        used = {name.split(".")[1] for name in imports(path) if name.startswith(("symbound.", "."))}
+        assert used <= allowed, path
+
+
+def test_every_module_has_a_layer():
+    found = {path.relative_to(ROOT).parts[1].removesuffix(".py") for path in ROOT.glob("symbound/**/*.py")}
+    assert found == set(BELOW)
+
+
+def test_only_the_kernel_makes_theorems():
+    for path in [*ROOT.glob("symbound/**/*.py"), *ROOT.glob("derivations/*.py")]:
+        if path.parent.name != "kernel":
+            assert not [name for name in imports(path) if name.startswith("symbound.kernel") and "._" in name], path
+
+
+def test_the_catalogue_uses_the_public_api_alone():
+    public = {f"symbound.{name}" for name in symbound.__all__}
+    public |= {f"symbound.lemmas.{name}" for name in symbound.lemmas.__all__}
+    for path in ROOT.glob("derivations/*.py"):
+        assert {name for name in imports(path) if name.startswith("symbound")} <= public, path
