@@ -31,18 +31,10 @@ if TYPE_CHECKING:
 _RANGES = {"m": (10, 10**6), "n": (10, 10**6), "delta": (1e-6, 1), "epsilon": (0.01, 1), "H": (2, 10**9)}
 _PREFERRED = ("epsilon", "m", "n", "delta")  # for the axis
 _USUAL_RANGE = (1, 100)
-_USUAL_VALUES = {
-    "delta": "0.05",
-    "a": "0",
-    "d": "10",
-    "H": "1000",
-    "N": "1000",
-    "m": "1000",
-    "c": "0.001",
-    "trace": "m",
-}
+_USUAL_VALUES = {"delta": "0.05", "a": "0", "c": "0.001", "d": "10", "trace": "m"} | dict.fromkeys("HNm", "1000")
 _POINTS, _SIMULATED_POINTS = 300, 6
 _LARGEST_SAMPLE = 10**4  # that is simulated
+_CEILING = 1e200  # beyond it, the margins of an axis overflow
 _RAREST = 1e-3  # a simulation would not see an event with a smaller bound
 
 
@@ -80,20 +72,16 @@ def figure_for(theorem: Derivation) -> document.Figure | None:
         return None
     try:
         function = NumericFunction(theorem.formula, theorem.given, theorem.least, theorem.name, theorem)
-        over = next(name for name in (*_PREFERRED, *function.variables) if name in function.variables)
+        only = function.variables if len(function.variables) == 1 else ()
+        over = next(name for name in (*_PREFERRED, *only) if name in function.variables)
         values = {spelled(name): _USUAL_VALUES.get(name, "1") for name in sorted(function.variables) if name != over}
         figure = _figure([function], spelled(over), values, simulated=False, log=None, seed=0)
     except (InputError, StopIteration):
         return None
     figure.set_size_inches(5.2, 3.0)
     figure.legends.clear()
-    printer = Printer(Notation(), [theorem.formula])
-    caption = [
-        document.Math(sized(printer(theorem.formula), Style.TEXT)),
-        " against ",
-        document.Math(usual_symbol(over)),
-    ]
-    return document.Figure(image(figure, "svg").decode(), caption)
+    formula = document.Math(sized(Printer(Notation())(theorem.formula), Style.TEXT))
+    return document.Figure(image(figure, "svg").decode(), [formula, " against ", document.Math(usual_symbol(over))])
 
 
 def _figure(
@@ -136,11 +124,13 @@ def _curve(
     x = np.geomspace(low, high, _POINTS) if low > 0 else np.linspace(low, high, _POINTS)
     if own.get(over) in function.integers:
         x = np.unique(np.round(x))
+        x = x[(low <= x) & (x <= high)]
     values = {own[name]: as_typed(value) for name, value in fixed.items() if name in own}
     theorem = function.theorem
     function, constants = with_values(function, [*values.items()], own.get(over))
     along = {own[over]: x} if own.get(over) in function.variables else {}
     y = np.broadcast_to(np.asarray(function.masked(constants | along), dtype=float), x.shape)
+    y = np.where(np.abs(y) < _CEILING, y, np.nan)
     if not np.isfinite(y).any():
         conditions = ", ".join(map(str, function.guards)) or "a value"
         raise InputError(f"{function.name} applies nowhere for {over} from {low:g} to {high:g}: it needs {conditions}")

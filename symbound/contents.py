@@ -83,12 +83,9 @@ class Contents:
         figure_for: Callable[[Derivation], Figure | None] | None = None,
     ) -> list[Block]:
         """With `figure_for`, as a report: each theorem with what it rests on and a plot."""
-        blocks: list[Block] = [
-            Page(width).display(Voice(notation, width, [formula]).latex(formula)) for formula in self.formulas
-        ]
-        composer = Composer(
-            [*self.reports, *self.errata], notation, width, lambda name: catalogue.title_of(name) or name
-        )
+        page = Page(width)
+        blocks: list[Block] = [page.display(Voice(notation, width, [term]).latex(term)) for term in self.formulas]
+        composer = Composer([*self.reports, *self.errata], notation, width, catalogue.title_of)
         blocks += composer.text(_PREFACE) if self.is_catalogue else []
         chapter, theorems = "", self._theorems() if figure_for else {}
         for report in self.reports:
@@ -98,11 +95,11 @@ class Contents:
             blocks += composer.theorem(report, proof=proofs)
             if figure_for:
                 blocks += composer.provenance(report)
-                theorem = theorems.get((report.name, report.statement)) if report.verdict.holds else None
-                blocks += filter(None, [theorem and figure_for(theorem)])
-        blocks += [Heading("Misprints and tempting misreadings", appendix=True)] * bool(
-            self.is_catalogue and self.errata
-        )
+                theorem = theorems.get((report.name, report.statement))
+                if theorem and report.verdict.holds and (figure := figure_for(theorem)):
+                    blocks.append(figure)
+        if self.is_catalogue:
+            blocks.append(Heading("Misprints and tempting misreadings", appendix=True))
         blocks += [block for erratum in self.errata for block in composer.erratum(erratum)]
         return blocks + [block for notes in self.notes for block in notes_blocks(notes, width)]
 
@@ -136,6 +133,8 @@ def gather(
             contents.add(each.check() if isinstance(each, Misprint) else each)
         elif isinstance(each, Derivation):
             targets.append(each)
+        elif isinstance(each, str) and (misprint := _misprint_named(each)):
+            contents.add(misprint.check())
         elif isinstance(each, str | os.PathLike):
             path = os.fspath(each)
             targets += [path] if with_notes else catalogue.sources(path) or [path]
@@ -152,6 +151,10 @@ def gather(
         for named in contents.verdicts():
             on_verdict(named)
     return contents
+
+
+def _misprint_named(name: str) -> Misprint | None:
+    return next((each for each in catalogue.misprints() if each.name == name), None) if _NAME.fullmatch(name) else None
 
 
 def _is_notes(target: object) -> bool:

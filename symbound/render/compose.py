@@ -45,7 +45,7 @@ _MEASURABILITY = "Here and below, all that is averaged is assumed to be measurab
 class Composer:
     """Numbers the results that it is given, so that each can refer to any other, and then words them one by one.
 
-    `describe` says what to call the theorems that are used but are not in the document.
+    `describe` says what to call the theorems that are used but are not in the document, if not by their names.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Composer:
         self._references: dict[str, Reference] = {}
         self._own: dict[int, Reference] = {}  # by the identity of a result, since two files may use one name
         self._quoted: dict[int, list[Citation]] = {}
-        self._has_drawn = False
+        self._said_measurable = False
         names = {result.name for result in results}
         for result in results:
             if isinstance(result, Report):
@@ -74,7 +74,7 @@ class Composer:
         self._own[id(result)] = self._references[name] = Reference(kind, number, name)
 
     def cite(self, name: str) -> Words:
-        return [self._references[name]] if name in self._references else prose(self._describe(name))
+        return [self._references[name]] if name in self._references else prose(self._describe(name) or name)
 
     def section(self, text: str) -> list[Block]:
         """The first sentence is the heading."""
@@ -82,6 +82,7 @@ class Composer:
         return [Heading(heading.rstrip(".")), *self.text(rest)]
 
     def text(self, text: str) -> list[Block]:
+        self._said_measurable |= "measurable" in text
         paragraphs = [prose(paragraph, Symbols(self._notation, ()).renamed) for paragraph in text.split("\n\n")]
         return [block for words in paragraphs for block in self._page.flow(words)]
 
@@ -91,8 +92,10 @@ class Composer:
             report.file
         )
         if report.verdict.holds and report.steps:
-            used = listed(map(self.cite, report.uses), "; ", "; ")
-            words += ["It rests on the rules of the kernel", *([" and on: ", *used] if used else [" alone"]), "."]
+            here = referred(self._references[name] for name in report.uses if name in self._references)
+            others = dict.fromkeys(tuple(self.cite(name)) for name in report.uses if name not in self._references)
+            words += ["It rests on the rules of the kernel", *([" and on ", *here] if here else []), ". "]
+            words += ["It also uses: ", *listed(others, "; ", "; "), "."] if others else []
         return self._page.flow(words)
 
     def theorem(self, report: Report, *, proof: bool = True) -> list[Block]:
@@ -111,8 +114,8 @@ class Composer:
                 *referred(cited),
                 f", which {'are' if cited[1:] else 'is'} quoted without proof.",
             ]
-        if not self._has_drawn and any(isinstance(x, n.Draw) for x in subterms(report.statement, *report.given)):
-            remark, self._has_drawn = [*remark, " " * bool(remark), _MEASURABILITY], True
+        if not self._said_measurable and any(isinstance(x, n.Draw) for x in subterms(report.statement, *report.given)):
+            remark, self._said_measurable = [*remark, " " * bool(remark), _MEASURABILITY], True
         blocks += self._gloss(voice, report.description, report.reference, remark)
         if proof and not is_quoted:
             stated, voice = voice.printer.laws or {}, self._voice(report, [step.formula for step in report.steps])
@@ -133,7 +136,8 @@ class Composer:
         )
         if erratum.counterexample:
             words = counterexample_words(erratum.counterexample, voice, [erratum.statement, *erratum.given])
-        words += ["For what holds, see ", *self.cite(erratum.right), "."]
+        right = self.cite(erratum.right)
+        words += ["For what holds, see ", *(right if erratum.right in self._references else ["“", *right, "”"]), "."]
         return [statement, *self._gloss(voice, erratum.description, erratum.reference, words)]
 
     def _voice(self, result: Report | Erratum | Citation, later: Iterable[Term] = ()) -> Voice:

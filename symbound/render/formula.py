@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from typing import TypeGuard
 
 from symbound.render import atoms as tex
 from symbound.render import shapes
@@ -74,7 +75,7 @@ class Printer:
         text, own = self._print(term, followed)
         if own >= level:
             return text
-        return f"({self._argument(term) if self._cramped and isinstance(term, n.Div) else text})"
+        return f"({self._argument(term) if self._cramped and _is_simple_quotient(term) else text})"
 
     @contextmanager
     def _shrunk(self) -> Iterator[None]:
@@ -96,7 +97,7 @@ class Printer:
 
     def _argument(self, term: Term) -> str:
         """The term alone between brackets or in a script, where a short quotient takes a slash."""
-        if isinstance(term, n.Div) and not any(isinstance(part, n.Div | n.Binder) for part in shapes.shown(*term.args)):
+        if _is_simple_quotient(term):
             above, below = self._text(term.left, _SIGNED, followed=True), self._text(term.right, _POWER)
             if self._cramped or ("(" not in above + below and tex.width(above + below) <= _SHORT):
                 return f"{above}/{below}"
@@ -331,6 +332,10 @@ class Printer:
 
 _BEFORE_A_PART = tex.OPENING | tex.RELATIONS | {"{", ",", ";", "|", r"\|"}
 _AFTER_A_PART = tex.CLOSING | tex.RELATIONS | {"}", ",", ";", "|", r"\|", r"\text"}
+
+
+def _is_simple_quotient(term: Term) -> TypeGuard[n.Div]:
+    return isinstance(term, n.Div) and not any(isinstance(part, n.Div | n.Binder) for part in shapes.shown(*term.args))
 
 
 def _is_call(term: Term) -> bool:

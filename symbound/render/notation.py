@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from symbound.errors import InputError
+from symbound.read.names import canonical
 from symbound.render import atoms as tex
 from symbound.render.escape import symbol_for, word
 from symbound.terms import nodes as n
@@ -40,11 +41,10 @@ class Notation:
 
     def chosen(self, name: str) -> str | None:
         """The user's symbol for a name. It carries over to the name with primes."""
-        stem = name.rstrip("'")
-        for key in (name, stem, *(["lambda"] if stem == "lamda" else ["lamda"] if stem == "lambda" else [])):
-            if key in self.choices:
-                return _as_latex(self.choices[key]) + ("" if key == name else name[len(stem) :])
-        return None
+        stem, choices = name.rstrip("'"), {canonical(key): value for key, value in self.choices.items()}
+        if canonical(name) in choices:
+            return _as_latex(choices[canonical(name)])
+        return _as_latex(choices[canonical(stem)]) + name[len(stem) :] if canonical(stem) in choices else None
 
     def symbol(self, variable: n.Var) -> str:
         return self.chosen(variable.name) or usual_symbol(variable.name, variable.sort)

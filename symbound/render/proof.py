@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from symbound.derive.report import Report, Step
+from symbound.render import atoms as tex
 from symbound.render import shapes
 from symbound.render.definitions import Definitions
 from symbound.render.document import (
@@ -25,10 +26,12 @@ from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import belongs
-from symbound.terms.inspection import conjuncts, variables
+from symbound.terms.domain import all_of, belongs
+from symbound.terms.inspection import conjuncts, is_scalar, variables
+from symbound.terms.substitution import substitute
 
 _CONNECTIVES = ("Also,", "Moreover,", "Next,")
+_SIGN_WIDTH = 5  # em: that of a fact such as `ln N >= 0`
 _ARROWS = {n.Implies: r"\implies", n.Iff: r"\iff"}
 
 
@@ -47,11 +50,16 @@ class _Run:
     def is_one_chain(self) -> bool:
         """Whether it is a claim that its proof, a single chain, says as well."""
         claim, inner = self.first, self.inner
-        said = shapes.prefix(claim.formula)[1] if isinstance(claim.formula, n.ForAll) else claim.formula
+        said = _core(claim.formula)
         if not (claim.kind == "claim" and claim.verdict.holds and isinstance(said, n.Relation)):
             return False
         is_chain = [run.first.kind for run in _runs(inner)] == ["link"]
         return is_chain and (inner[0].formula.args[0], inner[-1].formula.args[1]) == said.args
+
+
+def _core(formula: Term) -> Term:
+    """What is said, without its "for all"."""
+    return shapes.prefix(formula)[1] if isinstance(formula, n.ForAll) else formula
 
 
 def _runs(steps: Sequence[Step]) -> list[_Run]:
@@ -76,6 +84,7 @@ class _Argument:
     lead: str = "We have"  # the words before the first fact
     is_stated: bool = False  # whether the goal has just been said, so that its ranges need no repeating
     facts: int = 0
+    cases: list[Term] = field(default_factory=list)  # those that have been dealt with
 
     def next_lead(self, *, chain: bool = False) -> str:
         self.facts += 1
@@ -138,8 +147,10 @@ class ProofWriter:
         if before in ("case", "claim"):
             self._new_paragraph()
         if before == "case" and step.kind != "case":
-            self._words += [Emphasis("The remaining case."), " "]
-            argument.restart()
+            otherwise = self._voice.clause(all_of(map(shapes.negated, argument.cases)))
+            self._words += [Emphasis("Case:"), " suppose instead that ", *otherwise, ". "]
+            argument.cases.clear()
+            argument.restart("Then")
         elif before == "claim" and step.kind in ("link", "have"):
             argument.restart("With the claim proved, we have")
         while isinstance(goal := argument.goal, n.ForAll | n.Implies):
@@ -191,7 +202,12 @@ class ProofWriter:
         """Such a fact is set like a chain of one line, with its reason beside it."""
         if step.kind != "have" or not isinstance(step.formula, n.Relation) or shapes.likely(step.formula):
             return False
-        return self._page.is_displayed(self._voice.math(step.formula))
+        return self._is_algebra(step) or self._page.is_displayed(self._voice.math(step.formula))
+
+    def _is_algebra(self, step: Step) -> bool:
+        """Whether it is about numbers alone, and more than a sign. If displayed, `check` proves it again."""
+        said = _core(step.formula)
+        return shapes.is_chain(said) and is_scalar(said) and tex.width(self._voice.latex(said)) > _SIGN_WIDTH
 
     # Reasons
 
@@ -243,7 +259,8 @@ class ProofWriter:
         ]
 
     def _state(self, argument: _Argument, step: Step) -> None:
-        said = _marked(self._voice.clause(step.formula), step)
+        leading = step.kind in ("have", "claim", "induction") and self._is_algebra(step)
+        said = _marked(self._voice.clause(step.formula, leading=leading), step)
         by = ["by ", *cited, ", "] if (cited := self._cited(step)) else []
         after: Words = []
         match step.kind, step.variable:
@@ -251,6 +268,7 @@ class ProofWriter:
                 words = ["we claim that ", *said]
             case "case", _:
                 words = [Emphasis("Case:"), " suppose that ", *said]
+                argument.cases.append(step.formula)
             case "statement", _:
                 words = ["both sides of the statement must have a value", step.verdict]
             case "obtain", n.Var() as variable:
@@ -262,12 +280,10 @@ class ProofWriter:
                 words = [*by, "it suffices to show that ", *said]
                 argument.goal, argument.is_stated = step.formula, True
             case "induction", n.Var() as variable:
-                size, smaller = self._voice.math(variable), self._voice.math(variable - 1)
-                self._words += ["We use induction on ", size, ". "]
+                self._words += ["We use induction on ", self._voice.math(variable), ". "]
                 is_trivial = isinstance(step.formula, n.Relation) and step.formula.left is step.formula.right
                 words = [*by, "the base case ", *(["is trivial", step.verdict] if is_trivial else ["holds: ", *said])]
-                after = ["Now assume the claim for ", smaller, ", and prove it for ", size, ". "]
-                argument.goal = shapes.guarded(argument.goal)[1] if isinstance(argument.goal, n.ForAll) else n.TRUE
+                after = self._induction_step(argument, variable, step.formula)
                 argument.restart()
             case "likely", _:
                 words, wanted = self._likely(step, said), shapes.likely(argument.goal)
@@ -282,6 +298,16 @@ class ProofWriter:
         if found := shapes.likely(step.formula):
             self._events.update(conjuncts(found[1]))
         self._words += [*capitalised(words), *self._aside(step), ". ", *after]
+
+    def _induction_step(self, argument: _Argument, variable: n.Var, base: Term) -> list[Inline]:
+        guard, claim = shapes.guarded(argument.goal) if isinstance(argument.goal, n.ForAll) else (None, n.TRUE)
+        argument.goal = claim
+        first = shapes.instance(claim, variable, shapes.shown(guard if guard is not None else base, base), base)
+        later = self._voice.math(variable if first is None else variable > first)
+        assumed: Words = ["the claim for ", self._voice.math(variable - 1)]
+        if first is not None and is_scalar(_core(claim)):  # short enough to be worth writing out
+            assumed = ["that ", *self._voice.clause(substitute(claim, {variable: variable - 1}))]
+        return ["Now let ", later, " be a later value" * (first is None), ", and assume ", *assumed, ". "]
 
     def _choice(self, variable: n.Var, known: Term) -> list[Inline]:
         if isinstance(known, n.Eq) and known.left is variable:

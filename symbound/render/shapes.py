@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from symbound.terms import Term
@@ -13,6 +13,7 @@ from symbound.terms.sorts import BOOL, fits
 from symbound.terms.substitution import body_at, substitute
 
 Scope = list[tuple[n.Var, Term | None]]  # variables, each with the condition that gives its range
+_OPPOSITES: dict[type[Term], type[Term]] = {n.Eq: n.Ne, n.Ne: n.Eq, n.Le: n.Gt, n.Gt: n.Le, n.Lt: n.Ge, n.Ge: n.Lt}
 _DIRECTIONS = ({n.Le, n.Lt, n.Eq}, {n.Ge, n.Gt, n.Eq})
 
 
@@ -152,10 +153,22 @@ def attained(term: Term) -> tuple[n.ForAll, Term] | None:
         case [n.ForAll(x, body) as bound, *allowed, n.Eq(there, value)]:
             guard, claim = body.args if isinstance(body, n.Implies) else (n.TRUE, body)
             if isinstance(claim, n.Ge | n.Le) and claim.right is value:
-                for point in (part for part in shown(there) if fits(part.sort, x.sort)):
-                    if substitute(claim.left, {x: point}) is there:
-                        return (bound, point) if conjuncts(substitute(guard, {x: point})) == allowed else None
+                point = instance(claim.left, x, shown(there), there)
+                if point is not None and conjuncts(substitute(guard, {x: point})) == allowed:
+                    return bound, point
     return None
+
+
+def instance(pattern: Term, x: n.Var, candidates: Iterable[Term], term: Term) -> Term | None:
+    """The candidate that makes the term of the pattern, when it is put for `x`."""
+    fitting = (candidate for candidate in candidates if fits(candidate.sort, x.sort))
+    return next((candidate for candidate in fitting if substitute(pattern, {x: candidate}) is term), None)
+
+
+def negated(condition: Term) -> Term:
+    if isinstance(condition, n.Not):
+        return condition.arg
+    return _OPPOSITES[type(condition)](*condition.args) if type(condition) in _OPPOSITES else ~condition
 
 
 def common_law(law: Term) -> Term | None:

@@ -8,7 +8,7 @@ from functools import cache
 from symbound.render import shapes
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.sorts import VECTOR
+from symbound.terms.sorts import INT, VECTOR
 from symbound.terms.substitution import body_at
 
 
@@ -28,9 +28,11 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
                 return tidy(body_at(function, arg))
             case n.Implies(n.TRUE, claim):
                 return claim
-            case n.Add(first, n.Add(second, third)):
+            case n.Sub(n.Sub(n.Var() as index, n.ONE), n.ONE) if index.sort == INT:
+                return index - 2
+            case n.Add(first, n.Add(second, third) as rest) if _is_short(rest):
                 return tidy(first + second + third)
-            case n.Mul(first, n.Mul(second, third) as rest) if not shapes.is_signed(rest):
+            case n.Mul(first, n.Mul(second, third) as rest) if _is_short(rest) and not shapes.is_signed(rest):
                 return tidy(first * second * third)
             case n.Neg(n.Mul(first, second) as product) if not shapes.is_signed(product):
                 return tidy(-first * second)
@@ -49,6 +51,11 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
         return term
 
     return tidy(term)
+
+
+def _is_short(run: Term) -> bool:
+    """Long sums and products are grouped so as to keep terms shallow, and stay so."""
+    return len(shapes.operands(run)) <= 8
 
 
 def _is_tall(term: Term) -> bool:

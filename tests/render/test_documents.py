@@ -100,6 +100,11 @@ def test_long_formulas_are_broken_to_fit(pdflatex):
     pdflatex(HOST % ("11pt", "", latex(*reports, *wide)))
 
 
+def test_a_very_long_or_deep_formula_is_printed():
+    assert latex("+".join(f"x_{k}/7" for k in range(600)), markdown=True).count(r"\frac") == 600
+    assert latex("(" * 25 + "a" + "/x)**2" * 25).count("x") == 25
+
+
 def test_a_users_macros_are_defined_in_a_standalone_document(pdflatex, tmp_path):
     (tmp_path / "mine.tex").write_text(
         HOST % ("12pt", r"\usepackage[hidelinks]{hyperref}\newcommand{\E}{\mathbb{E}}", "x")

@@ -101,6 +101,7 @@ def test_tidying_keeps_the_value():
 def test_different_variables_never_share_a_symbol():
     assert latex(m + real("n"), notation={"m": "n"}) == "n + n'"
     assert latex(total[i](i * real("i"))) == r"\sum_{i'=1}^m i' i"
+    assert latex("epsilon*lambda", notation={"ε": "t", "lambda": "s"}) == "t s"
     assert latex(n.Euler() * real("e")) == "e e'"
 
 
