@@ -12,7 +12,7 @@ from symbound.notes.formulas import general
 from symbound.notes.trees import bases, labels, show
 from symbound.read.syntax import Node
 
-_PARAMETERS = re.compile(
+PARAMETERS = re.compile(
     r"[abckmnpqrstdeijBCKLMNT]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa|pi"
 )
 _ESTIMATE = re.compile("_(hat|bar|tilde)")
@@ -128,7 +128,7 @@ def _guessed(average: Node, known: set[str], fixed: set[str], ranged: set[str], 
         or not (
             part.text in fixed
             or show(part) in ranged
-            or (_PARAMETERS.fullmatch(part.text.rstrip("'")) and (not part.args or len(part.text) == 1))
+            or (PARAMETERS.fullmatch(part.text.rstrip("'")) and (not part.args or len(part.text) == 1))
         )
     }
     if averaged_over(average) and bases(body) & known:

@@ -25,7 +25,7 @@ from symbound.verdict import Verdict
 if TYPE_CHECKING:
     from symbound.notes.textbook import Theorems
 
-DEFAULT_TIMEOUT = 5.0  # seconds for each step
+DEFAULT_TIMEOUT = 4.0  # seconds for each step
 
 File = str | os.PathLike[str]
 

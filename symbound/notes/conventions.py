@@ -99,7 +99,7 @@ def for_witness(problem: Problem, terms: Sequence[Term], read: set[str], *, typi
             continue
         if is_size:
             least = (100 if label[0] in "nmNT" else 2) if typical and not above and label not in valued else 1
-            yield from [_convention(variable >= least)] * (not above or least > 1 or not below)
+            yield from [_convention(variable >= least)] * (least > 1 or all(end is n.ZERO for end in below))
         elif _SMALL.fullmatch(label) or (
             not is_read and (_SMALL_IF_UNREAD.fullmatch(label) or variable in problem.atoms.values())
         ):

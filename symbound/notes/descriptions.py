@@ -32,8 +32,10 @@ _JOINTS: dict[Joint, str] = {
 }
 _NO_JOINT: Joint = ""
 _INTRODUCTION = re.compile(
-    rf"(?P<subject>{SLOTS}),? (?:(?:be|is|are|denotes?|has|have) |(?=i\.?i\.?d|independent))(?P<after>{_WORDS}{{0,6}}[a-z.-]+)"
-    rf"|(?P<before>{_WORDS}{{0,4}}(?:variables?|r\.?v\.?s?\.?|signs|i\.?i\.?d\.?|samples|draws|events)) (?P<object>{SLOTS})"
+    rf"(?P<subject>{SLOTS}),? (?:(?:be|is|are|denotes?|has|have) |(?=i\.?i\.?d|independent)(?!\S+ \w+s §))"
+    rf"(?P<after>{_WORDS}{{0,6}}[a-z.-]+)"
+    rf"|(?P<before>{_WORDS}{{0,4}}(?:variables?|r\.?v\.?s?\.?|signs|i\.?i\.?d\.?|samples|draws|events))"
+    rf" (?P<object>{SLOTS})"
 )
 _MOMENT = re.compile(
     r"(?<!sample )(?<!empirical )(mean|expectation|expected value|variance|standard deviation)s? "
@@ -53,7 +55,8 @@ def facts_in(sentence: Sentence, random: list[Node]) -> list[Fact]:
         *_averages(sentence, random),
     ]
     for found in cues.PARTICULAR.finditer(sentence.words):
-        facts += _unread(sentence, sentence.items(found[1] or found[2] or found[3]))
+        for inline in sentence.slots(found[1] or found[2] or found[3]):
+            facts += [] if any(fact.role == "definition" for fact in inline.facts) else _unread(sentence, inline.items)
     lasting, universal = sentence.has(cues.LASTING), sentence.has(cues.UNIVERSAL)
     return [replace(fact, lasting=lasting, universal=universal) for fact in facts]
 

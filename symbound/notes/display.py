@@ -152,7 +152,7 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
         elif text in (r"\underbrace", r"\overbrace"):
             inner, end = argument(pending, place)
             end = argument(pending, end + 1)[1] if spell(pending[end : end + 1]) in ("_", "^") else end
-            pending[place:end] = [Token("{", at), *inner, Token("}", at)]
+            pending[place:end] = inner
         elif text in ("^", "_") and result and sign_of(result[-1].text):
             place = argument(pending, place)[1]
         elif text == "{" and spell(pending[place + 1 : place + 2]) == "}" and sign_of(pending[place].text):
@@ -307,9 +307,11 @@ def _ends_formula(row: list[Token], place: int, chain: Chain) -> bool:
 
 
 def _is_range(rest: list[Token]) -> bool:
-    """Whether what follows a formula looks like `x > 0` or `0 < x < 1`."""
+    """Whether what follows a formula looks like `x > 0`, `0 < x < 1` or `i = 1, ..., n`."""
     first = split(rest, *_GAPS)[0]
     signs = [sign_of(token.text) or standard(token.text) for token, depth in depths(first) if depth == 0]
+    if "=" in signs:
+        return bool(re.match(r"\\?[A-Za-z]+(_\w)?=", spell(first))) and (len(first) <= 9 or "," in signs)
     return "in" in signs or (len(first) <= 9 and any(sign in RELATIONS for sign in signs))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symbound.kernel.normal import normal
 from symbound.notes.cases import Case
 from symbound.notes.context import quantities
 from symbound.notes.facts import RELATION_ROLES
@@ -37,7 +38,7 @@ def ranges_read(problem: Problem) -> set[str]:
 
 def is_identity(problem: Problem) -> bool:
     """Whether the step equates two expressions in the same quantities: then their ranges hardly matter."""
-    left, right = map(problem.plain, problem.claim.args)
+    left, right = _sides(problem.plain(problem.claim))
     has_value = any(fact.role == "doubt" and fact.node.signs == ("=",) for fact in problem.related)
     return isinstance(problem.claim, n.Eq) and left.free == right.free and not has_value
 
@@ -54,7 +55,7 @@ def check_facts(problem: Problem) -> None:
 
 def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
     """Whether every range was read. If one was not, both sides must have the same letters."""
-    left, right = map(_letters, claim.args)
+    left, right = map(_letters, _sides(claim))
     letters = left | right
     for premise in problem.premises:
         # A letter that is defined or bounded by others is only as well read as they are.
@@ -94,14 +95,15 @@ def _check_ties(case: Case, problem: Problem, left: set[str], right: set[str]) -
 def check_atoms(problem: Problem, premises: Sequence[Premise]) -> None:
     """Named quantities may take any values only if there is one, or if they are mere names in an identity."""
     claim = problem.plain(problem.claim)
-    atoms: dict[Term, n.Var] = {term: atom for term, atom in problem.atoms.items() if atom in claim.free}
-    atoms |= {variable: variable for variable in claim.free if variable in problem.translator.unknowns}
+    left, right = (side.free for side in _sides(claim))
+    atoms: dict[Term, n.Var] = {term: atom for term, atom in problem.atoms.items() if atom in left | right}
+    atoms |= {variable: variable for variable in left | right if variable in problem.translator.unknowns}
     sizes = [variable for variable in claim.free if variable in problem.translator.sizes]
     if len(sizes) > 1 and not is_identity(problem):
         raise Doubt(f"how {min(map(str, sizes))} and {max(map(str, sizes))} are related was not read")
     are_names = all(isinstance(term, n.App) and not term.height for term in atoms) and is_identity(problem)
     for atom in atoms.values():
-        if any(atom not in side.free for side in claim.args) or (len(atoms) > 1 and not are_names):
+        if atom not in left & right or (len(atoms) > 1 and not are_names):
             raise Doubt(f"the meaning of {atom} was not read")
     foreign = {*problem.atoms.values(), *problem.translator.unknowns} - claim.free
     vague = [fact for fact in problem.lost if fact.role not in ("statement", "doubt")]
@@ -130,6 +132,12 @@ def check_model(problem: Problem, terms: Sequence[Term]) -> None:
             raise Doubt(f"{show(fact.node)} ({fact.origin}) was not understood")
     if any(not need.free <= set(free) for need in problem.needs):
         raise Doubt("an index may lie outside its sample")
+
+
+def _sides(claim: Term) -> Sequence[Term]:
+    """The sides; without the letters that cancel, if an equation then has the same ones on both."""
+    left, right = map(normal, claim.args)
+    return (left, right) if isinstance(claim, n.Eq) and left.free == right.free and left.free else claim.args
 
 
 def _letters(term: Term) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,10 +19,19 @@ from symbound.read.syntax import Node
 from symbound.terms import nodes as n
 from symbound.verdict import Verdict
 
+_FOR_WITNESSES = 0.3  # the share of the time that attempts at a proof cannot use up
+_FIRST_ROUND = 4.0  # seconds: a long time limit must not delay an easy witness
 _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 
 def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Finding:
+    try:
+        return _judge(case, seconds, theorems)
+    except (InputError, RecursionError) as error:  # one step never stops the rest
+        return Finding(Verdict.SKIPPED, case.excuse or f"unread: {error}")
+
+
+def _judge(case: Case, seconds: float, theorems: Theorems | None) -> Finding:
     problems, error = dict[Node, Problem](), ""
     for reading in case.readings:
         try:
@@ -34,28 +44,33 @@ def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Findi
     skipped = Finding(Verdict.SKIPPED, case.excuse, problem.claim, show(reading))
     if repeated := _repeated(reading, problem):
         return replace(skipped, reason=f"it repeats {repeated}")
-    # What looks like no claim, and is about things that the text leaves unexplained, seldom has a proof.
-    is_unlikely = case.excuse and problem.claim.free & problem.translator.unknowns
-    attempts = Attempts(seconds / 2 if is_unlikely else seconds, theorems)
     base = f"log has base {case.log_base}" if case.log_base else "log is natural (convention)"
     notes = (base,) * has_plain_log(*case.readings)
-    for attempt in (attempts.as_algebra, attempts.in_full):
-        for reading, each in problems.items():
-            if found := attempt(each):
-                chosen = (f"of its readings, {show(reading)} is meant",) * (len(problems) > 1)
-                return replace(found, formula=each.claim, read_as=show(reading), assumed=found.assumed + notes + chosen)
-    refutation = Refutation(case, attempts.end)
-    if alarm := refutation.find():
-        witness, assumed = alarm.counterexample, (*alarm.assumed, *notes)
-        return replace(
-            skipped, verdict=witness.verdict, reason=witness.explanation, assumed=assumed, counterexample=witness
-        )
+    # What looks like no claim, and is about things that the text leaves unexplained, seldom has a proof.
+    is_unlikely = case.excuse and problem.claim.free & problem.translator.unknowns
+    for budget in (seconds,) if seconds < 2 * _FIRST_ROUND else (_FIRST_ROUND, seconds - _FIRST_ROUND):
+        attempts = Attempts(budget * (0.3 if is_unlikely else 1 - _FOR_WITNESSES), seconds, theorems)
+        if proof := _proof(problems, attempts):
+            return replace(proof, assumed=proof.assumed + notes)
+        refutation = Refutation(case, max(attempts.end, time.monotonic()) + _FOR_WITNESSES * budget)
+        if alarm := refutation.find():
+            witness, assumed = alarm.counterexample, (*alarm.assumed, *notes)
+            return Finding(witness.verdict, witness.explanation, problem.claim, show(reading), assumed, witness)
     if case.excuse and not (case.excuse == STATEMENT and refutation.is_all_read and attempts.may_hold):
         return skipped
     assumed = (*dict.fromkeys(premise.text for premise in problem.premises), *notes)
     return replace(
         skipped, verdict=Verdict.UNKNOWN, reason=_why_unknown(case, problem, attempts, refutation), assumed=assumed
     )
+
+
+def _proof(problems: dict[Node, Problem], attempts: Attempts) -> Finding | None:
+    for attempt in (attempts.as_algebra, attempts.in_full):
+        for reading, problem in problems.items():
+            if found := attempt(problem):
+                chosen = (f"of its readings, {show(reading)} is meant",) * (len(problems) > 1)
+                return replace(found, formula=problem.claim, read_as=show(reading), assumed=found.assumed + chosen)
+    return None
 
 
 def _why_unknown(case: Case, problem: Problem, attempts: Attempts, refutation: Refutation) -> str:

@@ -17,11 +17,12 @@ from symbound.read.text import read_text
 _LINE = r"(?:[^\n]|\n(?![ \t]*\n))"  # any character but a paragraph break
 _PIECE = re.compile(
     rf"""(?P<comment><!--(?s:.*?)-->|^%+\s*symbound\s*:.*)
-    | (?P<code>(?P<ticks>`+)(?!`){_LINE}+?(?<!`)(?P=ticks)(?!`)|<(?P<tag>pre|code|script|style)\b(?s:.*?)</(?P=tag)>|\\\$)
+    | (?P<code>(?P<ticks>`+)(?!`){_LINE}+?(?<!`)(?P=ticks)(?!`)
+        |<(?P<tag>pre|code|script|style)\b(?s:.*?)</(?P=tag)>|\\\$)
     | \$\$(?P<dollars>(?:(?!\n\#+\ )(?s:.))+?)\$\$
     | \\\\?\[(?P<brackets>{_LINE}+?)\\\\?\]
     | (?P<environment>\\begin\{{(?P<name>{DISPLAYS})\}}(?s:.*?))\\end\{{(?P=name)\}}
-    | \$`?(?P<inline>(?:\\.|(?![$\\]){_LINE})+?)`?\$(?!\d)
+    | \$(?!\d[^$]*\s\$)`?(?P<inline>(?:\\.|(?![$\\]){_LINE})+?)`?\$(?!\d)
     | \\\\?\((?P<parentheses>{_LINE}+?)\\\\?\)
     | ^[ \t]*(?P<definition>\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*)
     | (?P<run_in>(?<=\n\n)(?=\*\*[^*\n]+\*\*))

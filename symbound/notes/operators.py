@@ -21,6 +21,7 @@ _OPERATORS = {word: word for word in ("E", "P", "Var", "Cov", "sd")} | {
 }
 _FONT = r"\\(?:operatorname|text[a-z]*|mbox|math(?:bb|bf|rm|sf)|rm|bf)"
 _OPERATOR = re.compile(rf"\{{*(?:{_FONT}\{{*)+([A-Za-z]+|1)\}}*|\\?(Pr|[Vv]ar|Cov|E|P|1|I)")
+_OPENS_OPERATOR = re.compile(rf"{_FONT}|\\Pr|[{{PVvCE1I]")
 
 
 class OperatorParser(ListParser):
@@ -28,6 +29,8 @@ class OperatorParser(ListParser):
 
     def _operator_word(self) -> tuple[str, bool, int] | None:
         """The operator at hand, whether its font makes it one for certain, and the place after it."""
+        if not _OPENS_OPERATOR.match(self.peek()):
+            return None
         for end in range(min(self.place + 14, len(self.tokens)), self.place, -1):
             written = spell(self.tokens[self.place : end])
             found = _OPERATOR.fullmatch(written) if written.count("{") == written.count("}") else None

@@ -31,7 +31,9 @@ _UNKNOWN = Answer(Verdict.UNKNOWN)
 
 
 class Attempts:
-    def __init__(self, seconds: float, theorems: Theorems | None) -> None:
+    def __init__(self, seconds: float, limit: float, theorems: Theorems | None) -> None:
+        """`seconds` is for these attempts, and `limit` for the whole step."""
+        self.limit = limit
         self.seconds, self.theorems, self.end = seconds, theorems, time.monotonic() + seconds
         self.may_hold = False  # whether some attempt ended with neither a proof nor a witness
 
@@ -41,14 +43,16 @@ class Attempts:
     def as_algebra(self, problem: Problem) -> Finding | None:
         claim = problem.plain(problem.claim)
         domain = [Premise(part, _DEFINED) for part in plain_domain(claim)]
-        share = 0.5
+        share = 0.7
         for premises in _growing(problem, claim):
             answer = decide(claim, _terms(premises), self.share(share))
             if domain and (answer.verdict == Verdict.UNDEFINED or "that it is defined" in answer.reason):
                 premises = premises + domain
                 answer = decide(claim, _terms(premises), self.share(share))
             if answer.verdict == Verdict.ERROR or (answer and answer.reason):
-                premises = self._consistent(premises)
+                premises, clashing = self._consistent(premises), premises
+                if any(part in clashing and part not in premises for part in domain):
+                    return None
                 answer = decide(claim, _terms(premises), self.share(share))
             if answer.verdict == Verdict.PROVED and not answer.reason:
                 return _proved(problem, answer, claim, premises, modelled=False)
@@ -66,7 +70,7 @@ class Attempts:
         given = list(dict.fromkeys([*_terms(premises), *declared_conditions([claim])]))
         if find_world(claim, given, time.monotonic() + self.share(0.1), attempts=25):
             return None
-        theorem = Textbook(claim, given, self.theorems, self._stopping_the_clock).prove(self.share(0.55))
+        theorem = Textbook(claim, given, self.theorems, self._stopping_the_clock).prove(self.share(0.8))
         answer = accept(theorem, claim, given) if theorem else _UNKNOWN
         if answer.verdict == Verdict.PROVED and not self._is_vacuous(given):
             return _proved(problem, answer, claim, premises, modelled=True)
@@ -78,7 +82,7 @@ class Attempts:
         serving.renew(_LOADING)
         load()
         self.end += time.monotonic() - start
-        serving.renew(self.end - time.monotonic() + GRACE)
+        serving.renew(self.limit + GRACE)
 
     def _is_vacuous(self, given: Sequence[Term]) -> bool:
         if meet(given, time.monotonic() + self.share(0.05)) is not None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from symbound.notes.algebra import OUTCOME, Algebra, successor
-from symbound.notes.cast import averaged_over, own_draw
+from symbound.notes.cast import PARAMETERS, averaged_over, own_draw
 from symbound.notes.trees import bases, labels, name, renamed, show, symbols
 from symbound.read.meaning import Meaning
 from symbound.read.syntax import FormulaError, Node
@@ -87,7 +87,7 @@ class Translator(Algebra):
         elif node.args[1:] and self.cast.has_subscripts_of_two_kinds:
             raise FormulaError("not read", node.at)
 
-        is_vague = any(part.kind == "apply" or show(part) in self.bound for part in symbols(body))
+        is_vague = any(part.kind != "chance" and not self._is_constant(part) for part in symbols(body))
 
         def mean(term: Term) -> Term:
             if term.free.isdisjoint(sources) and (is_vague or not self._sources):
@@ -107,6 +107,9 @@ class Translator(Algebra):
         centred = [term - mean(term) for term in terms]
         moment = mean(centred[0] * centred[1] if node.text == "Cov" else centred[0] ** 2)
         return n.Sqrt(moment) if node.text == "sd" else moment
+
+    def _is_constant(self, part: Node) -> bool:
+        return part.kind == "name" and show(part) not in self.bound and bool(PARAMETERS.fullmatch(part.text))
 
     def _expect(self, source: n.Var, point: n.Var, law: Term, body: Term) -> Term:
         """A function of a variable with two values is affine in it, so its mean follows from the variable's."""

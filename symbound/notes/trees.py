@@ -52,7 +52,7 @@ def _text(node: Node, level: int) -> str:
             f"{gap}{sign}{gap}{show(arg, level + 1)}" for sign, arg in zip(signs, args[1:], strict=True)
         )
     if kind == "power":
-        return f"{show(args[0], _ATOM)}^{show(args[1], _ATOM)}"
+        return f"{show(args[0], _ATOM)}**{show(args[1], _ATOM)}"
     if kind in ("negative", "not"):
         return ("-" if kind == "negative" else "not ") + show(args[0], level)
     if kind == "opaque" or not args:

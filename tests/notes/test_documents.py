@@ -1,0 +1,177 @@
+"""Finding the steps in each kind of file, without judging them."""
+
+import json
+import random
+
+import pytest
+
+from symbound.errors import InputError
+from symbound.notes.check import read_document
+from symbound.notes.problem import Problem
+from symbound.notes.steps import find_cases
+from symbound.notes.trees import show
+
+
+def steps(path, text=None, **options):
+    """Each step's line, and the step as it is read, or else why it is not."""
+    if text is not None:
+        path.write_text(text, encoding="utf-8")
+    document = read_document(path, **options)
+    cases = find_cases(document, [])
+    return [(document.place(case.at).line, show(case.readings[0]) if case.readings else case.excuse) for case in cases]
+
+
+DISPLAYS = [
+    (r"\begin{equation}\label{a} a = b \tag{1}. \end{equation}", ["a = b"]),
+    (r"\begin{eqnarray*} a & \leq & b \nonumber \\ & = & c, \end{eqnarray*}", ["a <= b", "b = c"]),
+    (r"\begin{gather} a = b \\[2pt] c < d \end{gather}", ["a = b", "c < d"]),
+    (r"\begin{multline} a = b \\ + c \\ \ge d \end{multline}", ["a = b + c", "b + c >= d"]),
+    (r"\[ \begin{split} a &= b \\ &\quad - c \\ &\overset{(i)}{\le} d \end{split} \]", ["a = b - c", "b - c <= d"]),
+    (r"\begin{align} a &= b & 2c &= d \\ x &= y && \text{(by $p = q$)} \end{align}", ["a = b", "2*c = d", "x = y"]),
+    (r"\begin{alignat}{2} a &= b \quad && (\text{Jensen}) \\ &\stackrel{!}{=} c \end{alignat}", ["a = b", "an approximation"]),
+    (r"$$ a = \left( b \right. \\ \left. + c \right) $$", ["a = b + c"]),
+    (r"\[ a = \underbrace{b + c}_{= d} \boxed{+ 1} \quad\text{and}\quad x {}={} y \]", ["a = b + c + 1", "x = y"]),
+    (r"\[ a \le b, \quad \forall t > 0 \]", ["a <= b", "a side condition"]),
+    (r"\[ a = b \] so \[ \le c \]", ["a = b", "b <= c"]),
+    (r"\[ \Pr[X = 1] = \sum_{i=1}^n a_i + b_i - c \]", ["P(X = 1) = sum[i in 1..n](a_i + b_i) - c"]),
+    (r"\[ x_1 + x_2 + \cdots + x_n = \hat R_S(h) \]", ["sum[i in 1..n](x_i) = R_hat_S(h)"]),
+    ("\\[ a = b % = c\n \\]\n% \\[ d = e \\]\n50\\% of $x = y$", ["a = b"]),
+    (r"\begin{verbatim} \[ a = b \] \end{verbatim} \verb|$$| \iffalse \[ c = d \] \fi \[ x = y \]", ["x = y"]),
+    (r"\begin{document} \[ a = b \] \end{document} \[ c = d \]", ["a = b"]),
+    (r"\newcommand{\al}[1]{\begin{align}#1\end{align}} \al{a &= b}", ["a = b"]),
+    (r"\def\be{\begin{equation}} \def\ee{\end{equation}} \be a = b \ee", ["a = b"]),
+    (r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} a = b \end{eq}", ["a = b"]),
+    (r"\newcommand\p[2][2]{(#2)^{#1}} \[ \p{a+b} = \p[3]c \]", ["(a + b)**2 = c**3"]),
+    (r"\let\root\sqrt \renewcommand{\sqrt}[1]{\root{#1}} \[ \sqrt{a} = b \]", ["sqrt(a) = b"]),
+    (r"\DeclarePairedDelimiter\ceil{\lceil}{\rceil} \[ \ceil*{a} \ge \ceil[\big]{b} \]", ["ceil(a) >= ceil(b)"]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), DISPLAYS)
+def test_latex(tmp_path, text, expected):
+    assert [step for _, step in steps(tmp_path / "a.tex", text)] == expected
+
+
+MARKDOWN = r"""---
+title: $$ p = q $$
+---
+It costs $5, or $6. $\newcommand{\half}{\frac12}$
+
+```python
+"$$ p = q $$"
+```
+
+    $$ p = q $$
+
+`$$ p = q $$` <!-- $$ p = q $$ -->
+
+> $$
+> a
+> = \half
+> $$
+
+```math
+x\_1 \le b
+```
+
+1. item
+
+    \begin{align}
+    c &< d
+    \end{align}
+"""
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.qmd", "a.Rmd"])
+def test_markdown(tmp_path, name):
+    assert steps(tmp_path / name, MARKDOWN) == [(16, "a = 1/2"), (20, "x_1 <= b"), (26, "c < d")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_encodings_keep_the_line(tmp_path, encoding, ending):
+    (tmp_path / "a.tex").write_bytes(f"Hölder{ending}\\[ a{ending}= b \\]".encode(encoding))
+    assert steps(tmp_path / "a.tex") == [(3, "a = b")]
+
+
+def test_notebooks_give_cell_and_line(tmp_path):
+    cells = [
+        {"cell_type": "code", "source": ["'$$ p = q $$'"]},
+        {"cell_type": "markdown", "source": ["So\n", "$$ a = b $$"]},
+    ]
+    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": cells}))
+    document = read_document(tmp_path / "a.ipynb")
+    assert [document.place(case.at)[1:4] for case in find_cases(document, [])] == [(2, 2, 6)]
+
+
+def test_included_files_and_macro_files(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/one.tex").write_text("\n\\[ \\x = \\y \\]")
+    (tmp_path / "own.sty").write_text(r"\def\x{a}")
+    (tmp_path / "macros.tex").write_text(r"\def\y{b}")
+    (tmp_path / "a.tex").write_text(r"\usepackage{amsmath,own} \input{parts/one} \input{gone} \[ c = d \] $x")
+    document = read_document(tmp_path / "a.tex", [tmp_path / "macros.tex"])
+    found = [(str(document.place(case.at)), case.latex) for case in find_cases(document, [])]
+    assert found == [(f"{tmp_path / 'parts/one.tex'}:2", "a = b"), (f"{tmp_path / 'a.tex'}:1", "c = d")]
+    assert [warning.partition(":1: ")[2] for warning in document.warnings] == [
+        "cannot find the included file gone",
+        "this $ is never closed",
+    ]
+
+
+def test_a_comment_beside_a_line_skips_that_line(tmp_path):
+    text = "\\begin{align} a &= b \\\\\n &= c % symbound: skip\n \\end{align}\n\\[ x = y \\] % symbound: skip\n\\[ u = v \\]"
+    skipped = "a comment says to skip it"
+    assert [step for _, step in steps(tmp_path / "a.tex", text)] == ["a = b", skipped, skipped, "u = v"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.tex", "\\def\\a{\\b}\\def\\b{\\a}\n$\\a$", r"a.tex:2: the macro \\[ab] never stops"),
+        ("a.tex", r"\def\a#1{\a{#1#1}} \a x", "never stops"),
+        ("a.md", r"$\newcommand{\a}{x\a}$ $$\a = 1$$", "never stops"),
+        ("a.tex", r"\input{a}", "cycle: .*a.tex -> .*a.tex"),
+        ("a.tex", "% symbound: givn x", "a.tex:1: .* `given COND`"),
+        ("a.md", "\n<!-- symbound: given x > -->", "a.md:2: column 4"),
+        ("a.tex", "% symbound: given x + 1", "not a condition"),
+        ("a.ipynb", "{", "a.ipynb:1: this is not a notebook"),
+        ("a.ipynb", '{"cells": [3]}', "not a notebook"),
+        ("a.docx", "", "must end in"),
+    ],
+)
+def test_bad_input_names_the_place(tmp_path, name, text, message):
+    with pytest.raises(InputError, match=message):
+        steps(tmp_path / name, text)
+
+
+@pytest.mark.parametrize("opening", ["(", "a(1+", r"\E[", "{", r"\sum_i ", r"\frac1{", "x_{"])
+def test_deep_nesting_spoils_one_step_only(tmp_path, opening):
+    closing = {"(": ")", "a": ")", "[": "]", "{": "}"}.get(opening[0] if opening[0] in "(a" else opening[-1], "")
+    found = steps(tmp_path / "a.tex", rf"\[ {opening * 500} x {closing * 500} = 1 \] \[ a = b \]")
+    assert found[0][1].startswith("unread") and found[1] == (1, "a = b")
+
+
+def test_mutated_notes_never_crash(tmp_path):
+    rng = random.Random(3)
+    prose = [
+        r"Let $X_1, \dots, X_n$ be i.i.d. in $[0,1]$ with mean $\mu$, and $f(x) = x^2$ for $\delta \in (0,1)$, $i = 1, \dots, n$.",
+        r"\[ \E_{z \sim D}\sup_{h \in H} |\hat R(h)| \le \Var(\sum_{i \ne j} X_i) + \frac{d}{dx} f'(x) \|u\|_2 \langle u, v\rangle \]",
+        r"\[ \Pr[\exists i \in \{1, \dots, n\}: X_i > t] = \max_{1 \le i \le n} \mathbf 1\{X_i = 0\} \int_0^1 x\,dx \iff a < b \]",
+    ]  # fmt: skip
+    pieces = [*"{}[]()$&^_=,|. ", r"\\", r"\text{", r"\dots", r"\in", r"\E", r"\sum", r"\quad", r"\def", r"\left"]
+    translated = 0
+    for _ in range(150):
+        text = " ".join([*prose, rng.choice(DISPLAYS)[0]])
+        for _ in range(rng.randint(1, 5)):
+            place = rng.randrange(len(text))
+            text = text[:place] + rng.choice(["", *pieces]) + text[place + rng.choice([0, 1, 4]) :]
+        path = tmp_path / rng.choice(["a.tex", "a.md"])
+        path.write_text(text)
+        for case in find_cases(read_document(path), []):
+            for reading in case.readings[:1]:
+                try:
+                    translated += bool(Problem(reading, case.facts, "", widely=rng.random() < 0.5))
+                except InputError:
+                    continue
+    assert translated > 150

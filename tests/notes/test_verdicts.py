@@ -1,0 +1,123 @@
+"""Small documents with the verdict that each step must get. The labels are model-labelled.
+
+P proved, R refuted, D undefined, U unknown, S skipped; `-` neither proved nor an alarm; `.` anything but an alarm.
+"""
+
+import pytest
+
+from symbound import catalogue
+from symbound.notes import check_notes
+
+LETTERS = {"proved": "P", "refuted": "R", "undefined": "D", "unknown": "U", "skipped": "S"}
+ALLOWED = {"-": "US", ".": "PUS"}
+
+ERRORS = {
+    "square": (r"Let $a, b \in \mathbb{R}$. Expanding, \[ (a+b)^2 = a^2 + ab + b^2 \]", "R"),
+    "no prose at all": (r"\[ (x+1)^2 = x^2 + 2x + 1 = x(x+1) + 1 \]", "PR"),
+    "wrong direction": (r"For $x \in (0,1)$ and $n \ge 1$ we have \[ (1-x)^n \ge e^{-nx} \]", "R"),
+    "chosen value": (r"Let $t, \sigma > 0$. With $\lambda = t/\sigma^2$ we get \[ -\lambda t + \frac{\lambda^2\sigma^2}{2} = -\frac{t^2}{\sigma^2} \]", "R"),
+    "value after the display": (r"Let $t > 0$. Then \[ \lambda^2 - 2\lambda t = -2t^2, \] where $\lambda = t$.", "R"),
+    "badly solved": (r"Let $\delta \in (0,1)$, $\epsilon > 0$, $m \ge 1$. Set $\delta = 2e^{-2m\epsilon^2}$. Solving for $\epsilon$ gives \[ \epsilon = \sqrt{\frac{\ln(2/\delta)}{m}} \]", "R"),
+    "bad implication": (r"Let $\delta \in (0,1)$, $\epsilon > 0$, $m \ge 1$. Then \[ e^{-m\epsilon} \le \delta \iff m \le \frac{1}{\epsilon}\ln\frac1\delta \]", "SR"),
+    "sum": (r"Let $n \ge 1$ be an integer. Then \[ \sum_{i=1}^n i = \frac{n(n-1)}{2} \]", "R"),
+    "dots": (r"Let $n \ge 1$ be an integer. Then \[ 1 + 2 + \dots + n = \frac{n^2}{2} \]", "R"),
+    "prime": (r"Let $u > 0$ and define $\phi(u) = u\ln u$. Then \[ \phi'(u) = \ln u \] and \[ \phi''(u) = \frac1u \]", "R."),
+    "size of a class": (r"Let $\delta \in (0,1)$ and let $\mathcal H$ be finite. Then \[ \ln\frac{2|\mathcal H|}{\delta} = \ln|\mathcal H| + \ln\frac1\delta \]", "R"),
+    "named quantity": (r"Hence \[ d(h) = R(h)(1-\eta) + (1-R(h))\eta = \eta + R(h)(1-\eta) \]", "SR"),
+    "never defined": (r"Let $\delta \in (0,1)$. Then \[ \sqrt{4\ln\delta} = 2\sqrt{\ln\delta} \]", "D"),
+    "spanish": (r"Sea $x \in (0,1)$ y sea $y = 2x$. Entonces \[ x + y = 3x \le 2 \]", "PR"),
+    "letters reused": (r"\section{A} Let $x \ge 1$. Then \[ x \le x^2 \] \section{B} Let $x \in (0,1)$. Then \[ x \le x^2 \]", "PR"),
+    "letters reused at once": ("Let $x \\ge 1$. Then \\[ x \\le x^2. \\]\n\nNow let $x \\in (0,1)$. Then \\[ x \\le x^2 \\]", "PR"),
+    "hypotheses of the theorem": (r"\begin{lemma} Let $x \ge 2$. Then $f$ is good. \end{lemma} \begin{proof} \[ x^2 \ge 2x \ge 5 \] \end{proof}", "PR"),
+    "variance": (r"Let $X$ be a random variable with mean $\mu$ and variance $\sigma^2$. Then \[ \E[X^2] = \sigma^2 - \mu^2 \]", "R"),
+    "scaled variance": (r"Let $X$ be a random variable with finite variance and $a \in \R$. Then \[ \Var(aX) = a\Var(X) \]", "R"),
+    "jensen reversed": (r"Let $X$ be a bounded random variable. By Jensen's inequality, \[ \E[e^{X}] \le e^{\E[X]} \]", "R"),
+    "markov without a sign": (r"Let $X$ be a random variable with finite mean and let $t>0$. Then \[ \Pr[X \ge t] \le \frac{\E[X]}{t} \]", "R"),
+    "dependent product": (r"Let $X$ and $Y$ be bounded random variables. Then \[ \E[XY] = \E[X]\,\E[Y] \]", "R"),
+    "union": (r"Let $A$ and $B$ be events. Then \[ \Pr(A \cup B) = \Pr(A) + \Pr(B) \]", "R"),
+    "variance of a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$ and let $\bar X = \frac1n\sum_{i=1}^n X_i$. Then \[ \Var(\bar X) = \frac{\sigma^2}{n^2} \]", "R"),
+    "coin": (r"Let $p \in (0,1)$, $\lambda \in \R$ and $X \sim \mathrm{Bernoulli}(p)$. Then \[ \E[e^{\lambda X}] = 1 + pe^\lambda \]", "R"),
+    "signs": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. Then \[ \E\Big[\Big(\sum_{i=1}^n \sigma_i\Big)^2\Big] = n^2 \]", "R"),
+    "sequence": (r"Let $a_1,\dots,a_n$ be real numbers and $c \in \R$. Then \[ \sum_{i=1}^n (a_i + c) = c + \sum_{i=1}^n a_i \]", "R"),
+    "vectors": (r"Let $u, v \in \R^d$. Then \[ \|u - v\|^2 = \|u\|^2 + \|v\|^2 - \langle u, v\rangle \]", "R"),
+    "every reading fails": (r"Let $m \ge 3$. Then \[ 1/2m = m^2 \]", "R"),
+}  # fmt: skip
+
+RIGHT = {
+    "linearity": (r"\[ \mathbb{E}[2X + Y] = 2\mathbb{E}[X] + \mathbb{E}[Y] \]", "P"),
+    "variance": (r"Let $X$ be a random variable with mean $\mu$. \[ \Var(X) = \E(X-\mu)^2 = \E[X^2] - \mu^2 \]", "PP"),
+    "markov": (r"Let $X \ge 0$ be a random variable and $t > 0$. Then \[ P(X \ge t) \le \frac{E[X]}{t} \]", "P"),
+    "chebyshev": (r"Let $X$ be a random variable with mean $\mu$ and variance $\sigma^2$. For $t>0$, \[ \Pr[|X-\mu| \ge t] \le \frac{\sigma^2}{t^2} \]", "P"),
+    "jensen": (r"Let $X$ be a bounded random variable. Then \[ e^{\E X} \le \E e^X \]", "P"),
+    "two events": (r"\[ \Pr(A \cup B) \le \Pr(A) + \Pr(B) \]", "P"),
+    "union bound": (r"\[ \Pr[\exists h \in H: |\hat R(h) - R(h)| > \epsilon] \le \sum_{h \in H} \Pr[|\hat R(h) - R(h)| > \epsilon] \]", "P"),
+    "union of events": (r"\[ \Pr\Big(\bigcup_{i=1}^n A_i\Big) \le \sum_{i=1}^n \Pr(A_i) \]", "P"),
+    "hoeffding": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with values in $[0,1]$ and mean $\mu$, and let $\epsilon>0$. Then \[ \Pr\Big[\frac1n\sum_{i=1}^n X_i - \mu \ge \epsilon\Big] \le e^{-2n\epsilon^2} \]", "P"),
+    "independent pair": (r"Let $X$ and $Y$ be independent random variables. Then \[ \E[XY] = \E[X]\E[Y] \]", "P"),
+    "mean of a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with mean $\mu$. Then \[ \E\Big[\frac{X_1 + \dots + X_n}{n}\Big] = \frac1n\sum_i \E X_i = \mu \]", "PP"),
+    "coin": (r"Let $X \sim \mathrm{Bernoulli}(p)$. Then \[ \E[e^{\lambda X}] = 1 - p + pe^\lambda \le e^{p(e^\lambda - 1)} \]", "PP"),
+    "supremum": (r"\[ \sup_{f \in \mathcal F} A(f) + B(f) \le \sup_{f \in \mathcal F} A(f) + \sup_{f \in \mathcal F} B(f) \]", "P"),
+    "vectors": (r"\[ \|u - v\|_2^2 = \|u\|^2 + \|v\|^2 - 2u^\top v \]", "P"),
+    "derivative": (r"For $x > 0$, \[ \frac{\mathrm d}{\mathrm dx} x\ln x = 1 + \ln x \]", "P"),
+    "side condition": (r"\[ \ln(1+x) \le x \quad \text{for all } x > -1. \]", "PS"),
+    "reason column": (r"\begin{align} x^2 &\ge x && (x \ge 1) \\ &\overset{(a)}{\ge} 0 && \text{since $x \ge 1$} \end{align}", "PP"),
+    "one reading holds": (r"Let $\delta \in (0,1)$. Then \[ \log 1/\delta = -\log\delta \]", "P"),
+    "thai": (r"ให้ $m \ge 2/\epsilon^2$ จะได้ว่า \[ \frac{1}{\epsilon^2 m} \le \frac12 \]", "P"),
+    "given in a comment": ("% symbound: given x > 1\n\\[ x^3 > x \\]", "P"),
+    "base in a comment": ("% symbound: log base 2\n\\[ \\log 8 = 3 \\]", "P"),
+    "cited equation": (r"\begin{definition} It is tame if \begin{equation}\label{t} \E e^{sX} \le e^{s^2} \end{equation} \end{definition} \begin{align} 2\E e^{sX} &\le 2e^{s^2} && \text{by \eqref{t}} \end{align}", "SP"),
+    "implication": (r"\[ e^{-m\epsilon} \le \delta \iff m \ge \frac{1}{\epsilon}\ln\frac1\delta \]", "SP"),
+}  # fmt: skip
+
+NO_CLAIMS = {
+    "definition": (r"Define \[ \epsilon = \sqrt{\frac{\ln(2/\delta)}{2m}} \] and \[ g(x) := x^2. \]", "SS"),
+    "new definition": (r"Let $t>0$ and $\lambda = t$. Then we have a bound. A better one has \[ \lambda = 2t \]", "S"),
+    "goal": (r"Let $m \ge 1$, $\epsilon > 0$. We want \[ 2e^{-2m\epsilon^2} \le 0.05 \]", "S"),
+    "untied sides": (r"Let $m \ge 1$, $\epsilon, \delta \in (0,1)$. Then \[ 2e^{-2m\epsilon^2} \le \delta \]", "-"),
+    "sample size": (r"Let $m \ge 1$, $\epsilon, \delta \in (0,1)$. The bound is useful for \[ m \ge \frac{\ln(1/\delta)}{\epsilon} \]", "-"),
+    "equation to solve": (r"Let $x \in \R$. The fixed points solve \[ x^2 = 2x \]", "-"),
+    "stationary point": (r"Let $\lambda, t>0$. At the optimum \[ \frac{d}{d\lambda}(\lambda^2 - \lambda t) = 2\lambda - t = 0 \]", "P-"),
+    "supposition": (r"Let $x > 0$. Suppose that \[ x^2 \le x. \] Then \[ x^3 \le 1 \]", "SP"),
+    "asymptotic": (r"\[ \frac{\ln n}{n} = O(1/\sqrt n), \qquad 1 + x \approx e^x \]", "SS"),
+    "large enough": (r"Let $n \ge 1$. Then \[ 10\ln n \le n \] for $n$ large enough.", "-"),
+    "some constant": (r"Let $n \ge 1$. For some constant $C > 0$ we have \[ 3n + 5 \le Cn \]", "-"),
+    "known to be false": (r"Let $a, b > 0$. It is a common mistake to write \[ \sqrt{a+b} = \sqrt a + \sqrt b \]", "-"),
+    "assumes itself": (r"Assume that $x + y \le 1$. Then \[ x + y \le 1 \]", "S"),
+    "statement in its own proof": (r"\begin{theorem} \[ R(h) \le \epsilon \] \end{theorem} \begin{proof} \[ 2R(h) \le 2\epsilon \] \end{proof}", "S-"),
+    "unread range": (r"\[ x^2 \le x \]", "U"),
+    "range in words": (r"As $x$ is a probability, \[ x^2 + x \le 2x \]", "-"),
+    "bits": (r"The labels are bits, so \[ y^2 + y = 2y \]", "-"),
+    "related moments": (r"By assumption on the noise, \[ \E[X^2] + \E[X] \le 2\E[X]^2 + 3\E[X^2] \]", "-"),
+    "gaussian": (r"Let $X$ be a standard Gaussian random variable and $t>0$. Then \[ \Pr[X \ge t] \le e^{-t^2/2} \]", "-"),
+    "symmetric": (r"Let $X$ be a bounded random variable. Assume that it is symmetric. Then \[ \E[X^3] = 0 \]", "-"),
+    "mean of a bounded variable": (r"Let $X$ be a random variable with values in $[0,1]$ and mean $\mu$. Then \[ \mu^2 \le \mu \]", "."),
+    "function or product": (r"Let $t \in (0,1)$. By symmetry \[ h(1-t) + h(2-t) = h(t+1) + h(t+2) \]", "-"),
+    "another base": (r"Let $n \ge 1$. Then \[ \log 2^n = n \]", "U"),
+    "other case": (r"Let $x > 0$. If $x \ge 1$ then \[ x \le x^2. \] Otherwise \[ x^2 \le x \]", "P-"),
+    "value from another section": (r"\section{A} Let $\lambda = t$. \section{B} \[ \lambda t = t^2 \]", "-"),
+    "optimal value": (r"Let $t>0$ and let $\lambda > 0$ be the minimiser. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
+    "unread relation": (r"Let $t > 0$, $\lambda > 0$ and $\lambda = \operatorname*{arg\,min}_s g(s)$. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
+    "matrices": (r"Let $A, B \in \R^{d \times d}$. \[ AB = BA \]", "-"),
+    "skipped by a comment": ("% symbound: skip\n\\[ 1 = 2 \\] \\[ 1 = 1 \\]", "SP"),
+    "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "--"),
+    "modular": (r"Over the field with two elements, \[ 1 + 1 = 0 \pmod 2 \]", "-"),
+    "unreadable beside readable": (r"\[ \frac{1}{ = \oint \] \[ x \star y = 1 \] \[ 2x = x + x \]", "SP"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        pytest.param(*case, id=f"{kind}: {name}")
+        for kind, cases in (("error", ERRORS), ("right", RIGHT), ("no claim", NO_CLAIMS))
+        for name, case in cases.items()
+    ],
+)
+def test_verdicts(tmp_path, text, expected):
+    path = tmp_path / "notes.tex"
+    path.write_text(text, encoding="utf-8")
+    # A step that must be decided gets all the time that a slow machine may need.
+    steps = check_notes(path, timeout=60 if set(expected) <= set("PRD") else 3, jobs=1, theorems=catalogue.get).steps
+    found = "".join(LETTERS[step.verdict] for step in steps)
+    assert len(found) == len(expected), steps
+    assert all(got in ALLOWED.get(wanted, wanted) for got, wanted in zip(found, expected, strict=True)), steps
