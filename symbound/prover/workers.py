@@ -22,6 +22,7 @@ from typing import Any
 
 from symbound.errors import InputError
 
+_TASKS_IN_A_LIFE = 500  # caches only grow, so a long batch gets a new worker now and then
 _PATIENCE = 5.0  # seconds to wait for a killed worker
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.serving import serve; serve()"
 
@@ -58,12 +59,14 @@ class _Worker:
         )
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
+        self.tasks_left = _TASKS_IN_A_LIFE
 
     def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
         try:
             request = (os.getcwd(), sys.path, task.seconds, pickle.dumps((task.function, task.arguments)))
         except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:
             raise InputError(f"this cannot be passed to a worker process: {error}") from None
+        self.tasks_left -= 1
         partial: list[Any] = []
         start, deadline = time.monotonic(), float("inf")
         for kind, content in self._exchange(request):
@@ -162,7 +165,7 @@ def run_all(
             with lock:
                 sound = worker in busy and isinstance(outcome, Outcome) and not outcome.failure
                 busy.discard(worker)
-            if worker and not sound:
+            if worker and not (sound and worker.tasks_left):
                 worker.close()
                 worker = None
             future.set_result(outcome) if isinstance(outcome, Outcome) else future.set_exception(outcome)

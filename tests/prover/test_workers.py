@@ -50,6 +50,10 @@ def test_workers_are_reused_unless_fresh_and_follow_the_folder(tmp_path, monkeyp
     assert Path(run(Task(os.getcwd, (), 60)).value) == tmp_path.resolve()
 
 
+def test_a_long_run_changes_workers():
+    assert 1 < len({outcome.value for outcome in run_all([Task(os.getpid, (), 60)] * 600)}) < 5
+
+
 def test_threads_do_not_mix_their_results():
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(lambda k: run(Task(abs, (-k,), 60)).value, range(30))) == list(range(30))
