@@ -20,7 +20,7 @@ from symbound.terms.substitution import substitute
 from symbound.terms.sympy_bridge import as_term
 from symbound.verdict import Verdict
 
-_REPAIR_SECONDS = 2.0
+_REPAIR_SHARE = 0.3  # of the time limit
 
 
 def answer(claim: object, given: Sequence[object], integers: Sequence[str], seconds: float, repair: bool) -> Answer:
@@ -32,7 +32,7 @@ def answer(claim: object, given: Sequence[object], integers: Sequence[str], seco
     result = decide(statement, conditions, start + seconds - time.monotonic())
     if repair and result.verdict.is_alarm:
         send(result)  # the verdict stands even if the search for a repair has to be stopped
-        deadline = min(start + seconds, time.monotonic() + _REPAIR_SECONDS)
+        deadline = min(start + seconds, time.monotonic() + _REPAIR_SHARE * seconds)
         result = replace(result, repair=find_repair(statement, conditions, deadline))
     return result
 
