@@ -190,7 +190,7 @@ def instances(step: Node, facts: Sequence[Fact]) -> list[Fact]:
             values = match(shapes[0], part, letters - chosen)
             if values and part != shapes[0] and not labels(*values.values()) & indices:
                 node = _filled(fact.node, values)
-                found[node] = replace(fact, node=node, origin=f"an instance of {fact.origin}")
+                found[node] = replace(fact, node=node, wording="", origin=f"an instance of {fact.origin}")
     return list(found.values())
 
 

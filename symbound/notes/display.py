@@ -108,6 +108,7 @@ def argument(tokens: Sequence[Token], start: int) -> tuple[list[Token], int]:
 def take_apart(tokens: Sequence[Token]) -> Parts:
     parts = Parts([Chain()], [])
     for row in split(_tidy(tokens, parts.remarks), r"\\"):
+        row = row[1:] if row and row[0].text == "*" else row
         if row and row[0].text == "[" and re.match(r"\[-?[\d.]+[a-z]{2}\]", spell(row)):
             row = row[[token.text for token in row].index("]") + 1 :]
         row = _without_reasons(split(row, "&"), parts.remarks)

@@ -35,7 +35,8 @@ class Fact:
     universal: bool = False  # it is said of every value of its letters
     lasting: bool = False  # it outlives its section
     others: tuple[Node, ...] = ()  # its further readings
-    loose: bool = False  # it has the form of a definition, but may be about one point only
+    loose: bool = False  # it is said in passing: f(x) = y may be about one point, and a count is not introduced
+    wording: str = ""  # how it read before definitions were unfolded in it
     links: tuple[int, ...] = ()  # where the steps stand that it sums up
     # Of a random variable:
     joint: Joint = ""
@@ -62,7 +63,7 @@ class Fact:
     def __str__(self) -> str:
         words = {"integer": "an integer", "real": "real", "vector": "a vector", "set": "a set", "unread": "unread"}
         kinds = {"": "random", "independent": "independent", "iid": "i.i.d.", "signs": "independent fair signs"}
-        text = show(self.node)
+        text = self.wording or show(self.node)
         if self.role not in RELATION_ROLES:
             text += f" {'are' if self.joint else 'is'} {words.get(self.role) or kinds[self.joint]}"
         return f"{text} ({self.origin})" if self.origin else text

@@ -12,7 +12,7 @@ from symbound.notes.facts import Fact
 from symbound.notes.grammar import readings
 from symbound.notes.parsing import Usage
 from symbound.notes.runs import opaque
-from symbound.notes.trees import DOTS, chance, is_symbol, labels, name, number, pattern, relation, show, symbols
+from symbound.notes.trees import DOTS, TUPLE, chance, is_symbol, labels, name, number, pattern, relation, show, symbols
 from symbound.read.latex_tokens import standard
 from symbound.read.syntax import RELATIONS, FormulaError, Node, Token, call
 
@@ -35,7 +35,7 @@ def read_inline(tokens: Sequence[Token], usage: Usage) -> Inline:
         read_chain(chain, usage, result)
     for member, limits in map(general, result.items):
         if limits and limits[1].kind == "name" and member.kind == "name":
-            result.facts.append(Fact("integer", limits[1], tokens[0].at))
+            result.facts.append(Fact("integer", limits[1], tokens[0].at, loose=True))
     return result
 
 
@@ -119,7 +119,7 @@ def unread(tokens: Sequence[Token], usage: Usage, at: int) -> list[Fact]:
 
 
 def _members(node: Node) -> list[Node]:
-    return list(node.args) if node.kind == "list" else [node]
+    return list(node.args) if node.kind == "list" and node.signs != TUPLE else [node]
 
 
 def general(node: Node) -> tuple[Node, tuple[Node, Node] | None]:
@@ -170,7 +170,7 @@ def about(subject: Node, template: Node, place: int, at: int) -> Iterator[Fact]:
     elif template.kind == "in":
         yield from _in_set(value, args[1], at)
     else:
-        for part in _members(value):
+        for part in value.args if value.kind == "list" else [value]:
             yield from drawn(part, limits, args[1], at, is_iid=template.text == "iid")
 
 

@@ -11,7 +11,7 @@ from symbound.notes.display import CLOSING, OPENING
 from symbound.notes.operators import BIG, OperatorParser
 from symbound.notes.parsing import ASYMPTOTIC, ROUND, Usage
 from symbound.notes.runs import opaque
-from symbound.notes.trees import DOTS, name, number, show
+from symbound.notes.trees import DOTS, TUPLE, name, number, show
 from symbound.read.latex import LatexParser
 from symbound.read.latex_tokens import TEXT, group_end, is_letter, normalize, spell
 from symbound.read.names import LETTER_WORDS, canonical
@@ -158,7 +158,8 @@ class NotesParser(OperatorParser):
         if spell(inside) == r"\pm1":
             return Node("set", (number(-1), number(1)), at=at)
         inner = self.part(inside)
-        return Node("list" if opening == "(" else "set", inner.args if inner.kind == "list" else (inner,), at=at)
+        members = inner.args if inner.kind == "list" else (inner,)
+        return Node("list", members, signs=TUPLE, at=at) if opening == "(" else Node("set", members, at=at)
 
     def _norm(self) -> Node | None:
         at, start = self.at, self.place

@@ -43,7 +43,9 @@ class Problem:
         self.step = self.definitions.unfold(step)
         self.unfolded = list(self.definitions.used)
         self.facts = [
-            replace(fact, node=self.definitions.unfold(fact.node)) if fact.role in RELATION_ROLES else fact
+            replace(fact, node=self.definitions.unfold(fact.node), wording=show(fact.node))
+            if fact.role in RELATION_ROLES
+            else fact
             for fact in facts
             if fact not in self.definitions
         ]

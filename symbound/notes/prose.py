@@ -81,7 +81,7 @@ class Sentence:
                 is_aside = fact.role == "definition" and not assumed
                 if fact.role not in RELATION_ROLES:
                     yield fact
-                elif denied > max(assumed, one_case):
+                elif denied > max(assumed, one_case) and not re.search("for (all|any|every|each) $", before):
                     yield from (Fact("unread", side, fact.at) for side in fact.node.args if side.kind == "name")
                 else:
                     is_brief = one_case > assumed or (is_aside and not labels(fact.node.args[1]))

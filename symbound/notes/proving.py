@@ -22,7 +22,7 @@ from symbound.refute.worlds import find_world, meet
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
+from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms
 from symbound.verdict import Verdict
 
 _LOADING = 600.0  # seconds for the first use of a theorem, whose own proof is then checked
@@ -68,7 +68,10 @@ class Attempts:
         premises = [*problem.premises, *conventions.for_proof(problem, problem.premises), *problem.finite_moments()]
         premises = self._consistent(premises + [Premise(part, _DEFINED) for part in conjuncts(defined(claim))])
         given = list(dict.fromkeys([*_terms(premises), *declared_conditions([claim])]))
-        if find_world(claim, given, time.monotonic() + self.share(0.1), attempts=25):
+        # A tail bound is slow to prove the first time, so it gets a longer look for a witness before that.
+        is_tail = {n.Independent, n.Indicator} <= set(map(type, subterms(claim))) and not isinstance(claim, n.Eq)
+        deadline = time.monotonic() + self.share(0.4 if is_tail else 0.1)
+        if find_world(claim, given, deadline, attempts=200 if is_tail else 25):
             return None
         theorem = Textbook(claim, given, self.theorems, self._stopping_the_clock).prove(self.share(0.8))
         answer = accept(theorem, claim, given) if theorem else _UNKNOWN

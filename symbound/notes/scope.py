@@ -75,39 +75,37 @@ class Scope:
         self.facts = [fact for fact in self.facts if fact.role != "statement"]
 
     def add(self, facts: Sequence[Fact], since: int | None = None) -> None:
-        """A new value replaces an old one. With `since`, the letters start afresh: all said before that offset goes."""
-        valued = _subjects(fact for fact in facts if fact.role == "definition")
-        ranged = _subjects(fact for fact in facts if fact.role in ("condition", "real", "integer", "random"))
+        """A new value replaces an old one. With `since`, letters that get a range start afresh from that offset."""
+        definitions = [fact for fact in facts if fact.role == "definition"]
+        ranges = [fact for fact in facts if fact.role in ("condition", "real", "integer", "random") and not fact.loose]
+        valued, ranged = _subjects(definitions), _subjects(ranges)
+        renewed = _subjects(fact for fact in ranges if len(fact.subjects) == 1)
         drawn = {fact.node.text for fact in facts if fact.role == "random"}
-
-        def survives(old: Fact) -> bool:
-            if old.role == "definition" and any(
-                _are_circular(old, fact) for fact in facts if fact.role == "definition"
-            ):
-                return False
-            if old.role == "doubt":
-                return not old.subjects & (valued | ranged)
-            if old.role == "definition" and (
-                old.subjects & valued or (old.subjects & ranged and not labels(old.node.args[1]))
-            ):
-                return False
-            is_old = since is not None and old.at < since and not old.lasting
-            return not (
-                is_old
-                and (old.subjects & ranged or old.bases & drawn or (old.role == "unread" and old.subjects & valued))
-            )
-
         stated = {(fact.role, fact.node) for fact in facts if fact.role != "random"}
-        self.facts = [old for old in self.facts if survives(old) and (old.role, old.node) not in stated] + list(facts)
+
+        def afterwards(old: Fact) -> Fact | None:
+            if (old.role, old.node) in stated or (old.role == "doubt" and old.subjects & (valued | renewed)):
+                return None
+            if old.role == "definition":
+                is_replaced = old.subjects & (valued if labels(old.node.args[1]) else valued | ranged)
+                if is_replaced or any(_are_circular(old, fact) for fact in definitions):
+                    return None
+            if since is None or old.at >= since or old.lasting:
+                return old
+            if old.bases & drawn or (old.role == "unread" and old.subjects & valued):
+                return None
+            if old.subjects & renewed:
+                return replace(old, role="doubt") if old.role == "condition" and len(old.subjects) > 1 else None
+            return old
+
+        self.facts = [*filter(None, map(afterwards, self.facts)), *facts]
         if len(self.facts) > _MOST_FACTS:
             self.facts = [fact for fact in self.facts[:-_MOST_FACTS] if fact.lasting][-20:] + self.facts[-_MOST_FACTS:]
 
     def lapse(self, which: Callable[[Fact], bool]) -> None:
         """When the text moves on, a fact about one case may or may not still hold."""
         self.facts = [
-            replace(fact, role="doubt", brief=False)
-            if fact.brief and fact.role in RELATION_ROLES and which(fact)
-            else fact
+            replace(fact, role="doubt", brief=False) if fact.role in RELATION_ROLES and which(fact) else fact
             for fact in self.facts
         ]
 

@@ -50,6 +50,7 @@ class _Walk:
         self.pending: int | None = None  # the first case of a display that the next sentence may still qualify
         self.last_side: list[Token] = []
         self.skips: list[Block] = []
+        self.case_start: int | None = None  # where the text last turned to another case
         self.inlines: list[int] = []  # where each inline formula stands
         self.labelled: dict[str, list[Fact]] = {}
         self.to_prove: list[str] = []  # the labels in the last theorem
@@ -89,6 +90,7 @@ class _Walk:
             self.scope.forget_statements()  # a title such as "Proof", in whatever language
         if block.kind == "heading" or kind_of(block.text):
             self.pending, self.before, self.stating = None, Sentence(block.at), ""
+            self.case_start = None
 
     def _usage(self, sides: Sequence[Sequence[Token]]) -> Usage:
         """Letters that have a range, or that arithmetic is done on in these formulas, are numbers."""
@@ -132,12 +134,16 @@ class _Walk:
             facts = [fact for fact in facts if not fact.brief]
         self.inlines += [inline.tokens[0].at for inline in sentence.inlines]
         cases = {subject for fact in facts if fact.brief for subject in fact.subjects}
-        self.scope.lapse(
-            lambda old: old.at < self.passage and (sentence.has(cues.ANOTHER_CASE) or bool(old.subjects & cases))
-        )
+        turns = sentence.has(cues.ANOTHER_CASE)
+        self.scope.lapse(lambda old: old.brief and old.at < self.passage and (turns or bool(old.subjects & cases)))
+        if turns:
+            self.scope.lapse(lambda old: self.case_start is not None and old.at >= self.case_start)
+            self.case_start = min([fact.at for fact in facts], default=None)
         self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.has(cues.INTRODUCES) else None)
         recent = self.inlines[-_VALUE_LASTS:][0] if self.inlines else 0
-        self.scope.lapse(lambda old: old.role == "definition" and not labels(old.node.args[1]) and old.at < recent)
+        self.scope.lapse(
+            lambda old: old.brief and old.role == "definition" and not labels(old.node.args[1]) and old.at < recent
+        )
         if sentence.is_english or len(sentence.words) > 4 * len(sentence.inlines) + 30:
             self.is_english = sentence.is_english
         self.before, self.pending = sentence, None
@@ -198,7 +204,7 @@ class _Walk:
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side
         self._skip(first)
         self._remember(block, first)
-        self.scope.lapse(lambda old: old.node.signs == ("=",) or old.role == "statement")
+        self.scope.lapse(lambda old: old.brief and (old.node.signs == ("=",) or old.role == "statement"))
         self.pending, self.passage, self.stating = first, block.tokens[-1].at, ""
         self.before = Sentence(block.at)
 

@@ -275,10 +275,8 @@ def _jensen(mean: n.Expect) -> Iterator[Suggestion]:
     elif isinstance(body, n.Sqrt):
         yield mean <= n.Sqrt(expect(body.arg)), lemmas.jensen_sqrt(X=value_of(body.arg), D=mean.law)
     elif isinstance(body, n.Log):
-        centre = expect(body.arg)
-        tangent = n.Log(centre) + body.arg / centre - 1
-        yield forall[mean.var, mean.law](body <= tangent), ()
-        yield mean <= expect(tangent), ()
+        yield expect(body.arg) > 0, ()
+        yield mean <= n.Log(expect(body.arg)), convexity.jensen_log(X=value_of(body.arg), D=mean.law)
     elif isinstance(body, n.Abs):
         yield n.Eq(expect(body**2), expect(body.arg**2)), ()
         yield mean**2 <= expect(body**2), convexity.jensen_square(X=value_of(body), D=mean.law)

@@ -14,6 +14,7 @@ from dataclasses import replace
 from symbound.read.syntax import Node
 
 DOTS, EVERYTHING = Node("dots", text="..."), Node("everything")
+TUPLE = ("(",)  # the signs of a list that is one thing
 _LEVELS = {
     "implies": 0, "iff": 0, "or": 1, "and": 2, "not": 3, "chain": 4, "in": 4, "drawn": 4, "terms": 5, "factors": 6,
     "negative": 7, "power": 8,

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Finding the steps in each kind of file, without judging them."""
 
 import json

@@ -1,4 +1,5 @@
-"""Small documents with the verdict that each step must get. The labels are model-labelled.
+# ruff: noqa: E501
+"""Small documents, model-labelled with the verdict that each step must get.
 
 P proved, R refuted, D undefined, U unknown, S skipped; `-` neither proved nor an alarm; `.` anything but an alarm.
 """
@@ -40,6 +41,9 @@ ERRORS = {
     "signs": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. Then \[ \E\Big[\Big(\sum_{i=1}^n \sigma_i\Big)^2\Big] = n^2 \]", "R"),
     "sequence": (r"Let $a_1,\dots,a_n$ be real numbers and $c \in \R$. Then \[ \sum_{i=1}^n (a_i + c) = c + \sum_{i=1}^n a_i \]", "R"),
     "vectors": (r"Let $u, v \in \R^d$. Then \[ \|u - v\|^2 = \|u\|^2 + \|v\|^2 - \langle u, v\rangle \]", "R"),
+    "telescoping": (r"\[ L(g) - L(h) = (L(g) - \hat L(g)) + (\hat L(g) + L(h)) \]", "R"),
+    "ambiguous hypothesis": (r"Let $N \ge 2$, $T \ge 1$ and $\eta = \sqrt{8\ln N / T}$. Then \[ \frac{\ln N}{\eta} + \frac{\eta T}{8} = \sqrt{2T\ln N} \]", "R"),
+    "their average": (r"Let $X_1,\dots,X_m$ be independent random variables in $[0,2]$ and let $M$ be their average. For any $t>0$, \[ \Pr[M - \E M \ge t] \le e^{-2mt^2} \]", "R"),
     "every reading fails": (r"Let $m \ge 3$. Then \[ 1/2m = m^2 \]", "R"),
 }  # fmt: skip
 
@@ -98,6 +102,9 @@ NO_CLAIMS = {
     "optimal value": (r"Let $t>0$ and let $\lambda > 0$ be the minimiser. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
     "unread relation": (r"Let $t > 0$, $\lambda > 0$ and $\lambda = \operatorname*{arg\,min}_s g(s)$. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
     "matrices": (r"Let $A, B \in \R^{d \times d}$. \[ AB = BA \]", "-"),
+    "an index does not renew its limit": (r"Let $1 \le d \le m$. \[ d = d \] Fix $i \in \{1, \dots, m\}$. Then \[ d \le m^2 \]", "P."),
+    "a pair is not two values": (r"Let $z = (x, y)$. Then \[ z - x = 0 \]", "-"),
+    "what one case showed": (r"Case 1: suppose $d = 0$. Then $s = 1$. Case 2: suppose $d > 0$. \[ 2s = 2 \]", "-"),
     "skipped by a comment": ("% symbound: skip\n\\[ 1 = 2 \\] \\[ 1 = 1 \\]", "SP"),
     "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "--"),
     "modular": (r"Over the field with two elements, \[ 1 + 1 = 0 \pmod 2 \]", "-"),
