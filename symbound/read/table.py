@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.read.table_cells import is_missing, read_rows
-from symbound.read.table_layout import are_labels, find_layout, is_index_name
+from symbound.read.table_layout import are_labels, counts, find_layout, is_index_name
 from symbound.read.text import decode
 
 _LARGEST, _SMALLEST = 1e100, 1e-100  # squares and their sums must neither overflow nor vanish
@@ -127,6 +127,12 @@ def _from_text(
         target[:] = row.values[kept]
         for column in kept[np.isnan(target)]:
             raise _bad_cell(f"{source}, line {row.line}, {titles[column]}", row.others[column])
+    for column, cells in zip(kept, values.T, strict=True) if layout.names and index is None else ():
+        if len(cells) > 2 and is_index_name(layout.names[column]) and counts(cells):
+            advice = (
+                f"leave it out with --drop {column + 1}, or keep it with {'--index' if layout.index else '--no-index'}"
+            )
+            raise InputError(f"{source}: {titles[column]} numbers the rows; {advice}")
     return Table(values, source, [titles[column] for column in kept], [row.line for row in layout.rows], layout.notes)
 
 

@@ -75,7 +75,7 @@ def _split(lines: Sequence[str], delimiter: str, source: str) -> Iterator[tuple[
     start = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if any(cell.strip() for cell in cells) or lines[start - 1] == '""':  # a lone empty cell is written so
                 yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:

@@ -65,6 +65,8 @@ def find_layout(rows: Sequence[Row], source: str, header: bool | None, index: bo
         index = width > 1 and _has_index(rows, labels, source, width, square)
     if index and _SUMMARY.fullmatch(rows[-1].first):
         raise InputError(f"{source}, line {rows[-1].line}: `{rows[-1].first}` looks like a summary row; remove it")
+    if width == 1 and (blank := rows[-1].line - rows[0].line + 1 - len(rows)):
+        notes.append(f"{blank} blank line{'s' * (blank > 1)} skipped")  # in one column, so is an empty cell
     return Layout(rows, labels, width, index, [*notes, *(["column 1 is an index"] if index else [])])
 
 
@@ -95,7 +97,7 @@ def _split_top(
     return rows[:start], None, rows[start:]
 
 
-def _counts(values: Sequence[float] | np.ndarray) -> bool:
+def counts(values: Sequence[float] | np.ndarray) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
@@ -105,17 +107,18 @@ def _is_numeric_header(rows: Sequence[Row], source: str, width: int, square: boo
     if not rest:
         return False
     if 0 in top.others and is_index_name(top.first) and len(top.words) <= 1:
-        if _could_index(rest) and (top.first or _counts(top.values[1:width]) or square or 0 in rest[0].words):
+        if _could_index(rest) and (top.first or counts(top.values[1:width]) or square or 0 in rest[0].words):
             return True
-    elif top.words and top.words != [0] and not any(set(top.words) <= set(row.words) for row in rest):
+    elif top.words and not any(set(top.words) <= set(row.words) for row in rest):
         column = top.words[-1]
         raise InputError(
             f"{source}, line {top.line}, column {column + 1}: `{top.others[column]}` is not a number; "
             "if that line is the header, use --header"
         )
+    is_counting = top.whole and counts(top.values[:width])
     if square:
-        return len(rest) == width
-    if not (top.whole and _counts(top.values[:width])) or (width < 3 and all(row.whole for row in rest)):
+        return is_counting and len(rest) == width
+    if not is_counting or (width < 3 and all(row.whole for row in rest)):
         return False
     raise InputError(
         f"{source}, line {top.line}: this row counts {top.text(0)}, {top.text(1)}, ..., so it may number the columns "
@@ -123,21 +126,29 @@ def _is_numeric_header(rows: Sequence[Row], source: str, width: int, square: boo
     )
 
 
+def _are_distinct_integers(rows: Sequence[Row]) -> bool:
+    first = [row.values[0] for row in rows]
+    return len(set(first)) == len(first) and all(value.is_integer() for value in first)
+
+
 def _could_index(rows: Sequence[Row]) -> bool:
-    first = [row.first for row in rows]
-    return all(0 in row.words for row in rows) or (len(set(first)) == len(first) and all(map(str.isdigit, first)))
+    return all(0 in row.words for row in rows) or _are_distinct_integers(rows)
 
 
 def _has_index(rows: Sequence[Row], names: Sequence[str], source: str, width: int, square: bool) -> bool:
     first = [row.first for row in rows]
     if _are_mostly_words(rows):
         return are_labels([cell for cell in first if cell]) or bool(names and not names[0])
+    is_counting = counts([row.values[0] for row in rows])
+    is_named = (
+        bool(names)
+        and is_index_name(names[0])
+        and (not names[0] or _are_distinct_integers(rows) or all(map(str.isdigit, first)))
+    )
     if square:
-        return len(rows) == width - 1 and _could_index(rows)
-    if names and is_index_name(names[0]) and (not names[0] or all(map(str.isdigit, first))):
-        return True
-    if len(rows) < 3 or not (all(map(str.isdigit, first)) and _counts([row.values[0] for row in rows])):
-        return False
+        return is_named or (is_counting and len(rows) == width - 1)
+    if is_named or len(rows) < 3 or not (is_counting and all(map(str.isdigit, first))):
+        return is_named
     if names and max(np.nanmax(np.abs(row.values[1:]), initial=0) for row in rows) > 1:
         return False  # it has a name of its own, and is not out of scale
     raise InputError(

@@ -77,8 +77,9 @@ def _total(table: Array, progress: Progress) -> int | float:
     inner = min(points - shared, max(6, (_CACHE_BYTES // (width * table.itemsize)).bit_length() - 1))
     near, far = _correlations(table[:inner]), table[inner : points - shared]
     last = _correlations(table[points - shared :, edges[:-1]])[:, :, None]
-    sums, best = np.empty_like(near), np.empty((len(last), 1, 1 << inner), table.dtype)
-    joined = np.empty((len(last), 1 << shared, 1 << inner), table.dtype)
+    best = np.empty((len(last), 1, 1 << inner), table.dtype)
+    scratch = np.empty((width, 1 << inner), table.dtype)  # serves both stages, so that they stay in the cache
+    sums, joined = scratch[:functions], scratch[: last.size].reshape(len(last), 1 << shared, -1)
     wide = np.float64 if table.dtype.kind == "f" else np.int32 if table.itemsize == 1 else np.int64
     total = 0
     for start, stop in blocks(1 << len(far), 64, progress):

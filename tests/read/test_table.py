@@ -52,6 +52,7 @@ SAVED = {
     "pandas index": indexed(",a,b,c", range(4)),
     "shuffled pandas index": indexed(",a,b,c", [7, 2, 9, 4]),
     "pandas defaults": indexed(",0,1,2", range(4)),
+    "index with points": indexed(",0.0,1.0,2.0", [0.0, 1.0, 2.0, 3.0]),
     "pandas twice": indexed("Unnamed: 0,0,1,2", range(4)),
     "R write.csv": indexed('"","V1","V2","V3"', ['"1"', '"2"', '"3"', '"4"']),
     "R write.table": indexed("a,b,c", range(1, 5)),
@@ -103,6 +104,10 @@ def test_encodings(tmp_path, encoding, text):
         (indexed("cost,a,b,c", ["$1", "$2", "$4", "$7"]), r"line 2, column 1 \(cost\)"),
         ("a,b\n" + BODY, "line 1: the header has 2 cells, but the rows have 3"),
         (GERMAN.replace("0,05", "0.05"), "line 3, column 2.*`0.05`"),
+        ('loss\n0.5\n""\n0.25\n', r"line 3, column 1 \(loss\): the cell is empty"),
+        ("a,id\n0.5,1\n0.2,2\n0.1,3\n", r"column 2 \(id\) numbers the rows.*--drop 2"),
+        (",Unnamed: 0,a\n0,0,0.5\n1,1,0.2\n2,2,0.1\n", "numbers the rows.*--drop 2"),
+        ("cut,0.1,0.2\n" + BODY, "line 1, column 1: `cut` is not a number.*--header"),
         ("", "no rows of numbers"),
         ("a,b,c\n", "no rows of numbers"),
         ("PK\x03\x04...", "xlsx"),
@@ -153,6 +158,12 @@ def test_a_square_shape_settles_numbered_rows_and_columns(header, index):
     gram = np.eye(4) + 1
     text = pd.DataFrame(gram).to_csv(header=header, index=index)
     assert read_table(text.encode(), square=True).values.tolist() == gram.tolist()
+
+
+@pytest.mark.parametrize("values", [[[5, 1], [2, 0], [0, 2]], [[5, 1, 0], [7, 0, 1]]])
+def test_nothing_else_is_dropped_to_make_a_square(values):
+    text = "\n".join(",".join(map(str, row)) for row in values)
+    assert read_table(text.encode(), square=True).values.tolist() == values
 
 
 def test_what_was_set_aside_is_noted():
