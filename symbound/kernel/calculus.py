@@ -41,6 +41,12 @@ def differentiate(term: Term, x: n.Var) -> Slope:
             each = differentiate(body, x)
             smooth, continuous = (for_all(i, implies(inside, all_of(conditions))) for conditions in each[1:])
             return Slope(n.Sum(i, low, high, each.value), (smooth,), (continuous,))
+        case n.Derivative(var, at, body) if x not in body.free - {var}:
+            # Where the body is smooth it is so nearby, and there this term is the body's slope.
+            inner, moving = differentiate(body, var), differentiate(at, x)
+            needs = tuple(substitute(condition, {var: at}) for condition in (defined(body), *inner.smooth))
+            outer = differentiate(substitute(inner.value, {var: at}), x)
+            return Slope(outer.value, needs + moving.smooth + outer.smooth, needs + outer.continuous)
         case n.Unary() | n.Binary():
             parts = [differentiate(arg, x) for arg in term.args]
             whole = _chain_rule(term, x, parts[0].value, parts[-1].value)

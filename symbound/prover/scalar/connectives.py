@@ -7,21 +7,20 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.calculus import derivative_value
-from symbound.kernel.normal import normal, same
+from symbound.kernel.normal import normal
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import apply
 from symbound.prover.scalar import moves
 from symbound.prover.scalar.atom_facts import ORDER, TANGENTS
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Way, by_solver
-from symbound.prover.scalar.moves.slopes import is_smooth
+from symbound.prover.scalar.shapes import whose_existence
 from symbound.prover.scalar.signs import shows
 from symbound.tactics.forward import hence, pushed_negation
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import differentiable, opened
-from symbound.terms.inspection import subterms
-from symbound.terms.sorts import BOOL, REAL
+from symbound.terms.domain import opened
+from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
 
 
@@ -48,7 +47,7 @@ def ways(context: Context, formula: Term) -> Iterator[Way]:
             yield then((p >> q) & (q >> p), partial(hence, formula))
         case n.Not(n.Connective()) as denial if (pushed := pushed_negation(denial)) is not None:
             yield then(pushed, partial(hence, formula))
-        case n.Exists() if derivative := _whose_existence(formula):
+        case n.Exists() if derivative := whose_existence(formula):
             rule = derivative_value(derivative)
             yield then(rule.conclusion.args[0], lambda smooth: logic.split(apply(rule, smooth))[0])
         case _ if normal(formula) is not formula:
@@ -56,14 +55,3 @@ def ways(context: Context, formula: Term) -> Iterator[Way]:
         case _:
             yield 0, by_solver(context, formula, TANGENTS)
             yield from moves.for_anything(context, formula)
-
-
-def _whose_existence(formula: Term) -> n.Derivative | None:
-    """The derivative for which `domain.differentiable` gives this formula, if it can be taken."""
-    for part in subterms(formula):
-        match part:
-            case n.Sub(n.Sub(moved, _), n.Mul(n.Var(), n.Var() as step)) if step.sort == REAL:
-                derivative = n.Derivative(step, 0, moved)
-                if is_smooth(moved, step) and same(differentiable(derivative), formula):
-                    return derivative
-    return None

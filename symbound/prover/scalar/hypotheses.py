@@ -14,6 +14,7 @@ from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.shapes import (
     COUNTING,
     Sign,
+    as_conjunction,
     atoms,
     by_exponential,
     comparison,
@@ -130,12 +131,8 @@ def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
             return [apply(algebra.whole_gap(term), fact)]
         case (n.Ge | n.Gt as sign, term):
             for atom in parts(term):
-                line = linear_in(term, atom) if isinstance(atom, n.Abs | n.Max | n.Min) else None
-                slope = number(line[0]) if line else None
-                if line and slope and (slope > 0) == isinstance(atom, n.Min):
-                    values = (atom.arg, -atom.arg) if isinstance(atom, n.Abs) else atom.args
-                    both = [hence(sign(line[0] * value + line[1], 0), fact) for value in values]
-                    return [piece for half in both for piece in _sharpened(context, half)]
+                if both := as_conjunction(sign, term, atom):
+                    return [piece for half in both for piece in _sharpened(context, hence(half, fact))]
     return [fact]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import partial
 from itertools import tee
@@ -22,10 +22,13 @@ _BUDGETS = (0, 4, 6, 8, 11, 15, 20)
 _log = logging.getLogger(__name__)
 
 
-def prove_scalar(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
+def prove_scalar(
+    goal: Term, facts: Sequence[Theorem], deadline: float, meanwhile: Callable[[], object] = lambda: None
+) -> Theorem | None:
     """A theorem that concludes `goal` from `facts`, if one is found before `time.monotonic()` reaches the deadline.
 
-    Whatever is not built from numbers, such as an expectation, is taken as an unknown.
+    Whatever is not built from numbers, such as an expectation, is taken as an unknown. `meanwhile` is called
+    before each step, so that other work can share the time; an exception from it ends the search.
     """
     whole = Context(facts, deadline)
     try:
@@ -34,7 +37,7 @@ def prove_scalar(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theor
         # Most facts are beside the point, and would only slow the search down or leave it without samples.
         relevant = dict.fromkeys((tuple(whole.about(goal)), tuple(whole.linked(goal))))
         contexts = [whole if some == whole.facts else Context(some, deadline) for some in relevant]
-        searches = [(_Search(), context) for context in contexts if not _is_refuted(context, goal)]
+        searches = [(_Search(meanwhile), context) for context in contexts if not _is_refuted(context, goal)]
         for budget in _BUDGETS:
             for search, context in searches:
                 search.cut_short = False
@@ -63,7 +66,8 @@ def _is_refuted(context: Context, goal: Term) -> bool:
 
 
 class _Search:
-    def __init__(self) -> None:
+    def __init__(self, meanwhile: Callable[[], object]) -> None:
+        self._meanwhile = meanwhile
         self.cut_short = False  # whether some way was left untried for want of budget
         self._open: set[tuple[Context, Term]] = set()
 
@@ -91,6 +95,7 @@ class _Search:
         if theorem := shows(context, formula, False):
             return theorem
         for cost, step in copy(_ways(context, formula)):
+            self._meanwhile()
             context.seconds_left()
             if cost > budget:
                 self.cut_short = True

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 
-from symbound.kernel.normal import normal, polynomial
+from symbound.kernel import RuleError
+from symbound.kernel.calculus import differentiate
+from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, Polynomial, add, leading, scale, to_term
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.domain import differentiable
 from symbound.terms.inspection import is_scalar, subterms
-from symbound.terms.sorts import BOOL, is_number
+from symbound.terms.sorts import BOOL, REAL, is_number
 from symbound.terms.substitution import unfold
 
 Sign = type[n.Relation]  # how a number compares with zero
@@ -127,6 +130,16 @@ def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
     return None if slope is n.ZERO or occurs(atom, slope) or occurs(atom, rest) else (slope, rest)
 
 
+def as_conjunction(sign: Sign, term: Term, atom: Term) -> list[Term]:
+    """Two comparisons without an abs, a min or a max that together say what the term's sign does, if there are such."""
+    line = linear_in(term, atom) if isinstance(atom, n.Abs | n.Max | n.Min) else None
+    slope = number(line[0]) if line else None
+    if not (line and slope and (slope > 0) == isinstance(atom, n.Min)):
+        return []
+    values = (atom.arg, -atom.arg) if isinstance(atom, n.Abs) else atom.args
+    return [normal(sign(line[0] * value + line[1], 0)) for value in values]
+
+
 def number(term: Term) -> Fraction | None:
     value = normal(term)
     return value.value if isinstance(value, n.Num) else None
@@ -137,13 +150,18 @@ def exponent_of(monomial: Monomial) -> Polynomial:
     return add(scale(polynomial(atom.arg), power) for atom, power in monomial if isinstance(atom, n.Exp))
 
 
+def grouped(term: Term, is_key: Callable[[Term], bool]) -> dict[Term, Term]:
+    """The term as a sum of products of those atoms that are keys, each product with its coefficient."""
+    groups: dict[Monomial, Polynomial] = {}
+    for monomial, c in polynomial(term).items():
+        key = tuple(factor for factor in monomial if is_key(factor[0]))
+        groups.setdefault(key, {})[tuple(factor for factor in monomial if factor not in key)] = c
+    return {to_term({key: Fraction(1)}): to_term(p) for key, p in groups.items()}
+
+
 def by_exponential(term: Term) -> dict[Term, Term]:
     """A term in standard form as a sum of exponentials, 1 among them, each with its coefficient."""
-    groups: dict[Term, Polynomial] = {}
-    for monomial, c in polynomial(term).items():
-        exponential = next((atom for atom, k in monomial if isinstance(atom, n.Exp) and atom.free and k == 1), n.ONE)
-        groups.setdefault(exponential, {})[tuple(f for f in monomial if f[0] is not exponential)] = c
-    return {exponential: to_term(p) for exponential, p in groups.items()}
+    return grouped(term, lambda atom: isinstance(atom, n.Exp) and bool(atom.free))
 
 
 def by_logarithm(term: Term) -> dict[Term, list[tuple[n.Log, Fraction]]]:
@@ -159,3 +177,22 @@ def by_logarithm(term: Term) -> dict[Term, list[tuple[n.Log, Fraction]]]:
         for times, logs in groups.items()
         if any(log.free for log, _ in logs)
     }
+
+
+def is_smooth(term: Term, x: n.Var) -> bool:
+    try:
+        differentiate(term, x)
+    except RuleError:
+        return False
+    return True
+
+
+def whose_existence(formula: Term) -> n.Derivative | None:
+    """The derivative for which `domain.differentiable` gives this formula, if it can be taken."""
+    for part in subterms(formula):
+        match part:
+            case n.Sub(n.Sub(moved, _), n.Mul(n.Var(), n.Var() as step)) if step.sort == REAL:
+                derivative = n.Derivative(step, 0, moved)
+                if is_smooth(moved, step) and same(differentiable(derivative), formula):
+                    return derivative
+    return None

@@ -12,6 +12,7 @@ from typing import cast
 from flint import arb
 
 from symbound.kernel import Theorem, logic, reals
+from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import leading, scale
 from symbound.lemmas import scalar as lemmas
@@ -22,7 +23,7 @@ from symbound.lemmas.scalar_steps import apply, follows
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples
-from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number
+from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number, whose_existence
 from symbound.prover.scalar.solving import solve
 from symbound.tactics.forward import hence
 from symbound.terms import Term
@@ -98,6 +99,11 @@ def _each(context: Context, formula: Term) -> Theorem | None:
             x, _, body = opened(formula, context.free)
             known = _each(context, body)
             return known and logic.generalise(x, known)
+        case n.Exists() if derivative := whose_existence(formula):
+            both = if_shown(context, derivative_value(derivative))
+            return both and logic.split(both)[0]
+        case n.Or(p, q) if known := _each(context, p):
+            return apply(algebra.either(p, q), known)
     return shows(context, formula)
 
 

@@ -15,7 +15,7 @@ from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 
 _MAX_WEIGHT = 300
-QUICK, THOROUGH = 30_000, 600_000  # Z3's resource limits
+QUICK, THOROUGH = 30_000, 400_000  # Z3's resource limits
 _RESOURCES_PER_SECOND = 100_000  # far below its real speed: the time limit only stops a run that has gone astray
 
 

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from symbound.kernel import Theorem
 from symbound.lemmas.scalar_estimates import CURVES, TANGENTS
 from symbound.prover.scalar.context import Context, Failed
-from symbound.prover.scalar.goal import Goal, Prove, Step, Way
+from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, Way
 from symbound.prover.scalar.moves import (
     bounds,
     boxes,
@@ -26,10 +26,12 @@ from symbound.prover.scalar.moves import (
     sums,
     variables,
 )
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, by_exponential, by_logarithm, parts
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
+_ALGEBRAIC = 10  # below this difficulty, beside that of its variables, a goal has no exp or log to speak of
+_LOSS = 5  # what a bound adds to the difficulty, as it gives some of the slack away
 _SECOND_CHOICE = 2  # what each step adds to the cost of those after it
 
 
@@ -42,7 +44,7 @@ def as_written(goal: Goal) -> Iterator[Way]:
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
     yield from _at(2, boxes.numerically(goal, boxes.MANY))
     if any(isinstance(part, n.Pow) for part in parts(goal.term)):
-        yield from _at(3, slopes.by_slope(goal, as_written=True), most=2)
+        yield from _at(3, _easiest(slopes.by_slope(goal, as_written=True)), most=2)
 
 
 def in_turn(goal: Goal, thorough: Step) -> Iterator[Way]:
@@ -70,7 +72,7 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     equivalents = chain(sides.take_logs(goal), sides.take_exp(goal, only_logs=True))
     yield from _at(0, chain(cases.on_atoms(goal), factors.by_factor(goal), () if is_counting else equivalents), most=1)
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
-    yield from _at(1, bounds.replacing(goal, chain(bounds.from_facts(goal), bounds.from_floors(goal))), most=3)
+    yield from _at(1, _easiest(bounds.by_facts(goal), bounds.replacing(goal, bounds.from_floors(goal))), most=3)
     if is_counting and induction.is_under_way(goal):
         yield from _at(
             1, chain(recursions.by_factorials(goal), cases.to_inequalities(goal), variables.over_reals(goal))
@@ -94,21 +96,32 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
 
 
 def _counting(goal: Goal) -> Iterator[Way]:
+    def replacing(*sources: Iterable[bounds.Bound]) -> Iterator[Step]:
+        return (step for _, step in bounds.replacing(goal, chain(*sources)))
+
+    has_folds = any(isinstance(part, n.Fold) for part in parts(goal.term))
     yield from _at(1, sums.termwise(goal))
-    yield from _at(1, bounds.replacing(goal, counts.from_binomials(goal)), most=2)
-    yield from _at(1, chain(recursions.by_factorials(goal), induction.by_counting(goal)))
-    yield from _at(1, bounds.replacing(goal, chain(sums.from_sums(goal), counts.from_estimates(goal))), most=3)
+    yield from _at(1, replacing(counts.from_binomials(goal)), most=2)
+    yield from _at(1, () if has_folds else recursions.by_factorials(goal))
+    yield from _at(1, induction.by_counting(goal))
+    yield from _at(1, replacing(sums.from_sums(goal), counts.from_estimates(goal)), most=3)
 
 
 def _calculus(goal: Goal) -> Iterator[Way]:
-    # A curved bound on one of several functions seldom leaves a simpler goal.
-    is_lone = len(by_logarithm(goal.term)) + len(by_exponential(goal.term)) == 2
-    early, late = (TANGENTS + CURVES, ()) if is_lone else (TANGENTS, CURVES)
-    by_slope = slopes.by_slope(goal)
-    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, early)), most=1)
+    estimates, rest = bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS + CURVES)), []
+    yield 1, _pause
+    for difficulty, step in estimates:
+        if difficulty < _ALGEBRAIC + 5 * len(goal.term.free):
+            yield 1, step
+            break
+        rest.append((difficulty + _LOSS, step))
     yield from _at(1, chain(boxes.numerically(goal, boxes.MANY), variables.without_roots(goal)))
-    yield from _at(1, by_slope, most=2)
+    ranked = _easiest(slopes.by_slope(goal), rest)
+    yield from _at(1, ranked, most=2)
     yield from _at(1, chain(variables.at_infinity(goal), boxes.in_pieces(goal)))
-    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS, paired=True)), most=1)
-    yield from _at(1, by_slope, most=2)
-    yield from _at(1, bounds.replacing(goal, bounds.from_estimates(goal, late)), most=1)
+    yield from _at(1, _easiest(bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS, paired=True))), most=1)
+    yield from _at(1, ranked, most=3)
+
+
+def _easiest(*sources: Iterable[Rated]) -> Iterator[Step]:
+    yield from (step for _, step in sorted(chain(*sources), key=lambda rated: rated[0]))

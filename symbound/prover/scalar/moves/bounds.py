@@ -14,7 +14,7 @@ from symbound.lemmas.scalar_estimates import TANGENTS, Estimate
 from symbound.lemmas.scalar_steps import HOLE, apply, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
-from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
+from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, by_rule
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, Sign, atoms, by_logarithm, comparison, linear_in, unknowns
 from symbound.prover.scalar.simplify import identity
 from symbound.tactics.forward import hence
@@ -31,7 +31,7 @@ class Bound(NamedTuple):
     sign: Sign = n.Ge
 
 
-def replacing(goal: Goal, bounds: Iterable[Bound]) -> Iterator[Step]:
+def replacing(goal: Goal, bounds: Iterable[Bound]) -> Iterator[Rated]:
     """A step for each bound that, by the samples, is true, points the right way and is sharp enough."""
     for bound in bounds if goal.sign in (n.Ge, n.Gt) else ():
         ours, theirs = linear_in(goal.term, bound.atom), linear_in(bound.gap, bound.atom)
@@ -42,7 +42,10 @@ def replacing(goal: Goal, bounds: Iterable[Bound]) -> Iterator[Step]:
         rest = ours[1] - times * theirs[1]
         conditions = (times >= 0, n.Ne(theirs[0], 0), left(rest, 0), bound.gap >= 0)
         if all(map(goal.samples.allows, conditions)) and goal.samples.is_finite(rest):
-            yield partial(_replace, goal, bound, times, left)
+            yield (
+                goal.difficulty(ours[1] * theirs[0] - ours[0] * theirs[1]),
+                partial(_replace, goal, bound, times, left),
+            )
 
 
 def _replace(goal: Goal, bound: Bound, times: Term, left: Sign, prove: Prove) -> Theorem:
@@ -52,13 +55,15 @@ def _replace(goal: Goal, bound: Bound, times: Term, left: Sign, prove: Prove) ->
     return apply(rule, bound.proof(prove), *premises)
 
 
-def from_facts(goal: Goal) -> Iterator[Bound]:
-    """The hardest atoms first. A plain bound on a variable is left to the slopes."""
-    for atom in sorted(atoms(polynomial(goal.term)), key=lambda atom: isinstance(atom, n.Var)):
-        for fact in reversed(goal.context.facts):
-            sign, gap = comparison(fact.conclusion) or (n.Eq, n.ZERO)
-            if sign in (n.Ge, n.Gt) and (len(unknowns(gap)) > 1 or not isinstance(atom, n.Var)):
-                yield Bound(atom, gap, partial(lambda fact, _: fact, fact), sign)
+def by_facts(goal: Goal) -> Iterator[Rated]:
+    """The best use of each hypothesis. A plain bound on a variable is left to the slopes."""
+    pivots = [atom for atom in atoms(polynomial(goal.term)) if atom.free]
+    for fact in goal.context.facts:
+        sign, gap = comparison(fact.conclusion) or (n.Eq, n.ZERO)
+        if sign in (n.Ge, n.Gt):
+            wanted = [atom for atom in pivots if len(unknowns(gap)) > 1 or not isinstance(atom, n.Var)]
+            uses = replacing(goal, [Bound(atom, gap, partial(lambda known, _: known, fact), sign) for atom in wanted])
+            yield from sorted(uses, key=lambda use: use[0])[:1]
 
 
 def from_floors(goal: Goal) -> Iterator[Bound]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal
+from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import apply, by_cases, cut
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import factor
 from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, comparison, parts, size
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, as_conjunction, atoms, comparison, parts, size
 from symbound.prover.scalar.signs import shows
 from symbound.tactics.forward import hence
 from symbound.terms import Term
@@ -41,8 +41,6 @@ def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
                 conditions = [condition]
             case n.Pow(x, _):
                 conditions = [n.Eq(part, 0) for part, _ in factor(x)[1]] + [x > 0]
-            case n.Binomial(m, k):
-                conditions = [k <= m]
             case n.Fold(_, low, high):
                 conditions = [high >= low - 1]
         for condition in conditions:
@@ -51,9 +49,30 @@ def _deciding(context: Context, terms: list[Term]) -> Iterator[Term]:
                 break
 
 
+def using(goal: Goal, lemma: Term, prove: Prove) -> Theorem:
+    first = prove(goal.context, lemma)
+    return apply(logic.discharge(lemma, prove(goal.context.assuming(lemma), normal(goal.formula))), first)
+
+
 def on_atoms(goal: Goal) -> Iterator[Step]:
+    """Gets rid of an abs, a min, a max, or a power whose base may be zero."""
+    for atom in atoms(polynomial(goal.term)) if goal.sign in (n.Ge, n.Gt) else ():
+        if both := as_conjunction(goal.sign, goal.term, atom):
+            yield partial(_from_these, goal, both)
     if conditions := list(_deciding(goal.context, [goal.term])):
-        yield split(goal.context, goal.formula, min(conditions, key=size))
+        condition = min(conditions, key=size)
+        for only in (condition, ~condition):
+            if (
+                goal.samples.allows(only)
+                and not isinstance(condition, n.Eq)
+                and not goal.context.assuming(~only).samples
+            ):
+                yield partial(using, goal, normal(only))
+        yield split(goal.context, goal.formula, condition)
+
+
+def _from_these(goal: Goal, subgoals: list[Term], prove: Prove) -> Theorem:
+    return hence(goal.formula, *[prove(goal.context, normal(subgoal)) for subgoal in subgoals])
 
 
 def on_facts(context: Context, formula: Term) -> Iterator[Step]:
@@ -72,12 +91,12 @@ def on_facts(context: Context, formula: Term) -> Iterator[Step]:
 
 
 def to_inequalities(goal: Goal) -> Iterator[Step]:
-    context, term = goal.context, goal.term
+    term = goal.term
     if goal.sign is n.Eq:
-        yield lambda prove: hence(goal.formula, *[prove(context, normal(side >= 0)) for side in (term, -term)])
+        yield partial(_from_these, goal, [term >= 0, -term >= 0])
     for side in (term, -term) if goal.sign is n.Ne else ():
         if goal.samples.allows(side > 0):
-            yield lambda prove, side=side: hence(goal.formula, prove(context, normal(side > 0)))
+            yield partial(_from_these, goal, [side > 0])
 
 
 def by_contradiction(context: Context, formula: Term) -> Iterator[Step]:

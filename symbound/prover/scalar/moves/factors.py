@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
@@ -11,7 +12,7 @@ from symbound.lemmas.scalar_steps import HOLE, apply, carry
 from symbound.prover.scalar.context import need
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step
-from symbound.prover.scalar.moves.cases import split
+from symbound.prover.scalar.moves.cases import split, using
 from symbound.prover.scalar.shapes import size
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import factorise, identity
@@ -75,18 +76,13 @@ def by_factor(goal: Goal) -> Iterator[Step]:
         if goal.sign is n.Eq and seen - {0}:
             continue
         if goal.sign is n.Eq:
-            yield lambda prove, part=part: _zero_factor(goal, part, prove)
+            yield partial(_zero_factor, goal, part)
         elif {-1, 1} <= seen:
             yield split(goal.context, goal.formula, part >= 0 if goal.sign is n.Ge else part > 0)
         else:
             known = (n.Ge if goal.sign is n.Ge else n.Gt)(-part if -1 in seen else part, 0)
-            yield lambda prove, known=known: using(goal, normal(known), prove)
+            yield partial(using, goal, normal(known))
         return
-
-
-def using(goal: Goal, lemma: Term, prove: Prove) -> Theorem:
-    first = prove(goal.context, lemma)
-    return apply(logic.discharge(lemma, prove(goal.context.assuming(lemma), normal(goal.formula))), first)
 
 
 def _zero_factor(goal: Goal, part: Term, prove: Prove) -> Theorem:

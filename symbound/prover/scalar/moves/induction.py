@@ -11,7 +11,17 @@ from symbound.lemmas.scalar_steps import apply, by_induction, cut
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
-from symbound.prover.scalar.shapes import COUNTING, atoms, comparison, in_order, is_opaque, linear_in, number, parts
+from symbound.prover.scalar.shapes import (
+    COUNTING,
+    atoms,
+    comparison,
+    grouped,
+    in_order,
+    is_opaque,
+    linear_in,
+    number,
+    parts,
+)
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import solve
 from symbound.tactics.forward import hence
@@ -68,15 +78,15 @@ def by_counting(goal: Goal) -> Iterator[Step]:
 
 
 def _may_pass_on(goal: Goal, k: n.Var) -> bool:
-    """Whether, by the samples, the claim at k can give that at k + 1: with a lone sum, the slack must not shrink."""
-    counts = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, n.Fold) and k in atom.free]
-    if any(k in fold.body.free - {fold.var} for fold in counts):
+    """Whether, by the samples, the claim at k can give that at k + 1: where two things are compared, the gap must grow."""
+    p = polynomial(goal.term)
+    if any(isinstance(atom, n.Fold) and k in atom.body.free - {atom.var} for atom in atoms(p)):
         return False
-    line = linear_in(goal.term, counts[0]) if len(counts) == 1 and not is_opaque(counts[0]) else None
-    if line is None or goal.sign not in (n.Ge, n.Gt):
+    groups = grouped(goal.term, lambda atom: isinstance(atom, COUNTING) and k in atom.free)
+    if len(groups) != 2 or goal.sign not in (n.Ge, n.Gt) or any(map(is_opaque, groups)):
         return True
-    size = line[0] * (counts[0] if isinstance(counts[0], n.Product) else 1)
-    slack = goal.term / abs(size)
+    count = next(count for count in groups if count is not n.ONE)
+    slack = goal.term / abs(groups[count] * (1 if isinstance(count, n.Sum) else count))
     return goal.samples.allows(substitute(slack, {k: k + 1}) >= slack)
 
 

@@ -11,6 +11,7 @@ from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas import scalar_folds as folds
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Step
+from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import COUNTING, number, parts
 from symbound.prover.scalar.signs import if_shown, shows
 from symbound.terms import Term
@@ -32,9 +33,11 @@ def aligned(goal: Goal) -> Step | None:
 
 def by_factorials(goal: Goal) -> Iterator[Step]:
     for atom in parts(goal.term, *goal.context.formulas):
-        is_binomial = isinstance(atom, n.Binomial) and _is_whole(atom)
-        if is_binomial and (equation := if_shown(goal.context, counting.binomial_by_factorials(*atom.args))):
-            yield _rewriting(goal, equation)
+        if isinstance(atom, n.Binomial) and _is_whole(atom):
+            if equation := if_shown(goal.context, counting.binomial_by_factorials(*atom.args)):
+                yield _rewriting(goal, equation)
+            elif not (shows(goal.context, atom.right <= atom.left) or shows(goal.context, atom.right > atom.left)):
+                yield split(goal.context, goal.formula, atom.right <= atom.left)
             return
 
 

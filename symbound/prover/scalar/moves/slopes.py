@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import permutations
 
-from symbound.kernel import RuleError, Theorem, logic
+from symbound.kernel import Theorem, logic
 from symbound.kernel.calculus import differentiate, mean_value
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
@@ -15,7 +15,7 @@ from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import apply, carry, cut, with_witness
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context
-from symbound.prover.scalar.goal import Goal, Prove, Step
+from symbound.prover.scalar.goal import Goal, Prove, Rated
 from symbound.prover.scalar.roots import roots
 from symbound.prover.scalar.shapes import (
     TRANSCENDENTAL,
@@ -23,8 +23,8 @@ from symbound.prover.scalar.shapes import (
     atoms,
     by_exponential,
     comparison,
-    exponent_of,
     in_order,
+    is_smooth,
     linear_in,
     parts,
     quotient,
@@ -96,37 +96,35 @@ class Curve:
         return rises and self.may_start(point) and self.stays(self.divisor, point)
 
 
-def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Step]:
-    """Every promising choice of variable, divisor and starting point, the one with the simplest subgoals first."""
-    found: list[tuple[int, Step]] = []
+def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Rated]:
+    """Every promising choice of variable, divisor and starting point."""
     for x in smooth_variables(goal) if goal.sign in (n.Ge, n.Gt) and goal.samples else ():
         points = landmarks(goal, x)
         for divisor in [n.ONE] if as_written else _divisors(goal, x):
-            found += _monotone(goal, Curve(goal.context, goal.term, x, divisor), points)
-        found += _concave(goal, Curve(goal.context, goal.term, x), points)
-    yield from (step for _, step in sorted(found, key=lambda entry: entry[0]))
+            yield from _monotone(goal, Curve(goal.context, goal.term, x, divisor), points)
+        yield from _concave(goal, Curve(goal.context, goal.term, x), points)
 
 
-def _monotone(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[tuple[int, Step]]:
+def _monotone(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[Rated]:
     starts = [point for point in points if curve.rises_from(point)]
     if not starts and {-1, 1} <= goal.samples.signs(curve.slope):
         _, factors = factorise(curve.context, curve.rise)
         starts = [
             root for part, power in factors if power > 0 for root in roots(part, curve.x) if curve.rises_from(root)
         ]
-    if left := {point: _difficulty(goal, curve.at(point)) for point in starts}:
+    if left := {point: goal.difficulty(curve.at(point)) for point in starts}:
         start = min(starts, key=left.__getitem__)
-        yield _difficulty(goal, curve.rise) + left[start], partial(_from_start, goal, curve, start)
+        yield goal.difficulty(curve.rise) + left[start], partial(_from_start, goal, curve, start)
 
 
-def _concave(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[tuple[int, Step]]:
+def _concave(goal: Goal, curve: Curve, points: list[Term]) -> Iterator[Rated]:
     """A concave function is least at one end of an interval."""
     if is_smooth(curve.slope, curve.x) and goal.samples.signs(curve.slope) >= {-1, 1}:
         bend = -differentiate(curve.slope, curve.x).value
-        ends = {p: _difficulty(goal, curve.at(p)) for p in points if curve.stays(bend, p) and curve.may_start(p)}
+        ends = {p: goal.difficulty(curve.at(p)) for p in points if curve.stays(bend, p) and curve.may_start(p)}
         for low, high in permutations(sorted(ends, key=ends.__getitem__), 2):
             if goal.samples.allows((low <= curve.x) & (curve.x <= high)):
-                yield _difficulty(goal, bend) + ends[low] + ends[high] + 5, partial(_between, goal, curve, low, high)
+                yield goal.difficulty(bend) + ends[low] + ends[high] + 5, partial(_between, goal, curve, low, high)
                 return
 
 
@@ -142,14 +140,6 @@ def _between(goal: Goal, curve: Curve, low: Term, high: Term, prove: Prove) -> T
 
 def smooth_variables(goal: Goal) -> list[n.Var]:
     return [x for x in in_order(goal.term.free) if isinstance(x, n.Var) and x.sort == REAL and is_smooth(goal.term, x)]
-
-
-def is_smooth(term: Term, x: n.Var) -> bool:
-    try:
-        differentiate(term, x)
-    except RuleError:
-        return False
-    return True
 
 
 def landmarks(goal: Goal, x: n.Var) -> list[Term]:
@@ -185,18 +175,6 @@ def _from_start(goal: Goal, curve: Curve, start: Term, prove: Prove) -> Theorem:
         return theorem
     positive = prove(goal.context, normal(curve.divisor > 0))
     return apply(algebra.divided_sign(goal.sign)(curve.divisor, goal.term), positive, theorem)
-
-
-def _difficulty(goal: Goal, term: Term) -> int:
-    """Mostly the number of logs and exponentials that are neither a common factor nor plain algebra in disguise."""
-    p = polynomial(term)
-    if len(p) < 2 or all(0 in value for value in goal.samples[term]):
-        return 0
-    exponents = {frozenset(exponent_of(monomial).items()) for monomial in p}
-    logs = [atom for atom in atoms(p) if isinstance(atom, n.Log) and atom.free]
-    in_exponents = frozenset().union(*[to_term(dict(a - b)).free for a, b in permutations(exponents, 2)])
-    is_mixed = any(not isinstance(atom, n.Exp) and atom.free & in_exponents for atom in atoms(p))
-    return len(p) // 2 + 10 * len(logs) + (20 + 5 * len(exponents)) * is_mixed + 5 * len(term.free)
 
 
 def along(curve: Curve, start: Term, sign: Sign, prove: Prove) -> Theorem:

@@ -16,8 +16,7 @@ from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
 from symbound.prover.scalar.moves.induction import for_every
-from symbound.prover.scalar.moves.slopes import is_smooth
-from symbound.prover.scalar.shapes import atoms, is_opaque, linear_in, size
+from symbound.prover.scalar.shapes import atoms, is_opaque, is_smooth, linear_in, size
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, identity, simplified
 from symbound.terms import Term
