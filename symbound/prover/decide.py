@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbound.kernel import Theorem
@@ -23,7 +24,10 @@ from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
 from symbound.terms.sorts import BOOL
 from symbound.verdict import Verdict
 
-_FIRST_LOOKS, _MORE_LOOKS = 60, 1500  # points to try before the first attempt at a proof, and before the second
+_FIRST_LOOKS = 60  # points to try before any proof
+_MORE_LOOKS = 1500  # and before suspecting the hypotheses
+_HEAD_START = 0.15  # seconds that the prover has to itself, which are enough for most proofs
+_SEARCH_SHARE = 0.2
 _CONTRADICTORY = Answer(Verdict.ERROR, reason="the hypotheses contradict each other: no values meet them all")
 
 
@@ -36,6 +40,24 @@ class _Clock:
         """The deadline for work that may take this fraction of the time that is left."""
         now = time.monotonic()
         return now + min(fraction * (self.end - now), at_most)
+
+
+class _Found(Exception):
+    """A witness has turned up, so the proof search can stop."""
+
+
+class _Turns:
+    """Gives the witness search its share of the time while the prover is at work."""
+
+    def __init__(self, search: PointSearch, deadline: float) -> None:
+        self._search, self._deadline = search, deadline
+        self._due = time.monotonic() + _HEAD_START
+
+    def take(self) -> None:
+        while (start := time.monotonic()) > self._due and start < self._deadline and not self._search.is_over:
+            if self._search.run(self._deadline, _FIRST_LOOKS):
+                raise _Found
+            self._due += (time.monotonic() - start) / _SEARCH_SHARE
 
 
 def decide(claim: Term, given: Sequence[Term], seconds: float) -> Answer:
@@ -80,17 +102,17 @@ def _decide_scalar(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
             return _CONTRADICTORY
         if search.found:
             return _failing(search.found)
+    deadline, meanwhile = clock.share(0.85), _Turns(search, clock.end).take
     domain = evident(n.TRUE) if defined(claim) is n.TRUE else None
-    for proof_share, at_most, search_share, looks in ((0.15, 0.4, 0.25, _MORE_LOOKS), (0.8, float("inf"), 1, None)):
-        deadline = clock.share(proof_share, at_most)
-        domain = domain or prove_scalar(defined(claim), facts, deadline)
-        if domain and (truth := prove_scalar(claim, [*facts, domain], deadline)):
+    with suppress(_Found):
+        domain = domain or prove_scalar(defined(claim), facts, deadline, meanwhile)
+        if domain and (truth := prove_scalar(claim, [*facts, domain], deadline, meanwhile)):
             answer = accept(conjoin(domain, truth), claim, given)
             if answer and not search.meets_hypotheses(clock.end + 1):
                 return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
             return answer
-        if found := search.run(clock.share(search_share), looks):
-            return _failing(found)
+    if found := search.run(clock.end):
+        return _failing(found)
     unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
     if not search.variables:
         return Answer(Verdict.UNKNOWN, reason=f"{unproved}; evaluating it showed no fault")

@@ -54,6 +54,7 @@ class PointSearch:
         self.found: Counterexample | None = None
         self.point: Point | None = None  # the values in `found`, as terms
         self.tried = 0  # points that seemed to meet the hypotheses
+        self.is_over = False  # whether there is nowhere left to look
         self._parts = conjuncts(self.claim)
         self._probe = Probe()
         self._random = Random(0)
@@ -71,8 +72,9 @@ class PointSearch:
 
     def _advance(self, deadline: float, looks: int | None, satisfied: Callable[[], bool]) -> None:
         for _ in itertools.count() if looks is None else range(looks):
-            if satisfied() or time.monotonic() > deadline or certify(lambda: next(self._looks, True), _BITS):
+            if satisfied() or self.is_over or time.monotonic() > deadline:
                 break
+            self.is_over = bool(certify(lambda: next(self._looks, True), _BITS))
 
     def meets_hypotheses(self, deadline: float) -> bool:
         """Whether a point is known that certainly meets the hypotheses."""
