@@ -21,7 +21,7 @@ from symbound.render.atoms import Style
 from symbound.render.formula import Printer
 from symbound.render.layout import sized
 from symbound.render.notation import Notation, usual_symbol
-from symbound.render.plot import FORMATS, Curve, Numbers, chart, image
+from symbound.render.plot import FORMATS, Curve, Numbers, chart, image, inset
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,10 +78,8 @@ def figure_for(theorem: Derivation) -> document.Figure | None:
         figure = _figure([function], spelled(over), values, simulated=False, log=None, seed=0)
     except (InputError, StopIteration):
         return None
-    figure.set_size_inches(5.2, 3.0)
-    figure.legends.clear()
     formula = document.Math(sized(Printer(Notation())(theorem.formula), Style.TEXT))
-    return document.Figure(image(figure, "svg").decode(), [formula, " against ", document.Math(usual_symbol(over))])
+    return document.Figure(inset(figure), [formula, " against ", document.Math(usual_symbol(over))])
 
 
 def _figure(

@@ -58,7 +58,7 @@ class Page:
     def is_displayed(self, formula: Math) -> bool:
         atoms = tex.parse(formula.latex)
         crowded = tex.height(atoms, Style.TEXT) > 1 or sum(a.token in tex.FRACTIONS for a in tex.walk(atoms)) > 2
-        crowded |= any(a.token in tex.FRACTIONS and sum(tex.widths([a], Style.TEXT)) > _WIDEST_FRACTION for a in atoms)
+        crowded |= any(map(_is_large_fraction, atoms))
         return formula.display or crowded or sum(tex.widths(atoms, Style.TEXT)) > _INLINE_SHARE * self.width
 
     def display(self, latex: str, verdict: Verdict | None = None) -> Display:
@@ -107,6 +107,11 @@ class Page:
     def _fit(self, rows: Sequence[Row]) -> bool:
         margin = max(tex.width(row.left) for row in rows)
         return all(margin + tex.width(row.right) + _note_width(Link("", row.note)) + 1 <= self.width for row in rows)
+
+
+def _is_large_fraction(atom: tex.Atom) -> bool:
+    has_sum = any(part.token in tex.LARGE for part in tex.walk([atom]))
+    return atom.token in tex.FRACTIONS and (has_sum or sum(tex.widths([atom], Style.TEXT)) > _WIDEST_FRACTION)
 
 
 def _paragraph(words: Words, continues: bool) -> list[Block]:

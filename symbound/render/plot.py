@@ -71,6 +71,16 @@ def image(figure: Figure, kind: str) -> bytes:
     return buffer.getvalue()
 
 
+def inset(figure: Figure) -> str:
+    """As a small SVG that has a caption in place of a legend. Fixed margins and few ticks make it quick to draw."""
+    figure.legends.clear()
+    figure.set_layout_engine(None)
+    figure.set_size_inches(5.2, 2.8)
+    figure.subplots_adjust(left=0.16, right=0.9, bottom=0.18, top=0.9)
+    figure.axes[0].minorticks_off()
+    return image(figure, "svg").decode()
+
+
 def _spans_decades(values: Numbers) -> bool:
     return bool(values.size and values.min() > 0 and values.max() > _DECADES * values.min())
 

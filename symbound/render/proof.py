@@ -207,6 +207,7 @@ class ProofWriter:
     def _is_algebra(self, step: Step) -> bool:
         """Whether it is about numbers alone, and more than a sign. If displayed, `check` proves it again."""
         said = _core(step.formula)
+        said = said.right if isinstance(said, n.Implies) else said
         return shapes.is_chain(said) and is_scalar(said) and tex.width(self._voice.latex(said)) > _SIGN_WIDTH
 
     # Reasons

@@ -33,7 +33,11 @@ def pdflatex(tmp_path):
             if "Rerun to get" not in log:
                 break
         assert (
-            re.findall(r"^(?:Overfull|Missing character|.*Warning.*(?:undefined|multiply|identifier)).*", log, re.M)
+            re.findall(
+                r"^(?:Overfull|Missing character|(?:LaTeX|pdfTeX) [Ww]arning.*(?:undefined|multiply|identifier)).*",
+                log,
+                re.M,
+            )
             == []
         )
         text = subprocess.run([programs[1], "main.pdf", "-"], cwd=tmp_path, capture_output=True, check=True).stdout

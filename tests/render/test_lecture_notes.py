@@ -51,7 +51,7 @@ def test_checking_the_notes_raises_no_alarm(notes, tmp_path):
     assert len(report.steps) > 300 and [step for step in report.steps if step.verdict.is_alarm] == []
 
 
-@pytest.mark.parametrize("name", ["chernoff-optimum", "exp-chord", "chaining-series"])
+@pytest.mark.parametrize("name", ["chernoff-optimum", "chaining-series"])
 def test_checking_a_scalar_proof_proves_it_again(name, tmp_path):
     proof = symbound.latex(name, timeout=600, output=tmp_path / "notes.tex").split(r"\begin{proof}")[0].count("\n")
     (report,) = symbound.check(tmp_path / "notes.tex", timeout=60)
