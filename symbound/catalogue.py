@@ -95,7 +95,7 @@ def title_of(name: str) -> str:
 def _named(name: str, among: Iterable[Derivation], place: str) -> Derivation:
     others = []
     for derivation in among:
-        if derivation.name == name.replace("_", "-"):
+        if derivation.name.replace("_", "-") == name.replace("_", "-"):
             return derivation
         others.append(derivation.name)
     nearest = difflib.get_close_matches(name.lower().replace("_", "-"), others, 1, 0.5)

@@ -21,6 +21,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, defined
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
+from symbound.terms.notation import unambiguous
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
 from symbound.terms.sympy_bridge import as_term
@@ -216,7 +217,7 @@ def conditions(given: object) -> tuple[Term, ...]:
 def _validated(derivation: Derivation) -> Derivation:
     stated = derivation._stated
     terms = [*(stated.terms if isinstance(stated, Question) else [stated]), *derivation._hypotheses]
-    terms += declared_conditions(terms)
+    terms = [*map(unambiguous, terms), *declared_conditions(terms)]
     for name, count in Counter(variable.name for variable in variables(*terms)).items():
         if count > 1:
             raise InputError(f"{derivation.name} has {count} different variables named {name}; give each its own name")

@@ -16,7 +16,7 @@ from symbound.kernel.normal import same
 from symbound.prover.general import new_search
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
-from symbound.refute.worlds import Model, find_world
+from symbound.refute.worlds import find_world
 from symbound.tactics import script
 from symbound.tactics.context import Context
 from symbound.tactics.hints import By, as_hints
@@ -43,14 +43,14 @@ def gaps(theorem: Theorem) -> list[str]:
     return sorted(source.what for source in theorem.citations if isinstance(source, Gap))
 
 
-def counterexample(claim: Term, context: Context, seconds: float, model: Model | None = None) -> Counterexample | None:
+def counterexample(claim: Term, context: Context, seconds: float) -> Counterexample | None:
     deadline = time.monotonic() + seconds
     given = [part for assumption in context.assumptions for part in conjuncts(assumption)]
-    unnamed = {x for x in context.introduced if x.name.endswith("*")} - claim.free  # what the search named for itself
+    unnamed = context.unnamed - claim.free  # what is known of these follows from the other assumptions
     given = [condition for condition in given if unnamed.isdisjoint(condition.free)]
     if all(map(is_scalar, [claim, *given])):
         return PointSearch(claim, given).run(deadline, _POINTS_TO_TRY)
-    return find_world(claim, given, deadline, model)
+    return find_world(claim, given, deadline)
 
 
 class Steps(script.Proof):

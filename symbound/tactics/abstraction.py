@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
+from symbound.tactics.shapes import atoms
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
 
@@ -16,10 +16,11 @@ from symbound.terms.substitution import unfold
 Finisher = Callable[[Term, Sequence[Theorem], float], Theorem | None]
 
 
-def _is_foreign(term: Term) -> bool:
-    if isinstance(term, n.Binder):
-        return not is_scalar(term)
-    return not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args)
+def is_foreign(term: Term) -> bool:
+    """Whether the outermost operation is beyond numbers. A sum is, if anything that varies in it is."""
+    if isinstance(term, n.Fold | n.Derivative):
+        return not is_number(term.sort) or any(is_foreign(a) and term.var in a.free for a in atoms(term.body))
+    return isinstance(term, n.Binder) or not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args)
 
 
 def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
@@ -27,8 +28,8 @@ def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], d
 
     def abstract(term: Term) -> Term:
         term = unfold(term)
-        if not _is_foreign(term):
-            return term if isinstance(term, n.Binder) else term.rebuild(*map(abstract, term.args))
+        if not is_foreign(term):
+            return term.rebuild(*map(abstract, term.args))
         if normal(term) is not term:
             return abstract(normal(term))
         return names.setdefault(term, n.Var(f"%atom{len(names)}", term.sort))

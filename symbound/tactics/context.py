@@ -27,6 +27,7 @@ class Context:
         self.hypotheses: frozenset[Term] = frozenset()  # what a theorem proved here may depend on
         self.variables: frozenset[n.Var] = frozenset()
         self.introduced: tuple[n.Var, ...] = ()  # the variables that the proof itself brought in
+        self.unnamed: frozenset[n.Var] = frozenset()  # those of them that the author has never seen
         self._keep: Callable[[Theorem], bool] = lambda theorem: True
         self._witnesses: tuple[tuple[Theorem, n.Var], ...] = ()
         self._children: dict[object, Context] = {}
@@ -120,7 +121,9 @@ class Context:
         self.facts[normal(formula)] = theorem
         match formula:
             case n.Exists(variable):
-                self._name(theorem, fresh(n.Var(variable.name + "*", variable.sort), self.variables))
+                witness = fresh(n.Var(variable.name + "*", variable.sort), self.variables)
+                self.unnamed |= {witness}
+                self._name(theorem, witness)
             case n.Implies(condition, consequence) if is_quantified(consequence) and normal(condition) in self.facts:
                 self._learn(logic.modus_ponens(theorem, self.facts[normal(condition)]))
             case n.ForAll() | n.Implies() if is_quantified(formula):

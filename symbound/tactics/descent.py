@@ -110,16 +110,14 @@ class _Descent:
                     yield self._arbitrary_member(weight, sup, without(gap, [summand]), sign)
                     return
             if len(extrema) > 1 and (bounds := upper_bounds(self.search, self.context, self.goal)):
-                inner = saturated(
-                    self.search, self.context.knowing(bounds), [self.goal, *[b.conclusion for b in bounds]]
-                )
+                formulas = [self.goal, *[bound.conclusion for bound in bounds]]
+                inner = saturated(self.search, self.context.knowing(bounds), formulas)
                 theorem = self.search.at_leaf(inner, self.goal)
                 yield theorem and self.context.leave(inner, theorem)
-        groups: dict[tuple[Term, ...], Combination] = {}
+        groups: dict[tuple[Term, bool], Combination] = {}
         for weight, binder in summands:
-            groups.setdefault((normal(class_of(binder)), n.Truth(isinstance(binder, n.Extremum))), []).append(
-                (weight, binder)
-            )
+            kind = normal(class_of(binder)), isinstance(binder, n.Extremum)
+            groups.setdefault(kind, []).append((weight, binder))
         for group in sorted(groups.values(), key=self._promise):
             if isinstance(group[0][1], n.Expect):
                 yield from self._merged_expectations(group, without(gap, group))
@@ -136,9 +134,7 @@ class _Descent:
         """Extrema with a member at hand come first, then binders with a partner, then the deepest."""
         binder = group[0][1]
         if isinstance(binder, n.Extremum):
-            at_hand = self.is_equation or any(
-                not x.name.endswith("*") for x in members(self.context, binder, self.goal)
-            )
+            at_hand = self.is_equation or set(members(self.context, binder, self.goal)) - self.context.unnamed
             return 0 if at_hand else 3, -binder.height
         return 1 if len(group) > 1 else 2, -binder.height
 

@@ -13,7 +13,7 @@ from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import value_of
 from symbound.kernel.reals import fold_recursion, inner_nonnegative
 from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, assemble
+from symbound.tactics.forward import apply, parts
 from symbound.tactics.schema import Schema
 from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_atoms
 from symbound.terms import Term
@@ -65,14 +65,7 @@ def discharged(
     if not kept:
         return apply(instance, *proved)
     rest = logic.assume(all_of(kept))
-    pieces = [assemble(premise, _conjuncts_of(rest)) for premise in kept]
-    return logic.discharge(rest.conclusion, apply(instance, *proved, *pieces))
-
-
-def _conjuncts_of(theorem: Theorem) -> list[Theorem]:
-    if isinstance(theorem.conclusion, n.And):
-        return [part for half in logic.split(theorem) for part in _conjuncts_of(half)]
-    return [theorem]
+    return logic.discharge(rest.conclusion, apply(instance, *proved, *parts(rest)))
 
 
 def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]) -> Iterator[tuple[Schema, Theorem]]:

@@ -11,9 +11,9 @@ from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal, same
 from symbound.kernel.solver import Method, arithmetic
 from symbound.tactics import boundedness, congruence, descent
-from symbound.tactics.abstraction import Finisher, by_numbers_alone
+from symbound.tactics.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, follows, hence, pushed_negation
+from symbound.tactics.forward import follows, hence, pushed_negation
 from symbound.tactics.hints import By, as_hints
 from symbound.tactics.instances import bearing_on, connected, hinted, saturated, with_witnesses
 from symbound.tactics.matching import Assignment, match
@@ -21,7 +21,7 @@ from symbound.tactics.schema import Schema, schemas_of
 from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar
+from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, fits
 from symbound.terms.substitution import body_at, fresh, unfold
 
@@ -30,7 +30,7 @@ Hints = Sequence[Schema]
 # Round by round, the finisher's seconds and Z3's resource limit for each subgoal: no hopeless one takes all the time.
 Rounds = Sequence[tuple[float, int]]
 QUICK, PATIENT = ((0.4, 20_000),), ((2.5, 200_000), (float("inf"), 2_000_000))
-_MAX_DEPTH = 40
+_MAX_DEPTH, _MAX_REPEATS = 40, 4  # a goal comes up again within its own proof after each split into cases
 _TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative)
 
 
@@ -76,7 +76,7 @@ class Search:
         if known := self.recall(context, key):
             return logic.restate(known, goal)
         attempt = (context, key, *hints)
-        if attempt in self._failed or len(self._open) > _MAX_DEPTH or self._open.count(key) > 4:
+        if attempt in self._failed or len(self._open) > _MAX_DEPTH or self._open.count(key) > _MAX_REPEATS:
             return None
         if time.monotonic() > self._deadline:
             raise _OutOfTimeError
@@ -248,13 +248,9 @@ class Search:
         return theorem
 
     def _by_witness(self, context: Context, goal: n.Exists, hints: Hints) -> Theorem | None:
-        if isinstance(goal.body, n.Eq) and goal.body.left is goal.var and goal.var not in goal.body.right.free:
-            return apply(logic.exists_introduction(goal, goal.body.right))
+        """Try what a fact suggests, the variables that the proof brought in, the goal's own limits, and the rest."""
+        limits = [side for part in conjuncts(goal.body) if isinstance(part, n.Le | n.Ge | n.Eq) for side in part.args]
         named = sorted(context.variables, key=str)
-        limits = (
-            [part.left for part in goal.body.args if isinstance(part, n.Le)] if isinstance(goal.body, n.And) else []
-        )
-        limits += [part.left for part in goal.body.args[:1] if isinstance(part, n.And) for part in part.args[:1]]
         unknown = Assignment(frozenset([goal.var]), polymorphic=False)
         matched = (match(goal.body, fact.conclusion, unknown, lenient=False) for fact in context.facts.values())
         seen = [state.values[goal.var] for states in matched for state in states if state.values]
@@ -266,7 +262,7 @@ class Search:
 
 
 def _is_closed_fold(atom: Term) -> bool:
-    return isinstance(atom, n.Fold) and is_scalar(atom)
+    return isinstance(atom, n.Fold) and not is_foreign(atom)
 
 
 def _needs_analysis(formula: Term) -> bool:

@@ -10,6 +10,7 @@ from symbound.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import belongs, bounded, class_of
+from symbound.terms.inspection import subterms
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort
 from symbound.terms.substitution import fresh
 from symbound.terms.sympy_bridge import as_term
@@ -62,7 +63,7 @@ def law(name: str, point: Sort = REAL) -> n.Var:
 
 def where(x: n.Var, condition: Term) -> Term:
     """The class of the values of `x` that meet the condition."""
-    return n.Lambda(x, condition)
+    return unambiguous(n.Lambda(x, condition))
 
 
 def index(name: str, low: object, high: object) -> n.Var:
@@ -92,6 +93,14 @@ def signs(name: str, size: object) -> n.Var:
 # Binders
 
 
+def unambiguous(term: Term) -> Term:
+    """The term, unless a binder in it leaves free another variable of the same name: that would read as if bound."""
+    for part in subterms(term):
+        if isinstance(part, n.Binder) and any(x.name == part.var.name for x in part.body.free - {part.var}):
+            raise InputError(f"`{part}` has two different variables named {part.var}; use the bound one, or rename it")
+    return term
+
+
 class Binding:
     """`word[x](body)` binds x over its declared range; `word[x, among](body)` over another."""
 
@@ -108,7 +117,7 @@ class Binding:
             raise InputError(
                 f"{self._word}[{variable}] needs a range: declare `{variable}` with draw, sample, member or index"
             )
-        return lambda body: self._build(variable, among, as_term(body))
+        return lambda body: unambiguous(self._build(variable, among, as_term(body)))
 
 
 def _limits(among: Term) -> tuple[Term, Term]:
@@ -161,7 +170,7 @@ def define(name: str, parameters: Sequence[n.Var], value: object, latex: str | N
     """A name for a term or, with parameters, for a function. In `latex`, #1, #2, ... stand for the arguments."""
     places = ", ".join(f"#{place + 1}" for place in range(len(parameters)))
     body = reduce(lambda inner, parameter: n.Lambda(parameter, inner), reversed(parameters), as_term(value))
-    return n.Named(name, latex or (f"{name}({places})" if places else name), body)
+    return n.Named(name, latex or (f"{name}({places})" if places else name), unambiguous(body))
 
 
 def update(points: Term, place: object, value: object) -> Term:
