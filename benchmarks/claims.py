@@ -16,8 +16,8 @@ from pathlib import Path
 import sympy
 
 import symbound
-from symbound.prover.question import read_all
 from symbound.prover.workers import Task, close_idle, run_all
+from symbound.read.formula import read_formula
 from symbound.terms.sympy_bridge import to_sympy
 
 SECONDS = 3
@@ -38,7 +38,7 @@ def _signed(symbol, given):
 
 
 def ask_sympy(case):
-    claim, *given = map(to_sympy, read_all([case["claim"], *case["given"]], case["integers"]))
+    claim, *given = (to_sympy(read_formula(text, case["integers"])) for text in [case["claim"], *case["given"]])
     signed = {symbol: _signed(symbol, given) for symbol in sympy.Tuple(claim, *given).free_symbols}
     claim, given = claim.subs(signed), [condition.subs(signed) for condition in given]
     answer = sympy.simplify(claim)

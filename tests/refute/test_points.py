@@ -16,14 +16,14 @@ def find(*case):
     return find_point(*terms(*case), time.monotonic() + 60)
 
 
-@each(load("claims", "traps", "narrow", truths=("false", "undefined")))
+@each(load("claims", "fresh", "traps", "narrow", truths=("false", "undefined")))
 def test_a_witness_is_found_and_mpmath_confirms_it(case):
     found = find_point(*terms(**case), time.monotonic() + 60)
     assert found.verdict == VERDICTS[case["truth"]] == verdict_at(case, found.values)
     assert max(map(len, found.values.values()), default=0) <= 30
 
 
-@each(load("claims", "traps", truths=("true",)))
+@each(load("claims", "fresh", "traps", truths=("true",)))
 def test_true_claims_raise_no_alarm(case):
     search = PointSearch(*terms(**case))
     assert search.run(math.inf, 100) is None
