@@ -70,7 +70,7 @@ def _chain_rule(term: Term, x: n.Var, da: Term, db: Term) -> Slope:
         case n.Mul(a, b):
             return Slope(_plus(_times(da, b), _times(a, db)))
         case n.Div(_, b) if x not in b.free:
-            return Slope(_times(da, 1 / b))
+            return Slope(_times(da, n.ONE / b))
         case n.Div(_, b):
             return Slope(_plus(da, _times(-term, db)) / b, (n.Ne(b, 0),), (n.Ne(b, 0),))
         case n.Exp() | n.Pow(n.Euler(), _):
@@ -93,7 +93,7 @@ def _chain_rule(term: Term, x: n.Var, da: Term, db: Term) -> Slope:
         case n.Cosh(a):
             return Slope(_times(n.Sinh(a), da))
         case n.Tanh():
-            return Slope(_times(1 - term**2, da))
+            return Slope(_times(n.ONE - term**2, da))
         case n.Abs(a):
             return Slope(_times(a / term, da), (n.Ne(a, 0),))
         case n.Min(a, b):

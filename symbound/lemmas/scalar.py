@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import cast
 
 from symbound.kernel import Theorem, calculus, logic, reals
 from symbound.kernel.enclosure import positive_on_box
-from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, with_witness
+from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, once, with_witness
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts
@@ -106,7 +105,7 @@ def log_of_root(x: Term) -> Theorem:
     return follows((x > 0) >> Eq(Log(Sqrt(x)), Log(x) / 2), log_of_factor(Sqrt(x), 1, Sqrt(x)), square)
 
 
-@cache
+@once
 def log_sign(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term) -> Theorem:
@@ -189,7 +188,7 @@ def exp_taylor(a: n.Var) -> Theorem:
 @lemma("Padé's bounds on log")
 def log_pade(x: Term) -> Theorem:
     """log(x) lies between 2(x - 1)/(x + 1) and (x - 1/x)/2."""
-    gaps = Log(1 + _T) - 2 * _T / (_T + 2), (1 + _T - 1 / (1 + _T)) / 2 - Log(1 + _T)
+    gaps = Log(1 + _T) - 2 * _T / (_T + 2), (_T + 1 - n.ONE / (_T + 1)) / 2 - Log(1 + _T)
     bounds = [_by_slope(_with_sign_of(x - 1, gap), gap, x - 1, x > 0) for gap in gaps]
     first, second = (x + 1) * Log(x) - 2 * (x - 1), x**2 - 1 - 2 * x * Log(x)
     above, below = (x >= 1) >> ((first >= 0) & (second >= 0)), ((x > 0) & (x <= 1)) >> ((first <= 0) & (second <= 0))
@@ -199,7 +198,7 @@ def log_pade(x: Term) -> Theorem:
 # Taking exp or log of both sides
 
 
-@cache
+@once
 def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term, y: Term) -> Theorem:
@@ -208,7 +207,7 @@ def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
     return proof
 
 
-@cache
+@once
 def logs_of(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term, y: Term) -> Theorem:
@@ -217,7 +216,7 @@ def logs_of(sign: type[n.Relation]) -> Callable[..., Theorem]:
     return proof
 
 
-@cache
+@once
 def by_exp(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("exp is increasing")
     def proof(a: Term) -> Theorem:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 
 from symbound.kernel import Theorem
-from symbound.lemmas.scalar_steps import follows, lemma
+from symbound.lemmas.scalar_steps import follows, lemma, once
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.nodes import Eq, Floor, Ne, Sqrt
@@ -41,57 +40,57 @@ unless = _plain(lambda p, q: (~p >> q) >> (p | q))
 contrapositive = _plain(lambda p, q: (p & (~q >> ~p)) >> q)
 
 
-@cache
+@once
 def extreme(kind: type[Term]) -> Lemma:
     """The value of a minimum or a maximum whose arguments are in order."""
     return _plain(lambda x, y: (x >= y) >> Eq(kind(x, y), x if kind is n.Max else y))
 
 
-@cache
+@once
 def weakening(strong: type[n.Relation], weak: type[n.Relation]) -> Lemma:
     return _plain(lambda x: strong(x, 0) >> weak(x, 0))
 
 
-@cache
+@once
 def by_squares(sign: type[n.Relation]) -> Lemma:
     return _plain(lambda x, y: ((x >= 0) & (y >= 0) & sign(x**2 - y**2, 0)) >> sign(x - y, 0))
 
 
-@cache
+@once
 def quotient_rule(sign: type[n.Relation]) -> Lemma:
     """The sign of the slope of x/y, where x has the slope u and y the slope v."""
     return _plain(lambda x, y, u, v: ((y > 0) & sign(u * y - x * v, 0)) >> sign((u - x / y * v) / y, 0))
 
 
-@cache
+@once
 def equal_sign(sign: type[n.Relation]) -> Lemma:
     return _plain(lambda x, y: (Eq(x, y) & sign(x, 0)) >> sign(y, 0))
 
 
-@cache
+@once
 def scaled_sign(sign: type[n.Relation]) -> Lemma:
     return _plain(lambda x, y: ((Ne if sign in (Eq, Ne) else n.Gt)(x, 0) & sign(y, 0)) >> sign(x * y, 0))
 
 
-@cache
+@once
 def by_bound(sign: type[n.Relation], known: type[n.Relation], left: type[n.Relation]) -> Lemma:
     """x is r times y, whose sign is known, and what is left."""
     times = n.Gt if sign is n.Gt and left is n.Ge else n.Ge
     return _plain(lambda x, r, y: (known(y, 0) & times(r, 0) & left(x - r * y, 0)) >> sign(x, 0))
 
 
-@cache
+@once
 def by_slope(sign: type[n.Relation], start: type[n.Relation], slope: type[n.Relation]) -> Lemma:
     """A value x that is reached from y at the rate r over a width w."""
     return _plain(lambda x, y, r, w: (Eq(x - y, r * w) & (w > 0) & start(y, 0) & slope(r, 0)) >> sign(x, 0))
 
 
-@cache
+@once
 def divided_sign(sign: type[n.Relation]) -> Lemma:
     return _plain(lambda x, y: ((x > 0) & sign(y / x, 0)) >> sign(y, 0))
 
 
-@cache
+@once
 def under_tangent(sign: type[n.Relation]) -> Lemma:
     """A line through the value x with slope r lies above the values y and z, at distances u and v on either side."""
     return _plain(

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from symbound.kernel import Theorem
 from symbound.lemmas.scalar import exp_tangent, exp_taylor, log_pade, log_tangent
-from symbound.lemmas.scalar_steps import follows, lemma
+from symbound.lemmas.scalar_steps import follows, lemma, once
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -26,7 +25,7 @@ class Estimate:
         return _lemma(self, sign)
 
 
-@cache
+@once
 def _lemma(estimate: Estimate, sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma()
     def proof(x: Term) -> Theorem:
@@ -43,14 +42,14 @@ TANGENTS = (
     Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - 1 - x, lambda x: exp_tangent(x, 0)),
     Estimate(n.Log, lambda x: x > 0, lambda x, y: x - 1 - y, lambda x: log_tangent(x, 1)),
     Estimate(n.Log, lambda x: x > 0, lambda x, y: x * y - x + 1, lambda x: log_tangent(1, x)),
-    Estimate(n.Exp, lambda x: x < 1, lambda x, y: 1 - (1 - x) * y, lambda x: exp_tangent(0, x)),
+    Estimate(n.Exp, lambda x: x < 1, lambda x, y: (x - 1) * y + 1, lambda x: exp_tangent(0, x)),
 )
 CURVES = (
     Estimate(n.Exp, lambda x: x >= 0, lambda x, y: y - (1 + x + x**2 / 2), exp_taylor),
-    Estimate(n.Exp, lambda x: x <= 0, lambda x, y: 1 + x + x**2 / 2 - y, exp_taylor),
+    Estimate(n.Exp, lambda x: x <= 0, lambda x, y: x**2 / 2 + x + 1 - y, exp_taylor),
     Estimate(n.Log, lambda x: x >= 1, lambda x, y: (x + 1) * y - 2 * (x - 1), log_pade),
     Estimate(n.Log, lambda x: x >= 1, lambda x, y: x**2 - 1 - 2 * x * y, log_pade),
-    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: 2 * (x - 1) - (x + 1) * y, log_pade),
-    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: 2 * x * y - x**2 + 1, log_pade),
+    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: (x - 1) * 2 - (x + 1) * y, log_pade),
+    Estimate(n.Log, lambda x: (x > 0) & (x <= 1), lambda x, y: x * y * 2 - x**2 + 1, log_pade),
     Estimate(n.Exp, lambda x: n.TRUE, lambda x, y: y - (1 + x + x**2 / 2 + x**3 / 6), exp_taylor),
 )

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 
 from symbound.kernel import Theorem, logic, reals
-from symbound.lemmas.scalar_steps import by_induction, follows, lemma
+from symbound.lemmas.scalar_steps import by_induction, follows, lemma, once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -16,7 +15,7 @@ from symbound.terms.substitution import substitute
 _I = n.Var("i", INT)
 
 
-@cache
+@once
 def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theorem]:
     """The lemma that terms f(j), ..., f(k), all positive or all non-negative, have such a sum or product."""
 
@@ -57,7 +56,7 @@ def _by_peeling(k: n.Var, start: Term, claim: Term, folds: list[n.Fold]) -> Theo
     return by_induction(k, start, claim, hence(substitute(claim, {k: start}), *peeled(start)), step)
 
 
-@cache
+@once
 def fold_split(fold: type[n.Fold]) -> Callable[..., Theorem]:
     @lemma("splitting a range")
     def proof(f: Term, j: Term, m: Term, k: n.Var) -> Theorem:
@@ -70,7 +69,7 @@ def fold_split(fold: type[n.Fold]) -> Callable[..., Theorem]:
     return proof
 
 
-@cache
+@once
 def fold_shift(fold: type[n.Fold]) -> Callable[..., Theorem]:
     @lemma("shifting the index")
     def proof(f: Term, j: Term, k: n.Var, m: Term) -> Theorem:

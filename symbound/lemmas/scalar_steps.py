@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import cache, reduce
+from typing import TypeVar, cast
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.solver import arithmetic
@@ -15,7 +16,13 @@ from symbound.terms.substitution import body_at
 from symbound.terms.sympy_bridge import as_term
 
 HOLE = n.Var("?")
+_Function = TypeVar("_Function", bound=Callable[..., object])
 _SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | {"f": Fun(INT, REAL)}
+
+
+def once(function: _Function) -> _Function:
+    """`functools.cache` that keeps the signature, for lemmas that are made for each kind of relation or operation."""
+    return cast(_Function, cache(function))
 
 
 def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:

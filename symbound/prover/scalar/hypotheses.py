@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_steps import HOLE, apply, carry, congruent, sides
-from symbound.prover.scalar.context import Context, remembered
+from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.shapes import (
     COUNTING,
@@ -34,9 +35,15 @@ from symbound.terms.sorts import INT, SortError, is_number
 from symbound.terms.substitution import replace
 
 
-@remembered
 def prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
     """An equivalent context in standard form, and the equations `unknown == value` that were used up."""
+    if prepared not in context.memory:
+        result = context.memory[prepared] = _prepared(context)
+        result[0].memory[prepared] = result[0], ()
+    return cast(tuple[Context, tuple[Theorem, ...]], context.memory[prepared])
+
+
+def _prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
     equations = []
     while found := next(_solutions(context), None):
         source, equation = found
@@ -51,7 +58,6 @@ def prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
     if next(_solutions(context), None):
         context, further = prepared(context)
         equations += further
-    context.memory[prepared.__wrapped__, ()] = context, ()
     return context, tuple(equations)
 
 

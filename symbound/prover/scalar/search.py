@@ -17,8 +17,11 @@ from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import QUICK, THOROUGH, check
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.sorts import SortError
 
 _BUDGETS = (0, 4, 6, 8, 11, 15, 20)
+# Hypotheses that contradict each other can mislead a move, and so can terms too large for the normal form to expand.
+_REFUSALS = (RuleError, SortError)
 _log = logging.getLogger(__name__)
 
 
@@ -48,6 +51,9 @@ def prove_scalar(
             searches = [(search, context) for search, context in searches if search.cut_short]
         return _by_congruence(whole, goal, THOROUGH)
     except (OutOfTime, RecursionError):
+        return None
+    except _REFUSALS:
+        _log.debug("the standard form of %s was refused", goal, exc_info=True)
         return None
 
 
@@ -104,7 +110,7 @@ class _Search:
                 return logic.restate(step(partial(self.prove, budget - cost)), formula)
             except Failed:
                 continue
-            except RuleError:  # hypotheses that contradict each other can mislead a move
+            except _REFUSALS:
                 _log.debug("a step was refused on the way to %s", formula, exc_info=True)
         raise Failed
 

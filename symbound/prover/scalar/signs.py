@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 from typing import cast
 
@@ -19,7 +19,7 @@ from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas import scalar_folds as folds
-from symbound.lemmas.scalar_steps import apply, follows
+from symbound.lemmas.scalar_steps import apply, follows, once
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples
@@ -243,7 +243,7 @@ def _combine(term: Term, *arguments: Known) -> Known:
     return _by_rule(_shape(type(term), len(arguments)), term, *arguments)
 
 
-@cache
+@once
 def _shape(operation: type[Term], count: int) -> Term:
     return operation(*(_A, _B)[:count])
 
@@ -259,7 +259,7 @@ def _by_rule(shape: Term, term: Term, *arguments: Known) -> Known:
     return Known(term, _outcome(shape, signs), prove)
 
 
-@cache
+@once
 def _outcome(shape: Term, arguments: tuple[frozenset[int], ...]) -> frozenset[int]:
     """The signs of `shape`, a term in a and b, when they have these signs. Small numbers show them all."""
     rows = list(product(*[[size * s for s in signs for size in (1, 2)] for signs in arguments]))
@@ -270,7 +270,7 @@ def _outcome(shape: Term, arguments: tuple[frozenset[int], ...]) -> frozenset[in
     return frozenset(table.signs(shape) | (set() if table.is_finite(shape) else {0}))  # 1/0 and sqrt(-1) are 0
 
 
-@cache
+@once
 def _rule(shape: Term, arguments: tuple[frozenset[int], ...]) -> Theorem:
     claim = _KINDS[_outcome(shape, arguments)](shape, 0)
     premises = [_KINDS[signs](x, 0) for x, signs in zip((_A, _B), arguments, strict=False) if signs != _ANY]

@@ -202,10 +202,10 @@ def _inverse(context: Context, x: Term) -> Theorem | None:
     # The normal form inverts a product of variables factor by factor.
     names = {n.Var(f"x{place}"): part for place, (part, _) in enumerate(factors)}
     shape = [(name, power) for name, (_, power) in zip(names, factors, strict=True)]
-    inverted = n.Num(1 / (coefficient or 1)) * product_of([(name, -power) for name, power in shape])
-    split = logic.evident(n.Eq(1 / (n.Num(coefficient) * product_of(shape)), inverted if coefficient else 0))
+    inverted = n.Num(1 / need(coefficient or None)) * product_of([(name, -power) for name, power in shape])
+    split = logic.evident(n.Eq(1 / (n.Num(coefficient) * product_of(shape)), inverted))
     whole = identity(context, x, n.Num(coefficient) * product_of(factors))
-    return transitive(congruent(whole, 1 / HOLE), logic.instantiate(split, names))
+    return transitive(congruent(whole, n.ONE / HOLE), logic.instantiate(split, names))
 
 
 def _exp(context: Context, a: Term) -> Theorem | None:
@@ -281,8 +281,8 @@ def _abs(context: Context, x: Term) -> Theorem | None:
         return None
     (part, power), *others = factors
     if power < 0 and not others:
-        return algebra.abs_of_inverse(normal(1 / x)) if same(1 / normal(1 / x), x) else None
-    first = part if power > 0 else 1 / part
+        return algebra.abs_of_inverse(normal(n.ONE / x)) if same(n.ONE / normal(n.ONE / x), x) else None
+    first = part if power > 0 else n.ONE / part
     rest = n.Num(coefficient) * product_of([(part, power - (1 if power > 0 else -1)), *others])
     return transitive(congruent(identity(context, x, first * rest), abs(HOLE)), algebra.abs_of_product(first, rest))
 

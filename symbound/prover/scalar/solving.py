@@ -28,7 +28,9 @@ def solve(context: Context, goal: Term, stage: int = SIGNS, effort: int = QUICK)
         is_plain = effort > QUICK or not any(isinstance(atom, TRANSCENDENTAL) and atom.free for atom in atoms)
         has_more = any(atom.sort == INT or (is_opaque(atom) and not isinstance(atom, n.Var)) for atom in atoms)
         methods: list[Method] = ["nlsat", "smt"] if is_plain and has_more else ["nlsat"]
-        for method in methods if not _is_daunting(goal) else ["smt"]:
+        if _is_daunting(goal):
+            methods = ["smt"]
+        for method in methods:
             if theorem := check(context, goal, premises, method, effort):
                 return theorem
     return None

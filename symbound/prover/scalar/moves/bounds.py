@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import to_term
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_estimates import TANGENTS, Estimate
 from symbound.lemmas.scalar_steps import HOLE, apply, carry
@@ -93,9 +94,7 @@ def _places(goal: Goal, *, paired: bool) -> Iterator[_Place]:
     for logs in by_logarithm(goal.term).values():
         if len(logs) > 1 and all(c.denominator == 1 and abs(c) <= 3 for _, c in logs):
             merged = n.Log(product_of([(log.arg, int(c)) for log, c in logs]))
-            yield _Place(
-                next(log for log, _ in logs if log.free), merged, sum((n.Num(c) * log for log, c in logs), n.ZERO)
-            )
+            yield _Place(next(log for log, _ in logs if log.free), merged, to_term({((log, 1),): c for log, c in logs}))
     yield from (_Place(atom, atom, atom) for atom in found)
 
 

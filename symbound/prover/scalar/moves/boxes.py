@@ -24,29 +24,34 @@ from symbound.prover.scalar.shapes import in_order, unknowns
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.substitution import replace, substitute
+from symbound.terms.substitution import replace
 
 FEW, MANY, MOST = 40, 600, 20_000  # pieces of a box
-_PRECISIONS = (64, 256, 2048)
+_PRECISIONS, _MAX_DIMENSION = (64, 256, 2048), 4
 _FAR = 10_000  # an unbounded range is looked at this far out
 
 
 def numerically(goal: Goal, pieces: int) -> Iterator[Step]:
     """For a goal whose variables are all bounded, and that holds with room to spare."""
-    xs, known = in_order(goal.term.free), ranges(goal.context)
-    ends = [known.get(x, (None, None)) for x in xs]
-    if goal.sign is n.Eq or len(xs) > 4 or not unknowns(goal.term) <= set(xs) or any(None in pair for pair in ends):
+    known = ranges(goal.context)
+    box = {
+        x: (low, high)
+        for x in in_order(goal.term.free)
+        for low, high in [known.get(x, (None, None))]
+        if low is not None and high is not None and low < high
+    }
+    if goal.sign is n.Eq or len(box) > _MAX_DIMENSION or not unknowns(goal.term) | goal.term.free <= box.keys():
         return
-    corners = list(product(*ends))
-    if len(xs) == 1 and any(ends[0][0] <= spot <= ends[0][1] for spot in _spots(goal, xs[0])):
+    if len(box) == 1 and any(low <= spot <= high for x, (low, high) in box.items() for spot in _spots(goal, x)):
         return
-    table = Samples(len(corners), {x: [ball(corner[j]) for corner in corners] for j, x in enumerate(xs)})
+    corners = list(product(*box.values()))
+    table = Samples(len(corners), {x: [ball(corner[j]) for corner in corners] for j, x in enumerate(box)})
     for term in (goal.term, -goal.term) if goal.sign is n.Ne else (goal.term,):
-        if not xs or (all(low < high for low, high in ends) and all(value > 0 for value in table[term])):
-            yield partial(_on_box, goal, term, dict(zip(xs, ends, strict=True)), pieces)
+        if not box or all(value > 0 for value in table[term]):
+            yield partial(_on_box, goal, term, box, pieces)
 
 
-def _on_box(goal: Goal, term: Term, ends: dict[n.Var, tuple[Fraction, Fraction]], pieces: int, prove: Prove) -> Theorem:
+def _on_box(goal: Goal, term: Term, ends: dict[Term, tuple[Fraction, Fraction]], pieces: int, prove: Prove) -> Theorem:
     context = goal.context
     if context.memory.get(key := (_on_box, term, pieces)):
         raise Failed
@@ -74,8 +79,8 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
     spots = {end for end in (low, high) if abs(end) == _FAR}
     spots.update(spot for spot in _spots(goal, x) if low - 1e-5 <= spot <= high + 1e-5)
     steps = [side * 10 ** (k / 12) for k in range(-48, 49) for side in (-1, 1)]
-    grid = {centre + step for centre in {0.0, low, high, *spots} if abs(centre) != _FAR for step in steps}
-    grid = sorted(place for place in grid.union(low + (high - low) * k / 64 for k in range(64)) if low < place < high)
+    places = {centre + step for centre in {0.0, low, high, *spots} if abs(centre) != _FAR for step in steps}
+    grid = sorted(place for place in places.union(low + (high - low) * k / 64 for k in range(64)) if low < place < high)
     slopes = Samples(len(grid), {x: list(map(arb, grid))})[differentiate(goal.term, x).value]
     certain = [(place, slope > 0) for place, slope in zip(grid, slopes, strict=True) if abs(slope) > 0]
     turns = [
@@ -93,10 +98,10 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
         yield partial(_piecewise, goal.context, normal(goal.formula), x, sorted(cuts))
 
 
-def _spots(goal: Goal, x: n.Var) -> Iterator[float]:
+def _spots(goal: Goal, x: Term) -> Iterator[float]:
     """The landmarks at which a term in one variable vanishes or has no value."""
-    for point in landmarks(goal, x):
-        place, value = (Samples(1)[term][0] for term in (point, substitute(goal.term, {x: point})))
+    for point in landmarks(goal, x) if isinstance(x, n.Var) else ():
+        place, value = (Samples(1)[term][0] for term in (point, replace(goal.term, {x: point})))
         if not point.free and place.is_finite() and not abs(value) > 0:
             yield float(place)
 

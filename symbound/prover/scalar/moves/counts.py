@@ -74,17 +74,17 @@ def _of_row(context: Context, total: n.Sum) -> Iterator[Bound]:
             for a, offset in choices:
                 scale = n.Exp(offset) if exponent else n.Exp(offset) * weight
                 rule = counting.binomial_theorem(m, total.high, a)
-                for side in (1, -1) if i not in scale.free else ():
+                for side in (n.ONE, -n.ONE) if i not in scale.free else ():
                     gap = side * (scale * n.Exp(m * n.Log(1 + n.Exp(a))) - total)
                     termwise = side * (scale * counting.weighted_row(m, total.high, a) - total)
                     yield Bound(total, gap, partial(_by_expansion, context, rule, scale, termwise, gap, side))
 
 
 def _by_expansion(
-    context: Context, rule: Theorem, scale: Term, termwise: Term, gap: Term, side: int, prove: Prove
+    context: Context, rule: Theorem, scale: Term, termwise: Term, gap: Term, side: Term, prove: Prove
 ) -> Theorem:
     expansion = by_rule(context, rule, prove)
-    needs = [scale >= 0, termwise >= 0, *([] if side > 0 else [expansion.conclusion.args[1].args[0]])]
+    needs = [scale >= 0, termwise >= 0, *([] if side is n.ONE else [expansion.conclusion.args[1].args[0]])]
     positive, compared, *complete = [prove(context, normal(formula)) for formula in needs]
     partial_sum, power = expansion.conclusion.args[0].args[1].args
     return apply(

@@ -78,7 +78,7 @@ def by_counting(goal: Goal) -> Iterator[Step]:
 
 
 def _may_pass_on(goal: Goal, k: n.Var) -> bool:
-    """Whether, by the samples, the claim at k can give that at k + 1: where two things are compared, the gap must grow."""
+    """Whether, by the samples, the claim at k can give that at k + 1: the gap between two things must grow."""
     p = polynomial(goal.term)
     if any(isinstance(atom, n.Fold) and k in atom.body.free - {atom.var} for atom in atoms(p)):
         return False

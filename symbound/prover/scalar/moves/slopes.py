@@ -145,7 +145,7 @@ def smooth_variables(goal: Goal) -> list[n.Var]:
 def landmarks(goal: Goal, x: n.Var) -> list[Term]:
     """Where equality is likely: the ends of the range, the other variables, and where a log or an exponent is zero."""
     zeros = [found[1] for formula in goal.context.formulas if x in formula.free and (found := comparison(formula))]
-    zeros += [x, x - 1, x + 1, 2 * x - 1, *[x - other for other in in_order(goal.term.free) if is_number(other.sort)]]
+    zeros += [x, x - 1, x + 1, x * 2 - 1, *[x - other for other in in_order(goal.term.free) if is_number(other.sort)]]
     inner = [part for part in parts(goal.term) if isinstance(part, TRANSCENDENTAL) and x in part.free]
     zeros += [part.arg - int(isinstance(part, n.Log)) for part in inner]
     zeros += [a.arg - b.arg for a in inner[:3] for b in parts(goal.term) if type(a) is type(b)]
@@ -201,7 +201,7 @@ def along(curve: Curve, start: Term, sign: Sign, prove: Prove) -> Theorem:
 def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sign, prove: Prove) -> Theorem:
     x, (low, high) = curve.x, side.args
     context, c = curve.context.assuming(side), curve.context.variable("c", curve.value + low + high)
-    inside, direction = (low < c) & (c < high), (1 if high is x else -1)
+    inside, direction = (low < c) & (c < high), n.Num(1 if high is x else -1)
     between = context.assuming(inside)
 
     # The slope is studied in x itself, under the facts that pass from x to the points in between.
@@ -231,7 +231,7 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
         )
     smooth = in_between(all_of(differentiate(curve.value, x).smooth))
     rule = mean_value(curve.value, x, low, high)
-    closed = body_at(rule.conclusion.args[0].args[0].args[1], c)  # type: ignore[arg-type]
+    closed = body_at(rule.conclusion.args[0].args[0].args[1], c)
     continuous = solve(context, closed) or prove(context, closed)
     conditions = [logic.generalise(c, known) for known in (continuous, logic.discharge(inside, smooth))]
     first, slope = initial.conclusion.args[0], substitute(direction * curve.slope, {x: c})

@@ -65,7 +65,7 @@ def from_sums(goal: Goal) -> Iterator[Bound]:
         if isinstance(fold, n.Fold) and not is_opaque(fold) and fold.low.sort == fold.high.sort == INT:
             j = goal.context.variable("j", goal.term, INT)
             for start, guess in _guesses(goal.context, fold, j):
-                for side in (1, -1) if shows(goal.context, fold.high >= start) else ():
+                for side in (n.ONE, -n.ONE) if shows(goal.context, fold.high >= start) else ():
                     partial_gap = side * (guess - fold.rebuild(fold.var, fold.low, j, fold.body))
                     proof = partial(for_every, goal.context, partial_gap, j, normal(start), fold.high)
                     yield Bound(fold, substitute(partial_gap, {j: fold.high}), proof)
@@ -86,7 +86,7 @@ def _guesses(context: Context, fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, T
     if rate and x not in rate.free:
         yield low - 1, (summand(j + 1) - summand(low)) / (n.Exp(rate) - 1)
     elif rate and (line := linear_in(normal(1 / rate), x)):
-        base, power = x + line[1] / line[0], simplified(context, 1 / line[0])
+        base, power = x + line[1] / line[0], simplified(context, n.ONE / line[0])
         area = n.Lambda(x, summand.body * base / (power + 1))
         if same(power, -n.ONE):
             area = n.Lambda(x, summand(low) * substitute(base, {x: low}) * n.Log(abs(base)))

@@ -120,7 +120,7 @@ def at_infinity(goal: Goal) -> Iterator[Step]:
             far = samples.moved(x, [abs(value) * _FAR + _FAR for value in samples[x]])
             if far.allows(abs(goal.term) * _FAR <= scale) and shows(goal.context, x > 0):
                 t = goal.context.variable(f"1/{x.name}", goal.term)
-                yield partial(_changed, goal, {t: 1 / x}, (t > 0) & n.Eq(x, 1 / t))
+                yield partial(_changed, goal, {t: n.ONE / x}, (t > 0) & n.Eq(x, 1 / t))
 
 
 def _changed(goal: Goal, values: dict[n.Var, Term], change: Term, prove: Prove) -> Theorem:
