@@ -31,6 +31,16 @@ def test_contradictory_hypotheses_are_an_error(given):
     assert "contradict" in result.reason
 
 
+def test_the_witness_search_interrupts_a_prover_that_would_never_stop(monkeypatch):
+    def endless(goal, facts, deadline, meanwhile):
+        while time.monotonic() < deadline:
+            meanwhile()
+        pytest.fail("the prover ran to its deadline")
+
+    monkeypatch.setattr("symbound.prover.decide.prove_scalar", endless)
+    assert answer("log(x) <= 0.3678794411*x", ["x > 0"]).witness == {"x": "2.7183"}
+
+
 def test_a_hypothesis_brings_its_own_definedness():
     assert answer("x > 0", ["log(x) < 5"]).verdict == "proved"
 
