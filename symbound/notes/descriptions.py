@@ -46,10 +46,10 @@ _AVERAGE = re.compile(
 )
 
 
-def facts_in(sentence: Sentence, random: list[Node]) -> list[Fact]:
+def facts_in(sentence: Sentence, random: list[Node], *, in_theorem: bool) -> list[Fact]:
     """All that the sentence says. `random` holds the random variables last spoken of, and is kept up to date."""
     facts = [
-        *sentence.stated(),
+        *sentence.stated(in_theorem=in_theorem),
         *_numbers(sentence),
         *_random_variables(sentence, random),
         *_averages(sentence, random),

@@ -142,7 +142,7 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
             base, end = argument(pending, place)
             if len(base) == 1 and (sign_of(base[0].text) or base[0].text == r"\sim"):
                 result.append(Token(_annotated(base[0].text, spell(note)), base[0].at))
-                remarks.append(note)
+                remarks.append([Token(token.text, base[0].at) for token in note])
                 place = end
             else:
                 script = [Token("_" if text == r"\underset" else "^", at), Token("{", at), *note, Token("}", at)]

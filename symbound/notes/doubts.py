@@ -79,8 +79,8 @@ def _check_ties(case: Case, problem: Problem, left: set[str], right: set[str]) -
     is_averaged = any(isinstance(part, n.Expect) for part in subterms(claim))
     bare = {side.name for side in claim.args if isinstance(side, n.Var)} - (left & right)
     is_equation = isinstance(claim, n.Eq) and bool(bare or (n.ZERO in claim.args and left | right and not is_averaged))
-    terms = [premise.term for premise in problem.premises if isinstance(premise.term, n.Eq) or not is_equation]
-    ties = [letters for letters in map(_letters, terms) if len(letters) > 1]
+    terms = [one.term for one in problem.premises if not is_equation or (one.fact and one.fact.node.signs == ("=",))]
+    ties = [{variable.name for variable in term.free} for term in terms if len(term.free) > 1]
     if is_equation or (bare and case.excuse) or (left - right and right - left and not is_averaged):
         start = reached = {min(bare)} if bare else (left - right or right - left)
         for _ in ties:

@@ -13,7 +13,7 @@ from symbound.notes.cast import cast_of, unaveraged
 from symbound.notes.context import INDICES, Definitions, generalised, instances, is_only_likely, related
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.translate import Translator
-from symbound.notes.trees import bases, chance, labels, name, number, relation, show
+from symbound.notes.trees import bases, chance, labels, name, number, relation, show, symbols
 from symbound.read.meaning import check_depth
 from symbound.read.syntax import Node
 from symbound.terms import Term
@@ -121,7 +121,7 @@ class Problem:
         averages = [part for node in (self.step, *[fact.node for fact in self.related]) for part in node.walk()]
         averages = [part for part in averages if part.kind == "chance" and part.text != "P"]
         for letter, actor in self.cast.actors.items():
-            own = [part for part in averages if letter in bases(part)]
+            own = [part for part in averages if any(inner.text == letter for inner in symbols(part.args[0]))]
             if actor.is_function or not own or (actor.is_sequence and not actor.limits):
                 continue
             variable = name(letter, *[name("i")] * actor.is_sequence)

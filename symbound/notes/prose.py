@@ -72,16 +72,20 @@ class Sentence:
     def items(self, text: str) -> list[Node]:
         return [item for inline in self.slots(text) for item in inline.items]
 
-    def stated(self) -> Iterator[Fact]:
-        """The facts in its formulas, each as firm as the words before it make it."""
+    def stated(self, *, in_theorem: bool) -> Iterator[Fact]:
+        """The facts in its formulas, each as firm as the words before it make it. A theorem's conclusion is none."""
         for found in re.finditer(r"§(\d+)§", self.words):
             before = self.words[max(0, found.start() - _REACH) : found.start()]
             assumed, one_case, denied = (_last(cue, before) for cue in (cues.ASSUMES, cues.ONE_CASE, cues.NOT_ASSERTED))
+            is_range = re.search(r"for( all| any| every| each)? (§\d+§,? (and )?)*$", before)
             for fact in self.inlines[int(found[1])].facts:
                 is_aside = fact.role == "definition" and not assumed
+                is_concluded = in_theorem and _last(cues.CONCLUDES, before) > max(assumed, one_case) and not is_range
                 if fact.role not in RELATION_ROLES:
                     yield fact
-                elif denied > max(assumed, one_case) and not re.search("for (all|any|every|each) $", before):
+                elif is_concluded and not (is_aside and fact.node.args[0].kind == "name"):
+                    continue
+                elif denied > max(assumed, one_case) and not is_range:
                     yield from (Fact("unread", side, fact.at) for side in fact.node.args if side.kind == "name")
                 else:
                     is_brief = one_case > assumed or (is_aside and not labels(fact.node.args[1]))

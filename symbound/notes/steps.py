@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.errors import InputError
 from symbound.notes import cues
+from symbound.notes.beside import reasons_in, side_conditions, with_own_reasons
 from symbound.notes.cases import Case, read_links
 from symbound.notes.descriptions import facts_in
 from symbound.notes.directives import HELP, given_facts, integer_facts
-from symbound.notes.display import Chain, Parts, split, take_apart
+from symbound.notes.display import Chain, take_apart
 from symbound.notes.document import Block, Document
 from symbound.notes.facts import Fact
-from symbound.notes.formulas import Inline, parse, read_chain, read_inline
+from symbound.notes.formulas import parse, read_inline
 from symbound.notes.parsing import Usage
 from symbound.notes.prose import Sentence
 from symbound.notes.scope import Scope, kind_of
@@ -127,7 +128,9 @@ class _Walk:
             self.scope.forget_statements() if header[1] == "proof" else self.scope.heading(9)
         if base := re.search(r"log\w*\b.{0,30}\b(?:to|in|are|is) (?:the )?base (2|two)\b", sentence.words):
             self.log_base = base[1].replace("two", "2")
-        facts = self._placed(facts_in(sentence, self.scope.random))
+        facts = self._placed(
+            facts_in(sentence, self.scope.random, in_theorem=(self.stating or self.scope.kind) == "theorem")
+        )
         if self.pending is not None:
             self._qualify(sentence, facts)
         if self.pending is not None and sentence.explains:
@@ -187,7 +190,12 @@ class _Walk:
             chain.sides[0] = chain.sides[0] or self.last_side
         usage = self._usage([side for chain in parts.chains for side in chain.sides])
         words = " ".join(spell(remark) for remark in parts.remarks)
-        beside = [*self._beside(parts, usage), *self._cited(re.findall(r"ref\{([^{}]*)\}", words))]
+        reasons = self._placed(reasons_in(parts, usage))
+        beside = [
+            *self._placed(side_conditions(parts, usage)),
+            *reasons,
+            *self._cited(re.findall(r"ref\{([^{}]*)\}", words)),
+        ]
         self.scope.add([fact for fact in beside if fact.role not in ("condition", "statement")])
         is_one_case = any(fact.brief and fact.role == "definition" for fact in self.scope.facts)
         for chain, following in zip(parts.chains, [*parts.chains[1:], Chain()], strict=False):
@@ -199,7 +207,7 @@ class _Walk:
             cases, facts = read_links(
                 chain, usage, [*dict.fromkeys([*self.given, *self.scope.facts, *beside])], position
             )
-            self.cases += [replace(case, log_base=self.log_base) for case in cases]
+            self.cases += [replace(with_own_reasons(case, reasons, parts), log_base=self.log_base) for case in cases]
             self.scope.add(self._placed([replace(fact, brief=fact.brief or is_one_case) for fact in facts]))
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side
         self._skip(first)
@@ -207,16 +215,6 @@ class _Walk:
         self.scope.lapse(lambda old: old.brief and (old.node.signs == ("=",) or old.role == "statement"))
         self.pending, self.passage, self.stating = first, block.tokens[-1].at, ""
         self.before = Sentence(block.at)
-
-    def _beside(self, parts: Parts, usage: Usage) -> list[Fact]:
-        """The facts in a display's side conditions and reasons."""
-        beside = Inline()
-        for chain in parts.chains:
-            if chain.role == "condition" and chain.sides[0]:
-                read_chain(chain, usage, beside)
-        for formula in (formula for remark in parts.remarks for formula in _formulas_in(remark)):
-            beside.facts += [fact for fact in read_inline(formula, usage).facts if fact.role != "unread"]
-        return self._placed([replace(fact, universal=True) for fact in beside.facts])
 
     def _cited(self, names: list[str]) -> list[Fact]:
         """The earlier displays that are given as reasons. A proof may not cite what it is to prove."""
@@ -254,13 +252,3 @@ def _operands(node: Node) -> set[str]:
 
 def _heads(node: Node) -> set[str]:
     return {show(part.args[0]) for part in node.walk() if part.kind == "apply"}
-
-
-def _formulas_in(remark: list[Token]) -> Iterator[list[Token]]:
-    """The formulas in a reason: between dollar signs, or whatever stands in its brackets."""
-    marks = [place for place, token in enumerate(remark) if token.text in ("$", r"\(", r"\)")]
-    for start, end in zip(marks[::2], marks[1::2], strict=False):
-        yield remark[start + 1 : end]
-    tokens = [token for token in remark if token.text not in (r"\left", r"\right", r"\because", r"\quad")]
-    if not marks and len(tokens) > 2:
-        yield from split(tokens[1:-1] if (tokens[0].text, tokens[-1].text) == ("(", ")") else tokens, ";")

@@ -43,7 +43,7 @@ ERRORS = {
     "vectors": (r"Let $u, v \in \R^d$. Then \[ \|u - v\|^2 = \|u\|^2 + \|v\|^2 - \langle u, v\rangle \]", "R"),
     "telescoping": (r"\[ L(g) - L(h) = (L(g) - \hat L(g)) + (\hat L(g) + L(h)) \]", "R"),
     "ambiguous hypothesis": (r"Let $N \ge 2$, $T \ge 1$ and $\eta = \sqrt{8\ln N / T}$. Then \[ \frac{\ln N}{\eta} + \frac{\eta T}{8} = \sqrt{2T\ln N} \]", "R"),
-    "their average": (r"Let $X_1,\dots,X_m$ be independent random variables in $[0,2]$ and let $M$ be their average. For any $t>0$, \[ \Pr[M - \E M \ge t] \le e^{-2mt^2} \]", "R"),
+    "their sum": (r"Let $X_1,\dots,X_m$ be independent random variables in $[0,1]$ and let $M$ be their sum. Then \[ \E M \le 1 \]", "R"),
     "every reading fails": (r"Let $m \ge 3$. Then \[ 1/2m = m^2 \]", "R"),
 }  # fmt: skip
 
@@ -105,6 +105,8 @@ NO_CLAIMS = {
     "an index does not renew its limit": (r"Let $1 \le d \le m$. \[ d = d \] Fix $i \in \{1, \dots, m\}$. Then \[ d \le m^2 \]", "P."),
     "a pair is not two values": (r"Let $z = (x, y)$. Then \[ z - x = 0 \]", "-"),
     "what one case showed": (r"Case 1: suppose $d = 0$. Then $s = 1$. Case 2: suppose $d > 0$. \[ 2s = 2 \]", "-"),
+    "the reason for another line": (r"\begin{align} x^3 &\ge x^2 \\ &\ge x && (x \ge 1) \end{align}", "UP"),
+    "inline conclusion": (r"\begin{lemma} If $h$ is good then $R(h) \le 1$. \end{lemma} \begin{proof} \[ 2R(h) \le 2 \] \end{proof}", "-"),
     "skipped by a comment": ("% symbound: skip\n\\[ 1 = 2 \\] \\[ 1 = 1 \\]", "SP"),
     "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "--"),
     "modular": (r"Over the field with two elements, \[ 1 + 1 = 0 \pmod 2 \]", "-"),
