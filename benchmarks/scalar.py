@@ -1,4 +1,7 @@
-"""The proof search alone, on the true claims of tests/cases/textbook.txt: python benchmarks/scalar.py [SECONDS]"""
+"""The proof search alone, on the true claims of tests/cases/textbook.txt: python benchmarks/scalar.py [SECONDS]
+
+The limit is on CPU time, so that a busy machine gives the same figures.
+"""
 
 import statistics
 import sys
@@ -10,20 +13,28 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from scalar_cases import prove, read, textbook
 
 
-def main(seconds: float) -> None:
-    times, missed = [], []
-    for line in textbook():
-        claim, start = read(line), time.process_time()
-        if prove(*claim, seconds):
-            times.append(time.process_time() - start)
+def time_to_prove(line: str, limit: float) -> float | None:
+    claim, start = read(line), time.process_time()
+
+    def watch() -> None:
+        if time.process_time() - start > limit:
+            raise TimeoutError
+
+    try:
+        return time.process_time() - start if prove(*claim, 20 * limit, watch) else None
+    except TimeoutError:
+        return None
+
+
+def main(limit: float) -> None:
+    lines, times = textbook(), []
+    for line in lines:
+        if (seconds := time_to_prove(line, limit)) is None:
+            print("not proved:", line, flush=True)
         else:
-            missed.append(line)
-            print("not proved:", line)
-    total = len(times) + len(missed)
-    print(f"proved {len(times)} of {total} within {seconds:g} s each: {len(times) / total:.1%} (target 97%)")
-    print(
-        f"CPU seconds a proof: median {statistics.median(times):.3f}, 95% under {statistics.quantiles(times, n=20)[-1]:.2f}"
-    )
+            times.append(seconds)
+    print(f"proved {len(times)} of {len(lines)} in {limit:g} s each: {len(times) / len(lines):.1%} (target 97%)")
+    print(f"CPU seconds: median {statistics.median(times):.3f}, 95% under {statistics.quantiles(times, n=20)[-1]:.2f}")
 
 
 if __name__ == "__main__":

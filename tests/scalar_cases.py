@@ -22,11 +22,11 @@ def read(line):
     return goal, conditions
 
 
-def prove(goal, given, seconds):
+def prove(goal, given, seconds, meanwhile=lambda: None):
     """The goal's theorem, if it is shown to be defined and true. Neither proof may rest on anything else."""
     allowed, deadline = with_definedness(given), time.monotonic() + seconds
     for formula in (defined(goal), goal):
-        theorem = prove_scalar(formula, [assume(condition) for condition in allowed], deadline)
+        theorem = prove_scalar(formula, [assume(condition) for condition in allowed], deadline, meanwhile)
         if theorem is None:
             return None
         assert theorem.conclusion is formula and theorem.hypotheses <= set(allowed) and not theorem.citations

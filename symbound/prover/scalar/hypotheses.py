@@ -131,7 +131,9 @@ def _sharpened(context: Context, fact: Theorem) -> list[Theorem]:
             ]
         case (n.Ge, term) if opposite := context.by_normal_form.get(normal(term <= 0)):
             return [hence(n.Eq(term, 0), fact, opposite)]
-        case (n.Ge | n.Gt | n.Eq as sign, term) if len(by_exponential(term)) == 2:
+        case (n.Ge | n.Gt | n.Eq as sign, term) if len(by_exponential(term)) == 2 and not any(
+            isinstance(part, n.Sum) for part in parts(term)
+        ):
             return [fact, *_logarithm_of(context, fact, sign, term)]
         case (n.Gt, term) if term.sort == INT:
             return [apply(algebra.whole_gap(term), fact)]

@@ -16,7 +16,16 @@ from symbound.lemmas.scalar_steps import HOLE, apply, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, by_rule
-from symbound.prover.scalar.shapes import TRANSCENDENTAL, Sign, atoms, by_logarithm, comparison, linear_in, unknowns
+from symbound.prover.scalar.shapes import (
+    TRANSCENDENTAL,
+    Sign,
+    atoms,
+    by_logarithm,
+    comparison,
+    linear_in,
+    parts,
+    unknowns,
+)
 from symbound.prover.scalar.simplify import identity
 from symbound.tactics.forward import hence
 from symbound.terms import Term
@@ -63,6 +72,7 @@ def by_facts(goal: Goal) -> Iterator[Rated]:
         sign, gap = comparison(fact.conclusion) or (n.Eq, n.ZERO)
         if sign in (n.Ge, n.Gt):
             wanted = [atom for atom in pivots if len(unknowns(gap)) > 1 or not isinstance(atom, n.Var)]
+            wanted = [atom for atom in wanted if isinstance(atom, n.Fold) and atom in parts(gap)] or wanted
             uses = replacing(goal, [Bound(atom, gap, partial(lambda known, _: known, fact), sign) for atom in wanted])
             yield from sorted(uses, key=lambda use: use[0])[:1]
 

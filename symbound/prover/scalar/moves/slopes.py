@@ -212,7 +212,7 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
         for condition in differentiate(curve.value, x).smooth
         if any(isinstance(part, n.Log) for part in parts(condition))
     ]
-    for formula in (*context.formulas, *[need for need in needs if not shows(context, need, False)]):
+    for formula in (*context.formulas, *needs):
         if x in formula.free and (moved := solve(between, substitute(formula, {x: c}), ORDER)):
             kept.append(formula)
             passed.append(moved)
