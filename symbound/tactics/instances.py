@@ -164,7 +164,8 @@ def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
                 if length is not None and 0 <= length < _SHORT_FOLD:
                     yield from _written_out(atom)
                     continue
-                yield empty
+                if normal(low <= high) not in context.facts:
+                    yield empty
                 if normal(atom.rebuild(i, low, high - 1, body)) in present:
                     yield peeled
                 longer = atom.rebuild(i, low, high + 1, body)
