@@ -14,6 +14,7 @@ from click.testing import CliRunner
 import symbound
 from symbound import InputError, integer, log, reals, theorem
 from symbound.cli import main
+from symbound.terms.nodes import Sum
 
 THEOREMS = """
 from symbound import exp, integer, log, reals, sqrt, theorem
@@ -77,7 +78,7 @@ def test_awkward_names_become_valid_keywords(exported):
     symbols = reals(names)
     i = integer("abs")
     term = sum(place * symbol for place, symbol in enumerate(symbols, 1)) + abs(log(symbols[3]))
-    term += symbound.total[i, 1, 3](i * symbols[4] / 2)
+    term += Sum(i, 1, 3, i * symbols[4] / 2)  # an index named like another variable
     keywords = "lambda__ lambda_ np log abs Formula formula result Reals total x_prime None_ x2x x__debug__ l_ l"
     values = {keyword: place for place, keyword in enumerate(keywords.split(), 1)}
     expected = sum(place**2 for place in range(1, 17)) + math.log(4) + 15
