@@ -22,7 +22,7 @@ ERRORS = {
     "bad implication": (r"Let $\delta \in (0,1)$, $\epsilon > 0$, $m \ge 1$. Then \[ e^{-m\epsilon} \le \delta \iff m \le \frac{1}{\epsilon}\ln\frac1\delta \]", "SR"),
     "sum": (r"Let $n \ge 1$ be an integer. Then \[ \sum_{i=1}^n i = \frac{n(n-1)}{2} \]", "R"),
     "dots": (r"Let $n \ge 1$ be an integer. Then \[ 1 + 2 + \dots + n = \frac{n^2}{2} \]", "R"),
-    "prime": (r"Let $u > 0$ and define $\phi(u) = u\ln u$. Then \[ \phi'(u) = \ln u \] and \[ \phi''(u) = \frac1u \]", "R."),
+    "prime": (r"Let $u > 0$ and define $\phi(u) = u\ln u$. Then \[ \phi'(u) = \ln u \] and \[ \phi''(u) = \frac1u \]", "RP"),
     "size of a class": (r"Let $\delta \in (0,1)$ and let $\mathcal H$ be finite. Then \[ \ln\frac{2|\mathcal H|}{\delta} = \ln|\mathcal H| + \ln\frac1\delta \]", "R"),
     "named quantity": (r"Hence \[ d(h) = R(h)(1-\eta) + (1-R(h))\eta = \eta + R(h)(1-\eta) \]", "SR"),
     "never defined": (r"Let $\delta \in (0,1)$. Then \[ \sqrt{4\ln\delta} = 2\sqrt{\ln\delta} \]", "D"),
