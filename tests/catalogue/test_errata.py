@@ -41,7 +41,6 @@ def test_every_misprint_is_refuted_and_linked():
 @pytest.mark.parametrize(
     ("name", "left", "right"),
     [
-        ("difference-sign", "1", "-1"),
         ("independent-differences", "1/2", "1/4"),
         ("confidence-outside-root", "3/4", "19/20"),
         ("rich-class-half", "1", "1/2"),

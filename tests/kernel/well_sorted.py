@@ -64,6 +64,7 @@ class Terms(Random):
         unary = [n.Exp, n.Log, n.Log2, n.Sqrt, n.Sinh, n.Cosh, n.Tanh, n.Abs, n.Neg]
         binary = [n.Add, n.Sub, n.Mul, n.Div, n.Min, n.Max, n.Pow]
         others = [a ** self.randint(-2, 3), n.Sum(i, 1, 2, a**i / (b + i)), n.Named("f", "f", n.Lambda(x, a))(b)]
+        others.append(n.Derivative(x, b, a))
         return self.choice([*(kind(a) for kind in unary), *(kind(a, b) for kind in binary * 2), *others])
 
     def term(self, sort, depth=2):

@@ -52,6 +52,7 @@ w = member("w", ball)
 sized, nonempty = [m >= 1], [exists[f](n.TRUE)]
 moments = [*sized, Eq(E[x](x), mu), Eq(E[x]((x - mu) ** 2), sd**2)]
 unit = [*sized, t > 0, forall[i](forall[x, laws[i]](between(0, x, 1))), forall[i](Eq(E[x, laws[i]](x), mu))]
+wide = [*sized, t > 0, forall[i](forall[x, laws[i]](between(0, x, 2)))]
 centred = [Eq(E[x](x), 0), forall[x](between(a, x, b))]
 differences = [*sized, t > 0, c > 0, forall[S](forall[i](forall[z](abs(g(S) - g(update(S, i, z))) <= c)))]
 losses = [*sized, exists[h](n.TRUE), a < b, forall[h](forall[z](between(a, loss(h, z), b)))]
@@ -85,6 +86,7 @@ PAIRS = [
     ("chebyshev", [*moments, t > 0], *[P[x](abs(x - mu) >= t) <= sd**2 / (k * t**2) for k in (1, Fraction(11, 10))]),
     ("second moment", moments, *[Eq(E[Y](mean[i](Y[i]) ** 2), sd**2 / m + mu**2 / k) for k in (1, m)]),
     ("two tails", unit, *[P[X](abs(mean[i](X[i]) - mu) > t) <= k * Exp(-2 * m * t**2) for k in (2, 1)]),
+    ("wider range", wide, *[P[X](mean[i](X[i]) - E[X](mean[i](X[i])) >= t) <= Exp(-k * m * t**2) for k in (0.5, 2)]),
     ("hoeffding's lemma", centred, *[E[x](Exp(lam * x)) <= Exp(lam**2 * (b - a) ** 2 / k) for k in (8, 10)]),
     ("mcdiarmid", differences, *[P[S](g(S) - E[S](g(S)) >= t) <= Exp(-k * t**2 / (m * c**2)) for k in (2, 4)]),
     ("sup and E", nonempty, sup[f](E[z](f(z))) <= E[z](sup[f](f(z))), sup[f](E[z](f(z))) >= E[z](sup[f](f(z)))),

@@ -43,14 +43,14 @@ class Drawer:
     palette: Sequence[Number]
 
     @staticmethod
-    def of_size(size: int, spaces: Iterable[Space], random: Random, literals: Sequence[Number] = ()) -> Drawer:
+    def of_size(size: int, spaces: Iterable[Space], random: Random, ends: Sequence[Number] = ()) -> Drawer:
         def count(most: int) -> int:
             return min(most, max(random.randint(1, size), random.randint(1, size)))
 
         points = {space: point_names(space, max(count(4), 1 + (random.random() < 0.9))) for space in spaces}
         palette = random.choice(_PALETTES[: 2 * size + 2])
-        if len(literals) > 1 and random.random() < 0.25:
-            palette = sorted(random.sample(literals, 2))
+        if len(ends) > 1 and random.random() < 0.5:
+            palette = sorted(random.sample(ends, 2))
         return Drawer(random, Universe(points, count(3)), count(6), palette)
 
     def variable(self, sort: Sort) -> Value:

@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
+from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.counterexample import Counterexample
+from symbound.refute.evaluation import Evaluator
 from symbound.refute.worlds.drawing import Drawer
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.fitting import Fitter, Wish
@@ -23,7 +24,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined, opened
 from symbound.terms.inspection import conjuncts, declared_conditions, subterms, variables
-from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, fits
+from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 
 ATTEMPTS = 400
@@ -74,8 +75,7 @@ class _Search:
         self.variables = [variable for variable in order if variable not in dict(self.definitions)]
         parts = list(subterms(claim, *conditions, *order, *[value for _, value in self.definitions]))
         self.spaces = list(dict.fromkeys(space for part in parts for space in spaces_in(part.sort)))
-        literals = {part.value for part in subterms(*conditions) if isinstance(part, n.Num)}
-        self.literals = [rational(x) for x in sorted(literals | {-x for x in literals})]
+        self.ends = _stated_ends(conditions)
         self.has_events = any(isinstance(part, n.Indicator) for part in subterms(self.claim))
         unwritten = [key for key in (*self.variables, *self.spaces) if key not in model]
         self.is_open = bool(unwritten) or (self.dimension is None and any(part.sort == VECTOR for part in parts))
@@ -88,7 +88,7 @@ class _Search:
         random = Random(number)
         is_long = number >= 24 and number % 8 == 7
         size = 1 if number < 4 else 2 if number < 24 else random.choice([3, 4, 6] if is_long else [1, 2, 2, 3])
-        drawer = Drawer.of_size(size, self.spaces, random, self.literals)
+        drawer = Drawer.of_size(size, self.spaces, random, self.ends)
         spaces = {space: self.written_spaces.get(space, points) for space, points in drawer.universe.spaces.items()}
         universe = Universe(spaces, self.dimension or drawer.universe.dimension)
         written = written_values(self.model, universe, self.variables)
@@ -156,6 +156,19 @@ class _Search:
                 if other and other.verdict == found.verdict:
                     found, pending = other, smaller_worlds(smaller, self.model)
         return found
+
+
+def _stated_ends(conditions: Sequence[Term]) -> list[Number]:
+    """The rationals that quantified hypotheses compare something with. Most bounds are tightest at a range's ends."""
+    relations = [part for part in subterms(*[c for c in conditions if c.height]) if isinstance(part, n.Relation)]
+    ends = set()
+    for relation in relations:
+        for side, other in (relation.args, relation.args[::-1]):
+            if not side.free and not side.height and other.sort == REAL:
+                with suppress(Uncertain, Undefined):
+                    if is_exact(end := certify(partial(Evaluator().value, side, {}))):
+                        ends.add(end)
+    return sorted(ends)
 
 
 def _ranges(variable: n.Var) -> tuple[Sort, Sort]:
