@@ -91,6 +91,8 @@ def _stop_at_a_failure(steps):
 
 def statement_trials(derivation, count, seconds, seed=0, watch=_stop_at_a_failure):
     """The theorem's own proof, offered for a changed statement or for fewer hypotheses."""
+    if derivation._proof is None:  # a citation is taken as it is written
+        return
     derivation.check()
     statement, given = derivation.statement, derivation.given
     candidates = [(kind, changed, given) for kind, changed in slips(statement)]
