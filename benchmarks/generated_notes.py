@@ -14,8 +14,9 @@ from symbound.terms import nodes as n
 from symbound.terms.inspection import is_scalar
 
 
-def plain(formula):
-    return str(formula).replace("lambda", "lamda")
+def printed(formula):
+    """The same for a step and for what was read from the notes, where a definition has become a letter."""
+    return symbound.latex(tidied(formula, lambda part: True))
 
 
 def scalar_steps():
@@ -26,7 +27,7 @@ def scalar_steps():
             while isinstance(formula, n.ForAll | n.Implies):
                 formula = formula.args[-1]
             if step.kind in ("link", "have", "induction") and isinstance(formula, n.Relation) and is_scalar(formula):
-                yield theorem.name, plain(tidied(formula, lambda part: True)), bool(step.by)
+                yield theorem.name, formula, bool(step.by)
 
 
 def main():
@@ -35,9 +36,9 @@ def main():
         (notes,) = symbound.check(Path(folder) / "notes.tex", timeout=float(sys.argv[1]) if sys.argv[1:] else None)
     print("steps in the notes:", ", ".join(f"{count} {verdict}" for verdict, count in notes.counts.most_common()))
     print(f"alarms: {sum(step.verdict.is_alarm for step in notes.steps)} (target: 0)")
-    proved = {plain(step.formula) for step in notes.steps if step.verdict.holds}
+    proved = {printed(step.formula) for step in notes.steps if step.verdict.holds and step.formula is not None}
     steps = list(scalar_steps())
-    left = [step for step in steps if step[1] not in proved]
+    left = [step for step in steps if printed(step[1]) not in proved]
     print(f"scalar steps proved again: {len(steps) - len(left)} of {len(steps)} (target: all)")
     for name, formula, uses_theorems in left:
         print(f"  {name}{' (by an earlier theorem)' * uses_theorems}: {formula}")

@@ -31,7 +31,7 @@ from symbound.terms.inspection import conjuncts, is_scalar, variables
 from symbound.terms.substitution import substitute
 
 _CONNECTIVES = ("Also,", "Moreover,", "Next,")
-_SIGN_WIDTH = 5  # em: that of a fact such as `ln N >= 0`
+_SIGN_WIDTH = 3.5  # em: that of a fact such as `c > 0`
 _ARROWS = {n.Implies: r"\implies", n.Iff: r"\iff"}
 
 

@@ -7,7 +7,7 @@ from render.random_terms import random_term
 from render.samples import D, F, S, empirical, f, i, m, rad, risk, sigma, z
 
 import symbound
-from symbound import E, InputError, P, define, exists, forall, latex, mean, real, reals, sequence, sup, total, update
+from symbound import E, InputError, P, define, exists, forall, latex, mean, real, reals, sequence, sup, update
 from symbound.read.formula import read_formula
 from symbound.render import atoms
 from symbound.render.layout import broken
@@ -100,7 +100,7 @@ def test_tidying_keeps_the_value():
 
 def test_different_variables_never_share_a_symbol():
     assert latex(m + real("n"), notation={"m": "n"}) == "n + n'"
-    assert latex(total[i](i * real("i"))) == r"\sum_{i'=1}^m i' i"
+    assert latex(n.Sum(i, 1, m, i * real("i"))) == r"\sum_{i'=1}^m i' i"
     assert latex("epsilon*lambda", notation={"ε": "t", "lambda": "s"}) == "t s"
     assert latex(n.Euler() * real("e")) == "e e'"
 
