@@ -73,7 +73,7 @@ def test_what_is_not_proved_is_marked(markdown):
     text = words(latex(WRONG, markdown=markdown))
     assert "Theorem" not in text.split("\\begingroup")[-1] and "Attempted proof" in text
     assert re.search(r"\\le x\^2 \+ 1\. [^=]{0,30}refuted", text.split("Attempted")[1])
-    assert re.search(r"\\exp\(x\)\$ \S*\(not proved\)", text)
+    assert re.search(r"\\le \\exp\(x\)\. [^=]{0,30}not proved", text)
     assert "$x = 1/2$" in text and "symbound: skip" in text
     assert not re.search("refuted|not proved", latex(SYMMETRIZATION, markdown=markdown))
 
