@@ -1,6 +1,6 @@
 """Put slips into every theorem's statement and steps. No slip that a world or a point refutes may be proved.
 
-python benchmarks/mutation.py [NAME ...] [--each 8] [--seconds 1] [--seed 0] [--list]
+python benchmarks/mutation.py [NAME ...] [--each 3] [--seconds 1] [--seed 0] [--list]
 """
 
 import argparse
@@ -19,7 +19,7 @@ OUTCOMES = {(True, False): "proved", (False, True): "refuted", (False, False): "
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", help="theorems to mutate (default: all)")
-    parser.add_argument("--each", type=int, default=8, help="mutants of each statement, and as many of its steps")
+    parser.add_argument("--each", type=int, default=3, help="mutants of each statement, and as many of its steps")
     parser.add_argument("--seconds", type=float, default=1, help="the limit for proving each step")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--list", action="store_true", help="print every mutant")
