@@ -67,7 +67,8 @@ def standing(step: Node, as_fact: Fact, known: Sequence[Fact], at: Position) -> 
     has_bare_side = any(is_symbol(side) and alone for side, alone in zip(step.args, own, strict=True))
     if has_bare_side or is_about_unknowns or all(own):
         return Standing(STATEMENT, refutable, "statement")
-    return Standing("", refutable)
+    # In a proof, a relation on its own is there to be used further on.
+    return Standing("", refutable, "statement" if is_alone and at.within == "proof" else None)
 
 
 def _definition(side: Node, known: Sequence[Fact], at: Position) -> Standing:

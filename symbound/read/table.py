@@ -127,8 +127,8 @@ def _from_text(
         target[:] = row.values[kept]
         for column in kept[np.isnan(target)]:
             raise _bad_cell(f"{source}, line {row.line}, {titles[column]}", row.others[column])
-    for column, cells in zip(kept, values.T, strict=True) if layout.names and index is None else ():
-        if len(cells) > 2 and is_index_name(layout.names[column]) and counts(cells):
+    for column, entries in zip(kept, values.T, strict=True) if layout.names and index is None else ():
+        if len(entries) > 2 and is_index_name(layout.names[column]) and counts(entries):
             advice = (
                 f"leave it out with --drop {column + 1}, or keep it with {'--index' if layout.index else '--no-index'}"
             )
@@ -162,7 +162,7 @@ def _from_array(data: Any, source: str, index: bool | None, drop: Sequence[str |
 
 def _cells(data: Any, source: str) -> NDArray[Any]:
     if isinstance(data, np.ma.MaskedArray):
-        return np.asarray(data.astype(float).filled(np.nan))
+        return np.asarray(np.ma.filled(data.astype(float), np.nan))
     if isinstance(data, list | tuple) and data and all(hasattr(row, "__len__") for row in data):
         for place, row in enumerate(data, start=1):
             if len(row) != len(data[0]):

@@ -21,7 +21,7 @@ _SLOPES: dict[type[Term], Term] = {
     n.Sinh: n.Cosh(_A) * _DA, n.Cosh: n.Sinh(_A) * _DA, n.Tanh: _DA / n.Cosh(_A) ** 2,
     n.Pow: _A**_B * (_DB * n.Log(_A) + _B * _DA / _A), n.Abs: _A / abs(_A) * _DA,
     n.Min: (_DA + _DB - _LEAD) / 2, n.Max: (_DA + _DB + _LEAD) / 2,
-    n.Floor: 0 / (_A - n.Floor(_A)), n.Ceil: 0 / (_A - n.Ceil(_A)),
+    n.Floor: n.ZERO / (_A - n.Floor(_A)), n.Ceil: n.ZERO / (_A - n.Ceil(_A)),
 }  # fmt: skip
 _WHOLE_POWER = n.If(n.Eq(_B, 0), 0, _B * _A ** (_B - 1) * _DA)
 

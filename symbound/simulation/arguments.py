@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from typing import Any
+from typing import Any, cast
 
 from symbound.errors import InputError
 
@@ -17,7 +17,7 @@ def whole(name: str, value: Any, least: int) -> int:
 
 
 def real(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not abs(value) <= _LARGEST:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not abs(cast(float, value)) <= _LARGEST:
         raise InputError(f"{name} must be a number no larger than {_LARGEST:g} in size, not {value!r}")
     return float(value)
 

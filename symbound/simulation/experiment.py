@@ -162,7 +162,7 @@ class _Trial:
                 raise InputError(f"cannot tell whether the built-in worlds meet `{part}`; give a sampler that does")
 
     def allowed(self) -> float:
-        bound = self._reading.value(1 - self._bound if self._is_good else self._bound)
+        bound = self._reading.value(n.ONE - self._bound if self._is_good else self._bound)
         if np.min(bound) != np.max(bound):
             raise Unknown(f"one value for `{self._bound}`")
         return float(np.max(bound))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def gap_formula(theorem: Claim) -> Term:
             averages = [x for x in subterms(bound) if isinstance(x, n.App) and x.arg is chance.var]
             bound = replace(bound, {x: AVERAGE for x in averages if hypothesis not in x.free})
             first, *rest = [x if sign > 0 else -x for x, sign in summands(bound, 1) if hypothesis not in x.free]
-            return sum(rest, first)
+            return reduce(n.Add, rest, first)
     raise ValueError(f"{theorem.name} is not a bound for all hypotheses at once")
 
 

@@ -138,7 +138,7 @@ class Request:
 
     def _allowed(self, values: Values) -> float:
         _, bound, is_lower = self.probability
-        return float(compute(1 - bound if is_lower else bound, values))
+        return float(compute(n.ONE - bound if is_lower else bound, values))
 
     @staticmethod
     def _require(function: NumericFunction, values: Values) -> None:

@@ -46,7 +46,7 @@ def comparisons(search: Search, context: Context, goal: Term, hints: Hints) -> I
             small, large = _by_sign(large - small)
         found += _differences(search, context, small, large, hints, isinstance(goal, n.Eq), inside=False)
     elif isinstance(goal, n.Iff | n.Eq) and type(unfold(goal.left)) is type(unfold(goal.right)):
-        found += _differences(search, context, *goal.args, hints, True, inside=False)
+        found += _differences(search, context, goal.left, goal.right, hints, True, inside=False)
     return (theorem for theorem in found if theorem)
 
 

@@ -171,7 +171,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
         named = (str, sympy.Symbol)
         changes = {by_name.get(str(old)) if isinstance(old, named) else _convert(old): new for old, new in pairs}
         values = {old: _convert(new) for old, new in changes.items() if old is not None}
-        return substitute(self, values) if values.keys() <= self.free else replace(self, values)  # type: ignore[arg-type]
+        return substitute(self, values) if values.keys() <= self.free else replace(self, values)
 
     def _eval_subs(self, old: object, new: object) -> Term:
         return self.subs(old, new)

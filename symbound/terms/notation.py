@@ -128,7 +128,7 @@ def _limits(among: Term) -> tuple[Term, Term]:
 
 def _mean(i: n.Var, among: Term, body: Term) -> Term:
     low, high = _limits(among)
-    return 1 / (high if low is n.ONE else high - low + 1) * n.Sum(i, low, high, body)
+    return n.ONE / (high if low is n.ONE else high - low + 1) * n.Sum(i, low, high, body)
 
 
 def _quantify(quantifier: type[n.Quantifier], connective: type[Term]) -> Callable[[n.Var, Any, Term], Term]:

@@ -56,9 +56,9 @@ def _events(request: Request) -> Iterator[World]:
 
 def _one_event_each(request: Request) -> World:
     size = request.chosen.get("H", Fraction(100))
-    values = request.settle(m=1, H=size, eta=Fraction(_RARE).limit_denominator() / max(size, 1))
+    values = request.settle(m=1, H=size, eta=Fraction(_RARE).limit_denominator() / max(size, Fraction(1)))
     if values["eta"] < 0:
         raise InputError("eta is a chance, so it cannot be negative")
-    chance = float(min(values["eta"] * int(size), 1))
+    chance = float(min(values["eta"] * int(size), Fraction(1)))
     description = "each hypothesis fails with chance eta, and no two fail together"
     return World("disjoint", description, values, lambda rng, trials: {"event": rng.random(trials) >= chance})

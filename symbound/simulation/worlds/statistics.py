@@ -45,7 +45,7 @@ def _settle(request: Request, usual_size: int) -> Values:
     low = chosen.get("a", min(chosen.get("b", 1) - 1, Fraction(0)))
     step = chosen.get("b", low + 1) - low if "a" in names else chosen.get("c", chosen.get("B", 1) / m)
     # Two standard deviations of the fair coins' sum or, for the theorems with one range, of their mean.
-    epsilon = step * math.isqrt(int(m)) / (m if "a" in request.scalars else 1)
+    epsilon = Fraction(step * math.isqrt(int(m))) / (m if "a" in request.scalars else 1)
     return request.settle(m=m, a=low, b=low + step, c=step, B=step * m, epsilon=epsilon)
 
 
