@@ -27,7 +27,7 @@ from symbound.verdict import Verdict
 _FIRST_LOOKS = 60  # points to try before any proof
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses
 _HEAD_START = 0.15  # seconds that the prover has to itself, which are enough for most proofs
-_SEARCH_SHARE = 0.2
+_SEARCH_SHARE, _TURN_LOOKS = 0.2, 5
 _CONTRADICTORY = Answer(Verdict.ERROR, reason="the hypotheses contradict each other: no values meet them all")
 
 
@@ -52,10 +52,11 @@ class _Turns:
     def __init__(self, search: PointSearch, deadline: float) -> None:
         self._search, self._deadline = search, deadline
         self._due = time.monotonic() + _HEAD_START
+        self._longest = _SEARCH_SHARE * (deadline - time.monotonic())  # one point with a huge sum must not take it all
 
     def take(self) -> None:
         while (start := time.monotonic()) > self._due and start < self._deadline and not self._search.is_over:
-            if self._search.run(self._deadline, _FIRST_LOOKS):
+            if self._search.run(min(self._deadline, start + self._longest), _TURN_LOOKS):
                 raise _Found
             self._due += (time.monotonic() - start) / _SEARCH_SHARE
 
