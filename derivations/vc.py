@@ -9,7 +9,7 @@ from .classification import (
     mistake_complexity, sign_valued, whp, zero_one_on_sample,
 )  # fmt: skip
 from .massart import covered_class, few_patterns, g, j, represent
-from .sauer import d, partial_row, sauer_sum
+from .sauer import d, sauer_sum, subsets
 from .setting import S, confident, delta, half_slack, i, m, slack
 from .zero_one import H, h, x
 
@@ -27,7 +27,7 @@ def vc_at_most(classifiers, size):
 
 sauer_shelah = cite(
     "sauer-shelah",
-    few_patterns(x, partial_row(m, d)),
+    few_patterns(x, subsets),
     given=[m >= 1, d >= 1, *sign_valued, vc_at_most(H, d)],
     title="The Sauer-Shelah lemma",
     description="A class that shatters no $d + 1$ points has few patterns on any $m$ points.",
@@ -46,11 +46,11 @@ capacity = sqrt(2 * d * log(e * m / d) / m)
 )
 def vc_rademacher(step):
     """Massart's lemma, for the patterns that Sauer's lemma leaves."""
-    count = partial_row(m, d)
-    step.have(between(1, count, (e * m / d) ** d), by=sauer_sum)
-    step.obtain(g, represent(count, inputs), by=sauer_shelah(x=inputs))
+    step.have(subsets >= 1)
+    step.have(subsets <= (e * m / d) ** d, by=sauer_sum)
+    step.obtain(g, represent(subsets, inputs), by=sauer_shelah(x=inputs))
     patterns = {"u": fn[h](fn[i](h(inputs[i]))), "v": fn[j](fn[i](g[j](inputs[i])))}
-    step.le(2 * sqrt(log(count) / (2 * m)), by=covered_class(F=H, N=count, a=-1, b=1, **patterns))
+    step.le(2 * sqrt(log(subsets) / (2 * m)), by=covered_class(F=H, N=subsets, a=-1, b=1, **patterns))
     step.le(capacity)
 
 

@@ -1,8 +1,8 @@
 """Sample sizes by the VC dimension."""
 
 from symbound import (
-    Eq, Max, Ne, P, as_term, cite, define, e, exists, fn, forall, index, indicator, integers, log, log2, mean, reals,
-    sequence, sqrt, theorem, total,
+    Eq, Max, Ne, P, as_term, cite, define, e, exists, exp, fn, forall, index, indicator, integers, log, log2, mean,
+    reals, sequence, sqrt, theorem, total,
 )  # fmt: skip
 
 from .classification import (
@@ -118,17 +118,17 @@ def chaining_series(step):
 )
 def vc_chaining(step):
     """Chaining at the ratio $1/12$, with Haussler's bound at each scale."""
-    scale, k = ratio ** (2 * level) / 4, index("j", 1, m + 1)
-    size = haussler_size.subs(eta, scale)
-    term = (ratio ** (level - 1) * sqrt(2 * log(size) / m)).subs(level, k)
-    with step.claim(forall[level, 1, m + 1](sqrt(2 * log(size) / m) <= (3.29 + 1.13 * level) * sqrt(d / m))) as each:
-        step.have(log(size) <= d * (2 + 4 * log(2) + 2 * level * log(12)))
-        step.have(2 * (2 + 4 * log(2) + 2 * level * log(12)) <= (3.29 + 1.13 * level) ** 2)
-    step.le(
-        ratio ** (m + 1) + total[k](term),
-        by=[chaining(x=inputs, q=ratio, J=m + 1, N=fn[level](size)), haussler(x=inputs, eta=scale)],
-    )
-    step.le(ratio ** (m + 1) + total[k](ratio ** (k - 1) * (3.29 + 1.13 * k)) * sqrt(d / m), by=each)
+    k, slope = index("j", 1, m + 1), 3.29 + 1.13 * level
+    scale, rate = ratio ** (2 * level) / 4, 2 + 4 * log(2) + 2 * level * log(12)
+    size, roomy = haussler_size.subs(eta, scale), exp(d * slope**2 / 2)
+    with step.claim(forall[level, 1, m + 1](packs_at_most(inputs, scale, roomy))):
+        step.have(log(size) <= d * rate)
+        step.have(2 * rate <= slope**2)
+        step.le(size, by=haussler(n, g, x=inputs, eta=scale))
+        step.le(roomy)
+    term = (ratio ** (level - 1) * sqrt(2 * log(roomy) / m)).subs(level, k)
+    step.le(ratio ** (m + 1) + total[k](term), by=chaining(x=inputs, q=ratio, J=m + 1, N=fn[level](roomy)))
+    step.eq(ratio ** (m + 1) + total[k](ratio ** (k - 1) * slope.subs(level, k)) * sqrt(d / m))
     step.le(ratio ** (m + 1) + 4.94 * sqrt(d / m), by=chaining_series(m + 1))
     step.le(5 * sqrt(d / m))
 

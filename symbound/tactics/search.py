@@ -21,7 +21,7 @@ from symbound.tactics.schema import Schema, schemas_of
 from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts
+from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import BOOL, INT, fits
 from symbound.terms.substitution import body_at, fresh, unfold
 
@@ -178,6 +178,11 @@ class Search:
     def _atomic(self, context: Context, goal: Term, hints: Hints) -> Theorem | None:
         if not (hints or opaque_atoms(goal)) and (theorem := self.plainly(context, goal)):
             return theorem
+        if not hints and has_binder(goal) and is_scalar(goal):
+            # The finisher has its own ways with sums of formulas, and facts about their last terms only distract it.
+            facts = [fact for formula, fact in context.facts.items() if is_scalar(formula)]
+            if theorem := self._arithmetic(goal, facts, "smt") or self._by_finisher(goal, connected(goal, facts)):
+                return theorem
         inner = saturated(self, context, [goal]) if hints and self.depth == 1 else context
         instances = self.with_hints(inner, goal, hints)
         inner = inner.knowing(theorem for _, theorem in instances)

@@ -44,6 +44,7 @@ ERRORS = {
     "telescoping": (r"\[ L(g) - L(h) = (L(g) - \hat L(g)) + (\hat L(g) + L(h)) \]", "R"),
     "ambiguous hypothesis": (r"Let $N \ge 2$, $T \ge 1$ and $\eta = \sqrt{8\ln N / T}$. Then \[ \frac{\ln N}{\eta} + \frac{\eta T}{8} = \sqrt{2T\ln N} \]", "R"),
     "their sum": (r"Let $X_1,\dots,X_m$ be independent random variables in $[0,1]$ and let $M$ be their sum. Then \[ \E M \le 1 \]", "R"),
+    "wider range": (r"Let $X_1,\dots,X_m$ be independent random variables with values in $[0,2]$ and common mean $\mu$, and let $t>0$. Then \[ \Pr\left( \frac1m\sum_{i=1}^m X_i - \mu \ge t \right) \le e^{-2mt^2} \]", "R"),
     "every reading fails": (r"Let $m \ge 3$. Then \[ 1/2m = m^2 \]", "R"),
 }  # fmt: skip
 
