@@ -99,13 +99,7 @@ class Textbook:
         ends: dict[bool, Term] = {}
         if law is n.FairSign():
             return n.Num(-1), n.ONE
-        for condition in self.given:
-            if (
-                isinstance(condition, n.ForAll)
-                and condition.var.sort == i.sort
-                and isinstance(condition.body, n.Implies)
-            ):
-                condition = substitute(condition.body.right, {condition.var: i})
+        for condition in self._given_at(i):
             match condition:
                 case n.ForAll(x, n.Implies(n.App(n.Support(source), _), range_)) if source is law:
                     if isinstance(range_, n.Or):
@@ -155,17 +149,22 @@ class Textbook:
         by = self.theorems(name)(a=fn[i](ends[0]), b=fn[i](ends[1]), epsilon=distance, D=law.laws, m=law.size)
         yield rare <= (1 + is_two_sided) * n.Exp(-2 * distance**2 / squares), by
 
+    def _given_at(self, i: Term) -> list[Term]:
+        """The hypotheses, those about every index taken at this one."""
+        return [
+            substitute(condition.body.right, {condition.var: i})
+            if isinstance(condition, n.ForAll)
+            and condition.var.sort == i.sort
+            and isinstance(condition.body, n.Implies)
+            else condition
+            for condition in self.given
+        ]
+
     def _stated(self, law: n.Independent, power: int) -> Term | None:
         """A point's mean, or its variance, as the hypotheses give it."""
         i, x = self._point(law)
         wanted = E[x](x) if power == 1 else E[x]((x - E[x](x)) ** 2)
-        for condition in self.given:
-            if (
-                isinstance(condition, n.ForAll)
-                and condition.var.sort == i.sort
-                and isinstance(condition.body, n.Implies)
-            ):
-                condition = substitute(condition.body.right, {condition.var: i})
+        for condition in self._given_at(i):
             if isinstance(condition, n.Eq):
                 for one, other in (condition.args, condition.args[::-1]):
                     if same(one, wanted):

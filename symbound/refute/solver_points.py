@@ -17,7 +17,7 @@ from symbound.terms.inspection import variables
 from symbound.terms.sorts import BOOL, INT
 
 _EFFORT = 200_000  # Z3's resource units
-_SAME: dict[type[Term], Callable[..., Any]] = {
+Z3_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
     n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Div: operator.truediv, n.Neg: operator.neg,
     n.Le: operator.le, n.Lt: operator.lt, n.Ge: operator.ge, n.Gt: operator.gt, n.Eq: operator.eq, n.Ne: operator.ne,
     n.And: z3.And, n.Or: z3.Or, n.Not: z3.Not, n.Implies: z3.Implies, n.Iff: operator.eq, n.If: z3.If,
@@ -40,8 +40,8 @@ def propose(claim: Term, given: Sequence[Term], seconds: float) -> dict[n.Var, N
         return known[term]
 
     def build(term: Term) -> Any:
-        if type(term) in _SAME:
-            return _SAME[type(term)](*map(translate, term.args))
+        if type(term) in Z3_OPERATIONS:
+            return Z3_OPERATIONS[type(term)](*map(translate, term.args))
         match term:
             case n.Truth(truth):
                 return z3.BoolVal(truth, context)

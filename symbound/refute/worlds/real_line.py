@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import z3
 
 from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
-from symbound.refute.solver_points import _SAME
+from symbound.refute.solver_points import Z3_OPERATIONS
 from symbound.refute.worlds.values import Closure, Table, Value, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -46,8 +46,8 @@ def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> 
                 return applied(evaluator.value(function, values), translate(arg, values, unknowns))
             case n.Div(_, divisor) if not divisor.free.isdisjoint(unknowns) or evaluator.value(divisor, values) == 0:
                 raise Uncertain  # Z3 gives a value of its own to 1/0
-            case _ if type(term) in _SAME:
-                return _SAME[type(term)](*[translate(arg, values, unknowns) for arg in term.args])
+            case _ if type(term) in Z3_OPERATIONS:
+                return Z3_OPERATIONS[type(term)](*[translate(arg, values, unknowns) for arg in term.args])
         raise Uncertain
 
     def applied(function: Value, argument: Any) -> Any:
