@@ -238,7 +238,7 @@ def binomial(top: Number, bottom: Number) -> Number:
     if chosen > count:
         return ZERO
     if min(count, min(chosen, count - chosen) * count.bit_length()) <= _exact_bits():
-        return fmpq(math.comb(count, chosen))
+        return fmpq(fmpz.bin_uiui(count, chosen) if count < 2**32 else math.comb(count, chosen))
     return factorial(top) / (factorial(bottom) * factorial(fmpq(count - chosen)))
 
 

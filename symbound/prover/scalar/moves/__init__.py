@@ -99,10 +99,11 @@ def _counting(goal: Goal) -> Iterator[Way]:
     def replacing(*sources: Iterable[bounds.Bound]) -> Iterator[Step]:
         return (step for _, step in bounds.replacing(goal, chain(*sources)))
 
-    has_folds = any(isinstance(part, n.Fold) for part in parts(goal.term))
-    yield from _at(1, sums.termwise(goal))
-    yield from _at(1, replacing(counts.from_binomials(goal)), most=2)
-    yield from _at(1, () if has_folds else recursions.by_factorials(goal))
+    folds = {part for part in parts(goal.term) if isinstance(part, n.Fold)}
+    comparisons = [_at(1, sums.termwise(goal)), _at(1, replacing(counts.from_binomials(goal)), most=2)]
+    # The terms of a lone binomial sum differ too much in size for equal shares of its bound.
+    yield from chain(*(comparisons[::-1] if len(folds) == 1 else comparisons))
+    yield from _at(1, () if folds else recursions.by_factorials(goal))
     yield from _at(1, induction.by_counting(goal))
     yield from _at(1, replacing(sums.from_sums(goal), counts.from_estimates(goal)), most=3)
 
