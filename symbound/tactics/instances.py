@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import sign_expectation, sign_support
-from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import value_of
 from symbound.kernel.reals import fold_recursion, inner_nonnegative
 from symbound.tactics.context import Context
@@ -93,6 +93,17 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
             if theorem:
                 seen.add(normal(conclusion))
                 yield schema, logic.restate(theorem, conclusion)
+
+
+def as_stated(search: Search, context: Context, goal: Term, hints: Sequence[Schema]) -> Theorem | None:
+    """The goal, if it is just what a hint says. A 'for all' is best matched before it is taken apart."""
+    for schema in hints:
+        for state in schema.guesses(goal, [], (), context.variables):
+            instance = schema.instance(state)
+            is_goal = instance and same(instance.conclusion.right, goal)
+            if instance and is_goal and (theorem := discharged(search, context, instance, (), eager=True)):
+                return logic.restate(theorem, goal)
+    return None
 
 
 def saturated(search: Search, context: Context, formulas: Sequence[Term]) -> Context:

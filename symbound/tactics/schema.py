@@ -132,13 +132,16 @@ def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient:
 
 
 @lru_cache(maxsize=1 << 12)
-def schemas(theorem: Theorem, general: bool) -> tuple[Schema, ...]:
-    """A theorem's conjuncts, opened up. If `general`, its free variables and its spaces are unknowns too."""
+def schemas(theorem: Theorem, general: bool, whole: bool = False) -> tuple[Schema, ...]:
+    """A theorem's conjuncts, opened up; or if `whole`, with each 'for all' left as it is.
+
+    If `general`, its free variables and its spaces are unknowns too.
+    """
     free = theorem.conclusion.free if general else frozenset()
 
     def opened(theorem: Theorem, premises: list[Term], quantified: tuple[n.Var, ...]) -> Iterator[Schema]:
         formula = unfold(theorem.conclusion)
-        if isinstance(formula, n.ForAll):
+        if isinstance(formula, n.ForAll) and not whole:
             names = ("?" * marks + formula.var.name for marks in count(1))
             taken = {x.name for x in formula.free.union(quantified, *[h.free for h in theorem.hypotheses])}
             unknown = n.Var(next(name for name in names if name not in taken), formula.var.sort)
@@ -169,12 +172,12 @@ def _gathered(premises: list[Term], theorem: Theorem) -> Theorem:
     return logic.discharge(whole.conclusion, theorem)
 
 
-def schemas_of(hint: Hint) -> list[Schema]:
+def schemas_of(hint: Hint, *, whole: bool = False) -> list[Schema]:
     """The hint's schemas, with the values that the author gave."""
     name, result = hint.source.name or "this fact", []
     unused = {key for key, _ in hint.named}
-    found = schemas(hint.source.theorem(), not isinstance(hint.source, Fact))
-    if len(hint.values) > max(len(schema.quantified) for schema in found):
+    found = schemas(hint.source.theorem(), not isinstance(hint.source, Fact), whole)
+    if not whole and len(hint.values) > max(len(schema.quantified) for schema in found):
         raise InputError(f"{name} has fewer than {len(hint.values)} 'for all' variables; give the others by name")
     for schema in found:
         by_name = {_plain_name(unknown): unknown for unknown in sorted(schema.start.unknowns, key=str, reverse=True)}
@@ -189,7 +192,7 @@ def schemas_of(hint: Hint) -> list[Schema]:
                 )
             state = extended
         result.append(Schema(schema.theorem, state, schema.quantified))
-    if unused:
+    if unused and not whole:
         names = sorted({_plain_name(unknown) for schema in found for unknown in schema.start.unknowns})
         raise InputError(f"{name} has no variable {', '.join(sorted(unused))}; it has {', '.join(names) or 'none'}")
     return result

@@ -15,7 +15,7 @@ from symbound.tactics.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.tactics.context import Context
 from symbound.tactics.forward import follows, hence, pushed_negation
 from symbound.tactics.hints import By, as_hints
-from symbound.tactics.instances import bearing_on, connected, hinted, saturated, with_witnesses
+from symbound.tactics.instances import as_stated, bearing_on, connected, hinted, saturated, with_witnesses
 from symbound.tactics.matching import Assignment, match
 from symbound.tactics.schema import Schema, schemas_of
 from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
@@ -58,12 +58,14 @@ class Search:
         self, context: Context, goal: Term, by: By = None, seconds: float = 600.0, rounds: Rounds = QUICK + PATIENT
     ) -> Theorem | None:
         hints = [schema for hint in as_hints(by) for schema in schemas_of(hint)]
+        is_general = isinstance(unfold(goal), n.ForAll)
+        whole = [schema for hint in as_hints(by) if is_general for schema in schemas_of(hint, whole=True)]
         context, self._deadline = context.mentioning(goal), time.monotonic() + seconds
         self.ran_out = True
         with suppress(_OutOfTimeError):
             for self._allowance, self._effort in rounds:
                 self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
-                if theorem := self.solve(context, goal, hints):
+                if theorem := as_stated(self, context, goal, whole) or self.solve(context, goal, hints):
                     return theorem
             self.ran_out = time.monotonic() > self._deadline
         return None
