@@ -12,6 +12,7 @@ from symbound.notes.grammar import MOST_READINGS, readings
 from symbound.notes.parsing import ASYMPTOTIC, Usage
 from symbound.notes.standing import DEFINITION, Position, Refutable, standing
 from symbound.notes.trees import relation
+from symbound.read.latex_tokens import spaced
 from symbound.read.syntax import FormulaError, Node, Token
 
 GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
@@ -49,7 +50,7 @@ def read_links(chain: Chain, usage: Usage, known: Sequence[Fact], position: Posi
 
 def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Position) -> tuple[Case, list[Fact]]:
     (sign, at), (left, right) = chain.signs[position.link], chain.sides[position.link : position.link + 2]
-    case = Case(at, f"{_written(left)} {sign} {_written(right)}".strip())
+    case = Case(at, f"{spaced(left)} {sign} {spaced(right)}".strip())
     if chain.role == "condition":
         return case.skipped("a side condition"), []
     try:
@@ -84,7 +85,3 @@ def _read(tokens: Sequence[Token], usage: Usage, at: int) -> list[Node]:
         return readings(tokens, usage)
     except RecursionError:
         raise FormulaError("the formula is nested too deeply", at) from None
-
-
-def _written(tokens: Sequence[Token]) -> str:
-    return "".join(text + " " * (len(text) > 1 and text[-1].isalpha()) for text, _ in tokens).strip()

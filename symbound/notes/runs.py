@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.notes.trees import DOTS, labels, name, pattern, show, spanned, unused_index
-from symbound.read.latex_tokens import is_letter, spell
+from symbound.read.latex_tokens import is_letter, spaced
 from symbound.read.names import LETTER_WORDS, canonical
 from symbound.read.syntax import Node, Token, run
 
@@ -68,5 +68,4 @@ def opaque(tokens: Sequence[Token]) -> Node:
     """A piece that cannot be parsed, with every letter that it may depend on."""
     letters = [text for text, _ in tokens if is_letter(text) or text[1:] in LETTER_WORDS]
     names = tuple(name(canonical(letter)) for letter in dict.fromkeys(letters))
-    text = "".join(token.text + " " * (token.text[-1].isalpha() and len(token.text) > 1) for token in tokens)
-    return Node("opaque", names, text.strip() or spell(tokens), at=tokens[0].at if tokens else 0)
+    return Node("opaque", names, spaced(tokens), at=tokens[0].at if tokens else 0)

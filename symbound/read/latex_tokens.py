@@ -75,6 +75,12 @@ def spell(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens)
 
 
+def spaced(tokens: Iterable[Token]) -> str:
+    """Spelled for a reader: no letter runs into a command, or into a word such as `in`."""
+    words = [f" {text}" if len(text) > 1 and text.isalpha() else text for text, _ in tokens]
+    return "".join(word + " " * (len(word) > 1 and word[-1].isalpha()) for word in words).replace("  ", " ").strip()
+
+
 def normalize(tokens: Sequence[Token]) -> list[Token]:
     result: list[Token] = []
     place, side = 0, ""
