@@ -53,8 +53,10 @@ def contraction(step):
     step.obtain(B, forall[f](forall[i](abs(u(f, i)) <= B)))
     step.have(forall[f](forall[i](abs(phi(u(f, i)) - phi(0)) <= L * B)))
 
+    hybrid = define("the_first_points_freed", [n, f, i], If(i <= n, L * u(f, i), phi(u(f, i))), r"w^{(#1)}(#2)_{#3}")
+
     def freed(count):
-        return If(i <= count, L * u(f, i), phi(u(f, i)))
+        return hybrid(count, f, i)
 
     with step.claim(forall[n](rad(freed(n)) >= rad(phi(u(f, i))))) as partly:
         step.induct(n)

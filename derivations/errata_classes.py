@@ -1,4 +1,4 @@
-"""Tempting misreadings of the bounds for classes of classifiers."""
+"""Why a margin is needed. The appendix has this and other tempting misreadings of the bounds for classifiers."""
 
 from fractions import Fraction
 from itertools import product

@@ -1,4 +1,4 @@
-"""Misprints in the proof of the Rademacher bound. Several are probably errors of scanning."""
+"""Steps that are easy to misprint. The appendix has the misprints, several of them probably errors of scanning."""
 
 from symbound import (
     E, Eq, P, exists, exp, forall, index, log, misprint, product, real, reals, sequence, sqrt, theorem, total,

@@ -52,5 +52,4 @@ def fits_every_pattern(step):
 )
 def shattering_class(step):
     r"""All patterns of 0 and 1 give one half; all patterns of $\pm 1$ give one."""
-    for low, value in ((0, 0.5), (-1, 1)):
-        step.have(rich(low, 1) >> Eq(complexity(S), value), by=fits_every_pattern(a=low, b=1))
+    step.by(fits_every_pattern(a=0, b=1), fits_every_pattern(a=-1, b=1))

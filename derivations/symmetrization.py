@@ -1,6 +1,6 @@
 """Symmetrization."""
 
-from symbound import E, Eq, If, fn, forall, index, mean, sup, theorem
+from symbound import E, Eq, If, define, fn, forall, index, mean, sup, theorem
 from symbound.lemmas import exchange, sign_flip, swap_pair
 
 from .setting import S, complexity, empirical_risk, f, gap, ghost, i, learning, loss, m, mean_complexity, risk, sigma
@@ -17,9 +17,11 @@ def signed(sign):
     return sup[f](mean[i](sign * difference))
 
 
+some_signs = define("the_first_signs_only", [sigma, n, i], If(i <= n, sigma[i], 1), r"{#1}^{(#2)}_{#3}")
+
+
 def first(count):
-    """With signs on the first `count` pairs only."""
-    return signed(If(i <= count, sigma[i], 1))
+    return signed(some_signs(sigma, count, i))
 
 
 @theorem(

@@ -2,7 +2,7 @@
 
 from symbound import (
     Eq, Max, Ne, P, as_term, cite, define, e, exists, exp, fn, forall, index, indicator, integers, log, log2, mean,
-    reals, sequence, sqrt, theorem, total,
+    reals, sequence, sqrt, theorem, total, variable,
 )  # fmt: skip
 
 from .classification import (
@@ -56,8 +56,12 @@ def vc_realizable(step):
 
 
 n, J = integers("n J")
-j, l, level, sizes = index("j", 1, n), index("l", 1, n), index("j", 1, J), sequence("N")
-apart = forall[j](H(g[j]) & forall[l](Ne(j, l) >> (mean[i](indicator(Ne(g[j](x[i]), g[l](x[i])))) >= eta)))
+j, level, sizes = index("j", 1, n), index("j", 1, J), sequence("N")
+l, other = index("l", j + 1, n), variable("h'", h.sort)
+distance = define(
+    "normalised_distance", [x, h, other], mean[i](indicator(Ne(h(x[i]), other(x[i])))), r"\rho_{#1}(#2, #3)"
+)
+apart = forall[j](H(g[j])) & forall[j](forall[l](distance(x, g[j], g[l]) >= eta))
 packs_at_most = define(
     "packing_number_at_most",
     [x, eta, limit],
@@ -122,10 +126,10 @@ def vc_chaining(step):
     scale, rate = ratio ** (2 * level) / 4, 2 + 4 * log(2) + 2 * level * log(12)
     size, roomy = haussler_size.subs(eta, scale), exp(d * slope**2 / 2)
     with step.claim(forall[level, 1, m + 1](packs_at_most(inputs, scale, roomy))):
+        step.have(packs_at_most(inputs, scale, size), by=haussler(x=inputs, eta=scale))
         step.have(log(size) <= d * rate)
         step.have(2 * rate <= slope**2)
-        step.le(size, by=haussler(n, g, x=inputs, eta=scale))
-        step.le(roomy)
+        step.have(size <= roomy)
     term = (ratio ** (level - 1) * sqrt(2 * log(roomy) / m)).subs(level, k)
     step.le(ratio ** (m + 1) + total[k](term), by=chaining(x=inputs, q=ratio, J=m + 1, N=fn[level](roomy)))
     step.eq(ratio ** (m + 1) + total[k](ratio ** (k - 1) * slope.subs(level, k)) * sqrt(d / m))

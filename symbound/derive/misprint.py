@@ -68,8 +68,7 @@ class Misprint:
         if not (same(negation.statement, ~self.statement) and negation.check().verdict == Verdict.PROVED):
             return None
         world = meet([*self.given, *negation.given], math.inf, self.model)
-        further = "; ".join(str(condition) for condition in negation.given if condition not in self.given)
-        reason = f"the statement fails here by the theorem {negation.name}, as also {further}"
+        reason = f"the hypotheses of the theorem {negation.name} hold, and it says that the statement fails"
         return None if world is None else Counterexample(Verdict.REFUTED, world, reason)
 
 

@@ -335,7 +335,11 @@ _AFTER_A_PART = tex.CLOSING | tex.RELATIONS | {"}", ",", ";", "|", r"\|", r"\tex
 
 
 def _is_simple_quotient(term: Term) -> TypeGuard[n.Div]:
-    return isinstance(term, n.Div) and not any(isinstance(part, n.Div | n.Binder) for part in shapes.shown(*term.args))
+    if not isinstance(term, n.Div):
+        return False
+    parts = list(shapes.shown(*term.args))
+    bases = [part.left for part in parts if isinstance(part, n.Pow) and not part.left.free]  # these come in brackets
+    return all(part in bases for part in parts if isinstance(part, n.Div | n.Binder))
 
 
 def _is_call(term: Term) -> bool:

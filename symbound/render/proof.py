@@ -22,13 +22,13 @@ from symbound.render.document import (
     referred,
 )
 from symbound.render.page import Link, Page
-from symbound.render.witness import counterexample_words
+from symbound.render.witness import counterexample_words, remark_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, belongs
 from symbound.terms.inspection import conjuncts, is_scalar, variables
-from symbound.terms.substitution import substitute
+from symbound.terms.substitution import substitute, unfold
 
 _CONNECTIVES = ("Also,", "Moreover,", "Next,")
 _SIGN_WIDTH = 3.5  # em: that of a fact such as `c > 0`
@@ -139,7 +139,8 @@ class ProofWriter:
                 self._explain(each)
             before = "link" if run.is_one_chain else step.kind
             if before in ("claim", "case"):
-                goal, lead = (step.formula, "Indeed,") if before == "claim" else (argument.goal, "Then")
+                lead = "Indeed," if [inner.first.kind for inner in _runs(run.inner)] == ["link"] else "We have"
+                goal, lead = (step.formula, lead) if before == "claim" else (argument.goal, "Then")
                 self._argue(_Argument(goal, set(argument.known), lead, is_stated=True), run.inner)
 
     def _bridge(self, argument: _Argument, step: Step, before: str) -> None:
@@ -153,7 +154,11 @@ class ProofWriter:
             argument.restart("Then")
         elif before == "claim" and step.kind in ("link", "have"):
             argument.restart("With the claim proved, we have")
-        while isinstance(goal := argument.goal, n.ForAll | n.Implies):
+        while isinstance(goal := unfold(argument.goal), n.ForAll | n.Implies):
+            if goal is not argument.goal:  # a definition is opened only for a step that works inside it
+                if isinstance(goal, n.ForAll) and step.kind == "have" and step.formula.free <= argument.known:
+                    break
+                argument.is_stated = False
             if isinstance(goal, n.Implies):
                 self._words += ["Assume that ", *self._voice.clause(goal.left), ". "]
                 argument.goal = goal.right
@@ -228,8 +233,10 @@ class ProofWriter:
         if step.counterexample:
             self._words.append(f"The step of line {step.line} fails. ")
             self._words += counterexample_words(step.counterexample, self._voice, [step.formula])
+        elif step.is_inherited:
+            self._words += [f"At line {step.line}, {step.remaining}. "] * (step.kind not in ("claim", "case"))
         elif step.remaining and not step.verdict.holds:
-            self._words.append(f"At line {step.line}, {step.remaining}. ")
+            self._words += [f"At line {step.line}, ", *remark_words(step.remaining, self._voice, [step.formula]), ". "]
 
     # Kinds of step
 
@@ -274,6 +281,7 @@ class ProofWriter:
                 words = ["both sides of the statement must have a value", step.verdict]
             case "obtain", n.Var() as variable:
                 words = [*by, "we may ", *_marked(self._choice(variable, step.formula), step)]
+                argument.restart("Then")
             case "witness", Term() as value:
                 words = ["we take ", self._voice.math(value), ", and it remains to show that ", *said]
                 argument.goal, argument.is_stated = step.formula, True

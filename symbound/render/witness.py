@@ -1,4 +1,4 @@
-"""A counterexample in a document."""
+"""A counterexample, or another remark of the checker, in a document."""
 
 from __future__ import annotations
 
@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from symbound.errors import InputError
 from symbound.read.formula import read_formula
 from symbound.refute.counterexample import Counterexample
+from symbound.render import shapes
 from symbound.render.document import Code, Inline, Math, Words, listed
 from symbound.render.notation import usual_symbol
 from symbound.render.wording import Voice
 from symbound.terms import Term
+from symbound.terms import nodes as n
 from symbound.terms.inspection import variables
+from symbound.terms.sorts import BOOL
 
 _TABLE_SIGNS = {
     "{": r"\{",
@@ -24,6 +27,7 @@ _TABLE_SIGNS = {
 }
 _TABLE_TOKEN = re.compile(r"\.\.\. \d+ more \.\.\.|->|w\.p\.|else|\.\.\.|[{}]|[A-Za-z]\d*(?![A-Za-z])")
 _NUMBER = re.compile(r"(?:\b([A-Za-z]\w*) = )?(-?\d+(?:[./]\d+)?(?:e[-+]?\d+)?)")
+_WORDS = re.compile(r"(?:[a-z ,:]|(?<=[a-z]{2})-|\0(?![^ ,]))*(?:\([a-z ]+\))?")  # a null stands for a number
 _TOO_LONG = re.compile(r"\d{25}")  # for a formula, in which a number cannot break
 
 
@@ -35,7 +39,22 @@ def counterexample_words(found: Counterexample, voice: Voice, terms: Sequence[Te
         name: text for name, text in found.values.items() if name in symbols or not (terms and text.startswith("{"))
     }
     values = [_assignment(symbols.get(name) or usual_symbol(name), text, voice) for name, text in named.items()]
-    return [*(["Take ", *listed(values), ". Then "] if values else ["Here "]), *_outcome(found.explanation), ". "]
+    opening = ["Take ", *listed(values), ". Then "] if values else ["Here "]
+    return [*opening, *remark_words(found.explanation, voice, terms), ". "]
+
+
+def remark_words(remark: str, voice: Voice, terms: Sequence[Term]) -> Words:
+    """A checker's remark, typeset if it quotes only numbers and one part of `terms`; and otherwise as code."""
+    quoted = [part for part in shapes.shown(*terms) if part.args and part.free and str(part) in remark]
+    if not quoted:
+        return _plain_words(remark) or [Code(remark)]
+    part = max(quoted, key=lambda part: len(str(part)))
+    before, after = (_plain_words(text) for text in remark.split(str(part), 1))
+    if not (before and after):
+        return [Code(remark)]
+    if after == [" is false"]:
+        return [*before, *voice.clause(n.Not(part))]
+    return [*before, *(voice.clause(part) if part.sort == BOOL else [voice.math(part)]), *after]
 
 
 def _assignment(symbol: str, text: str, voice: Voice) -> Words:
@@ -60,14 +79,12 @@ def _number(text: str, voice: Voice) -> str | None:
     return None if value.free else voice.printer.inline(value)
 
 
-def _outcome(explanation: str) -> Words:
-    """Words and numbers are typeset. If it also quotes a formula in plain syntax, it stays as it is."""
-    if _TOO_LONG.search(explanation) or not re.fullmatch(
-        r"[a-z ,]*(\0([ ,][a-z ,-]*|$))*", _NUMBER.sub("\0", explanation)
-    ):
-        return [Code(explanation)]
+def _plain_words(text: str) -> Words | None:
+    """Text of words and numbers alone."""
+    if _TOO_LONG.search(text) or not _WORDS.fullmatch(_NUMBER.sub("\0", text)):
+        return None
     words: list[Inline] = []
-    first, *rest = _NUMBER.split(explanation)
+    first, *rest = _NUMBER.split(text)
     for name, number, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         number = re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", number)
         words += [Math(f"{usual_symbol(name)} = {number}" if name else number), after]

@@ -151,3 +151,25 @@ def test_the_report_shows_each_step_with_its_verdict(browse):
     assert page.locator("details").first.locator(".tick").count() == len(SYMMETRIZATION.steps)
     assert page.locator("details").last.locator(".badge").all_inner_texts() == ["refuted", "unknown"]
     assert page.locator("code.source").count() == 0 and page.locator("mfrac").first.bounding_box()["height"] > 20
+
+
+def test_a_step_inside_a_definition_says_what_it_assumes():
+    y = real("y")
+    capped = define("capped", [x], forall[y]((y**2 <= 1) >> (y <= x)))
+    text = words(latex(report("a", capped(2), [], [step("link", y <= 1), step("link", symbound.as_term(1) <= 2)])))
+    assert r"Fix $y$. Assume that $y^2 \le 1$." in text
+
+
+@pytest.mark.parametrize(
+    ("explanation", "typeset"),
+    [
+        ("x**2 < 1 is false", r"Then it is false that $x^2 < 1$."),
+        ("in x**2 < 1, both sides are 1", r"Then in $x^2 < 1$, both sides are $1$."),
+        ("the theorem my-lemma says so", "Then the theorem my-lemma says so."),
+        ("y**2 < 1 is false", r"Then \texttt{y**2"),
+    ],
+)
+def test_a_counterexample_typesets_the_part_that_it_quotes(explanation, typeset):
+    found = Counterexample(Verdict.REFUTED, {"x": "1"}, explanation)
+    failed = step("have", (x > 0) >> (x**2 < 1), Verdict.REFUTED, counterexample=found)
+    assert typeset in words(latex(report("a", x > 0, [], [failed], Verdict.REFUTED)))

@@ -24,6 +24,7 @@ x, y = reals("x y")
         ("exp(-2*epsilon**2/(m*c**2))", r"\exp\biggl(\frac{-2 \varepsilon^2}{m c^2}\biggr)"),
         ("e**(lambda**2*c**2/8)", r"e^{\lambda^2 c^2/8}"),
         ("(a + b) + (c*d) - (x - y)", "a + b + c d - (x - y)"),
+        ("a/((1/2)**k/4)", r"\frac{a}{(1/2)^k/4}"),
         ("x/x", r"\frac{x}{x}"),
         ("2*3*x*4", r"2 \cdot 3 x \cdot 4"),
         ("2*(1/2)", r"2 \cdot \frac{1}{2}"),
