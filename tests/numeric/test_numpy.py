@@ -188,3 +188,12 @@ def test_keywords():
         ROOT(detla=0.5, m=4)
     with pytest.raises(InputError, match="delta is given twice"):
         ROOT(delta=0.5, δ=0.5, m=4)
+
+
+@pytest.mark.parametrize("formula", ["exp(-x)", "2*exp(-x)", "2**19*(2**19*exp(-x))", "10**30*exp(-x)", "1 - exp(-x)"])
+def test_an_array_agrees_with_single_points_where_exp_underflows(formula):
+    function, points = numeric_function(formula), np.linspace(690, 830, 57)
+    single, array = np.array([function(x=point) for point in points]), function(x=points)
+    normal = single >= np.finfo(float).smallest_normal
+    np.testing.assert_allclose(array[normal], single[normal], rtol=1e-12)
+    assert (abs(array[~normal]) < np.finfo(float).smallest_normal).all()

@@ -23,7 +23,7 @@ Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
 TOLERANCE = 9e-13  # the relative error that a result may have
-BLOCK = 1 << 18  # points at a time, so that intermediate arrays stay in the cache
+BLOCK = 1 << 16  # points at a time, so that intermediate arrays stay in the cache
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
 
@@ -104,8 +104,8 @@ class Formula:
                 except ArithmeticError:
                     doubtful = np.True_
                 if doubtful.any():
-                    places = np.arange(out.size)[group]
-                    places = places[np.broadcast_to(doubtful, places.shape)]
+                    places = np.flatnonzero(np.broadcast_to(doubtful, out[group].shape))
+                    places = places if isinstance(group, slice) else group[places]
                     if attempt + 1 < len(tries):
                         groups.append((places, attempt + 1))
                     else:
@@ -120,7 +120,9 @@ class Formula:
             return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < 2**62))
         if x.within(TOLERANCE):
             return x.value, np.False_
-        underflows = (abs(x.value) < SMALLEST_NORMAL / 16) & (x.error < 15)
+        underflows = x.underflows
+        if underflows is None:
+            underflows = (abs(x.value) < SMALLEST_NORMAL / 16) & (x.error < 15)
         value, sure = x.value * (x.error < 1), underflows | (x.error <= TOLERANCE)
         if x.overflows is None:
             return value, ~sure

@@ -32,6 +32,8 @@ class Floats:
         self.room: list[Any] = []  # free memory: its own, or for an argument that of the call's result
         self.is_argument = False
         self.overflows: Any = None  # where the true number is surely above all floats
+        self.underflows: Any = None  # where it is surely too small for any float, even times `headroom`
+        self.headroom = 1.0
         self._low = self._high = None
 
     @staticmethod
@@ -118,8 +120,10 @@ class Floats:
         other = self.like(other)
         error = self.error * (1 + other.error) + other.error
         result = Floats.computed(np.multiply, self, other, error=error, spend=True)
-        if self.overflows is not None and not other.value.ndim and other.within(0) and other.value >= 1:
+        if not other.value.ndim and other.within(0) and other.value >= 1:
             result.overflows = self.overflows
+            if other.value <= self.headroom:
+                result.underflows, result.headroom = self.underflows, self.headroom / other.value
         return result
 
     def __truediv__(self, other: Any) -> Floats:
@@ -146,9 +150,9 @@ class Floats:
         """The answer that is sure at all points. Raises `Mixed` if there is none."""
         other = self.like(other)
         if self.within(0) and other.within(0):
-            if not other.value.ndim and relation is not np.equal:
+            if (other.is_argument or not other.value.ndim) and relation is not np.equal:  # its ends are known
                 upper = relation is np.less or relation is np.less_equal
-                if relation(self.high if upper else self.low, other.value):
+                if relation(self.high, other.low) if upper else relation(self.low, other.high):
                     return True
             holds = relation(self.value, other.value)
             if holds.all():

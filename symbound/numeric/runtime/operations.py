@@ -48,17 +48,27 @@ def exp(x: Any) -> Any:
         return Interval.of(x).increasing("exp") if isinstance(x, Interval) or x else Fraction(1)
     # Whatever is below -800 underflows alike, and its error need not grow any further.
     size = max(min(-x.low, 800), x.high, 1)
-    if not x.within(4.5e-13 / size):  # one bound for all would use up too much of the tolerance
+    if not x.within(7e-13 / size):  # one bound for all would use up too much of the tolerance
         size = abs(np.maximum(x.value, -800))
     error = growth(x.error * size)
     if x.low > -708 and x.high < 709:
         return Floats.computed(np.exp, x, error=error, roundings=LIBRARY)
+    if x.value.dtype == np.float64 and x.high < 709 and x.within(1e-3):
+        return underflowing_exp(x, error)
     value = np.maximum(np.exp(x.value), SMALLEST)
     error = (error + LIBRARY * ROUNDING[value.dtype.type]) + (1 + error) * (SMALLEST / value)
     result = Floats(value, error)
     if not x.high < 709:
         result.error = np.where(value < np.inf, error, np.inf)
         result.overflows = (x.value > 711) & (x.error < 1e-3)
+    return result
+
+
+def underflowing_exp(x: Floats, error: Any) -> Floats:
+    """Many processors are slow on subnormal floats, so a tiny result is only bounded, by a normal one."""
+    error = np.where(x.value > -708, error + LIBRARY * ROUNDING[np.float64], 2.0)
+    result = Floats(np.exp(np.maximum(x.value, -708)), error)
+    result.underflows, result.headroom = x.value < -770, 2.0**20
     return result
 
 
