@@ -91,6 +91,8 @@ class Algebra(Meaning):
             raise FormulaError(f"`{label}` is a vector or a matrix", node.at)
         if node.text in self._sources:
             result = self._random(node, sort)
+        elif node.args and node.text in self.bound:  # a coordinate of the member that a sum or supremum runs over
+            result = self.unknown("coordinate", [self.bound[node.text], *map(self._argument, node.args)], sort)
         elif node.args and (node.text in self._sequences or bases(*node.args) & {*self._sources, *self.bound}):
             indices = [self._argument(arg) for arg in node.args]
             result = self.unknown(node.text, indices, sort, indexed=all(index.sort == INT for index in indices))

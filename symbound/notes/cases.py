@@ -16,7 +16,8 @@ from symbound.read.latex_tokens import spaced
 from symbound.read.syntax import FormulaError, Node, Token
 
 GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
-_NO_CLAIM = {"≈": "an approximation", "⊆": "not a relation between numbers", DEFINES: DEFINITION, "=:": DEFINITION}
+_UNREAD_SIGNS = {"≈": "an approximation"} | dict.fromkeys("⊆≼", "not a relation between numbers")
+_NO_CLAIM = _UNREAD_SIGNS | {DEFINES: DEFINITION, "=:": DEFINITION}
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Case:
     facts: tuple[Fact, ...] = ()
     guards: tuple[Fact, ...] = ()  # may hold as well: a witness must meet them, but a proof may not use them
     refutable: Refutable = "never"
+    is_inferred: bool = False  # an arrow or a word such as "hence" leads to it
+    may_be_solved: bool = False  # it stands alone, and may be an equation for its letters
+    converse: Case | None = None  # after an arrow in both directions: the relation before it, given this one
     log_base: str = ""  # a number or "e", if the document says
 
     def skipped(self, excuse: str) -> Case:
@@ -48,6 +52,14 @@ def read_links(chain: Chain, usage: Usage, known: Sequence[Fact], position: Posi
     return cases, [*facts, *_end_to_end(cases, facts)]
 
 
+def with_converse(case: Case, before: Case, said: Sequence[Fact]) -> Case:
+    """`said` is what the case states."""
+    if not (case.readings and before.readings and said):
+        return case
+    facts = (*[fact for fact in case.facts if fact.at != before.at], replace(said[0], role="condition"))
+    return replace(case, converse=replace(case, readings=before.readings, facts=facts))
+
+
 def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Position) -> tuple[Case, list[Fact]]:
     (sign, at), (left, right) = chain.signs[position.link], chain.sides[position.link : position.link + 2]
     case = Case(at, f"{spaced(left)} {sign} {spaced(right)}".strip())
@@ -58,7 +70,7 @@ def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Positio
     except FormulaError as error:
         excuse = _NO_CLAIM.get(sign) or (ASYMPTOTIC if str(error) == ASYMPTOTIC else f"unread: {error}")
         return case.skipped(excuse), [] if position.link else unread(left, usage, at)
-    if sign in ("≈", "⊆"):
+    if sign in _UNREAD_SIGNS:
         return case.skipped(_NO_CLAIM[sign]), unread(left, usage, at)
     fact = replace(with_readings([state(one, sign, other, at) for one, other in pairs]), brief=position.is_implied)
     if sign in _NO_CLAIM:
@@ -66,6 +78,8 @@ def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Positio
     found = tuple(relation(one, sign, other) for one, other in pairs[: MOST_READINGS + 1])
     excuse, refutable, role, is_checked = standing(found[0], fact, known, position)
     case = replace(case, readings=found * is_checked, excuse=excuse, facts=known, refutable=refutable)
+    is_inferred = position.link == 0 and (position.is_implied or position.lead == "concludes")
+    case = replace(case, is_inferred=is_inferred, may_be_solved=position.links == 1 and not position.is_asserted)
     return case, [replace(fact, role=role)] if role else []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.facts import RELATION_ROLES, Fact
@@ -21,7 +21,9 @@ class Definitions:
         self._known: dict[tuple[str, str, int], Fact] = {}
         random = {fact.node.text for fact in facts if fact.role == "random"}
         averaged = bases(*[part for part in step.walk() if part.kind == "chance"])
-        running = {show(part.args[0]) for part in step.walk() if part.kind == "big"} & INDICES
+        running = {show(part.args[0]) for part in step.walk() if part.kind == "big" and part.args[1].kind == "range"}
+        running |= {show(part.args[0]) for part in step.walk() if part.kind == "big"} & INDICES
+        vectors = {show(vector) for part in step.walk() if part.kind in ("norm", "inner") for vector in _summands(part)}
         for fact in facts:
             if fact.role != "definition" or any(
                 part.kind in ("opaque", "dots", "set", "list", "span") for part in fact.node.walk()
@@ -41,12 +43,10 @@ class Definitions:
             if is_constant and side.text not in random | averaged | bases(value) and side.text.islower():
                 self._known[_key(side)] = fact
             elif is_general and (side.kind == "apply" or labels(*parameters) <= INDICES):
-                if (
-                    side.kind == "apply"
-                    or is_random
-                    or not any(part.kind in ("big", "chance", "apply") for part in value.walk())
-                ):
+                if side.kind == "apply" or is_random or _is_arithmetic(value):
                     self._known[_key(side)] = fact
+            elif side.kind == "name" and not is_random and show(side) in vectors and _is_arithmetic(value):
+                self._known["label", show(side), 0] = fact
             elif side.kind == "name" and is_random:
                 self._known["label", show(side), 0] = fact
                 if len(parameters) == 1 and show(parameters[0]) in labels(value):
@@ -83,6 +83,15 @@ class Definitions:
             return node
         self.used += [fact] * (fact not in self.used)
         return value
+
+
+def _summands(node: Node) -> Iterator[Node]:
+    for arg in node.args:
+        yield from _summands(arg) if arg.kind == "terms" else [arg]
+
+
+def _is_arithmetic(value: Node) -> bool:
+    return not any(part.kind in ("big", "chance", "apply") for part in value.walk())
 
 
 def _parameters(side: Node) -> tuple[Node, ...]:

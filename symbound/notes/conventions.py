@@ -29,6 +29,11 @@ def is_usual(variable: n.Var) -> bool:
     )
 
 
+def has_range(variable: n.Var) -> bool:
+    """Whether a convention says where the letter lies."""
+    return any(letters.fullmatch(variable.name) for letters in (SIZES, _POSITIVE, _CONFIDENCE))
+
+
 def _numbers(terms: Sequence[Term]) -> list[n.Var]:
     return [variable for variable in variables(*terms) if is_number(variable.sort) and variable.over is None]
 
@@ -89,12 +94,18 @@ def for_proof(problem: Problem, premises: Sequence[Premise]) -> Iterator[Premise
 
 
 def for_witness(problem: Problem, terms: Sequence[Term], read: set[str], *, typical: bool) -> Iterator[Premise]:
-    """A witness is a point that the author would accept. `typical` also keeps it clear of small cases."""
+    """A witness is a point that the author would accept. `terms` begin with the claim.
+
+    `typical` also keeps it clear of small cases.
+    """
     valued = {subject for fact in problem.related if fact.node.signs == ("=",) for subject in fact.subjects}
+    foreign = {*problem.atoms.values()} - terms[0].free
     for variable in _numbers(terms):
         below, above = _limits(variable, problem.premises)
         label, is_read = variable.name, variable.name in read
         is_size = variable in problem.translator.sizes or (SIZES.fullmatch(label) and variable.sort == INT)
+        if variable in foreign:
+            continue
         if label in valued and not (is_size or variable in problem.atoms.values()):
             continue
         if is_size:

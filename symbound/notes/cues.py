@@ -20,10 +20,14 @@ ASSUMES = _any(r"""
     let, fix, assum\w+, suppos\w+, where, choos\w+, pick\w*, set, setting, tak\w+, defin\w+, put\w*, with, given,
     writ\w+, recall""")
 ONE_CASE = _any("if, when, whenever, case, unless, otherwise, either, or")
-ANOTHER_CASE = _any("otherwise, else, case, conversely, in general, other hand, instead")
+ANOTHER_CASE = _any("""
+    otherwise, else, case, conversely, in general, other hand, instead, opposite, regime, remaining, contrary""")
 NOT_ASSERTED = _any(r"""
     show, prove, claim, whether, want, wish, goal, need, would, might, not, false, e\.g, for (?:example|instance),
     verify, event, probability that""")
+AN_EQUATION = re.compile(
+    r"\b(?:(?:method|iteration|algorithm) for|equation|solv(?:e|ing)|(?:root|solution)s? (?:of|to)) $"
+)
 LASTING = _any("throughout, in what follows, from now on, always assume")
 UNIVERSAL = _any("all, every, each, any")
 
@@ -40,6 +44,13 @@ SUPPOSES = _any(r"""
 CONCLUDES = _any("""
     then, hence, thus, therefore, so(?! that), gives?, giving, yields?, yielding, get, obtain, have, follows?, implies,
     becomes?, equals?, see, (?:find|found|note|observe) that, conclude, shows?, leads? to, arrive at""")
+IDENTITY = _any(r"""
+    expand\w*, identity, simplif\w+, rewrit\w+, factor\w*, multiply\w*, complet\w+ the square, algebra, collect\w+,
+    differentiat\w+, telescop\w+, decompos\w+, for (?:all|any|every), note, recall, observe""")
+SOLVING = _any(r"""
+    solv\w+, solutions?, m..imi[sz]\w+, m..im(?:um|a), optim\w+, first.order, stationary, critical, fixed.points?,
+    equilibri\w+, balanc\w+, equat(?:e|ing|ion), vanish\w*, to zero, roots?(?<!square root), cross\w*(?! term),
+    (?:at|for) which, condition, constraint, steady, break.even""")
 HEDGES = _any(r"""
     (?:for|is|are|when|very|all) (?:large|small), enough, sufficiently, approximately, roughly, up to, asymptotic\w*,
     (?<!in )order, false, wrong, incorrect\w*, mistake, not (?:true|hold|always|in general), fails?, tempt\w+,
@@ -55,14 +66,24 @@ GOES_ON = _any("""
     which holds""")
 
 # Letters whose value the words fix in a way that is not read
+_COUNT = r"(?<=there are )§\d+§ [a-z]+[^su]s\b"  # as in "there are N experts"
 PARTICULAR = re.compile(
     r"\b(?:some|exists?|there (?:is|are)|universal|absolute|suitabl\w+|appropriate\w*|sufficiently|optimal|large|small)"
-    rf"(?: [a-z-]+){{0,3}} ({SLOTS})"
+    rf"(?: [a-z-]+){{0,3}} (?!{_COUNT})({SLOTS})"
     rf"|({SLOTS}),? (?:(?:be|is|are|to be|denotes?|as) )(?:[a-z-]+ ){{0,4}}"
     r"(?:optim\w+|m..imi[sz]\w+|solution|solves?|root|unique|\w+est\b|least(?! §)|large|small|power of|multiple"
-    r"|divis\w+|prime|conjugate|sum to|summing|such that(?! §)|chosen|close to|at (?:least|most) (?![§\d]))"
+    r"|divis\w+|absolute|universal|prime|conjugate|sum to|summing"
+    r"|such that(?! §)|chosen|close to|at (?:least|most) (?![§\d]))"
     rf"|({SLOTS}) (?:solves?|m..imi[sz]\w+|sum to|large|small|sufficiently|such that(?! §)|to m..imi[sz]e)"
 )
+
+# What is said of a whole kind of thing, with no formula
+EVERY_VARIABLE = _any("(?:all|every|each|our) (?:[a-z-]+ )?(?:random variables?|distributions?)")
+OTHER_ARITHMETIC = _any(r"""
+    (?:finite|binary|the|a) field, modulo, modular, mod, gf, xor, characteristic (?:two|2), (?:semi)?ring, tropical,
+    boolean (?:algebra|arithmetic), floating.point, commut(?:e|es|ing|ator)""")
+SPECIAL_VECTORS = _any(r"""
+    normali[sz]\w+, unit, ortho\w+, perpendicular, parallel, pythagor\w+, projection, sphere, ball, rescal\w+""")
 
 # Random variables
 RANDOM = _any(r"""
@@ -78,7 +99,12 @@ PLAIN_WORDS = _any(r"""
     define, denote, their, its, samples?, average, sum, empirical, at, most, least, arbitrary, integrable, square, if,
     so, two, draws?, drawn, from, distribution, observations, sequence, numbers?, constants?, as, now, events?, one,
     both""")
+DEPENDENT = _any(r"""
+    dependent, (?:not|n't) (?:[a-z]+ ){0,3}(?:independent|i\.?i\.?d), pairwise, \S+-wise, conditionally, correlated,
+    exchangeable, without replacement""")
+MAYBE_DEPENDENT = _any("not necessarily independent, possibly dependent")
+BY_INDEPENDENCE = re.compile("independen|indep\\b")
 SPECIAL_LAWS = _any(r"""
     gaussian, normal\w*, sub-?\w+ian, sub-?exponential, symmetric\w*, uniform(?:ly)?(?! conv), binomial, poisson,
-    martingale, uncorrelated, (?<!by )(?<!using )(?<!from )independen\w+, exchangeable, continuous, density, indicator,
+    martingale, uncorrelated, independent(?:ly)? of, exchangeable, continuous, density, indicator,
     orthogonal, centred(?! cross), centered(?! cross), mean.zero, zero.mean, disjoint, exclusive""")

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from symbound.notes import cues
 from symbound.notes.cues import SLOTS
-from symbound.notes.facts import Fact, Joint, Role
+from symbound.notes.facts import NUMBERS, RANDOM_VARIABLES, VECTORS, Fact, Joint, Role
 from symbound.notes.formulas import about, coin, general, parity, parse
 from symbound.notes.parsing import Usage
 from symbound.notes.prose import Sentence
-from symbound.notes.trees import DOTS, chance, name, number, relation, show
+from symbound.notes.trees import DOTS, chance, labels, name, number, relation, show
 from symbound.read.syntax import Node, Token
 
 _VALUE = r"(§\d+§|\d+\b)"
@@ -27,8 +27,8 @@ _SIGNS = {"positive": ">", "non-?negative|natural": ">=", "(?<!non-)negative": "
 _BOUNDS = {"at least": ">=", "at most": "<=", "greater than": ">", "larger than": ">", "less than": "<"}
 _JOINTS: dict[Joint, str] = {
     "signs": "rademacher|(random|fair) signs",
-    "iid": r"i\.?i\.?d|identically|copies",
-    "independent": r"(?<!not )(?<!pairwise )(?<!necessarily )independent",
+    "iid": r"i\.?i\.?d|independent.*(identically|copies)|(identically|copies).*independent",
+    "independent": "independent",
 }
 _NO_JOINT: Joint = ""
 _INTRODUCTION = re.compile(
@@ -53,12 +53,23 @@ def facts_in(sentence: Sentence, random: list[Node], *, in_theorem: bool) -> lis
         *_numbers(sentence),
         *_random_variables(sentence, random),
         *_averages(sentence, random),
+        *in_passing(sentence.words, random, sentence.at),
     ]
     for found in cues.PARTICULAR.finditer(sentence.words):
         for inline in sentence.slots(found[1] or found[2] or found[3]):
             facts += [] if any(fact.role == "definition" for fact in inline.facts) else _unread(sentence, inline.items)
     lasting, universal = sentence.has(cues.LASTING), sentence.has(cues.UNIVERSAL)
     return [replace(fact, lasting=lasting, universal=universal) for fact in facts]
+
+
+def in_passing(words: str, random: list[Node], at: int) -> Iterator[Fact]:
+    """Properties that words appeal to, and that no formula may have stated."""
+    if cues.BY_INDEPENDENCE.search(cues.MAYBE_DEPENDENT.sub("", words)):
+        yield from (Fact("unread", general(item)[0], at, joint="independent") for item in random)
+    for cue, kind in ((cues.OTHER_ARITHMETIC, NUMBERS), (cues.SPECIAL_VECTORS, VECTORS)):
+        yield from [Fact("unread", kind, at)] if cue.search(words) else []
+    if cues.EVERY_VARIABLE.search(words) and "§" not in words:
+        yield Fact("unread", RANDOM_VARIABLES, at)
 
 
 def _unread(sentence: Sentence, items: list[Node]) -> list[Fact]:
@@ -119,7 +130,8 @@ def _random_variables(sentence: Sentence, random: list[Node]) -> Iterator[Fact]:
     starts: list[tuple[int, list[Node]]] = []
     for found in _INTRODUCTION.finditer(sentence.words):
         listed = sentence.items(found["subject"] or found["object"])
-        items = [item for item in listed if general(item)[0].kind == "name"]
+        counts = labels(*[end for item in listed for end in general(item)[1] or ()])
+        items = [item for item in listed if general(item)[0].kind == "name" and show(item) not in counts]
         cue = cues.RANDOM.search(found["after"] or found["before"])
         if not (cue and items) or re.search(r"\b(of|the|not|their)\b", (found["after"] or "")[: cue.start()]):
             continue
@@ -129,7 +141,9 @@ def _random_variables(sentence: Sentence, random: list[Node]) -> Iterator[Fact]:
     drawn = [fact.node for inline in sentence.inlines for fact in inline.facts if fact.role == "random"]
     if not starts and drawn:
         starts = [(0, [item for item in sentence.items(sentence.words) if general(item)[0] in drawn])]
-    if not starts and sentence.has(cues.RANDOM) and re.search(r"\b(each|they|all|their|its?)\b", sentence.words):
+    is_described = re.search(r"\b(is|are|be|has|have|takes?|lies?|satisf\w+)\b", sentence.words)
+    is_of_them = is_described and re.search(r"\b(each|they|all|their|its?)\b", sentence.words)
+    if not starts and is_of_them and (sentence.has(cues.RANDOM) or sentence.has(cues.DEPENDENT)):
         starts = [(0, list(random))]
     if not starts and sentence.has(cues.SPECIAL_LAWS):
         yield from _unread(sentence, random)
@@ -142,12 +156,17 @@ def _random_variables(sentence: Sentence, random: list[Node]) -> Iterator[Fact]:
 
 def _law(sentence: Sentence, item: Node, words: str) -> Iterator[Fact]:
     value, limits = general(item)
+    words = cues.MAYBE_DEPENDENT.sub("", words)
     joint = next((joint for joint, cue in _JOINTS.items() if re.search(cue, words)), _NO_JOINT)
     signs = re.search(r"uniform(?:ly)?(?: distributed)? (?:on|over|in) (§\d+§)", words)
     if signs and [show(part) for part in sentence.items(signs[1])] in (["{-1, 1}"], ["{1, -1}"]):
         joint, words = "signs" if joint or not limits else joint, words.replace(signs[0], "")
+    joint = _NO_JOINT if cues.DEPENDENT.search(words) else joint
     yield Fact("random", value, sentence.at, joint=joint, limits=limits)
-    if re.search("[a-z]", cues.PLAIN_WORDS.sub("", words)) or re.search("independent of|and independent", words):
+    unmodelled = "independent of|and independent" + "|identically|copies|same distribution|common distribution" * (
+        joint != "iid"
+    )
+    if re.search("[a-z]", cues.PLAIN_WORDS.sub("", words)) or re.search(unmodelled, words):
         yield Fact("unread", value, sentence.at)
     mean, variance, zero = chance("E", value), chance("Var", value), number(0)
     for found in _MOMENT.finditer(words):

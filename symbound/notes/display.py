@@ -16,7 +16,8 @@ _OTHER_SIGNS = {
     ),
     **dict.fromkeys([r"\eqqcolon", "=:"], "=:"),
     **dict.fromkeys([r"\approx", r"\simeq", r"\lesssim", r"\gtrsim", r"\asymp", r"\ll", r"\gg", r"\propto", "≈"], "≈"),
-    **dict.fromkeys([r"\subseteq", r"\subset", r"\supseteq", r"\supset", r"\preceq", r"\succeq", "⊆"], "⊆"),
+    **dict.fromkeys([r"\subseteq", r"\subset", "⊆"], "⊆"),
+    **dict.fromkeys([r"\supseteq", r"\supset", r"\preceq", r"\succeq"], "≼"),  # any other order
 }
 OPENING = {"(", "[", "{", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\llbracket"}
 CLOSING = {")", "]", "}", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rrbracket"}

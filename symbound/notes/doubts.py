@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symbound.kernel.normal import normal
+from symbound.notes import conventions
 from symbound.notes.cases import Case
 from symbound.notes.context import quantities
-from symbound.notes.facts import RELATION_ROLES
+from symbound.notes.facts import NUMBERS, RANDOM_VARIABLES, RELATION_ROLES, VECTORS
 from symbound.notes.problem import Premise, Problem
 from symbound.notes.trees import bases, labels, show
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
-from symbound.terms.sorts import Fun, Law
+from symbound.terms.inspection import is_scalar, subterms, variables
+from symbound.terms.sorts import VECTOR, Fun, Law
 
 _MAY_BE_A_CONDITION = "it may be a condition, and not a claim"
 
@@ -38,39 +39,59 @@ def ranges_read(problem: Problem) -> set[str]:
 
 def is_identity(problem: Problem) -> bool:
     """Whether the step equates two expressions in the same quantities: then their ranges hardly matter."""
-    left, right = _sides(problem.plain(problem.claim))
+    left, right = _letters_by_side(problem, problem.plain(problem.claim))
     has_value = any(fact.role == "doubt" and fact.node.signs == ("=",) for fact in problem.related)
-    return isinstance(problem.claim, n.Eq) and left.free == right.free and not has_value
+    return isinstance(problem.claim, n.Eq) and left == right and not has_value
 
 
 def check_facts(problem: Problem) -> None:
+    if any(fact.role == "unread" and fact.node == NUMBERS for fact in problem.facts):
+        raise Doubt("the arithmetic may not be that of real numbers")
     for fact in problem.unfolded:
-        if fact.loose:
+        if fact.loose and not any(part.kind == "derivative" for part in problem.step.walk()):
             raise Doubt(f"{show(fact.node)} ({fact.origin}) may not be a definition")
     about = quantities(problem.step)
     for fact in problem.related:
-        if fact.role == "doubt" and fact.subjects & about and not is_identity(problem):
+        if fact.role == "doubt" and (fact.subjects & about or fact.labels <= about) and not is_identity(problem):
             raise Doubt(f"it may depend on {show(fact.node)} ({fact.origin}), which may no longer be assumed")
 
 
 def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
     """Whether every range was read. If one was not, both sides must have the same letters."""
-    left, right = map(_letters, _sides(claim))
-    letters = left | right
+    left, right = _letters_by_side(problem, claim)
+    letters, is_rearranged = left | right, _is_rearranged(case, problem, claim, read)
     for premise in problem.premises:
         # A letter that is defined or bounded by others is only as well read as they are.
         is_about = premise.fact and premise.fact.subjects & (left | right)
-        if premise.fact and is_about and (premise.fact.role == "definition" or left != right):
+        if premise.fact and is_about and (premise.fact.role == "definition" or (left != right and not is_rearranged)):
             letters |= _letters(premise.term)
     unread = letters & {show(fact.node) for fact in problem.facts if fact.role == "unread"}
-    if len(unread) > (left == right and is_identity(problem)):
+    if len(unread) > ((left == right and is_identity(problem)) or (is_rearranged and isinstance(claim, n.Eq))):
         raise Doubt(f"what the text says of {min(unread)} was not read")
+    if is_rearranged and letters == left | right:
+        return letters <= read
     if letters - read and (left != right or case.refutable == "ranges read"):
         raise Doubt(f"the range of {min(letters - read)} was not read")
     if left != right and case.refutable == "same letters":
         raise Doubt(_MAY_BE_A_CONDITION)
     _check_ties(case, problem, left, right)
     return letters <= read
+
+
+def _is_rearranged(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
+    """Whether the step is inferred from the relation just before it, in the same letters, as when that is solved."""
+    last = max((fact.at for fact in case.facts if fact.role in RELATION_ROLES), default=-1)
+    before = [one.term for one in problem.premises if one.fact and one.fact.at == last and is_scalar(one.term)]
+    is_known = all(letter.name in read or conventions.has_range(letter) for letter in variables(claim))
+    is_alike = [term.free == claim.free and isinstance(term, n.Eq) >= isinstance(claim, n.Eq) for term in before]
+    return case.is_inferred and len(claim.free) > 1 and any(is_alike) and (is_known or isinstance(claim, n.Eq))
+
+
+def is_unexplained_equation(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
+    """Whether it is an equation that does not put in a chosen value, differentiate, or rearrange the one before."""
+    is_derivative = isinstance(claim.args[0], n.Derivative) and claim.args[1].free
+    is_worked = is_derivative or problem.unfolded or _letters(claim) & _chosen(problem).keys()
+    return isinstance(claim, n.Eq) and not is_worked and not _is_rearranged(case, problem, claim, read)
 
 
 def _check_ties(case: Case, problem: Problem, left: set[str], right: set[str]) -> None:
@@ -98,6 +119,8 @@ def check_atoms(problem: Problem, premises: Sequence[Premise]) -> None:
     left, right = (side.free for side in _sides(claim))
     atoms: dict[Term, n.Var] = {term: atom for term, atom in problem.atoms.items() if atom in left | right}
     atoms |= {variable: variable for variable in left | right if variable in problem.translator.unknowns}
+    if all(isinstance(term, n.Expect) and atom.name in _chosen(problem) for term, atom in atoms.items()):
+        atoms = {}  # the text gives their values
     sizes = [variable for variable in claim.free if variable in problem.translator.sizes]
     if len(sizes) > 1 and not is_identity(problem):
         raise Doubt(f"how {min(map(str, sizes))} and {max(map(str, sizes))} are related was not read")
@@ -120,18 +143,42 @@ def check_model(problem: Problem, terms: Sequence[Term]) -> None:
         if variable in problem.translator.unknowns:
             raise Doubt(f"the meaning of {variable} was not read")
     unread = {fact.node.text for fact in problem.facts if fact.role == "unread"}
+    if VECTORS.text in unread and any(part.sort == VECTOR for part in subterms(problem.claim)):
+        raise Doubt("what the text says of the vectors was not read")
     for letter, actor in cast.actors.items():
-        if not actor.declaration or letter in unread:
+        if not actor.declaration or unread & {letter, RANDOM_VARIABLES.text}:
             raise Doubt(f"the law of {letter} was not read")
         if actor.joint and not cast.are_apart:
             raise Doubt(f"how {letter} depends on the others was not read")
     if (cast.is_listed and len(cast.actors) > 1) or any(variable.over for variable in problem.claim.free):
         raise Doubt("what is averaged over was not read")
     for fact in problem.lost:
-        if fact.role not in ("statement", "doubt"):
+        is_idle = fact.role == "definition" and not fact.subjects & {variable.name for variable in free}
+        if fact.role not in ("statement", "doubt") and not (is_idle and isinstance(problem.claim, n.Eq)):
             raise Doubt(f"{show(fact.node)} ({fact.origin}) was not understood")
     if any(not need.free <= set(free) for need in problem.needs):
         raise Doubt("an index may lie outside its sample")
+
+
+def _chosen(problem: Problem) -> dict[str, Term]:
+    """The letters that the text defines by a formula, and the means and variances that it states."""
+    values = {}
+    for premise in problem.premises:
+        if premise.fact and isinstance(premise.term, n.Eq) and is_scalar(value := premise.term.right):
+            is_meant = premise.fact.role == "definition" or premise.fact.node.args[0].kind == "chance"
+            if is_meant and isinstance(side := problem.plain(premise.term.left), n.Var):
+                values[side.name] = value
+    return values
+
+
+def _letters_by_side(problem: Problem, claim: Term) -> tuple[set[str], set[str]]:
+    """A chosen value that stands on one side only counts as the letters in it, if both sides then have the same."""
+    left, right = written = _letters(_sides(claim)[0]), _letters(_sides(claim)[1])
+    values, sides = _chosen(problem), {side.name for side in claim.args if isinstance(side, n.Var)}
+    while names := ((left ^ right) - sides) & values.keys():
+        inside = _letters(values.pop(name := min(names)))
+        left, right = ((side - {name}) | inside if name in side else side for side in (left, right))
+    return (left, right) if left == right and left else written
 
 
 def _sides(claim: Term) -> Sequence[Term]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from symbound.notes.trees import bases, is_symbol, labels, show
+from symbound.notes.trees import bases, is_symbol, labels, name, show
 from symbound.read.syntax import Node
 
 Role = Literal[
@@ -22,6 +22,8 @@ Role = Literal[
     "unread",  # the text says something about it that was not understood
 ]
 Joint = Literal["", "independent", "iid", "signs"]
+# Each stands for everything of its kind.
+NUMBERS, VECTORS, RANDOM_VARIABLES = name("the arithmetic"), name("the vectors"), name("the random variables")
 RELATION_ROLES = ("condition", "definition", "statement")
 
 
@@ -39,7 +41,7 @@ class Fact:
     wording: str = ""  # how it read before definitions were unfolded in it
     links: tuple[int, ...] = ()  # where the steps stand that it sums up
     # Of a random variable:
-    joint: Joint = ""
+    joint: Joint = ""  # with the role "unread": what was appealed to, which an introduction may have said already
     limits: tuple[Node, Node] | None = None  # the first and last index of a sequence
 
     @cached_property

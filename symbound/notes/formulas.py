@@ -79,8 +79,11 @@ def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> li
         if len(left) + len(right) > 2:
             return [with_readings([state(one, sign, other, at) for one in left for other in right])]
         return [state(one, sign, other, at) for one in _general(left[0]) for other in _general(right[0])]
-    if sign == "⊆":
-        return [Fact("set", side[0], at) for side in (left, right) if side and side[0].kind == "name"]
+    if sign in "⊆≼":
+        sets = [side[0] for side in (left, right) if side and side[0].kind == "name"]
+        sizes = [call("abs", one, at=at) for one in sets if sign == "⊆"]
+        compared = [state(small, "<=", large, at) for small, large in pairwise(sizes)]
+        return [*[Fact(role, one, at) for one in sets for role in ("set", "unread")], *compared]
     is_finiteness = any(standard(token.text) == "∞" for side in written for token in side[-1:])
     return [] if is_finiteness else [fact for side in written for fact in unread(side, usage, at)]
 
@@ -204,11 +207,24 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
         yield from coin(value, parameters[0], at)
     elif not is_signs:
         yield Fact("unread", value, at)
-        if title in ("N", "N_cal", "Normal") and len(parameters) == 2:
-            yield from (
-                Fact("condition", relation(one, "=", other), at)
-                for one, other in zip((mean, variance), parameters, strict=True)
-            )
+        stated = zip((mean, variance), _moments(title, parameters), strict=False)
+        yield from (Fact("condition", relation(one, "=", other), at) for one, other in stated)
+
+
+def _moments(title: str, parameters: Sequence[Node]) -> Sequence[Node]:
+    """The mean and variance of a named law, where all authors mean the same by its parameters."""
+    match parameters:
+        case [_, _] if title in ("N", "N_cal", "Normal"):
+            return parameters
+        case [count, bias] if re.fullmatch("Bin(om(ial)?)?", title):
+            rest = Node("terms", (number(1), bias), signs=("-",))
+            return [
+                Node("factors", (count, bias), signs=("*",)),
+                Node("factors", (count, bias, rest), signs=("*", "*")),
+            ]
+        case [rate] if re.fullmatch("Poi(s(son)?)?", title):
+            return [rate, rate]
+    return []
 
 
 def coin(value: Node, bias: Node | None, at: int) -> Iterator[Fact]:

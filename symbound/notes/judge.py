@@ -26,9 +26,21 @@ _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Finding:
     try:
-        return _judge(case, seconds, theorems)
+        start, finding = time.monotonic(), _judge(case, seconds, theorems)
+        if case.converse and finding.verdict.holds:
+            converse = replace(case.converse, log_base=case.log_base, guards=case.guards, refutable=case.refutable)
+            return _both_ways(finding, _judge(converse, max(0.5, start + seconds - time.monotonic()), theorems))
+        return finding
     except (InputError, RecursionError) as error:  # one step never stops the rest
         return Finding(Verdict.SKIPPED, case.excuse or f"unread: {error}")
+
+
+def _both_ways(forwards: Finding, backwards: Finding) -> Finding:
+    if backwards.verdict.is_alarm:
+        return replace(backwards, read_as=f"{backwards.read_as}, from {forwards.read_as}")
+    if not backwards.verdict.holds:
+        return replace(forwards, verdict=Verdict.UNKNOWN, reason="the equivalence was proved from left to right only")
+    return forwards
 
 
 def _judge(case: Case, seconds: float, theorems: Theorems | None) -> Finding:

@@ -42,12 +42,14 @@ class Problem:
         self.definitions = Definitions(facts, step)
         self.step = self.definitions.unfold(step)
         self.unfolded = list(self.definitions.used)
+        independent = {fact.node.text for fact in facts if fact.role == "random" and fact.joint}
         self.facts = [
             replace(fact, node=self.definitions.unfold(fact.node), wording=show(fact.node))
             if fact.role in RELATION_ROLES
             else fact
             for fact in facts
             if fact not in self.definitions
+            and not (fact.role == "unread" and fact.joint and fact.node.text in independent)
         ]
         if not widely:
             self.facts = [fact for fact in self.facts if not is_only_likely(fact, self.step)]
@@ -201,6 +203,14 @@ class Problem:
             yield f"{' and '.join(self.cast.actors)} are independent of each other"
         yield from (str(actor.two_values) for actor in self.cast.actors.values() if actor.two_values)
         yield from map(str, self.unfolded)
+
+
+def connected(claim: Term, premises: list[Premise]) -> list[Premise]:
+    """Those that share a variable with the claim, or with one that does."""
+    known = set(claim.free)
+    for _ in premises:
+        known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
+    return [premise for premise in premises if premise.term.free & known]
 
 
 def plain_domain(term: Term) -> list[Term]:

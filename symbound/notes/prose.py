@@ -56,6 +56,8 @@ class Sentence:
         """What the sentence makes of the display that follows it."""
         words = self.words
         goal, supposes, concludes = (_last(cue, words) for cue in (cues.GOAL, cues.SUPPOSES, cues.CONCLUDES))
+        if re.search(r"\bat §\d+§,? where\W*$|\b(solving|rearranging)\b[^,]*,$|\bprobability( at \w+st)?:?$", words):
+            return "concludes"
         is_reached = concludes >= goal and not re.search(r"\b(to|must|should|would|that we) \w+$", words[:concludes])
         if goal and not is_reached:
             return "goal"
@@ -81,9 +83,10 @@ class Sentence:
             for fact in self.inlines[int(found[1])].facts:
                 is_aside = fact.role == "definition" and not assumed
                 is_concluded = in_theorem and _last(cues.CONCLUDES, before) > max(assumed, one_case) and not is_range
+                is_mentioned = fact.node.signs == ("=",) and cues.AN_EQUATION.search(before)
                 if fact.role not in RELATION_ROLES:
                     yield fact
-                elif is_concluded and not (is_aside and fact.node.args[0].kind == "name"):
+                elif is_mentioned or (is_concluded and not (is_aside and fact.node.args[0].kind == "name")):
                     continue
                 elif denied > max(assumed, one_case) and not is_range:
                     yield from (Fact("unread", side, fact.at) for side in fact.node.args if side.kind == "name")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from symbound.kernel.normal import same
 from symbound.notes import conventions
 from symbound.notes.cases import GRACE
-from symbound.notes.problem import Premise, Problem, plain_domain
+from symbound.notes.problem import Premise, Problem, connected, plain_domain
 from symbound.notes.report import Finding
 from symbound.notes.textbook import Textbook, Theorems
 from symbound.prover import serving
@@ -93,18 +93,29 @@ class Attempts:
         return prove_general(n.FALSE, given, time.monotonic() + self.share(0.1)) is not None
 
     def _consistent(self, premises: list[Premise]) -> list[Premise]:
-        """Where facts clash, as when a letter is reused, the later one holds; conventions give way to all."""
+        """Where facts clash, as when a letter is reused, the later one holds.
+
+        A relation that gives no letter's range may instead be a slip, so it displaces a range without taking its place.
+        Conventions give way to all.
+        """
 
         def can_be_met(some: list[Premise]) -> bool:
             search = PointSearch(n.FALSE, [term for term in _terms(some) if is_scalar(term)])
             return search.run(time.monotonic() + self.share(0.05), 300) is not None
 
+        def first_come(ordered: list[Premise]) -> list[Premise]:
+            kept: list[Premise] = []
+            for premise in ordered:
+                kept += [premise] * can_be_met([*kept, premise])
+            return kept
+
         if can_be_met(premises):
             return premises
-        kept: list[Premise] = []
-        for premise in sorted(premises, key=lambda one: (one.fact is None, -one.fact.at if one.fact else 0)):
-            kept += [premise] * can_be_met([*kept, premise])
-        return [premise for premise in premises if premise in kept]
+        latest = sorted(premises, key=lambda one: (one.fact is None, -one.fact.at if one.fact else 0))
+        ranges = sorted(latest, key=lambda one: not (one.fact and one.fact.subjects))
+        kept = first_come(latest)
+        also = kept if ranges == latest else first_come(ranges)
+        return [premise for premise in premises if premise in kept and premise in also]
 
     def missing_condition(self, problem: Problem) -> str:
         """A further hypothesis under which the step can be proved, if there is a simple one."""
@@ -145,10 +156,7 @@ def _growing(problem: Problem, claim: Term) -> Iterator[list[Premise]]:
 
 def _useful(claim: Term, premises: list[Premise]) -> list[Premise]:
     """Those that are connected to the claim, and do not just bound or define a letter that nothing else mentions."""
-    known = set(claim.free)
-    for _ in premises:
-        known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
-    premises = [premise for premise in premises if premise.term.free & known]
+    premises = connected(claim, premises)
     uses = Counter(letter for premise in premises if premise.fact or not premise.text for letter in premise.term.free)
     loose = {letter for letter in uses if uses[letter] == 1} - claim.free
     kept = [premise for premise in premises if not (premise.fact and loose.intersection(premise.term.args))]

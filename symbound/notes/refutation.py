@@ -10,13 +10,16 @@ from math import prod
 from typing import NamedTuple
 
 from symbound.errors import InputError
+from symbound.kernel.logic import assume
 from symbound.notes import conventions, doubts
 from symbound.notes.cases import Case
 from symbound.notes.doubts import Doubt
 from symbound.notes.grammar import MOST_READINGS
-from symbound.notes.problem import Premise, Problem, plain_domain
+from symbound.notes.problem import Premise, Problem, connected, plain_domain
 from symbound.notes.trees import has_plain_log
 from symbound.prover.decide import decide
+from symbound.prover.general import with_definedness
+from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
@@ -24,9 +27,11 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import is_scalar, subterms, variables
+from symbound.terms.sorts import REAL, VECTOR
+from symbound.terms.substitution import substitute
 from symbound.verdict import Verdict
 
-_LOOKS, _FEW_LOOKS = 2_000, 300
+_LOOKS, _FEW_LOOKS, _FIRST_LOOKS = 2_000, 300, 60
 _ROUNDING = 20  # sides with decimals in them may differ by one part in this many
 
 
@@ -46,13 +51,13 @@ class Refutation:
         case = self.case
         if case.refutable == "never":
             return None
-        alarms = []
+        alarms: list[Alarm] = []
         try:
             for problem in self._problems():
                 alarm = self._against(problem)
-                if alarm is None:
+                if alarm is None and not (alarms and self._is_senseless(problem)):
                     return None
-                alarms.append(alarm)
+                alarms += [alarm] if alarm else []
         except Doubt as doubt:
             self.doubt = str(doubt)
             return None
@@ -78,6 +83,13 @@ class Refutation:
         for base, reading, chosen in product(bases, case.readings, product(*options)):
             yield Problem(reading, chosen, base, widely=True)
 
+    def _is_senseless(self, problem: Problem) -> bool:
+        """Whether, so read, the step has a value at no usual point: then the author meant another reading."""
+        claim = problem.plain(problem.claim)
+        premises = problem.plain_premises([*problem.premises, *conventions.for_proof(problem, problem.premises)])
+        given = with_definedness([*[premise.term for premise in connected(claim, premises)], *plain_domain(claim)])
+        return prove_scalar(n.FALSE, [*map(assume, given)], min(self.deadline, time.monotonic() + 0.3)) is not None
+
     def _against(self, problem: Problem) -> Alarm | None:
         doubts.check_facts(problem)
         read = doubts.ranges_read(problem)
@@ -99,19 +111,33 @@ class Refutation:
         claim, premises = problem.plain(problem.claim), problem.plain_premises(problem.premises)
         doubts.check_atoms(problem, premises)
         self.is_all_read = is_sure = doubts.check_letters(self.case, problem, claim, read)
+        premises = connected(claim, premises)
         stated = [premise.term for premise in premises]
         is_shaky = not is_sure and not isinstance(claim, n.Eq)
         usual = list(conventions.for_witness(problem, [claim, *stated], read, typical=is_shaky))
         given = [*stated, *[premise.term for premise in usual]]
-        found, _ = self._search(claim, [*given, *plain_domain(claim), *_beyond_rounding(claim)], _LOOKS)
+        foreign = {*problem.atoms.values()} - claim.free
+        near = [one.term for one in connected(claim, [one for one in premises + usual if not one.term.free & foreign])]
+        found = self._witness(claim, [*near, *plain_domain(claim), *_beyond_rounding(claim)], given)
         found = found if found and found.verdict == Verdict.REFUTED else None
         if found is None and is_sure and defined(claim) is not n.TRUE:
             found = self._nowhere_defined(claim, given)
+        if found and self.case.may_be_solved and doubts.is_unexplained_equation(self.case, problem, claim, read):
+            self._rule_out_solutions(claim, given)
         if found and not is_sure:
             self._rule_out(claim, stated, _two_values(claim, read))
         if found and is_shaky:
             self._rule_out(claim, given, _regions(claim))
         return _alarm(problem, found, [*premises, *usual], modelled=False) if found else None
+
+    def _witness(self, claim: Term, near: list[Term], given: list[Term]) -> Counterexample | None:
+        """A point in the letters of the `near` conditions alone, if the other conditions can be met around it."""
+        found, search = self._search(claim, near, _LOOKS)
+        far = [condition for condition in given if condition not in near]
+        if not (found and far):
+            return found
+        _, around = self._search(n.TRUE, [substitute(condition, search.point or {}) for condition in far], _FIRST_LOOKS)
+        return found if around.meets_hypotheses(self.deadline) else self._search(claim, near + far, _LOOKS)[0]
 
     def _rule_out(self, claim: Term, given: Sequence[Term], guesses: Iterator[list[Term]]) -> None:
         """Where a range is unread, the step must fail whichever of the likely ones the author had in mind."""
@@ -119,6 +145,15 @@ class Refutation:
             found, search = self._search(claim, [*given, *plain_domain(claim), *guess], _FEW_LOOKS)
             if not found and (search.meets_hypotheses(self.deadline) or time.monotonic() > self.deadline):
                 raise Doubt(f"it may hold where {' and '.join(map(str, guess))}, and not every range was read")
+
+    def _rule_out_solutions(self, claim: Term, given: Sequence[Term]) -> None:
+        """If each side is the greater somewhere, they meet in between."""
+        left, right = claim.args
+        if all(
+            self._search(order, [*given, *plain_domain(claim)], _FEW_LOOKS)[0]
+            for order in (left <= right, left >= right)
+        ):
+            raise Doubt("it may be an equation to solve, and not a claim")
 
     def _nowhere_defined(self, claim: Term, given: list[Term]) -> Counterexample | None:
         """To flag a side that lacks a value at some edge is pedantry; one that never has a value is an error."""
@@ -135,14 +170,17 @@ class Refutation:
         ]
         terms = [claim, *[premise.term for premise in premises]]
         doubts.check_model(problem, terms)
-        if not doubts.check_letters(self.case, problem, claim, read) and not (
-            isinstance(claim, n.Eq) and problem.cast.actors
-        ):
+        is_sure = doubts.check_letters(self.case, problem, claim, read)
+        has_sums = any(isinstance(part, n.Fold) for part in subterms(claim))  # their weights may add up to one
+        if not is_sure and not (isinstance(claim, n.Eq) and (problem.cast.actors or not has_sums)):
             raise Doubt("not every range was read")
         self.is_all_read = True
         premises += [*conventions.for_witness(problem, terms, read, typical=False)]
         given = [*[premise.term for premise in premises], *problem.needs, *_beyond_rounding(claim)]
         found = find_world(claim, given + plain_domain(claim), self.deadline)
+        for guess in _special_vectors(claim, read) if found and not is_sure and not problem.cast.actors else ():
+            if not find_world(claim, [*given, *plain_domain(claim), *guess], self.deadline):
+                raise Doubt("it may hold for unit vectors or signs, and not every range was read")
         return _alarm(problem, found, premises, modelled=True) if found and found.verdict == Verdict.REFUTED else None
 
 
@@ -162,6 +200,16 @@ def _two_values(claim: Term, read: set[str]) -> Iterator[list[Term]]:
     letters = [letter for letter in variables(claim) if letter.name not in read and not conventions.is_usual(letter)]
     for low in (0, -1) if letters else ():
         yield [n.Eq(letter, low) | n.Eq(letter, 1) for letter in letters]
+
+
+def _special_vectors(claim: Term, read: set[str]) -> Iterator[list[Term]]:
+    """Unexplained vectors may have length one, and the numbers beside them may be signs."""
+    unread = [letter for letter in variables(claim) if letter.name not in read and not conventions.is_usual(letter)]
+    yield [
+        n.Eq(n.Inner(letter, letter) if letter.sort == VECTOR else abs(letter), 1)
+        for letter in unread
+        if letter.sort in (VECTOR, REAL)
+    ]
 
 
 def _regions(claim: Term) -> Iterator[list[Term]]:

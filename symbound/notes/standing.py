@@ -26,6 +26,7 @@ class Position:
     link: int  # which relation of its chain it is, from 0
     links: int
     is_implied: bool  # an arrow leads to it
+    is_asserted: bool  # the words before it leave no room for an equation that is to be solved
 
 
 class Standing(NamedTuple):
@@ -50,6 +51,8 @@ def standing(step: Node, as_fact: Fact, known: Sequence[Fact], at: Position) -> 
         return Standing(DEFINITION, "ranges read" if at.is_english else "never", role)
     if defines and (is_alone or step.args[0].kind in ("name", "apply")):
         return _definition(step.args[0], known, at)
+    if is_alone and step.signs == ("=",) and is_symbol(step.args[0]) and step.args[0] in symbols(step.args[1]):
+        return Standing("an assignment, or an equation to solve", "never")
     step = Definitions(known, step).unfold(step)
     own = _own_symbols(step)
     is_about_unknowns = any(part.kind in ("apply", "opaque") for side in own for part in side)

@@ -9,15 +9,15 @@ from dataclasses import replace
 from symbound.errors import InputError
 from symbound.notes import cues
 from symbound.notes.beside import reasons_in, side_conditions, with_own_reasons
-from symbound.notes.cases import Case, read_links
-from symbound.notes.descriptions import facts_in
+from symbound.notes.cases import Case, read_links, with_converse
+from symbound.notes.descriptions import facts_in, in_passing
 from symbound.notes.directives import HELP, given_facts, integer_facts
 from symbound.notes.display import Chain, take_apart
 from symbound.notes.document import Block, Document
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import parse, read_inline
 from symbound.notes.parsing import Usage
-from symbound.notes.prose import Sentence
+from symbound.notes.prose import Lead, Sentence
 from symbound.notes.scope import Scope, kind_of
 from symbound.notes.standing import Position
 from symbound.notes.trees import labels, show
@@ -48,6 +48,8 @@ class _Walk:
         self.cases: list[Case] = []
         self.sentence, self.before = Sentence(0), Sentence(0)  # the one being read, and the last that was finished
         self.passage = self.paragraph = 0  # where the prose since the last display began, and this paragraph
+        self.last_conditions: set[int] = set()  # where those stand that were said for the last display alone
+        self.solving = -1  # where the words last spoke of solving or optimising
         self.pending: int | None = None  # the first case of a display that the next sentence may still qualify
         self.last_side: list[Token] = []
         self.skips: list[Block] = []
@@ -140,6 +142,7 @@ class _Walk:
         turns = sentence.has(cues.ANOTHER_CASE)
         self.scope.lapse(lambda old: old.brief and old.at < self.passage and (turns or bool(old.subjects & cases)))
         if turns:
+            self.scope.lapse(lambda old: old.role == "condition" and old.at in self.last_conditions)
             self.scope.lapse(lambda old: self.case_start is not None and old.at >= self.case_start)
             self.case_start = min([fact.at for fact in facts], default=None)
         self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.has(cues.INTRODUCES) else None)
@@ -149,6 +152,7 @@ class _Walk:
         )
         if sentence.is_english or len(sentence.words) > 4 * len(sentence.inlines) + 30:
             self.is_english = sentence.is_english
+        self.solving = max(self.passage, sentence.at) if sentence.has(cues.SOLVING) else self.solving
         self.before, self.pending = sentence, None
 
     def _qualify(self, sentence: Sentence, facts: list[Fact]) -> None:
@@ -194,6 +198,7 @@ class _Walk:
         beside = [
             *self._placed(side_conditions(parts, usage)),
             *reasons,
+            *in_passing(words.lower(), self.scope.random, block.at),
             *self._cited(re.findall(r"ref\{([^{}]*)\}", words)),
         ]
         self.scope.add([fact for fact in beside if fact.role not in ("condition", "statement")])
@@ -203,18 +208,26 @@ class _Walk:
             lead = "supposes" if following.role in ("implies", "iff") and not chain.role else lead
             lead = "goal" if chain.role == "if" else lead
             kind, is_implied = self.stating or self.scope.kind, chain.role in ("implies", "iff")
-            position = Position(lead, kind, self.is_english, 0, len(chain.signs), is_implied)
+            position = Position(lead, kind, self.is_english, 0, len(chain.signs), is_implied, self._asserts(lead))
             cases, facts = read_links(
                 chain, usage, [*dict.fromkeys([*self.given, *self.scope.facts, *beside])], position
             )
+            if chain.role == "iff" and len(cases) == 1 and self.cases:
+                cases = [with_converse(cases[0], self.cases[-1], facts)]
             self.cases += [replace(with_own_reasons(case, reasons, parts), log_base=self.log_base) for case in cases]
             self.scope.add(self._placed([replace(fact, brief=fact.brief or is_one_case) for fact in facts]))
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side
+        is_lasting = self.before.has(cues.ASSUMES) and not self.before.has(cues.ONE_CASE)
+        self.last_conditions = {fact.at for inline in self.before.inlines for fact in inline.facts if not is_lasting}
         self._skip(first)
         self._remember(block, first)
         self.scope.lapse(lambda old: old.brief and (old.node.signs == ("=",) or old.role == "statement"))
         self.pending, self.passage, self.stating = first, block.tokens[-1].at, ""
         self.before = Sentence(block.at)
+
+    def _asserts(self, lead: Lead) -> bool:
+        is_led = lead == "concludes" or self.before.has(cues.IDENTITY) or not self.before.words
+        return is_led and self.solving < self.passage
 
     def _cited(self, names: list[str]) -> list[Fact]:
         """The earlier displays that are given as reasons. A proof may not cite what it is to prove."""

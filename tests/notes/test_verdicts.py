@@ -46,6 +46,19 @@ ERRORS = {
     "their sum": (r"Let $X_1,\dots,X_m$ be independent random variables in $[0,1]$ and let $M$ be their sum. Then \[ \E M \le 1 \]", "R"),
     "wider range": (r"Let $X_1,\dots,X_m$ be independent random variables with values in $[0,2]$ and common mean $\mu$, and let $t>0$. Then \[ \Pr\left( \frac1m\sum_{i=1}^m X_i - \mu \ge t \right) \le e^{-2mt^2} \]", "R"),
     "every reading fails": (r"Let $m \ge 3$. Then \[ 1/2m = m^2 \]", "R"),
+    "tuned rate": (r"There are $N \ge 2$ experts. Choosing $\eta = \sqrt{2\ln N / T}$, \[ \frac{\ln N}{\eta} + \frac{\eta T}{2} = \sqrt{T \ln N} \]", "R"),
+    "a reading with no value": (r"Let $K \ge 2$ and set $\eta=\sqrt{2\log K/(nK)}$. Then \[ \frac{\log K}{\eta}+\frac{\eta nK}{2} = \sqrt{2n\log K} \]", "R"),
+    "at the optimum": (r"Let $t>0$. The exponent is least at $s = 4t/n$, where \[ -st + ns^2/8 = -4t^2/n \]", "R"),
+    "among unexplained quantities": (r"Let $r = \max_a \|a\|$ and $N \ge 2$. Then \[ e^{\lambda \E Z} \le N e^{\lambda^2 r^2/2}. \] Choosing $\lambda = \sqrt{2\ln N}/r$, \[ \frac{\ln N}{\lambda} + \frac{\lambda r}{2} = r\sqrt{2\ln N} \]", "-R"),
+    "solved with no ranges": (r"\[ 2e^{-2m\epsilon^2} = \delta \iff \epsilon = \sqrt{\frac{\ln(2/\delta)}{m}} \]", "SR"),
+    "solved quadratic": (r"Let $a,b,x>0$ and suppose that $x^2 \le ax + b$. Solving the quadratic, \[ x \le \frac{a+\sqrt{a^2+b}}{2} \]", "R"),
+    "only one direction holds": (r"Let $\epsilon,\delta \in (0,1)$. Then \[ e^{-m\epsilon^2} \le \delta \iff m \ge \frac{\ln(1/\delta)}{\epsilon} \]", "SR"),
+    "a probability in a display": (r"Let $t \ge 2$, $s \ge 1$ and $c = \sqrt{2\ln(t)/s}$. It fails with probability at most \[ e^{-2sc^2} = t^{-2} \]", "R"),
+    "cross term": (r"We update $w' = w + yx$. Then \[ \|w'\|^2 = \|w\|^2 + y\langle w,x\rangle + y^2\|x\|^2 \]", "R"),
+    "defined in passing": (r"The loss is $f(p) = p\ln p$ for $0<p<1$. Differentiating, \[ f'(p) = \ln p \]", "R"),
+    "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "R"),
+    "independence that was stated": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$. By independence, \[ \Var\Big(\sum_{i=1}^n X_i\Big) = \sigma^2 \]", "R"),
+    "covariance": (r"Let $X$ and $Y$ be random variables, not necessarily independent. Then \[ \Var(X+Y) = \Var(X)+\Var(Y)+\mathrm{Cov}(X,Y) \]", "R"),
 }  # fmt: skip
 
 RIGHT = {
@@ -72,6 +85,9 @@ RIGHT = {
     "base in a comment": ("% symbound: log base 2\n\\[ \\log 8 = 3 \\]", "P"),
     "cited equation": (r"\begin{definition} It is tame if \begin{equation}\label{t} \E e^{sX} \le e^{s^2} \end{equation} \end{definition} \begin{align} 2\E e^{sX} &\le 2e^{s^2} && \text{by \eqref{t}} \end{align}", "SP"),
     "implication": (r"\[ e^{-m\epsilon} \le \delta \iff m \ge \frac{1}{\epsilon}\ln\frac1\delta \]", "SP"),
+    "a subclass": (r"Let $\mathcal G \subseteq \mathcal H$. Then \[ |\mathcal G| e^{-m} \le |\mathcal H| e^{-m} \]", "P"),
+    "coordinates of a member": (r"\[ \sum_{a\in A} \frac{e^{a_1}+e^{-a_1}}{2} \le \sum_{a\in A} e^{a_1^2/2} \]", "P"),
+    "a vector update": (r"Put $w' = w + yx$. Then \[ \langle w', u\rangle = \langle w,u\rangle + y\langle x,u\rangle \]", "P"),
 }  # fmt: skip
 
 NO_CLAIMS = {
@@ -112,6 +128,26 @@ NO_CLAIMS = {
     "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "--"),
     "modular": (r"Over the field with two elements, \[ 1 + 1 = 0 \pmod 2 \]", "-"),
     "unreadable beside readable": (r"\[ \frac{1}{ = \oint \] \[ x \star y = 1 \] \[ 2x = x + x \]", "SP"),
+    "identical but not independent": (r"Let $X_1,\dots,X_n$ be identically distributed random variables with variance $\sigma^2$. Then \[ \Var\Big(\sum_{i=1}^n X_i\Big) = n\sigma^2 \]", "-"),
+    "identical": (r"Let $X_1,\dots,X_n$ be identically distributed random variables. Then \[ \E[X_1] = \E[X_n] \]", "."),
+    "dependent signs": (r"Let $\sigma_1,\dots,\sigma_n$ be dependent Rademacher variables. Then \[ \E\Big[\Big(\sum_{i=1}^n \sigma_i\Big)^2\Big] = n \]", "-"),
+    "independence given up": (r"Let $X$ and $Y$ be independent random variables. Now suppose that they are not independent. \[ \E[XY] = \E[X]\E[Y] \]", "-"),
+    "independence in passing": (r"Let $X$ and $Y$ be random variables. By independence, \[ \Var(X+Y) = \Var(X) + \Var(Y) \]", "."),
+    "independence as a reason": (r"Let $X$ and $Y$ be random variables. \begin{align} \E[XY] &= \E[X]\E[Y] && \text{(independence)} \end{align}", "."),
+    "said of every variable": (r"Throughout, all random variables are non-negative. Let $X$ be a random variable and $t>0$. Then \[ \Pr(X \ge t) \le \frac{\E X}{t} \]", "."),
+    "normalised vectors": (r"Let $w, x \in \R^d$. We normalise all examples. Then \[ \|w+x\|^2 = \|w\|^2 + 2\langle w,x\rangle + 1 \]", "."),
+    "unexplained signs": (r"\[ \|w+yx\|^2 = \|w\|^2 + 2y\langle w,x\rangle + \|x\|^2 \]", "-"),
+    "a count among the variables": (r"Let $X_1,\dots,X_n$, $n\ge2$, be i.i.d.\ with mean $\mu$. Then \[ \E\Big[\frac1n\sum_{i=1}^n X_i\Big] = \mu \]", "."),
+    "a false inline formula": (r"Let $x > 0$. Recall that $1 - x \ge e^{-x}$. Therefore \[ (1-x) e^{x} \ge 1 \]", "-"),
+    "an equation that is only mentioned": (r"Let $a, x > 0$. We solve $x^2 = a$ by iteration. \[ x - \sqrt a \le 0 \]", "-"),
+    "a superset": (r"Let $\mathcal G \supseteq \mathcal H$. Then \[ 2|\mathcal G| \le 2|\mathcal H| \]", "-"),
+    "nested events": (r"Let $A$ and $B$ be events with $A \subseteq B$. Then \[ \Pr(A) \le \Pr(B) \]", "."),
+    "a crossing point": (r"We look for the size at which \[ \frac{100}{n} = \frac{1}{\sqrt n} \]", "-"),
+    "first-order condition": (r"Let $\epsilon \in (0,1)$. The first-order condition gives \[ \epsilon e^{\alpha} = (1-\epsilon)e^{-\alpha} \]", "-"),
+    "an assignment": (r"The code then executes \[ n = n+1 \]", "S"),
+    "another field": (r"We work over the field with two elements. Then \[ (a+b)^2 = a^2+b^2 \]", "-"),
+    "a constant that changes": (r"Here $C$ denotes an absolute constant. For $n\ge1$, \[ \frac{C}{\sqrt n}+\frac Cn \le \frac C{\sqrt n} \]", "-"),
+    "the other regime": (r"Let $t, v > 0$. For small deviations, meaning $t \le v$, \[ t + v \le 2v. \] In the opposite regime, \[ t + v \le 2t \]", "P-"),
 }  # fmt: skip
 
 
