@@ -1,19 +1,20 @@
 """Going under the sums, expectations and suprema that a relation is linear in.
 
 With everything on one side, expectations over one law merge into one, whose body is compared with zero point by
-point; sums over one range likewise. A supremum on the smaller side gives way to an arbitrary member of its class, and
-one on the larger side to a member already at hand.
+point; sums over one range likewise, once whatever telescopes is taken out. A supremum on the smaller side gives way to
+an arbitrary member of its class, and one on the larger side to a member already at hand.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, polynomial, same
-from symbound.kernel.polynomial import to_term, value_of
+from symbound.kernel.polynomial import Monomial, to_term, value_of
 from symbound.kernel.supremum import sup_is_upper_bound
 from symbound.tactics import foundations
 from symbound.tactics.context import Context
@@ -26,10 +27,12 @@ from symbound.terms import nodes as n
 from symbound.terms.domain import belongs, class_of, has_bound, has_members
 from symbound.terms.inspection import subterms, unfold_all
 from symbound.terms.sorts import INT, fits
-from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.terms.substitution import body_at, fresh, substitute, unfold
 
 if TYPE_CHECKING:
     from symbound.tactics.search import Hints, Search
+
+_LONGEST_LAG = 3  # f(i + 3) - f(i) still telescopes
 
 
 def descend(
@@ -216,11 +219,23 @@ class _Descent:
             single = foundations.single_term(n.Sum(i, low, high, body), place)
             others = self.search.solve(self.context, single.conclusion.left)
             yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
+        if (lagging := _lagging(i, body)) is not n.ZERO:
+            yield self._telescoped(n.Sum(i, low, high, body), lagging, rest)
         if rest is not n.ZERO and (some := self.search.plainly(self.context, low <= high)):
             shared = self._summed(n.Sum(i, low, high, body + rest / (high - low + 1)))
             yield shared and follows(self.goal, shared, some)
         alone = self._summed(n.Sum(i, low, high, body))
         yield alone and self._finish(rest, self.hints, alone)
+
+    def _telescoped(self, merged: n.Sum, lagging: Term, rest: Term) -> Theorem | None:
+        """Move the lagging part of the body on by one place, which changes the sum only at its ends."""
+        i, (low, high) = merged.var, merged.outer
+        rule = foundations.telescoped(n.Sum(i, low, high, lagging))
+        forwards = self.search.plainly(self.context, rule.conclusion.left)
+        differences, ends = rule.conclusion.right.args
+        body = normal(merged.body + body_at(differences, i))
+        gap = rest - ends if body is n.ZERO else n.Sum(i, low, high, body) + rest - ends
+        return forwards and self._finish(gap, self.hints, apply(rule, forwards))
 
     def _summed(self, merged: n.Sum) -> Theorem | None:
         pointwise = self._pointwise(merged)
@@ -275,6 +290,26 @@ def _offset(z: n.Var, body: Term) -> Term:
 def _part(term: Term, x: n.Var, varying: bool) -> Term:
     """The summands that depend on x, or those that do not."""
     return to_term({key: c for key, c in polynomial(term).items() if any(x in atom.free for atom, _ in key) == varying})
+
+
+def _lagging(i: n.Var, body: Term) -> Term:
+    """The summands that come again at a later i with the other sign, as -f(i) does in f(i + 1) - f(i)."""
+
+    def varying(monomial: Monomial) -> Monomial:
+        """Powers of i are left out, since a shift spreads them over several summands."""
+        return tuple(factor for factor in monomial if i in factor[0].free and factor[0] is not i)
+
+    summands = polynomial(body)
+    signed = {(varying(monomial), c > 0) for monomial, c in summands.items()}
+    early = set()
+    for factors, is_positive in signed:
+        for lag in range(1, _LONGEST_LAG + 1) if factors else ():
+            later = polynomial(substitute(to_term({factors: Fraction(1)}), {i: i + lag}))
+            if any(
+                (varying(monomial), not is_positive) in signed for monomial in later if varying(monomial) != factors
+            ):
+                early.add(factors)
+    return to_term({monomial: c for monomial, c in summands.items() if varying(monomial) in early})
 
 
 def _special_places(i: n.Var, body: Term) -> list[Term]:

@@ -1,4 +1,4 @@
-"""The four facts about sums, products and suprema that the search itself rests on, proved from the rules."""
+"""The five facts about sums, products and suprema that the search itself rests on, proved from the rules."""
 
 from __future__ import annotations
 
@@ -73,6 +73,13 @@ def _single_term() -> Theorem:
     return hence((value.condition & theorem.conclusion.left) >> n.Eq(whole, _f[_k]), theorem)
 
 
+@_described("a sum of differences telescopes")
+def _telescoped() -> Theorem:
+    whole = total[_i](_f[_i + 1] - _f[_i])
+    claim = (_high >= _low - 1) >> n.Eq(whole, _f[_high + 1] - _f[_low])
+    return hence(claim, _by_peeling(n.ForAll(_i, n.TRUE), claim, whole))
+
+
 @_described("products of non-negative terms are monotone")
 def _smaller_product() -> Theorem:
     small, large = product[_i](_f[_i]), product[_i](_g[_i])
@@ -104,6 +111,11 @@ def nonnegative(whole: n.Sum) -> Theorem:
 
 def single_term(whole: n.Sum, place: Term) -> Theorem:
     return logic.instantiate(_single_term(), _at(whole) | {_k: place})
+
+
+def telescoped(terms: n.Sum) -> Theorem:
+    """Unless the range runs backwards, what the differences between these terms and the next add up to."""
+    return logic.instantiate(_telescoped(), _at(terms))
 
 
 def smaller_product(small: Term, large: Term) -> Theorem:

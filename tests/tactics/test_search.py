@@ -28,6 +28,7 @@ from symbound import (
     product,
     real,
     sample,
+    sequence,
     signs,
     sup,
     total,
@@ -93,6 +94,32 @@ def test_routine_steps_need_no_hint(claim):
 )
 def test_what_is_false_or_may_be_undefined_is_not_proved(claim, given):
     assert not is_proved(claim, given)
+
+
+d, g = sequence("d"), sequence("g")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Eq(total[i](d[i] - d[i + 1]), d[1] - d[m + 1]),
+        Eq(total[i](d[i + 1] - d[i]), d[m + 1] - d[1]),
+        Eq(total[i](d[i - 1] - d[i]), d[0] - d[m]),
+        Eq(total[i](c * (d[i] - d[i - 1])), c * (d[m] - d[0])),
+        Eq(total[i](d[i]) / 2 - total[i](d[i + 1]) / 2, (d[1] - d[m + 1]) / 2),
+        Eq(total[i](i * d[i] - (i - 1) * d[i - 1]), m * d[m]),
+        Eq(total[i](d[i + 2] - d[i]), d[m + 2] + d[m + 1] - d[2] - d[1]),
+        total[i](d[i] ** 2 - d[i + 1] ** 2 + g[i]) <= d[1] ** 2 + total[i](g[i]),
+    ],
+    ids=str,
+)
+def test_sums_telescope(claim):
+    assert is_proved(claim, [m >= 0])
+
+
+def test_a_sum_telescopes_only_forwards_and_to_its_own_ends():
+    assert not is_proved(Eq(total[i](d[i] - d[i + 1]), d[1] - d[m + 1]), [])
+    assert not is_proved(Eq(total[i](d[i] - d[i + 1]), d[1] - d[m]), [m >= 1])
 
 
 def test_a_finite_variance_gives_a_mean():
