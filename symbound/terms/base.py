@@ -109,6 +109,11 @@ class Term(sympy.Expr):  # type: ignore[misc]
     __and__, __or__, __rshift__ = _operator("And"), _operator("Or"), _operator("Implies")
     __getitem__ = _operator("App")
 
+    def __xor__(self, other: object) -> Term:
+        raise InputError("`^` is not a power in Python: write `**`, as in x**2")
+
+    __rxor__ = __xor__
+
     def __neg__(self) -> Term:
         return _CLASSES["Neg"](self)
 

@@ -10,7 +10,7 @@ from symbound.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import belongs, bounded, class_of
-from symbound.terms.inspection import subterms
+from symbound.terms.inspection import subterms, variables
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort
 from symbound.terms.substitution import fresh
 from symbound.terms.sympy_bridge import as_term
@@ -111,13 +111,22 @@ class Binding:
         variable, *where = key if isinstance(key, tuple) else (key,)
         variable = as_term(variable)
         if not isinstance(variable, n.Var):
-            raise InputError(f"{self._word}[...] binds a variable, not `{variable}`")
+            raise InputError(f"{self._word}[...] binds a variable, not `{variable}`: {self._usage([variable])}")
         among = n.Range(*where) if len(where) > 1 else as_term(where[0]) if where else variable.over
         if among is None and self._needs_range:
             raise InputError(
                 f"{self._word}[{variable}] needs a range: declare `{variable}` with draw, sample, member or index"
             )
         return lambda body: unambiguous(self._build(variable, among, as_term(body)))
+
+    def __call__(self, *arguments: object) -> Term:
+        raise InputError(f"{self._word} needs the variable that it binds: {self._usage(arguments)}")
+
+    def _usage(self, arguments: Sequence[object]) -> str:
+        free = variables(*[term for term in arguments if isinstance(term, Term)])
+        kind = n.Range if self._word in ("total", "product", "mean") else Term
+        likely = [x for x in free if isinstance(x.over, kind)]
+        return f"write {self._word}[{likely[0] if len(likely) == 1 else 'variable'}](...)"
 
 
 def _limits(among: Term) -> tuple[Term, Term]:
