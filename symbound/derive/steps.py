@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
+from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
@@ -22,7 +23,6 @@ from symbound.tactics.context import Context
 from symbound.tactics.hints import By, as_hints
 from symbound.tactics.search import PATIENT, QUICK
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.verdict import Verdict
@@ -30,6 +30,7 @@ from symbound.verdict import Verdict
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
 _FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # seconds for a counterexample, before and after the patient search for a proof
+_PREMISE_LOOK = 1.0
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,7 @@ class Steps(script.Proof):
         self._watch(self)
         deadline = time.monotonic() + self._seconds
         theorem = self._search.prove(context, goal, by, self._seconds / 2, QUICK)
+        uses = self._search.uses
         if theorem is not None and gaps(theorem):  # it may not need the step that failed
             sound = context.filtered(lambda fact: not gaps(fact))
             theorem = (
@@ -152,16 +154,15 @@ class Steps(script.Proof):
             found = counterexample(claim, context, min(deadline - time.monotonic(), _LAST_LOOK))
         if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
             return theorem, _with_verdict_of(step, theorem)
-        remaining = "" if found else self._remaining(goal, out_of_time)
-        step = replace(
-            step, verdict=found.verdict if found else Verdict.UNKNOWN, counterexample=found, remaining=remaining
-        )
+        if found:
+            step = replace(step, verdict=found.verdict, counterexample=found, remaining="")
+        else:
+            words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.uses], self._is_false)
+            step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + " (the time ran out)" * out_of_time)
         return logic.cite(goal, Gap(f"line {step.line}")), step
 
-    def _remaining(self, goal: Term, out_of_time: bool) -> str:
-        open_goals = [*self._search.unmet[:1], self._search.stuck if self._search.stuck is not None else goal]
-        words = "; or ".join(dict.fromkeys(str(formula) for formula in open_goals if formula is not n.FALSE))
-        return f"it remains to show: {words or goal}" + (" (the time ran out)" if out_of_time else "")
+    def _is_false(self, claim: Term, context: Context) -> bool:
+        return counterexample(claim, context, min(self._seconds / 8, _PREMISE_LOOK)) is not None
 
 
 def _with_verdict_of(step: Step, theorem: Theorem) -> Step:

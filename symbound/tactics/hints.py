@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import CodeType
 
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
@@ -65,6 +66,7 @@ class Lemma(Usable):
     prove: Callable[[], Theorem] = field(repr=False)
     name: str
     words: str
+    code: CodeType = field(repr=False)  # says where it is written
 
     @cached_property
     def _proved(self) -> Theorem:
@@ -82,4 +84,4 @@ def words_of(function: Callable[..., object]) -> tuple[str, str]:
 
 def from_rules(prove: Callable[[], Theorem]) -> Lemma:
     """A lemma whose proof applies the kernel's rules directly."""
-    return Lemma(prove, *words_of(prove))
+    return Lemma(prove, *words_of(prove), prove.__code__)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from symbound.kernel.polynomial import value_of
 from symbound.kernel.reals import fold_recursion, inner_nonnegative
 from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, parts
+from symbound.tactics.hints import Hint
 from symbound.tactics.schema import Schema
 from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_atoms
 from symbound.terms import Term
@@ -28,6 +30,17 @@ if TYPE_CHECKING:
 
 _ROUNDS = 3  # an instance brings new atoms, which call for further instances
 _SHORT_FOLD = 12  # sums up to this length are written out
+
+
+@dataclass(frozen=True)
+class Use:
+    """A hint that fitted some goal of the search. These explain a failure."""
+
+    hint: Hint
+    context: Context
+    depth: int
+    is_whole: bool  # it concludes just that goal
+    unmet: Term | None  # the premise that could not be shown
 
 
 def _targets(formulas: Sequence[Term]) -> list[Term]:
@@ -76,7 +89,7 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
         wanted = wanted.union(*map(opaque_atoms, context.facts))
     for schema in hints:
         others = [other for other in hints if other is not schema]
-        for state in schema.guesses(goal, targets, context.introduced, in_scope):
+        for state in schema.guesses(goal, targets, context.introduced, in_scope, context.schemas):
             if (instance := schema.instance(state)) is None:
                 continue
             conclusion = instance.conclusion.right
@@ -90,9 +103,19 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
                 continue
             theorem = context.facts.get(normal(conclusion))
             theorem = theorem or discharged(search, context, instance, others, eager=True)
+            if schema.hint and _bears_on(conclusion, goal, context, is_step=search.depth == 1):
+                unmet = None if theorem else search.unmet[-1]
+                search.uses.append(Use(schema.hint, context, search.depth, same(conclusion, goal), unmet))
             if theorem:
                 seen.add(normal(conclusion))
                 yield schema, logic.restate(theorem, conclusion)
+
+
+def _bears_on(conclusion: Term, goal: Term, context: Context, *, is_step: bool) -> bool:
+    """Whether an instance is more than a wild guess, so that it is worth telling the author of."""
+    subject = set(opaque_atoms(conclusion) or atoms(normal(conclusion)))
+    formulas = [normal(goal), *(context.facts if is_step else ())]
+    return not subject or any(not subject.isdisjoint(atoms(formula)) for formula in formulas)
 
 
 def as_stated(search: Search, context: Context, goal: Term, hints: Sequence[Schema]) -> Theorem | None:
@@ -100,9 +123,10 @@ def as_stated(search: Search, context: Context, goal: Term, hints: Sequence[Sche
     for schema in hints:
         for state in schema.guesses(goal, [], (), context.variables):
             instance = schema.instance(state)
-            is_goal = instance and same(instance.conclusion.right, goal)
-            if instance and is_goal and (theorem := discharged(search, context, instance, (), eager=True)):
-                return logic.restate(theorem, goal)
+            if instance and same(instance.conclusion.right, goal):
+                if theorem := discharged(search, context, instance, (), eager=True):
+                    return logic.restate(theorem, goal)
+                search.uses += [Use(schema.hint, context, 0, True, search.unmet[-1])] if schema.hint else []
     return None
 
 

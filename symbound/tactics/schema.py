@@ -16,9 +16,9 @@ from symbound.tactics.shapes import atoms, is_quantified
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import spine, variables
+from symbound.terms.inspection import conjuncts, spine, subterms, variables
 from symbound.terms.sorts import SortError
-from symbound.terms.substitution import unfold
+from symbound.terms.substitution import substitute, unfold
 
 _MOST_INSTANCES = 24
 
@@ -34,6 +34,7 @@ class Schema:
     theorem: Theorem  # premises imply conclusion; the unknowns are free
     start: Assignment
     quantified: tuple[n.Var, ...]
+    hint: Hint | None = None  # what it was made from, if it was offered
     _matched: dict[Term, list[Assignment]] = field(default_factory=dict, init=False)
     _instances: dict[object, Theorem | None] = field(default_factory=dict, init=False)
 
@@ -95,9 +96,17 @@ class Schema:
         return islice(self._completions(self.start, known, ()), _MOST_INSTANCES)
 
     def guesses(
-        self, goal: Term, targets: Sequence[Term], local: Sequence[n.Var], scope: Iterable[n.Var]
+        self,
+        goal: Term,
+        targets: Sequence[Term],
+        local: Sequence[n.Var],
+        scope: Iterable[n.Var],
+        known: Sequence[Schema] = (),
     ) -> Iterator[Assignment]:
-        """Values worth trying for a theorem that the author named. An unknown left over keeps its name."""
+        """Values worth trying for a theorem that the author named.
+
+        An unknown left over keeps its name or, if it is an end of a range, takes the end that is `known`.
+        """
         states = [] if self.triggers and not self.start.open_in(self.conclusion) else [self.start]
         states += match(self.conclusion, goal, self.start, False)
         for trigger in self.triggers:
@@ -108,7 +117,32 @@ class Schema:
                         states += _matches(other, targets, state, False)
         states += match(self.conclusion, goal, self.start, True)
         namesakes = list(scope)
+        states = [ranged for state in states for ranged in self._with_ranges(state, known, namesakes)]
         return (full for state in states for full in islice(self._completions(state, local, namesakes), 6))
+
+    @cached_property
+    def _ranges(self) -> list[tuple[n.Var, Term, n.Var]]:
+        """Each low <= term <= high that a premise asks for, where both ends are unknowns."""
+        found = []
+        for part in subterms(self.theorem.conclusion.left):
+            match part:
+                case n.And(n.Le(n.Var() as low, term), n.Le(again, n.Var() as high)) if term is again:
+                    found += [(low, term, high)] if {low, high} <= self.start.unknowns else []
+        return found
+
+    def _with_ranges(self, state: Assignment, known: Sequence[Schema], scope: Sequence[n.Var]) -> Iterator[Assignment]:
+        """The state, then the same with the ends that the hypotheses state. Failing those and names, 0 and 1."""
+        yield state
+        ranged, names = state, {x.name for x in scope}
+        for low, pattern, high in self._ranges:
+            if not ranged.open_in(pattern):
+                term = substitute(pattern, state.values, state.spaces)
+                for end, is_upper in ((low, False), (high, True)):
+                    usual = None if end.name in names else n.ONE if is_upper else n.ZERO
+                    if ranged.open_in(end) and (value := next(_limits(term, is_upper, known), usual)):
+                        ranged = ranged.with_value(end, value) or ranged
+        if ranged is not state:
+            yield ranged
 
     def _completions(self, state: Assignment, local: Sequence[n.Var], scope: Sequence[n.Var]) -> Iterator[Assignment]:
         missing = [x for x in variables(self.theorem.conclusion) if x in state.open_in(x)]
@@ -122,6 +156,20 @@ class Schema:
                 full = full and full.with_value(unknown, value)
             if full:
                 yield full
+
+
+def _limits(term: Term, is_upper: bool, known: Sequence[Schema]) -> Iterator[Term]:
+    """What general facts say that the term is at most, or at least."""
+    for schema in known:
+        for part in conjuncts(unfold(schema.conclusion)):
+            if isinstance(part, n.Le | n.Lt | n.Ge | n.Gt):
+                small, large = part.args if isinstance(part, n.Le | n.Lt) else part.args[::-1]
+                options = [(small, large) if is_upper else (large, small)]
+                options += [(small.arg, large if is_upper else -large)] if isinstance(small, n.Abs) else []
+                for limited, limit in options:
+                    for state in match(limited, term, schema.start, False):
+                        if not state.open_in(limit):
+                            yield substitute(limit, state.values)
 
 
 def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient: bool) -> list[Assignment]:
@@ -172,6 +220,11 @@ def _gathered(premises: list[Term], theorem: Theorem) -> Theorem:
     return logic.discharge(whole.conclusion, theorem)
 
 
+def variable_names(theorem: Theorem) -> list[str]:
+    """The names under which a hint can give values to a general theorem."""
+    return sorted({_plain_name(unknown) for schema in schemas(theorem, True) for unknown in schema.start.unknowns})
+
+
 def schemas_of(hint: Hint, *, whole: bool = False) -> list[Schema]:
     """The hint's schemas, with the values that the author gave."""
     name, result = hint.source.name or "this fact", []
@@ -191,7 +244,7 @@ def schemas_of(hint: Hint, *, whole: bool = False) -> list[Schema]:
                     f"in {name}, {_plain_name(unknown)} is of sort {unknown.sort}, but `{value}` is {value.sort}"
                 )
             state = extended
-        result.append(Schema(schema.theorem, state, schema.quantified))
+        result.append(Schema(schema.theorem, state, schema.quantified, hint))
     if unused and not whole:
         names = sorted({_plain_name(unknown) for schema in found for unknown in schema.start.unknowns})
         raise InputError(f"{name} has no variable {', '.join(sorted(unused))}; it has {', '.join(names) or 'none'}")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from symbound.errors import InputError
 from symbound.kernel import RuleError, Theorem, logic
@@ -30,6 +32,10 @@ _CHAINS: dict[type[Term], list[tuple[_Signs, _Signs]]] = {
     n.Eq: [(set(), set())], n.Iff: [(set(), set())], n.Le: [(_RISING[0], set())], n.Ge: [(_FALLING[0], set())],
     n.Lt: [_RISING], n.Gt: [_FALLING], n.Ne: [_RISING, _FALLING],
 }  # fmt: skip
+
+
+class _NoSuchStepError(InputError, AttributeError):
+    pass
 
 
 @dataclass
@@ -60,6 +66,14 @@ class Proof:
         self._introductions: list[int] = []
         self._settled = context.mentioning(goal)  # what is known without any assumption beyond the hypotheses
         self._begin(self._settled, goal)
+
+    if not TYPE_CHECKING:  # a type checker would take every name to exist
+
+        def __getattr__(self, name):
+            steps = [word for word in vars(Proof) if not word.startswith("_") and word != "finish"]
+            nearest = difflib.get_close_matches(name.lower(), steps, 1, 0.5)
+            advice = f"did you mean step.{nearest[0]}? The" if nearest else "the"
+            raise _NoSuchStepError(f"there is no step.{name}; {advice} steps are {', '.join(steps)}")
 
     # Chains, from the goal's left side to its right
 
@@ -330,6 +344,6 @@ def lemma(statement: Term, given: Sequence[Term] = ()) -> Callable[[Callable[[Pr
             steps(proof)
             return logic.discharge(hypotheses, outer.leave(inner, proof.finish()))
 
-        return Lemma(prove, *words_of(steps))
+        return Lemma(prove, *words_of(steps), steps.__code__)
 
     return declare

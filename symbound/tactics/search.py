@@ -15,7 +15,7 @@ from symbound.tactics.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.tactics.context import Context
 from symbound.tactics.forward import follows, hence, pushed_negation
 from symbound.tactics.hints import By, as_hints
-from symbound.tactics.instances import as_stated, bearing_on, connected, hinted, saturated, with_witnesses
+from symbound.tactics.instances import Use, as_stated, bearing_on, connected, hinted, saturated, with_witnesses
 from symbound.tactics.matching import Assignment, match
 from symbound.tactics.schema import Schema, schemas_of
 from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
@@ -52,6 +52,7 @@ class Search:
         self.ran_out = False
         self.in_use: list[Schema] = []
         self.unmet: list[Term] = []  # premises of hints, and side conditions, that could not be shown
+        self.uses: list[Use] = []
         self.stuck: Term | None = None  # the first innermost goal that could not be shown
 
     def prove(
@@ -61,7 +62,7 @@ class Search:
         is_general = isinstance(unfold(goal), n.ForAll)
         whole = [schema for hint in as_hints(by) if is_general for schema in schemas_of(hint, whole=True)]
         context, self._deadline = context.mentioning(goal), time.monotonic() + seconds
-        self.ran_out = True
+        self.ran_out, self.uses = True, []
         with suppress(_OutOfTimeError):
             for self._allowance, self._effort in rounds:
                 self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
