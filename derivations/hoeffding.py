@@ -1,9 +1,11 @@
 """Hoeffding's inequality."""
 
-from symbound import REAL, E, Law, P, between, draw, exp, fn, forall, mean, sample, sequence, theorem, total
+from symbound import (
+    REAL, E, Eq, Law, P, between, draw, exp, fn, forall, function, mean, real, sample, sequence, theorem, total,
+)  # fmt: skip
 
-from .mcdiarmid import mcdiarmid_general
-from .setting import a, b, epsilon, i, m
+from .mcdiarmid import mcdiarmid, mcdiarmid_general
+from .setting import S, Z, a, b, epsilon, ghost, i, m, z
 
 D = sequence("D", Law(REAL))
 X, x = sample("X", D, m), draw("x", D[i])
@@ -62,3 +64,37 @@ def hoeffding_mean_two_sided(step):
     step.eq(P[X](abs(excess) >= m * epsilon))
     step.le(2 * exp(-2 * (m * epsilon) ** 2 / total[i]((b - a) ** 2)), by=hoeffding_two_sided(**for_means))
     step.eq(2 * mean_tail)
+
+
+value, mu = function("X", Z, REAL), real("mu")
+average = mean[i](value(S[i]))
+one_law = [m >= 1, epsilon > 0, a < b, forall[z](between(a, value(z), b)), Eq(E[z](value(z)), mu)]
+
+
+@theorem(P[S](average - mu >= epsilon) <= mean_tail, given=one_law, title="Hoeffding's inequality for a sample")
+def hoeffding_iid(step):
+    """The average of a function with values in $[a, b]$, over independent points from one law, is close to its mean."""
+    centre = E[ghost](mean[i](value(ghost[i])))
+    step.have(Eq(centre, mu), why="the average is unbiased")
+    step.eq(P[S](average - centre >= epsilon))
+    step.le(exp(-2 * epsilon**2 / (m * ((b - a) / m) ** 2)), by=mcdiarmid(g=fn[S](average), c=(b - a) / m))
+    step.eq(mean_tail)
+
+
+@theorem(
+    P[S](mu - average >= epsilon) <= mean_tail, given=one_law, title="Hoeffding's inequality for a sample, lower tail"
+)
+def hoeffding_iid_lower(step):
+    """The same for $-X$."""
+    step.by(hoeffding_iid(X=fn[z](-value(z)), mu=-mu, a=-b, b=-a))
+
+
+@theorem(
+    P[S](abs(average - mu) >= epsilon) <= 2 * mean_tail,
+    given=one_law,
+    title="Hoeffding's inequality for a sample, two-sided",
+)
+def hoeffding_iid_two_sided(step):
+    """Each tail takes its share."""
+    step.le(P[S](average - mu >= epsilon) + P[S](mu - average >= epsilon), why="the union bound")
+    step.le(2 * mean_tail, by=[hoeffding_iid, hoeffding_iid_lower])

@@ -27,6 +27,8 @@ USUAL_TRIALS = 10_000
 _FEWEST_TRIALS, _AFFORDABLE = 200, 2 * 10**8
 _BLOCK_NUMBERS, _BLOCK_TRIALS = 1 << 20, 2000
 _KEPT_TRIALS = 200_000  # enough for a quantile
+_NAMES = "The worlds know the catalogue's variable names, such as m, epsilon and X"
+_OWN = 'pass a sampler to symbound.simulate in Python: see "Your own sampler" in docs/simulation.md'
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,9 @@ def worlds_for(request: Request, is_familiar: Callable[[Term], bool]) -> list[Wo
         if isinstance(refusal, InputError):
             raise refusal
     lacks = f": none has {problems[-1]}" if problems else ""
-    raise InputError(f"no built-in world fits {request.claim.name} with these values{lacks}")
+    raise InputError(
+        f"no built-in world fits {request.claim.name} with these values{lacks}. {_NAMES}: use those, or {_OWN}"
+    )
 
 
 def check_own(request: Request, world: World) -> None:
@@ -159,7 +163,7 @@ class _Trial:
         self.allowed(), self.failed()
         for part in unread:
             if not is_familiar(part):
-                raise InputError(f"cannot tell whether the built-in worlds meet `{part}`; give a sampler that does")
+                raise InputError(f"cannot tell whether the built-in worlds meet `{part}`; to meet it yourself, {_OWN}")
 
     def allowed(self) -> float:
         bound = self._reading.value(n.ONE - self._bound if self._is_good else self._bound)

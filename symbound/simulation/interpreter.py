@@ -136,12 +136,15 @@ class Interpreter:
                 case n.And(n.Le(low, first), n.Le(second, high)) if first is second is variable:
                     inner, count = self._indices(variable, low, high)
                     return inner, body, count
-                case n.App(n.Support(), point) if point is variable and "risk" in self.drawn:
+                case n.App(n.Support(), point) if point is variable and self._has_two_points():
                     return self._bind(variable, Meaning("point", _along(self.depth + 1, 2))), body, 2
                 case n.App(among, member) if member is variable:
                     inner, count = self._hypotheses(variable, among)
                     return inner, body, count
         raise Unknown(f"`{term}`")
+
+    def _has_two_points(self) -> bool:
+        return "risk" in self.drawn or ("X" in self.world.means and "X" in self.world.tables)
 
     def _bind(self, variable: n.Var, meaning: Meaning) -> Interpreter:
         return replace(self, scope={**self.scope, variable: meaning}, depth=self.depth + 1)
@@ -218,6 +221,8 @@ class Interpreter:
             places = _along(self.depth + 1, len(weights))
             inner = self._bind(term.var, Meaning("point", places))
             return (inner.value(body) * weights[places]).sum(axis=inner.depth, keepdims=True)
+        if self._is_common_value(body) and body.arg is term.var:
+            return self._mean("X")
         if body is term.var and isinstance(law, n.App) and self._is(law.arg, "index"):
             return self._mean("entries")[self.scope[law.arg].place]
         raise Unknown(f"`{term}`")
@@ -253,6 +258,11 @@ class Interpreter:
     def _is(self, term: Term, kind: str) -> bool:
         return term in self.scope and self.scope[term].kind == kind
 
+    def _is_common_value(self, term: Term) -> bool:
+        """Whether the term is X of a point, in a world whose entries are the values of X under one law."""
+        is_value = isinstance(term, n.App) and isinstance(term.function, n.Var) and term.function.name == "X"
+        return is_value and is_number(term.sort) and "X" in self.world.means
+
     def _mean(self, name: str) -> Any:
         if name not in self.world.means:
             raise Unknown(f"the exact mean of the {name}")
@@ -276,6 +286,8 @@ class Interpreter:
             name = "hypothesis"
         elif self._is(head, "sample") and kinds == ["index"]:
             return self._each("entries", *places)
+        elif self._is_common_value(term) and isinstance(term.arg, n.App) and self._is(term.arg.function, "sample"):
+            return self._lookup(term.arg)
         elif kinds == ["sample"] and is_number(term.sort):
             return self._each("statistic")
         elif kinds == ["hypothesis", "sample"] and term.sort == BOOL:

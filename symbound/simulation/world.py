@@ -67,6 +67,7 @@ class World:
     tables: Mapping[str, Array] = field(default_factory=dict)  # functions of a point, which is the last axis
     weights: Array | None = None
     # Expectations over the sample: of `entries`, `statistic`, `complexity`, and the largest `gap`.
+    # If the entries all have one law, they are also the values of a function `X` at the points, which has that mean.
     means: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
     classes: tuple[str, ...] = ()  # the defined classes that its hypotheses make up
     first_is_fixed: bool = True  # the first hypothesis is the same in every trial

@@ -49,6 +49,8 @@ def test_every_bound_on_a_probability_is_found():
         ("mcdiarmid", {"m": 100, "c": "1/m", "epsilon": 0.1}, "fair coins", coin_tail(100, 60)),  # a tie counts
         ("mcdiarmid-lower", {"m": 10, "c": 3, "epsilon": 6}, "fair coins", coin_tail(10, 7)),
         ("hoeffding-mean-two-sided", {"m": 20, "a": -1, "b": 3, "epsilon": 0.8}, "fair coins", 2 * coin_tail(20, 14)),
+        ("hoeffding-iid", {"m": 20, "a": -1, "b": 3, "epsilon": 0.8}, "fair coins", coin_tail(20, 14)),
+        ("hoeffding-iid-lower", {"m": 5, "mu": 0.25, "epsilon": 0.25}, "coins", 0.75**5),
         ("confidence-outside-root", {"m": 2}, "coin", 0.25),
         ("rademacher-bound", {"m": 10, "delta": 0.5, "a": 5, "b": 8}, "coin", coin_tail(10, 7)),
         ("finite-realizable", {"H": 100}, "barely bad coins", 1 - (1 - 0.9**77) ** 100),
@@ -243,3 +245,23 @@ def test_bad_input(arguments, message):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_sampler_can_give_the_values_of_a_function():
+    values = {"a": 0, "b": 1, "mu": 0.5, "m": 20, "epsilon": 0.1}
+    [result] = simulate("hoeffding-iid", values, sampler=lambda rng, m: rng.random(m), trials=500)
+    assert result.consistent and result.failures
+
+
+def test_without_a_world_the_next_step_is_named():
+    bound = catalogue.get("hoeffding-iid")
+    other = theorem(bound.statement.subs("m", symbound.integer("size")), name="other")(lambda step: None)
+    with pytest.raises(InputError, match=r"no built-in world fits.*Your own sampler"):
+        simulate(other, size=7)
+
+
+def test_a_function_in_the_unit_interval_gets_coins_that_fill_it():
+    bound, ends = catalogue.get("hoeffding-iid"), {"a": 0, "b": 1}
+    unit = theorem(bound.statement.subs(ends), [given.subs(ends) for given in bound.given])(lambda step: None)
+    [result] = simulate(unit, m=20, epsilon=0.2)
+    assert result.interval[0] <= coin_tail(20, 14) <= result.interval[1]

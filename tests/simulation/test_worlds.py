@@ -42,6 +42,8 @@ def test_each_stated_mean_is_the_mean_of_what_is_drawn(m):
         drawn = dict(found.draw(np.random.default_rng(m), TRIALS))
         if "risk" in drawn:
             drawn["gap"] = (drawn["risk"] - drawn["empirical"]).max(axis=2)
+        if "X" in found.means:
+            drawn["X"] = drawn["entries"][:, -1]
         for name, mean in found.means.items():
             assert_mean(drawn[name].reshape(TRIALS, -1).sum(axis=1), np.sum(mean()))
             checked += 1

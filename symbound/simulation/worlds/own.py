@@ -30,7 +30,7 @@ class Own:
     mean: Any
 
     def world(self, request: Request, rng: np.random.Generator, trials: int, *, of_hypotheses: bool) -> World:
-        names = (request.scalars.keys() | request.sequences) & {"a", "b", "c", "d", "n", "B"}
+        names = (request.scalars.keys() | request.sequences) & {"a", "b", "c", "d", "n", "B", "mu"}
         if missing := sorted(names - request.chosen.keys()):
             raise InputError(f"give a value for {' and '.join(missing)}, which cannot be told from a sampler")
         return self._hypotheses(request) if of_hypotheses else self._tail(request, rng, trials)
@@ -56,18 +56,20 @@ class Own:
             rows = self._measure(rng, trials, m, size)
             return {key: rows[:, 0] if self.statistic else _within(rows, values, "a point")}
 
-        if self.mean is None:
+        known = float(values["mu"]) if self.mean is None and "mu" in values else self.mean
+        if known is None:
             moments = Moments()
             for start, stop in blocks(max(trials, 1000), max(1, _WIDTH // size), quietly):
                 moments.add(self._measure(rng, stop - start, m, size).mean(axis=1))
             mean, doubt = np.array([moments.mean]), _STANDARD_ERRORS * moments.deviation / math.sqrt(moments.count)
             description = f"its mean is estimated as {moments.mean:.6g} ± {doubt:.2g}; a failure must fail at both ends"
         else:
-            mean, doubt, description = _numbers(self.mean, "mean"), 0.0, "with the mean that you gave"
+            mean, doubt, description = _numbers(known, "mean"), 0.0, "with the mean that you gave"
         if mean.size not in (1, size):
             raise InputError(f"mean must be one number{f', or {size}' * (size > 1)}, not {mean.size}")
         sequences = {name: np.full(m, float(values[name])) for name in request.sequences if name in values}
         means = {key: lambda: mean[0] if self.statistic else np.broadcast_to(mean, m)}
+        means |= {"X": lambda: mean[0]} if not self.statistic and mean.size == 1 else {}
         return World(_NAME, description, values, draw, max(m, _WIDTH), sequences, means=means, doubt=doubt)
 
     def _hypotheses(self, request: Request) -> World:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,9 @@ def worlds(request: Request) -> Iterator[World]:
     values = _settle(request, _USUAL_SIZE)
     m = int(values["m"])
     even, fair = np.ones(m), np.full(m, 0.5)
+    if "mu" in request.chosen and (chance := _chance(values)) != Fraction(1, 2):
+        yield _coins("coins", "whose mean is mu", values, even, np.full(m, float(chance)))
+        return
     yield _coins("fair coins", "a sum of fair coins", values, even, fair)
     if not request.chosen.keys() & {"m", "epsilon"}:
         few = _settle(request, _FEW)
@@ -41,12 +45,19 @@ def worlds(request: Request) -> Iterator[World]:
 def _settle(request: Request, usual_size: int) -> Values:
     """One point moves a sum by at most b - a, and a statistic by at most c, which is B/m."""
     chosen, names = request.chosen, request.scalars.keys() | request.sequences
+    has_range = "a" in names or any(x.name == "X" for x in request.claim.statement.free)
     m = max(chosen.get("m", Fraction(usual_size)), Fraction(1))
     low = chosen.get("a", min(chosen.get("b", 1) - 1, Fraction(0)))
-    step = chosen.get("b", low + 1) - low if "a" in names else chosen.get("c", chosen.get("B", 1) / m)
+    step = chosen.get("b", low + 1) - low if has_range else chosen.get("c", chosen.get("B", 1) / m)
     # Two standard deviations of the fair coins' sum or, for the theorems with one range, of their mean.
     epsilon = Fraction(step * math.isqrt(int(m))) / (m if "a" in request.scalars else 1)
-    return request.settle(m=m, a=low, b=low + step, c=step, B=step * m, epsilon=epsilon)
+    return request.settle(m=m, a=low, b=low + step, c=step, B=step * m, epsilon=epsilon, mu=low + Fraction(step) / 2)
+
+
+def _chance(values: Values) -> Fraction:
+    """Of heads, for the mean mu. If no coin has that mean, the nearest: the hypotheses then say what is wrong."""
+    share = (values["mu"] - values["a"]) / (values["c"] or 1)
+    return min(max(share, Fraction(0)), Fraction(1))
 
 
 def _ranges(values: Values, weights: Array) -> dict[str, Array]:
@@ -61,10 +72,12 @@ def _coins(name: str, description: str, values: Values, weights: Array, chances:
         entries = np.where(rng.random((trials, len(chances))) < chances, ranges["b"], ranges["a"])
         return {"entries": entries, "statistic": entries.sum(axis=1)}
 
-    means = ranges["a"] + ranges["c"] * chances
-    return World(
-        name, description, values, draw, len(chances), ranges, means={"entries": lambda: means, "statistic": means.sum}
-    )
+    each = ranges["a"] + ranges["c"] * chances
+    means: dict[str, Callable[[], Any]] = {"entries": lambda: each, "statistic": each.sum}
+    tables = {}
+    if np.ptp(weights) == np.ptp(chances) == 0:
+        means["X"], tables["X"] = lambda: each[0], np.array([ranges["a"][0], ranges["b"][0]])
+    return World(name, description, values, draw, len(chances), ranges, tables, means=means)
 
 
 def _counted(
