@@ -64,7 +64,17 @@ def names() -> list[str]:
 
 
 def get(name: str) -> Derivation:
-    return _named(name, _shipped(Derivation), "the catalogue")
+    try:
+        return _named(name, _shipped(Derivation), "the catalogue")
+    except InputError:
+        from symbound import lemmas
+
+        key = name.lower().replace("-", "_")
+        nearest = difflib.get_close_matches(key, [*lemmas.__all__, *[x.replace("-", "_") for x in names()]], 1, 0.5)
+        if not (nearest and lemmas.named(nearest[0])):
+            raise
+        advice = f"{nearest[0]} is in symbound.lemmas, and `symbound show {nearest[0]}` states it"
+        raise InputError(f"the catalogue has no theorem named {name}; {advice}") from None
 
 
 def misprints() -> list[Misprint]:

@@ -86,6 +86,8 @@ def _work(target: Target) -> list[_Declared | Path | Derivation]:
         if not path.is_file():
             raise InputError(f"{name}: no such file")
         return [path]
+    if path.is_file() and path.suffix != ".py" and name not in catalogue.names():
+        raise InputError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})")
     sources = catalogue.sources(name)
     work: list[_Declared | Path | Derivation] = [
         (source, place, derivation)

@@ -14,7 +14,7 @@ from symbound.errors import InputError
 from symbound.files import refuse_to_overwrite, write_file
 from symbound.numeric.enclosure import DIGITS, Enclosure
 from symbound.numeric.export import module_text
-from symbound.numeric.function import NumericFunction, function_of
+from symbound.numeric.function import NumericFunction, constant_bound, function_of
 from symbound.numeric.solve import SAMPLE_SIZES
 from symbound.numeric.vacuous import vacuity
 from symbound.numeric.values import as_typed, spelled, value_term
@@ -159,6 +159,7 @@ def _from_path(path: str) -> list[NumericFunction]:
     if not theorems:
         raise InputError(f"{path} holds no theorem")
     with_formula = [theorem for theorem in theorems if theorem.formula is not None]
+    with_formula = with_formula or [theorem for theorem in theorems if constant_bound(theorem)]
     return [function_of(theorem) for theorem in with_formula or theorems[-1:]]
 
 

@@ -66,7 +66,8 @@ def command(
     if what is None:
         raise click.UsageError("give the NAME of a theorem, or a FORMULA")
     try:
-        result = evaluation.eval(what, split_assignments(assignments), given=given, integers=integers, **options)
+        with Progress("evaluating"):  # a user's theorem is checked first
+            result = evaluation.eval(what, split_assignments(assignments), given=given, integers=integers, **options)
     except NoSolution as error:
         empty = {"value": None, "lower": None, "upper": None, "certified": error.certain, "note": str(error)}
         click.echo(json.dumps(empty) if as_json else safe(error))

@@ -1,15 +1,19 @@
-"""`symbound show`: one theorem in full."""
+"""`symbound show`: one theorem or lemma in full."""
 
 from __future__ import annotations
 
 import json
 import time
+from typing import TYPE_CHECKING
 
 import click
 
 from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
-from symbound.verdict import exit_status
+from symbound.verdict import Verdict, exit_status
+
+if TYPE_CHECKING:
+    from symbound.tactics.hints import Lemma
 
 _SECONDS_FOR_A_WORLD = 5
 
@@ -20,12 +24,16 @@ _SECONDS_FOR_A_WORLD = 5
 def command(name: str, as_json: bool) -> None:
     """Show a theorem: its statement, hypotheses, steps, and all that it rests on.
 
-    NAME is from `symbound list`, or is a derivation file, as `file.py` or `file.py:name`.
+    NAME is from `symbound list`, or is a lemma of symbound.lemmas, or a derivation file, as `file.py` or
+    `file.py:name`.
     """
-    from symbound import catalogue
+    from symbound import catalogue, lemmas
     from symbound.refute.worlds import meet
     from symbound.render import reports as printing
 
+    if lemma := lemmas.named(name):
+        click.echo(_lemma_text(lemma, as_json))
+        return
     with Progress("checking"):
         derivations = catalogue.select([name])
         reports = [derivation.check() for derivation in derivations]
@@ -36,3 +44,27 @@ def command(name: str, as_json: bool) -> None:
         else:
             click.echo("\n".join(printing.description(report, world, paint, catalogue.title_of)) + "\n")
     raise SystemExit(exit_status(report.verdict for report in reports))
+
+
+def _lemma_text(lemma: Lemma, as_json: bool) -> str:
+    from symbound.derive.report import Report
+    from symbound.render import reports as printing
+    from symbound.tactics.schema import variable_names
+    from symbound.terms import nodes as n
+    from symbound.terms.inspection import conjuncts
+
+    with Progress("checking"):
+        theorem = lemma.theorem()
+    statement, given = theorem.conclusion, list(theorem.hypotheses)
+    while isinstance(statement, n.Implies | n.ForAll):  # by= treats these variables as it does the free ones
+        given += conjuncts(statement.left) if isinstance(statement, n.Implies) else []
+        statement = statement.args[-1]
+    name, names = lemma.name.replace("-", "_"), variable_names(theorem)
+    verdict = Verdict.CITED if theorem.citations else Verdict.PROVED
+    place = lemma.code.co_filename, lemma.code.co_firstlineno
+    report = Report(name, verdict, statement, tuple(given), (), lemma.words, "", "", *place)
+    if as_json:
+        return json.dumps(printing.as_json(report) | {"variables": names})
+    use = [f"from symbound.lemmas import {name}", f"by={name}, or by={name}({', '.join(f'{x}=...' for x in names)})"]
+    lines = [*printing.description(report, {}, paint, str), "", "Use, with values for any of its variables"]
+    return "\n".join([*lines, *[f"  {line}" for line in use], ""])

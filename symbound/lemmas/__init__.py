@@ -19,6 +19,7 @@ from symbound.lemmas.sums import (
     telescope,
     term_le_sum,
 )
+from symbound.tactics.hints import Lemma
 
 __all__ = [
     "cauchy_schwarz",
@@ -44,7 +45,12 @@ __all__ = [
 ]
 
 
+def named(name: str) -> Lemma | None:
+    key = name.replace("-", "_")
+    return globals()[key] if key in __all__ else None
+
+
 def describe(name: str) -> str | None:
     """What the lemma of this name says, in words; None if there is no such lemma."""
-    key = name.replace("-", "_")
-    return globals()[key].words if key in __all__ else None
+    lemma = named(name)
+    return lemma.words if lemma else None

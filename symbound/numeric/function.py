@@ -24,7 +24,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, unfold_all, variables
 from symbound.terms.sorts import BOOL, INT, is_number
-from symbound.terms.substitution import replace
+from symbound.terms.substitution import replace, unfold
 from symbound.terms.sympy_bridge import as_term
 
 if TYPE_CHECKING:
@@ -220,11 +220,19 @@ class NumericFunction:
 
 def function_of(theorem: Derivation, check: bool = True) -> NumericFunction:
     """The function of a theorem's closed form. Unless `check` is off, the theorem must be proved or cited."""
-    if theorem.formula is None:
+    formula = theorem.formula or constant_bound(theorem)
+    if formula is None:
         raise InputError(f"{theorem.name} has no closed form to compute: name one with @theorem(..., formula=...)")
     if check and not (verdict := theorem.check().verdict).holds:
         raise InputError(f"{theorem.name} is {verdict}, so it yields no function: `symbound check` shows why")
-    return NumericFunction(theorem.formula, theorem.given, theorem.least, theorem.name, theorem)
+    return NumericFunction(formula, theorem.given, theorem.least, theorem.name, theorem)
+
+
+def constant_bound(theorem: Derivation) -> Term | None:
+    """The side of the statement that is a number such as 1/4. It is computed on request, but is no function to list."""
+    statement = unfold(theorem.statement)
+    sides = (statement.right, statement.left) if isinstance(statement, n.Relation) else ()
+    return next((side for side in sides if is_number(side.sort) and not side.free and is_scalar(side)), None)
 
 
 def _sample_size(m: n.Var, formula: Term, given: Iterable[Term]) -> tuple[Term, tuple[Term, ...]]:

@@ -1,12 +1,17 @@
 """`check`, `show` and `list`, as a user runs them."""
 
 import json
+import os
+import pty
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+from click.testing import CliRunner
 
 import symbound
+from symbound.cli import main
 
 GOOD = """
 from symbound import exp, real, theorem
@@ -71,6 +76,8 @@ def test_a_proof_that_never_ends_is_stopped(tmp_path):
         (["check", "mine.py"], "x = 1\n1 / 0\n", "mine.py:2: ZeroDivisionError"),
         (["check", "mine.py"], "def (", "mine.py:1: SyntaxError"),
         (["check", "mine.py"], "x = 1", "holds no theorem"),
+        (["show", "telescop"], "", "`symbound show telescope`"),
+        (["check", "mine.py"], GOOD + "x^2", "mine.py:10: `^` is not a power in Python: write `**`"),
         (["check", "markov", "--timeout", "0"], "", "must be positive"),
         (["check", "markov", "--given", "x > 0"], "", "are for notes"),
     ],
@@ -90,3 +97,41 @@ def test_show_gives_all_that_a_theorem_rests_on(run):
 
 def test_list_names_the_catalogue(run):
     assert "zero-one-reduction" in [json.loads(line)["name"] for line in run("list", "--json").stdout.splitlines()]
+
+
+@pytest.mark.parametrize("name", symbound.lemmas.__all__)
+def test_show_states_a_lemma_with_the_variables_that_it_takes(name):
+    shown = CliRunner().invoke(main, ["show", name])
+    record = json.loads(CliRunner().invoke(main, ["show", name, "--json"]).stdout)
+    assert shown.exit_code == 0
+    for part in (record["statement"], *record["given"], *[f"{variable}=..." for variable in record["variables"]]):
+        assert part in shown.stdout
+    proof = symbound.theorem(symbound.Eq(1, 1))(lambda step: step.by(getattr(symbound.lemmas, name)(nothing=1)))
+    assert proof.check().reason.endswith(f"it has {', '.join(record['variables'])}")
+
+
+def test_a_file_of_another_kind_is_told_all_the_formats(run, tmp_path):
+    (tmp_path / "paper.pdf").write_text("")
+    assert "(.py) nor notes (.tex, " in run("check", "paper.pdf").stderr
+
+
+@pytest.mark.parametrize("target", ["mine.py", "mine.py:peak"])
+def test_a_constant_bound_has_a_value(run, target):
+    text = "from symbound import *\nz = draw('z', law('D'))\n"
+    text += "@theorem(E[z](z * (1 - z)) <= 1 / 4, forall[z](between(0, z, 1)))\ndef peak(step): pass\n"
+    assert float(run("eval", target, mine=text).stdout.split()[0]) == 0.25
+
+
+@pytest.mark.parametrize("arguments", [["eval", "mine.py", "x=1"], ["export", "mine.py"]], ids=["eval", "export"])
+def test_a_slow_check_shows_progress_on_a_terminal(tmp_path, arguments):
+    (tmp_path / "mine.py").write_text(GOOD.replace('print("loading")', "import time") + "    time.sleep(1)\n")
+    screen, terminal = pty.openpty()
+    line, shown = [sys.executable, "-m", "symbound", *arguments], b""
+    settings = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(line, cwd=tmp_path, env=settings, stdout=subprocess.DEVNULL, stderr=terminal):
+        os.close(terminal)
+        with suppress(OSError):  # on Linux, the end of a terminal's output
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert b"0:00:0" in shown
