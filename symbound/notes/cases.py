@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,8 @@ from symbound.read.latex_tokens import spaced
 from symbound.read.syntax import FormulaError, Node, Token
 
 GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
+# A mixed number; and a zero that has run into the next formula, as in `x >= 0 \; i = 1, ..., n`.
+_MISLEADING = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})|^0(\\[,;: ])*[a-z] =")
 _UNREAD_SIGNS = {"≈": "an approximation"} | dict.fromkeys("⊆≼", "not a relation between numbers")
 _NO_CLAIM = _UNREAD_SIGNS | {DEFINES: DEFINITION, "=:": DEFINITION}
 
@@ -77,6 +80,7 @@ def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Positio
         return case.skipped(DEFINITION), [fact]
     found = tuple(relation(one, sign, other) for one, other in pairs[: MOST_READINGS + 1])
     excuse, refutable, role, is_checked = standing(found[0], fact, known, position)
+    refutable = "never" if _MISLEADING.search(case.latex) else refutable
     case = replace(case, readings=found * is_checked, excuse=excuse, facts=known, refutable=refutable)
     is_inferred = position.link == 0 and (position.is_implied or position.lead == "concludes")
     case = replace(case, is_inferred=is_inferred, may_be_solved=position.links == 1 and not position.is_asserted)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from symbound.notes import cues
 from symbound.notes.cues import SLOTS
-from symbound.notes.facts import NUMBERS, RANDOM_VARIABLES, VECTORS, Fact, Joint, Role
+from symbound.notes.facts import CLAIMS, RANDOM_VARIABLES, VECTORS, Fact, Joint, Role
 from symbound.notes.formulas import about, coin, general, parity, parse
 from symbound.notes.parsing import Usage
 from symbound.notes.prose import Sentence
@@ -23,12 +23,15 @@ _SORTS: dict[Role, str] = {
     "set": "class|set|family|space",
     "real": "reals?|arbitrary",
 }
-_SIGNS = {"positive": ">", "non-?negative|natural": ">=", "(?<!non-)negative": "<", "non-?zero": "!="}
+_SIGNS = {
+    "(?<!non[- ])positive": ">", "non[- ]?negative|natural": ">=", "(?<!non[- ])negative": "<",
+    "non[- ]?positive": "<=", "non[- ]?zero": "!=",
+}  # fmt: skip
 _BOUNDS = {"at least": ">=", "at most": "<=", "greater than": ">", "larger than": ">", "less than": "<"}
 _JOINTS: dict[Joint, str] = {
     "signs": "rademacher|(random|fair) signs",
     "iid": r"i\.?i\.?d|independent.*(identically|copies)|(identically|copies).*independent",
-    "independent": "independent",
+    "independent": "independent(?! of (?!each other|one another))",
 }
 _NO_JOINT: Joint = ""
 _INTRODUCTION = re.compile(
@@ -56,8 +59,11 @@ def facts_in(sentence: Sentence, random: list[Node], *, in_theorem: bool) -> lis
         *in_passing(sentence.words, random, sentence.at),
     ]
     for found in cues.PARTICULAR.finditer(sentence.words):
-        for inline in sentence.slots(found[1] or found[2] or found[3]):
+        for inline in sentence.slots(next(filter(None, found.groups()))):
             facts += [] if any(fact.role == "definition" for fact in inline.facts) else _unread(sentence, inline.items)
+    if not re.search("euler|logarithm|exponential|circle|constant", sentence.words):  # e and pi may be put to other use
+        bare = [item for inline in sentence.inlines if len(inline.tokens) == 1 for item in inline.items]
+        facts += _unread(sentence, [item for item in bare if show(item) in ("e", "pi")])
     lasting, universal = sentence.has(cues.LASTING), sentence.has(cues.UNIVERSAL)
     return [replace(fact, lasting=lasting, universal=universal) for fact in facts]
 
@@ -66,14 +72,15 @@ def in_passing(words: str, random: list[Node], at: int) -> Iterator[Fact]:
     """Properties that words appeal to, and that no formula may have stated."""
     if cues.BY_INDEPENDENCE.search(cues.MAYBE_DEPENDENT.sub("", words)):
         yield from (Fact("unread", general(item)[0], at, joint="independent") for item in random)
-    for cue, kind in ((cues.OTHER_ARITHMETIC, NUMBERS), (cues.SPECIAL_VECTORS, VECTORS)):
+    for cue, kind in ((cues.OTHER_ARITHMETIC, CLAIMS), (cues.QUIZ, CLAIMS), (cues.SPECIAL_VECTORS, VECTORS)):
         yield from [Fact("unread", kind, at)] if cue.search(words) else []
     if cues.EVERY_VARIABLE.search(words) and "§" not in words:
         yield Fact("unread", RANDOM_VARIABLES, at)
 
 
 def _unread(sentence: Sentence, items: list[Node]) -> list[Fact]:
-    return [Fact("unread", general(item)[0], sentence.at) for item in items]
+    members = [member for item in items for member in (item.args if item.kind == "list" else [item])]
+    return [Fact("unread", general(member)[0], sentence.at) for member in members]
 
 
 def _condition(sentence: Sentence, left: Node, sign: str, right: Node) -> Fact:
@@ -101,13 +108,14 @@ def _described(sentence: Sentence) -> Iterator[tuple[list[Node], str]]:
         ending = r"\b(?:and (?:let|assume|suppose)|with|where|such|of|that|then|not)\b"
         yield sentence.items(found[1]), re.split(ending, found[2])[0]
     nouns = r"integers?|reals?|numbers?|constants?|vectors?|class|(?:a|the|finite) set|positive|negative"
-    for found in re.finditer(rf"((?:[a-z-]+ ){{0,2}}(?:{nouns})) ({SLOTS})", sentence.words):
+    for found in re.finditer(rf"((?<![a-z-])(?:[a-z-]+ ){{0,2}}(?:non-?)?(?:{nouns})) ({SLOTS})", sentence.words):
         yield sentence.items(found[2]), found[1]
 
 
 def _numbers(sentence: Sentence) -> Iterator[Fact]:
     words, at = sentence.words, sentence.at
     for items, description in _described(sentence):
+        description = "" if re.search(r"\b(function|map)", description) else description
         said = [word for word in (*_SORTS.values(), *_SIGNS, "even", "odd") if re.search(rf"\b({word})\b", description)]
         for item in (member for member, _ in map(general, items) if member.kind == "name"):
             yield from [Fact(role, item, at) for role, word in _SORTS.items() if word in said][:1]
@@ -131,6 +139,9 @@ def _random_variables(sentence: Sentence, random: list[Node]) -> Iterator[Fact]:
     for found in _INTRODUCTION.finditer(sentence.words):
         listed = sentence.items(found["subject"] or found["object"])
         counts = labels(*[end for item in listed for end in general(item)[1] or ()])
+        counts |= (
+            {*"kmnNT"} if re.match(r"\S+ (?:i\.?i\.?d\.?|independent) ", found[0]) else set()
+        )  # "n independent draws"
         items = [item for item in listed if general(item)[0].kind == "name" and show(item) not in counts]
         cue = cues.RANDOM.search(found["after"] or found["before"])
         if not (cue and items) or re.search(r"\b(of|the|not|their)\b", (found["after"] or "")[: cue.start()]):
@@ -150,8 +161,9 @@ def _random_variables(sentence: Sentence, random: list[Node]) -> Iterator[Fact]:
     for (start, items), (end, _) in zip(starts, [*starts[1:], (None, [])], strict=False):
         random[:] = items
         words = re.split(r"\b(?:then|and let|by)\b", sentence.words[start:end])[0]
+        at = next((inline.tokens[0].at for inline in sentence.slots(words)), sentence.at)  # tells the groups apart
         for item in items:
-            yield from _law(sentence, item, words)
+            yield from (replace(fact, at=at) for fact in _law(sentence, item, words))
 
 
 def _law(sentence: Sentence, item: Node, words: str) -> Iterator[Fact]:
@@ -176,8 +188,8 @@ def _law(sentence: Sentence, item: Node, words: str) -> Iterator[Fact]:
     for cue, *parts in (
         (r"zero.mean|mean.zero|cent(re|ere)d", mean, "=", zero),
         (r"unit.variance|variance one", variance, "=", number(1)),
-        (r"non-?negative", value, ">=", zero),
-        (r"positive (random|real)", value, ">", zero),
+        (r"non[- ]?negative", value, ">=", zero),
+        (r"(?<!non[- ])\bpositive (random|real)", value, ">", zero),
     ):
         yield from [_condition(sentence, *parts)] if re.search(cue, words) else []  # type: ignore[arg-type]
     for found in re.finditer(r"(?:in|on|interval) (§\d+§)|(§\d+§)-valued", words):

@@ -8,7 +8,7 @@ from symbound.kernel.normal import normal
 from symbound.notes import conventions
 from symbound.notes.cases import Case
 from symbound.notes.context import quantities
-from symbound.notes.facts import NUMBERS, RANDOM_VARIABLES, RELATION_ROLES, VECTORS
+from symbound.notes.facts import CLAIMS, RANDOM_VARIABLES, RELATION_ROLES, VECTORS
 from symbound.notes.problem import Premise, Problem
 from symbound.notes.trees import bases, labels, show
 from symbound.terms import Term
@@ -45,8 +45,11 @@ def is_identity(problem: Problem) -> bool:
 
 
 def check_facts(problem: Problem) -> None:
-    if any(fact.role == "unread" and fact.node == NUMBERS for fact in problem.facts):
-        raise Doubt("the arithmetic may not be that of real numbers")
+    if any(fact.role == "unread" and fact.node == CLAIMS for fact in problem.facts):
+        raise Doubt("the formulas here may be questions, or about other things than real numbers")
+    for fact in problem.facts:
+        if fact.role == "unread" and show(fact.node) in ("e", "pi") and fact.node in problem.step.walk():
+            raise Doubt(f"{show(fact.node)} may not be the usual constant")
     for fact in problem.unfolded:
         if fact.loose and not any(part.kind == "derivative" for part in problem.step.walk()):
             raise Doubt(f"{show(fact.node)} ({fact.origin}) may not be a definition")
@@ -175,6 +178,11 @@ def _letters_by_side(problem: Problem, claim: Term) -> tuple[set[str], set[str]]
     """A chosen value that stands on one side only counts as the letters in it, if both sides then have the same."""
     left, right = written = _letters(_sides(claim)[0]), _letters(_sides(claim)[1])
     values, sides = _chosen(problem), {side.name for side in claim.args if isinstance(side, n.Var)}
+    for term in (one.term for one in problem.premises if isinstance(one.term, n.Eq) and not is_scalar(claim)):
+        for moment, value in (term.args, term.args[::-1]):  # a stated mean or variance stands for the law
+            values |= dict.fromkeys(
+                _letters(value) if isinstance(moment, n.Expect) and len(value.free) == 1 else (), moment
+            )
     while names := ((left ^ right) - sides) & values.keys():
         inside = _letters(values.pop(name := min(names)))
         left, right = ((side - {name}) | inside if name in side else side for side in (left, right))

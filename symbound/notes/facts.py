@@ -23,7 +23,7 @@ Role = Literal[
 ]
 Joint = Literal["", "independent", "iid", "signs"]
 # Each stands for everything of its kind.
-NUMBERS, VECTORS, RANDOM_VARIABLES = name("the arithmetic"), name("the vectors"), name("the random variables")
+CLAIMS, VECTORS, RANDOM_VARIABLES = name("the formulas"), name("the vectors"), name("the random variables")
 RELATION_ROLES = ("condition", "definition", "statement")
 
 

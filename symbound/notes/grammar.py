@@ -19,6 +19,7 @@ from symbound.read.syntax import MAX_LENGTH, RELATIONS, FormulaError, Node, Toke
 
 MOST_READINGS = 16
 _OTHER_FUNCTIONS = {rf"\{word}" for word in ("sin", "cos", "tan", "arctan", "det", "dim", "lg", "gcd", "deg")}
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
 _ORDERS = re.compile(r"(O|o|Omega|Theta|omega|poly)(_cal|_tilde|_p)*")
 
 
@@ -268,6 +269,8 @@ class NotesParser(OperatorParser):
         has_class = any(part.text[:1].isupper() for arg in head.args for part in arg.walk())
         if (is_product or has_class) and not (is_number or re.fullmatch("[a-ei-z]", head.text)):
             return True
+        if head.text in _FUNCTION_LETTERS and not is_number and not raised:
+            return True  # so that Jensen's inequality for f is not proved by taking f for a factor
         if is_number == is_function and not raised:
             return self.choose(label)
         return is_function and not is_number

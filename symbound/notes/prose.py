@@ -12,9 +12,10 @@ from functools import cached_property
 from typing import Literal
 
 from symbound.notes import cues
+from symbound.notes.context import INDICES
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.formulas import Inline
-from symbound.notes.trees import labels
+from symbound.notes.trees import labels, show
 from symbound.read.syntax import Node
 
 Lead = Literal["", "concludes", "supposes", "goal", "hedged"]
@@ -37,6 +38,11 @@ class Sentence:
     @cached_property
     def words(self) -> str:
         return re.sub(r"\s+", " ", self.text.lower()).strip()
+
+    @property
+    def offsets(self) -> set[int]:
+        """Where the facts in its formulas stand."""
+        return {fact.at for inline in self.inlines for fact in inline.facts}
 
     def has(self, cue: re.Pattern[str]) -> bool:
         return bool(cue.search(self.words))
@@ -74,11 +80,25 @@ class Sentence:
     def items(self, text: str) -> list[Node]:
         return [item for inline in self.slots(text) for item in inline.items]
 
+    def _is_partial(self, slot: re.Match[str]) -> bool:
+        """Whether a formula is one of two alternatives, or is said only on average or of one index."""
+        before, after = self.words[: slot.start()], self.words[slot.end() :]
+        later = re.match(r",? (?:for|at) (§\d+§)", after)
+        values = [
+            fact.node.args
+            for inline in self.slots(later[1] if later else "")
+            for fact in inline.facts[:1]
+            if fact.role == "definition"
+        ]
+        is_of_one = any(show(letter) in INDICES and not labels(value) for letter, value in values)
+        return bool(is_of_one or cues.ONLY_PARTLY.match(after) or before.endswith("§ or ") or after.startswith(" or §"))
+
     def stated(self, *, in_theorem: bool) -> Iterator[Fact]:
         """The facts in its formulas, each as firm as the words before it make it. A theorem's conclusion is none."""
         for found in re.finditer(r"§(\d+)§", self.words):
             before = self.words[max(0, found.start() - _REACH) : found.start()]
             assumed, one_case, denied = (_last(cue, before) for cue in (cues.ASSUMES, cues.ONE_CASE, cues.NOT_ASSERTED))
+            denied = len(before) + 1 if cues.NOT_ASSUMED.search(before) else denied
             is_range = re.search(r"for( all| any| every| each)? (§\d+§,? (and )?)*$", before)
             for fact in self.inlines[int(found[1])].facts:
                 is_aside = fact.role == "definition" and not assumed
@@ -88,6 +108,8 @@ class Sentence:
                     yield fact
                 elif is_mentioned or (is_concluded and not (is_aside and fact.node.args[0].kind == "name")):
                     continue
+                elif fact.role == "condition" and self._is_partial(found):
+                    yield replace(fact, role="doubt")
                 elif denied > max(assumed, one_case) and not is_range:
                     yield from (Fact("unread", side, fact.at) for side in fact.node.args if side.kind == "name")
                 else:

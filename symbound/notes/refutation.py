@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symbound.errors import InputError
 from symbound.kernel.logic import assume
-from symbound.notes import conventions, doubts
+from symbound.notes import conventions, doubts, guesses
 from symbound.notes.cases import Case
 from symbound.notes.doubts import Doubt
 from symbound.notes.grammar import MOST_READINGS
@@ -26,8 +26,7 @@ from symbound.refute.worlds import find_world
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import is_scalar, subterms, variables
-from symbound.terms.sorts import REAL, VECTOR
+from symbound.terms.inspection import is_scalar, subterms
 from symbound.terms.substitution import substitute
 from symbound.verdict import Verdict
 
@@ -125,9 +124,8 @@ class Refutation:
         if found and self.case.may_be_solved and doubts.is_unexplained_equation(self.case, problem, claim, read):
             self._rule_out_solutions(claim, given)
         if found and not is_sure:
-            self._rule_out(claim, stated, _two_values(claim, read))
-        if found and is_shaky:
-            self._rule_out(claim, given, _regions(claim))
+            self._rule_out(claim, stated, guesses.two_values(claim, read))
+            self._rule_out(claim, given, guesses.regions(claim))
         return _alarm(problem, found, [*premises, *usual], modelled=False) if found else None
 
     def _witness(self, claim: Term, near: list[Term], given: list[Term]) -> Counterexample | None:
@@ -139,9 +137,9 @@ class Refutation:
         _, around = self._search(n.TRUE, [substitute(condition, search.point or {}) for condition in far], _FIRST_LOOKS)
         return found if around.meets_hypotheses(self.deadline) else self._search(claim, near + far, _LOOKS)[0]
 
-    def _rule_out(self, claim: Term, given: Sequence[Term], guesses: Iterator[list[Term]]) -> None:
+    def _rule_out(self, claim: Term, given: Sequence[Term], ranges: Iterator[list[Term]]) -> None:
         """Where a range is unread, the step must fail whichever of the likely ones the author had in mind."""
-        for guess in guesses:
+        for guess in ranges:
             found, search = self._search(claim, [*given, *plain_domain(claim), *guess], _FEW_LOOKS)
             if not found and (search.meets_hypotheses(self.deadline) or time.monotonic() > self.deadline):
                 raise Doubt(f"it may hold where {' and '.join(map(str, guess))}, and not every range was read")
@@ -178,8 +176,9 @@ class Refutation:
         premises += [*conventions.for_witness(problem, terms, read, typical=False)]
         given = [*[premise.term for premise in premises], *problem.needs, *_beyond_rounding(claim)]
         found = find_world(claim, given + plain_domain(claim), self.deadline)
-        for guess in _special_vectors(claim, read) if found and not is_sure and not problem.cast.actors else ():
-            if not find_world(claim, [*given, *plain_domain(claim), *guess], self.deadline):
+        if found and not is_sure and not problem.cast.actors:
+            usual = [*given, *plain_domain(claim), *guesses.of_length_one(claim, read)]
+            if not find_world(claim, usual, self.deadline):
                 raise Doubt("it may hold for unit vectors or signs, and not every range was read")
         return _alarm(problem, found, premises, modelled=True) if found and found.verdict == Verdict.REFUTED else None
 
@@ -193,28 +192,3 @@ def _beyond_rounding(claim: Term) -> list[Term]:
     left, right = claim.args
     has_decimals = any(isinstance(part, n.Num) and part.value.denominator > 1 for part in subterms(claim))
     return [n.Gt(_ROUNDING * abs(left - right), abs(right))] * (has_decimals and isinstance(claim, n.Eq))
-
-
-def _two_values(claim: Term, read: set[str]) -> Iterator[list[Term]]:
-    """Unexplained letters may be bits or signs."""
-    letters = [letter for letter in variables(claim) if letter.name not in read and not conventions.is_usual(letter)]
-    for low in (0, -1) if letters else ():
-        yield [n.Eq(letter, low) | n.Eq(letter, 1) for letter in letters]
-
-
-def _special_vectors(claim: Term, read: set[str]) -> Iterator[list[Term]]:
-    """Unexplained vectors may have length one, and the numbers beside them may be signs."""
-    unread = [letter for letter in variables(claim) if letter.name not in read and not conventions.is_usual(letter)]
-    yield [
-        n.Eq(n.Inner(letter, letter) if letter.sort == VECTOR else abs(letter), 1)
-        for letter in unread
-        if letter.sort in (VECTOR, REAL)
-    ]
-
-
-def _regions(claim: Term) -> Iterator[list[Term]]:
-    """A letter may be small or large, or below another."""
-    letters = variables(claim)
-    for letter in letters:
-        yield from ([region] for region in (n.Lt(20 * letter, 1), letter < 1, letter > 1, letter > 20))
-        yield from ([letter < other] for other in letters if other is not letter)

@@ -17,7 +17,8 @@ from symbound.notes.document import Block, Document
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import parse, read_inline
 from symbound.notes.parsing import Usage
-from symbound.notes.prose import Lead, Sentence
+from symbound.notes.passage import Passage
+from symbound.notes.prose import Sentence
 from symbound.notes.scope import Scope, kind_of
 from symbound.notes.standing import Position
 from symbound.notes.trees import labels, show
@@ -39,6 +40,7 @@ def find_cases(document: Document, given: Sequence[Fact]) -> list[Case]:
     for block in document.blocks:
         walk.visit(block)
     walk.finish_sentence()
+    walk.finish_passage(len(walk.cases))
     return walk.cases
 
 
@@ -48,8 +50,7 @@ class _Walk:
         self.cases: list[Case] = []
         self.sentence, self.before = Sentence(0), Sentence(0)  # the one being read, and the last that was finished
         self.passage = self.paragraph = 0  # where the prose since the last display began, and this paragraph
-        self.last_conditions: set[int] = set()  # where those stand that were said for the last display alone
-        self.solving = -1  # where the words last spoke of solving or optimising
+        self.prose = Passage(self.before, 0)
         self.pending: int | None = None  # the first case of a display that the next sentence may still qualify
         self.last_side: list[Token] = []
         self.skips: list[Block] = []
@@ -94,6 +95,7 @@ class _Walk:
         if block.kind == "heading" or kind_of(block.text):
             self.pending, self.before, self.stating = None, Sentence(block.at), ""
             self.case_start = None
+            self.finish_passage(len(self.cases))
 
     def _usage(self, sides: Sequence[Sequence[Token]]) -> Usage:
         """Letters that have a range, or that arithmetic is done on in these formulas, are numbers."""
@@ -128,8 +130,7 @@ class _Walk:
         if header := _HEADER.match(sentence.words):
             self.stating, self.pending = kind_of(header[1]), None
             self.scope.forget_statements() if header[1] == "proof" else self.scope.heading(9)
-        if base := re.search(r"log\w*\b.{0,30}\b(?:to|in|are|is) (?:the )?base (2|two)\b", sentence.words):
-            self.log_base = base[1].replace("two", "2")
+        self.log_base = next((base for base, cue in cues.LOG_BASES.items() if sentence.has(cue)), self.log_base)
         facts = self._placed(
             facts_in(sentence, self.scope.random, in_theorem=(self.stating or self.scope.kind) == "theorem")
         )
@@ -140,9 +141,8 @@ class _Walk:
         self.inlines += [inline.tokens[0].at for inline in sentence.inlines]
         cases = {subject for fact in facts if fact.brief for subject in fact.subjects}
         turns = sentence.has(cues.ANOTHER_CASE)
-        self.scope.lapse(lambda old: old.brief and old.at < self.passage and (turns or bool(old.subjects & cases)))
+        self.scope.lapse(lambda old: old.brief and (turns or (old.at < self.passage and bool(old.subjects & cases))))
         if turns:
-            self.scope.lapse(lambda old: old.role == "condition" and old.at in self.last_conditions)
             self.scope.lapse(lambda old: self.case_start is not None and old.at >= self.case_start)
             self.case_start = min([fact.at for fact in facts], default=None)
         self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.has(cues.INTRODUCES) else None)
@@ -152,8 +152,14 @@ class _Walk:
         )
         if sentence.is_english or len(sentence.words) > 4 * len(sentence.inlines) + 30:
             self.is_english = sentence.is_english
-        self.solving = max(self.passage, sentence.at) if sentence.has(cues.SOLVING) else self.solving
+        self.scope.lapse(lambda old: self.prose.ends(old, sentence))
+        self.prose.sentences.append(sentence)
         self.before, self.pending = sentence, None
+
+    def finish_passage(self, next_case: int) -> None:
+        before = slice(self.prose.first_case, next_case)
+        self.cases[before] = self.prose.in_hindsight(self.cases[before], self.cases[next_case:])
+        self.prose = Passage(self.before, next_case)
 
     def _qualify(self, sentence: Sentence, facts: list[Fact]) -> None:
         """Let the sentence after a display bear on it."""
@@ -208,26 +214,22 @@ class _Walk:
             lead = "supposes" if following.role in ("implies", "iff") and not chain.role else lead
             lead = "goal" if chain.role == "if" else lead
             kind, is_implied = self.stating or self.scope.kind, chain.role in ("implies", "iff")
-            position = Position(lead, kind, self.is_english, 0, len(chain.signs), is_implied, self._asserts(lead))
+            position = Position(lead, kind, self.is_english, 0, len(chain.signs), is_implied, self.prose.is_asserting)
             cases, facts = read_links(
                 chain, usage, [*dict.fromkeys([*self.given, *self.scope.facts, *beside])], position
             )
+            cases = [replace(case, refutable="never") for case in cases] if self.prose.has(cues.LOOSELY) else cases
             if chain.role == "iff" and len(cases) == 1 and self.cases:
                 cases = [with_converse(cases[0], self.cases[-1], facts)]
             self.cases += [replace(with_own_reasons(case, reasons, parts), log_base=self.log_base) for case in cases]
             self.scope.add(self._placed([replace(fact, brief=fact.brief or is_one_case) for fact in facts]))
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side
-        is_lasting = self.before.has(cues.ASSUMES) and not self.before.has(cues.ONE_CASE)
-        self.last_conditions = {fact.at for inline in self.before.inlines for fact in inline.facts if not is_lasting}
+        self.finish_passage(first)
         self._skip(first)
         self._remember(block, first)
         self.scope.lapse(lambda old: old.brief and (old.node.signs == ("=",) or old.role == "statement"))
         self.pending, self.passage, self.stating = first, block.tokens[-1].at, ""
         self.before = Sentence(block.at)
-
-    def _asserts(self, lead: Lead) -> bool:
-        is_led = lead == "concludes" or self.before.has(cues.IDENTITY) or not self.before.words
-        return is_led and self.solving < self.passage
 
     def _cited(self, names: list[str]) -> list[Fact]:
         """The earlier displays that are given as reasons. A proof may not cite what it is to prove."""

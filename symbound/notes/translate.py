@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from symbound.notes.algebra import OUTCOME, Algebra, successor
-from symbound.notes.cast import PARAMETERS, averaged_over, own_draw
+from symbound.notes.cast import PARAMETERS, Actor, averaged_over, own_draw
 from symbound.notes.trees import bases, labels, name, renamed, show, symbols
 from symbound.read.meaning import Meaning
 from symbound.read.syntax import FormulaError, Node
@@ -23,7 +23,10 @@ class Translator(Algebra):
         actor = self.cast.actors[letter]
         if not self.cast.are_apart:
             return OUTCOME
-        title = f"law of {letter}"
+        alike = [
+            other for other, peer in self.cast.actors.items() if peer.joint == "iid" and _place(peer) == _place(actor)
+        ]
+        title = f"law of {' and '.join(alike) if actor.joint == 'iid' and actor.declaration else letter}"
         if not actor.is_sequence:
             return notation.draw(letter, n.FairSign() if actor.joint == "signs" else notation.law(title))
         if not actor.joint:
@@ -124,6 +127,10 @@ class Translator(Algebra):
 
     def surely(self, condition: Term) -> Term:
         return reduce(lambda inner, source: _bind(_always, source, inner), set(self._sources.values()), condition)
+
+
+def _place(actor: Actor) -> int | None:
+    return actor.declaration.at if actor.declaration else None
 
 
 def _always(point: n.Var, law: Term, condition: Term) -> Term:

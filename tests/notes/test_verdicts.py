@@ -59,6 +59,9 @@ ERRORS = {
     "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "R"),
     "independence that was stated": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$. By independence, \[ \Var\Big(\sum_{i=1}^n X_i\Big) = \sigma^2 \]", "R"),
     "covariance": (r"Let $X$ and $Y$ be random variables, not necessarily independent. Then \[ \Var(X+Y) = \Var(X)+\Var(Y)+\mathrm{Cov}(X,Y) \]", "R"),
+    "a count of independent draws": (r"An error $\epsilon\in(0,1)$ survives $m\ge 1$ independent draws with probability \[ (1-\epsilon)^m \le e^{-2\epsilon m} \]", "R"),
+    "sides that cross": (r"For $p,q\in(0,1)$ the divergence is \[ \frac{(p-q)^2}{q}+\frac{(p-q)^2}{1-q} = \frac{(p-q)^2}{p(1-p)} \]", "R"),
+    "a stated variance on one side": (r"Let $X$ have mean $\mu$ and variance $\sigma^2$. Then \[ \E[(cX-\mu)^2] = c\sigma^2+(1-c)^2\mu^2 \]", "R"),
 }  # fmt: skip
 
 RIGHT = {
@@ -88,6 +91,10 @@ RIGHT = {
     "a subclass": (r"Let $\mathcal G \subseteq \mathcal H$. Then \[ |\mathcal G| e^{-m} \le |\mathcal H| e^{-m} \]", "P"),
     "coordinates of a member": (r"\[ \sum_{a\in A} \frac{e^{a_1}+e^{-a_1}}{2} \le \sum_{a\in A} e^{a_1^2/2} \]", "P"),
     "a vector update": (r"Put $w' = w + yx$. Then \[ \langle w', u\rangle = \langle w,u\rangle + y\langle x,u\rangle \]", "P"),
+    "non-negative in one word": (r"For nonnegative $a$ and $b$, \[ \sqrt{ab} \le \frac{a+b}{2} \]", "P"),
+    "non-positive": (r"Let $a$ be a non-positive number. Then \[ 2a \le a \]", "P"),
+    "two of one law": (r"Let $X$ and $Y$ be i.i.d.\ with variance $\sigma^2$. Then \[ \E[X] = \E[Y] \]", "P"),
+    "binary logarithms": (r"All logarithms are binary. Then \[ \log 8 = 3 \]", "P"),
 }  # fmt: skip
 
 NO_CLAIMS = {
@@ -148,6 +155,24 @@ NO_CLAIMS = {
     "another field": (r"We work over the field with two elements. Then \[ (a+b)^2 = a^2+b^2 \]", "-"),
     "a constant that changes": (r"Here $C$ denotes an absolute constant. For $n\ge1$, \[ \frac{C}{\sqrt n}+\frac Cn \le \frac C{\sqrt n} \]", "-"),
     "the other regime": (r"Let $t, v > 0$. For small deviations, meaning $t \le v$, \[ t + v \le 2v. \] In the opposite regime, \[ t + v \le 2t \]", "P-"),
+    "a function is no factor": (r"Let $X$ be a bounded random variable. Then \[ f(\E[X]) \le \E[f(X)] \]", "-"),
+    "independent of a third": (r"Assume that $X$ is independent of $Z$ and that $Y$ is independent of $Z$. Then \[ \E[XY] = \E[X]\E[Y] \]", "-"),
+    "two independent groups": (r"Let $X$ and $U$ be independent random variables, and let $Y$ and $V$ be independent random variables. Then \[ \E[XY] = \E[X]\E[Y] \]", "-"),
+    "independent given a third": (r"The features $X$ and $Y$ are independent given $Z$. Then \[ \E[XY] = \E[X]\E[Y] \]", "-"),
+    "one of two alternatives": (r"Let $a, b > 0$. We know that $a \le 1$ or $b \le 1$. Hence \[ a + b \le 2 \]", "-"),
+    "for some index": (r"Suppose that $a_i \le 1$ for at least one $i$. Then \[ \sum_{i=1}^n a_i \le n \]", "-"),
+    "for the first index": (r"We have $a_t \le 1$ for $t=1$. Then \[ \sum_{t=1}^T a_t \le T \]", "-"),
+    "not to be assumed": (r"We may not assume that $a \ge b$. The gap is \[ |a - b| = a - b \]", "-"),
+    "an assumption dropped": (r"We assumed $0 \le x \le 1$. Today we drop that assumption. \[ x^2 \le x \]", "-"),
+    "a value that is changed": (r"Let $T \ge 1$. Choosing $\eta = 1/T$ gives \[ \eta T = 1. \] After halving the step, \[ 2\eta T = 1 \]", "P-"),
+    "a quiz": (r"Which of the following hold for positive $x, y$? \[ \ln(x+y) = \ln x + \ln y \] \[ \frac1{x+y} = \frac1x+\frac1y \]", "--"),
+    "disowned afterwards": (r"Let $a, b > 0$. Here is a formula: \[ \sqrt{a^2+b^2} = a+b. \] It looks good. Of course it is false.", "-"),
+    "without loss of generality": (r"Let $a, b \in \R$. Without loss of generality the first is larger. Then \[ \max(a,b) = a \]", "-"),
+    "weights that add up to one": (r"Call the chances of the two sides $p$ and $q$. The variance is \[ 1-(p-q)^2 = 4pq \]", "-"),
+    "another use of pi": (r"Let $\pi$ be the prior weight. In our example \[ 4\pi = 1 \]", "-"),
+    "solved in the next display": (r"This leaves \[ 2x^2 = x. \] Hence \[ x = \frac12 \]", "-."),
+    "a mixed number": (r"\[ 5\cdot\frac12 = 2\tfrac12 \]", "-"),
+    "a convention": (r"We use the convention \[ 0\log 0 = 0 \]", "S"),
 }  # fmt: skip
 
 

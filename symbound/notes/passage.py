@@ -1,0 +1,51 @@
+"""The prose between two displays, as far as it takes back what went before or weakens what comes next."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from symbound.notes import cues
+from symbound.notes.cases import Case
+from symbound.notes.facts import Fact
+from symbound.notes.prose import Sentence
+from symbound.notes.trees import labels, show
+
+
+@dataclass
+class Passage:
+    lead: Sentence  # the sentence that led to the display before it
+    first_case: int  # of that display
+    sentences: list[Sentence] = field(default_factory=list)
+
+    def has(self, cue: re.Pattern[str]) -> bool:
+        return any(sentence.has(cue) for sentence in self.sentences)
+
+    def ends(self, fact: Fact, sentence: Sentence) -> bool:
+        """Whether the next sentence may end a condition or a choice that was made just before."""
+        was_for_display = fact.at in self.lead.offsets
+        if fact.role == "definition":
+            return was_for_display and sentence.has(cues.ANOTHER_VALUE)
+        if sentence.has(cues.RETRACTS):
+            return fact.role == "condition" and any(fact.at in one.offsets for one in (*self.sentences[-1:], sentence))
+        is_lasting = self.lead.has(cues.ASSUMES) and not self.lead.has(cues.ONE_CASE)
+        return fact.role == "condition" and was_for_display and not is_lasting and sentence.has(cues.ANOTHER_CASE)
+
+    @property
+    def is_asserting(self) -> bool:
+        """Whether it leaves no room for the next display to be an equation to solve."""
+        return any(last.has(cues.IDENTITY) for last in self.sentences[-1:]) or not self.has(cues.SOLVING)
+
+    def in_hindsight(self, before: Sequence[Case], after: Sequence[Case] = ()) -> list[Case]:
+        """The cases of the display before it, now that the passage and the next display have been read."""
+        if any(sentence.has(cues.DISOWNS) for sentence in self.sentences[:2]):
+            return [replace(case, refutable="never") for case in before]
+        if len(before) == 1 and before[0].readings and after and after[0].readings:
+            relation, solution = before[0].readings[0], after[0].readings[0]
+            if show(solution.args[0]) in labels(relation):
+                if solution.signs == ("=",):
+                    return [replace(before[0], may_be_solved=True)]
+                if self.has(cues.SOLVING):
+                    return [replace(before[0], refutable="never")]
+        return list(before)
