@@ -30,6 +30,11 @@ ONE_CASE = _any("if, when, whenever, once, case, unless, otherwise, either, or")
 ANOTHER_CASE = _any("""
     otherwise, else, case, conversely, in general, other hand, instead, opposite, regime, remaining, contrary,
     (?:suppose|assume) now, now (?:suppose|assume)""")
+# A case that is only named, in the clause of its formula; or one that is set aside, anywhere after it
+EXCLUDES = _any("""
+    unless, except, impossible, cannot, neither, nor, even (?:if|when|for), equality, tight, fails?, false, violated,
+    usually, typically, often, trivial, vacuous, nothing to""")
+SETS_ASIDE = _any("trivial(?:ly)?, vacuous, nothing to, obvious, (?:are|is) done, (?:is|are) (?:clear|immediate|easy)")
 NOT_ASSUMED = re.compile(r"\b(?:not|cannot|never|would) (?:\w+ )?(?:assume|suppose|set|take|choose|pick)(?: that)? $")
 ANOTHER_VALUE = _any(
     r"halv\w+, doubl\w+, instead, replac\w+, rescal\w+, retun\w+, (?:better|new|different|other) choice"
@@ -39,7 +44,8 @@ RETRACTS = _any(r"""
     we (?:do not|don't)(?=\W*$| assume| require)""")
 NOT_ASSERTED = _any(r"""
     show, prove, claim, whether, want, wish, goal, need, would, might, not, false, e\.g, for (?:example|instance),
-    verify, event, probability that""")
+    verify, event, probability that, probability of(?= $),
+    (?:set|number|fraction) of (?:\S+ ){1,3}(?:with|such that|for which|where|satisfying)""")
 ONLY_PARTLY = re.compile(r",? (?:on average|in expectation|for (?:some|at least one|most|one) (?:index )?§)")
 AN_EQUATION = re.compile(
     r"\b(?:(?:method|iteration|algorithm) for|equation|solv(?:e|ing)|(?:root|solution)s? (?:of|to)) $"
@@ -76,7 +82,8 @@ HEDGES = _any(r"""
 # These reach every display up to the next one, however far before it they stand.
 LOOSELY = _any(r"""
     without loss, w\.?l\.?o\.?g, we (?:may|can) (?:\w+ )?(?:assume|take|suppose), relabel\w*, pretend\w*, heuristic\w*,
-    (?:first|second|higher|lower|leading).order(?! cond| optim), imagine, free to, homogene\w+, is it (?:\w+ )?true,
+    (?:first|second|higher|lower|leading).order(?! cond| optim),
+    imagine, free to (?:rescale|assume|normali[sz]e), homogene\w+, is it (?:\w+ )?true,
     would (?:give|imply|mean|yield),
     (?:students?|people|somebody|someone) (?:\w+ )?(?:writes?|thinks?|believes?|claims?)""")
 QUIZ = _any(r"""

@@ -302,10 +302,17 @@ def _ends_formula(row: list[Token], place: int, chain: Chain) -> bool:
         return standard(rest[0].text) not in ("+", "-", "*") and standard(side[-1].text) not in ("+", "-", "*")
     if row[place - 1].text == "," and is_digit(side[-1].text) and re.match(r"\d{3}(?!\d)", spell(rest)):
         return False  # as in 10,000
+    if row[place - 1].text == "," and _is_run(spell([*side, row[place - 1], *split(rest, *_GAPS)[0]])):
+        return False
     is_list = not chain.signs and not any(standard(token.text) in ("in", r"\sim", r"\iid") for token in side)
     if row[place - 1].text == ":":
         return chain.role == "condition"
     return not is_list or (chain.role == "condition" and spell(row[place : place + 1]) in _GAPS)
+
+
+def _is_run(text: str) -> bool:
+    """As in `1, 2, ..., n`."""
+    return bool(re.fullmatch(r"(\d+,)+(\\[lc]?dots|\.\.\.),[^,=<>]+,?", text))
 
 
 def _is_range(rest: list[Token]) -> bool:

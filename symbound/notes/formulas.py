@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from symbound.notes.display import DEFINES, OPENING, Chain, split, take_apart
+from symbound.notes.display import DEFINES, OPENING, Chain, Parts, depths, split, take_apart
 from symbound.notes.facts import Fact
 from symbound.notes.grammar import readings
 from symbound.notes.parsing import Usage
 from symbound.notes.runs import opaque
 from symbound.notes.trees import DOTS, TUPLE, chance, is_symbol, labels, name, number, pattern, relation, show, symbols
-from symbound.read.latex_tokens import standard
+from symbound.read.latex_tokens import spell, standard
 from symbound.read.syntax import RELATIONS, FormulaError, Node, Token, call
 
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
@@ -28,15 +28,44 @@ class Inline:
 
 def read_inline(tokens: Sequence[Token], usage: Usage) -> Inline:
     result = Inline(tokens=tokens)
-    chains = take_apart(tokens).chains
-    if any(chain.role in ("implies", "iff", "if") for chain in chains):
+    parts = take_apart(tokens)
+    if any(chain.role in ("implies", "iff", "if") for chain in parts.chains):
         return result
-    for chain in chains:
+    for chain in parts.chains:
         read_chain(chain, usage, result)
+    if _is_not_simply_true(tokens, parts):
+        return Inline(result.items, [one for fact in result.facts for one in _unsaid(fact)], tokens)
+    result.facts += _shared_ends(result.facts)
     for member, limits in map(general, result.items):
         if limits and limits[1].kind == "name" and member.kind == "name":
             result.facts.append(Fact("integer", limits[1], tokens[0].at, loose=True))
     return result
+
+
+def _is_not_simply_true(tokens: Sequence[Token], parts: Parts) -> bool:
+    """Whether its relations are alternatives, hold for some index only, or list values as `x = 1, 2, 3` does."""
+    has_choice = any(token.text in (r"\exists", r"\lor", r"\vee") for token, depth in depths(tokens) if not depth)
+    has_words = any(re.search(r"\b(or|if|unless|otherwise|some)\b", spell(remark)) for remark in parts.remarks)
+    is_list = re.search(r"=-?[\d.]+,-?\d(?!.*(\\[lc]?dots|\.\.\.),.)[^=<>]*$", spell(tokens))
+    return has_choice or has_words or bool(is_list and not re.search(r"\\(le|ge|in)", is_list[0]))
+
+
+def _unsaid(fact: Fact) -> list[Fact]:
+    return [Fact("unread", part, fact.at) for part in symbols(fact.node) if labels(part)]
+
+
+def _shared_ends(facts: Sequence[Fact]) -> list[Fact]:
+    """`0 < a, b < 1` puts both letters between both ends."""
+    if len(facts) != 2 or any(fact.node.signs not in (("<",), ("<=",)) for fact in facts):
+        return []
+    (low, first), (second, high) = (fact.node.args for fact in facts)
+    if labels(low, high) or not (first.kind == second.kind == "name" and first != second):
+        return []
+    lower, upper = facts
+    return [
+        replace(lower, node=replace(lower.node, args=(low, second))),
+        replace(upper, node=replace(upper.node, args=(first, high))),
+    ]
 
 
 def read_chain(chain: Chain, usage: Usage, result: Inline) -> None:
@@ -75,7 +104,8 @@ def read_chain(chain: Chain, usage: Usage, result: Inline) -> None:
 
 def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> list[Fact]:
     (sign, at), (left, right), written = chain.signs[place], sides[place : place + 2], chain.sides[place : place + 2]
-    if left and right and sign in (*RELATIONS, DEFINES, "=:"):
+    is_assignment = sign in ("=", DEFINES) and left and right and is_symbol(left[0]) and left[0] in symbols(right[0])
+    if left and right and sign in (*RELATIONS, DEFINES, "=:") and not is_assignment:
         if len(left) + len(right) > 2:
             return [with_readings([state(one, sign, other, at) for one in left for other in right])]
         return [state(one, sign, other, at) for one in _general(left[0]) for other in _general(right[0])]
@@ -180,7 +210,7 @@ def about(subject: Node, template: Node, place: int, at: int) -> Iterator[Fact]:
 def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
     if limits := _limits(among):
         yield from _between(value, *limits, at)
-    elif among.kind == "set" and not labels(among) and all(arg.kind != "opaque" for arg in among.args):
+    elif among.kind == "set" and not labels(among) and all(arg.kind not in ("opaque", "dots") for arg in among.args):
         options = tuple(relation(value, "=", option) for option in among.args)
         yield Fact("condition", Node("or", options), at)
     elif found := _NUMBER_SETS.fullmatch(show(among).replace("\\", "")):
@@ -191,7 +221,7 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
     elif among.kind == "power" and _NUMBER_SETS.match(show(among.args[0])):
         yield Fact("vector", value, at)
     else:
-        yield Fact("unread", value, at)
+        yield from (Fact("unread", part, at) for part in (value.args if value.kind == "list" else [value]))
         if among.kind == "name":
             yield from (Fact("set", among, at), Fact("condition", Node("in", (value, among)), at))
 
@@ -214,8 +244,8 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
 def _moments(title: str, parameters: Sequence[Node]) -> Sequence[Node]:
     """The mean and variance of a named law, where all authors mean the same by its parameters."""
     match parameters:
-        case [_, _] if title in ("N", "N_cal", "Normal"):
-            return parameters
+        case [mean, spread] if title in ("N", "N_cal", "Normal"):
+            return [mean] if spread.kind == "name" else parameters  # a lone letter may be the standard deviation
         case [count, bias] if re.fullmatch("Bin(om(ial)?)?", title):
             rest = Node("terms", (number(1), bias), signs=("-",))
             return [

@@ -57,6 +57,13 @@ class NotesParser(OperatorParser):
             node = run("factors", [node, name(self.take())], "*")
         if self._is_transposed(node):
             return self._transposed(node)
+        ahead = spell(self.tokens[self.place : self.place + 6])
+        if self.peek(-1) in (")", "]") and (mark := re.match(r"_(\+|\{\+\})", ahead)):
+            self.place += len(mark[0])
+            node = call("max", node, number(0), at=node.at)
+        if node.kind == "number" and (scale := re.match(r"e-(\d+)", ahead)) and not self.choose(("1e-3", self.at)):
+            self.place += len(scale[0])
+            return run("factors", [node, Node("power", (number(10), number(-int(scale[1]))))], "*")
         return super().postfix(node)
 
     def _is_transposed(self, node: Node) -> bool:

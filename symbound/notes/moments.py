@@ -1,6 +1,7 @@
 """Lemmas on first and second moments, which notes use without naming them."""
 
 from symbound.lemmas import independent_pair, marginal
+from symbound.lemmas.samples import integrable_marginal
 from symbound.tactics.script import Proof, lemma
 from symbound.terms.nodes import Eq, If
 from symbound.terms.notation import (
@@ -35,6 +36,16 @@ def mean_of_sum(step: Proof) -> None:
         step.by(marginal(f=f(i), k=i))
     step.eq(total[i](E[S](f(i, S[i]))))
     step.eq(total[i](mean_i), by=each)
+
+
+@lemma(integrable[S](total[i](f(i, S[i])) ** 2), given=[forall[i](integrable[x](f(i, x) ** 2))])
+def sum_has_variance(step: Proof) -> None:
+    """a sum of variables with variances has a variance."""
+    squared = fn[x](f(i, x) ** 2)
+    with step.claim(forall[i](integrable[S](f(i, S[i]) ** 2))):
+        step.by(integrable_marginal(f=squared, k=i))
+    step.have(forall[i](forall[j](integrable[S](f(i, S[i]) * f(j, S[j])))))
+    step.have(integrable[S](total[i](total[j](f(i, S[i]) * f(j, S[j])))))
 
 
 @lemma(

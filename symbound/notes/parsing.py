@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from symbound.notes.display import CLOSING, OPENING
 from symbound.notes.runs import closed, extended, opaque, with_spans, without_dots
+from symbound.notes.trees import number
 from symbound.read.latex import LatexParser
 from symbound.read.syntax import FormulaError, Node, Token, run
 
@@ -91,7 +92,10 @@ class ListParser(LatexParser):
                 return super().membership(value)
             except FormulaError:
                 self.place = start
-        return Node("in", (value, self.term()), at=value.at)
+        is_count, among = self.peek() == "[", self.term()
+        if is_count and self.peek(-1) == "]" and among.kind in ("name", "number", "terms"):  # [n] is 1, ..., n
+            among = Node("set", (Node("span", (number(1), among)),), at=among.at)
+        return Node("in", (value, among), at=value.at)
 
     # Runs
 

@@ -15,7 +15,7 @@ from symbound.notes import cues
 from symbound.notes.context import INDICES
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.formulas import Inline
-from symbound.notes.trees import labels, show
+from symbound.notes.trees import labels, show, symbols
 from symbound.read.syntax import Node
 
 Lead = Literal["", "concludes", "supposes", "goal", "hedged"]
@@ -80,6 +80,13 @@ class Sentence:
     def items(self, text: str) -> list[Node]:
         return [item for inline in self.slots(text) for item in inline.items]
 
+    def _is_excluded(self, slot: re.Match[str], *, is_case: bool) -> bool:
+        """Whether a formula names a case that the text does not go on with."""
+        before, after = re.split("[,;:(]", self.words[: slot.start()])[-1], self.words[slot.end() :]
+        if _last(cues.EXCLUDES, before) > _last(cues.ASSUMES, re.sub(r"\bwith\b", "    ", before)):
+            return True
+        return is_case and bool(cues.SETS_ASIDE.search(after.partition("§")[0]))
+
     def _is_partial(self, slot: re.Match[str]) -> bool:
         """Whether a formula is one of two alternatives, or is said only on average or of one index."""
         before, after = self.words[: slot.start()], self.words[slot.end() :]
@@ -108,9 +115,11 @@ class Sentence:
                     yield fact
                 elif is_mentioned or (is_concluded and not (is_aside and fact.node.args[0].kind == "name")):
                     continue
+                elif self._is_excluded(found, is_case=one_case > assumed):
+                    yield from (Fact("unread", part, fact.at) for part in symbols(fact.node))
                 elif fact.role == "condition" and self._is_partial(found):
                     yield replace(fact, role="doubt")
-                elif denied > max(assumed, one_case) and not is_range:
+                elif denied and denied >= max(assumed, one_case) and not is_range:
                     yield from (Fact("unread", side, fact.at) for side in fact.node.args if side.kind == "name")
                 else:
                     is_brief = one_case > assumed or (is_aside and not labels(fact.node.args[1]))

@@ -25,7 +25,7 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import subterms, unfold_all, variables
-from symbound.terms.notation import E, P, draw, fn, forall, index, norm, total
+from symbound.terms.notation import E, P, draw, fn, forall, index, integrable, norm, total
 from symbound.terms.substitution import fresh, replace, substitute
 
 Theorems = Callable[[str], Usable]  # the catalogue's, by name
@@ -193,6 +193,7 @@ class Textbook:
             yield n.Eq(E[sample](whole), total[i](each)), moments.mean_of_sum(**values)
             spread = total[i](E[x](summand**2) - each**2)
             if squares:
+                yield integrable[sample](whole**2), moments.sum_has_variance(**values)
                 yield n.Eq(E[sample](whole**2), total[i](each) ** 2 + spread), moments.square_of_sum(**values)
         if squares and self._ends(x.over or law, i) == (n.ZERO, n.ONE):
             yield from _termwise(i, E[x](x**2), E[x](x))  # true of bits
@@ -210,8 +211,13 @@ class Textbook:
         value, level = event.left.arg, event.right
         rare = P[x, law](abs(value) >= level)
         yield (mean <= rare if isinstance(event, n.Ge | n.Gt) else mean >= 1 - rare), ()
-        yield rare <= E[x, law](value**2) / level**2, moments.chebyshev(V=fn[x](value), t=level, law=law)
         yield from self._sums(mean.law) if isinstance(mean.law, n.Independent) else ()
+        yield rare <= E[x, law](value**2) / level**2, moments.chebyshev(V=fn[x](value), t=level, law=law)
+        # The bound may be written as a variance, about a mean that is yet to be shown equal to the event's centre.
+        for other in (part for part in subterms(self.claim) if isinstance(part, n.Expect) and part.law is law):
+            if isinstance(other.body, n.Pow) and isinstance(centred := other.body.left, n.Sub) and other.var is x:
+                yield forall[x, law](n.Eq(centred, value)), ()
+                yield n.Eq(other, E[x, law](value**2)), _THE_LAST
 
     def _bounded(self, mean: n.Expect) -> Iterator[Suggestion]:
         """Hoeffding's lemma, for the exponential of one bounded variable."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, expectation, logic, supremum
 from symbound.kernel.normal import normal, polynomial
-from symbound.kernel.polynomial import to_term
+from symbound.kernel.polynomial import Monomial, to_term
 from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, follows, hence
 from symbound.tactics.instances import saturated
@@ -151,6 +151,12 @@ def _fixed_parts(term: Term, varying: frozenset[n.Var]) -> Iterator[Term]:
 
 def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
     z, _, body = opened(goal, context.variables)
+    # A square whose expansion has a known variance in it is seldom bounded, and finding that out is slow.
+    monomials = polynomial(goal.body) if isinstance(body, n.Pow) else {}
+    parts = [n.Integrable(goal.var, goal.law, to_term({_varying(goal, one): n.ONE.value})) for one in monomials]
+    is_expanded = len(parts) > 1 and any(normal(part) in context.facts for part in parts)
+    if is_expanded and (theorem := _by_linearity(search, context, goal, hints)):
+        return theorem
     if bound := is_bounded(search, context, [(z, class_of(goal))], body):
         return apply(expectation.integrable_if_bounded(goal), bound)
     inner = context.knowing(theorem for _, theorem in search.with_hints(context, goal, hints))
@@ -187,11 +193,15 @@ def _with_cases_settled(search: Search, context: Context, goal: n.Integrable, hi
     return None
 
 
+def _varying(goal: n.Integrable, monomial: Monomial) -> Monomial:
+    return tuple(factor for factor in monomial if goal.var in factor[0].free)
+
+
 def _separated(goal: n.Integrable) -> Term:
     """The body multiplied out, each summand a fixed factor times a varying one."""
     summands = []
     for monomial, weight in polynomial(goal.body).items():
-        varying = tuple(factor for factor in monomial if goal.var in factor[0].free)
+        varying = _varying(goal, monomial)
         fixed = tuple(factor for factor in monomial if factor not in varying)
         summands.append((to_term({fixed: weight}), to_term({varying: n.ONE.value})))
     return weighted_sum(summands)

@@ -94,6 +94,10 @@ RIGHT = {
     "non-negative in one word": (r"For nonnegative $a$ and $b$, \[ \sqrt{ab} \le \frac{a+b}{2} \]", "P"),
     "non-positive": (r"Let $a$ be a non-positive number. Then \[ 2a \le a \]", "P"),
     "two of one law": (r"Let $X$ and $Y$ be i.i.d.\ with variance $\sigma^2$. Then \[ \E[X] = \E[Y] \]", "P"),
+    "an index in brackets": (r"\[ \sum_{i \in [n]} (a_i + 1) = n + \sum_{i=1}^n a_i \]", "P"),
+    "positive parts": (r"\[ (x-y)_+ - [y-x]_{+} = x - y \]", "P"),
+    "chebyshev for a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with mean $\mu$ and variance $\sigma^2$, and let $\bar X = \frac1n\sum_{i=1}^n X_i$. For $t>0$, \[ \Pr(|\bar X-\mu|\ge t) \le \frac{\Var(\bar X)}{t^2} \]", "P"),
+    "the weak law": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with mean $\mu$ and variance $\sigma^2$. For $t>0$, \[ \Pr\Big(\Big|\frac1n\sum_{i=1}^n X_i-\mu\Big|\ge t\Big) \le \frac{\sigma^2}{nt^2} \]", "P"),
     "binary logarithms": (r"All logarithms are binary. Then \[ \log 8 = 3 \]", "P"),
 }  # fmt: skip
 
