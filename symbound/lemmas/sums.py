@@ -51,6 +51,16 @@ def product_nonnegative(step: Proof) -> None:
     step.induct(high, start=low - 1)
 
 
+h = sequence("h")
+
+
+@lemma(forall[high](forall[i](between(0, f[i], h[i])) >> between(0, product[i](f[i]), product[i](h[i]))))
+def product_monotone(step: Proof) -> None:
+    """a product of non-negative factors grows with each of them."""
+    step.induct(high, start=low - 1)
+    step.have(between(0, product[i, low, high - 1](f[i]), product[i, low, high - 1](h[i])))
+
+
 @lemma(forall[high](forall[i](Eq(f[i], 1)) >> Eq(product[i](f[i]), 1)))
 def product_of_ones(step: Proof) -> None:
     """a product of ones is one."""

@@ -200,7 +200,22 @@ def instances(step: Node, facts: Sequence[Fact]) -> list[Fact]:
             if values and part != shapes[0] and not labels(*values.values()) & indices:
                 node = _filled(fact.node, values)
                 found[node] = replace(fact, node=node, wording="", origin=f"an instance of {fact.origin}")
-    return list(found.values())
+    return [*found.values(), *_at_members(wanted, facts)]
+
+
+def _at_members(wanted: Sequence[Node], facts: Sequence[Fact]) -> Iterator[Fact]:
+    """What is assumed for every h, at the members of its class that the step names after it, such as h*."""
+    ranged = {show(fact.node.args[0]) for fact in facts if fact.universal and fact.node.kind == "in"}
+    members = dict.fromkeys(
+        arg for part in wanted if part.kind == "apply" for arg in part.args[1:] if arg.kind == "name"
+    )
+    for fact in facts:
+        is_general = fact.role == "condition" and fact.universal and fact.node.kind == "chain"
+        for letter in sorted(ranged & fact.labels) if is_general else ():
+            for member in members:
+                if show(member) not in fact.labels and member.text.partition("_")[0].rstrip("'") == letter:
+                    node = _filled(fact.node, {letter: member})
+                    yield replace(fact, node=node, wording="", origin=f"an instance of {fact.origin}")
 
 
 def generalised(fact: Fact, step: Node, limits: dict[str, tuple[Node, Node]]) -> Node:

@@ -1,8 +1,11 @@
 """Lemmas on first and second moments, which notes use without naming them."""
 
+from collections.abc import Callable
+
 from symbound.lemmas import independent_pair, marginal
 from symbound.lemmas.samples import integrable_marginal
 from symbound.tactics.script import Proof, lemma
+from symbound.terms import Term
 from symbound.terms.nodes import Eq, If
 from symbound.terms.notation import (
     E,
@@ -80,3 +83,36 @@ def chebyshev(step: Proof) -> None:
     """Chebyshev's inequality."""
     step.le(E[z](V(z) ** 2 / t**2))
     step.eq(E[z](V(z) ** 2) / t**2)
+
+
+def _by_discriminant(step: Proof, average: Callable[[Term], Term], first: Term, second: Term) -> None:
+    """The average of (first + t second)^2 is a parabola in t that never goes below zero."""
+    a, b, c = average(second**2), average(first * second), average(first**2)
+    with step.claim(forall[t](a * t**2 + 2 * b * t + c >= 0)) as parabola:
+        step.eq(average((first + t * second) ** 2))
+        step.ge(0)
+    step.have((a >= 0) & (c >= 0))
+    step.by(parabola(-b / a), parabola(-(c + 1) / b))
+
+
+W = function("W", z.sort, REAL)
+
+
+@lemma(
+    E[z](V(z) * W(z)) ** 2 <= E[z](V(z) ** 2) * E[z](W(z) ** 2),
+    given=[integrable[z](V(z) ** 2), integrable[z](W(z) ** 2)],
+)
+def cauchy_schwarz_for_means(step: Proof) -> None:
+    """the Cauchy-Schwarz inequality."""
+    step.have(integrable[z](V(z) * W(z)))
+    _by_discriminant(step, E[z], V(z), W(z))
+
+
+low, u, v = integer("low"), sequence("u"), sequence("v")
+over = total[i, low, m]
+
+
+@lemma(over(u[i] * v[i]) ** 2 <= over(u[i] ** 2) * over(v[i] ** 2))
+def cauchy_schwarz_for_sums(step: Proof) -> None:
+    """the Cauchy-Schwarz inequality."""
+    _by_discriminant(step, over, u[i], v[i])

@@ -10,26 +10,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
 
-from symbound import lemmas
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
-from symbound.lemmas import convexity
 from symbound.notes import moments
+from symbound.notes.inequalities import Suggestion, cauchy_schwarz, exponent_of, jensen, maxima, products
 from symbound.prover.general import new_search, with_definedness
 from symbound.tactics.context import Context
-from symbound.tactics.hints import By, Fact, Usable, as_hints
+from symbound.tactics.hints import Fact, Usable, as_hints
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import subterms, unfold_all, variables
-from symbound.terms.notation import E, P, draw, fn, forall, index, integrable, norm, total
+from symbound.terms.notation import E, P, draw, fn, forall, index, integrable, total
 from symbound.terms.substitution import fresh, replace, substitute
 
 Theorems = Callable[[str], Usable]  # the catalogue's, by name
-Suggestion = tuple[Term, By]
 
 _THE_LAST = Fact()  # stands for the suggestion before, if that was proved
 _MOST_SUGGESTIONS = 14
@@ -70,16 +67,16 @@ class Textbook:
         parts = [part for part in subterms(unfold_all(self.claim)) if part.free <= self.claim.free]
         means = [part for part in parts if isinstance(part, n.Expect)]
         has_events = any(_event(mean) is not None for mean in means)
-        is_exponential = any(_exponent(part) is not None for part in parts)
+        is_exponential = any(exponent_of(part) is not None for part in parts)
         kinds = [self._union, *([self._tails, self._bounded] if is_exponential else [self._chebyshev])]
         kinds = [] if isinstance(self.claim, n.Eq) else kinds
-        kinds += [] if has_events or not kinds else [_jensen, self._variance]
+        kinds += [] if has_events or not kinds else [jensen, self._variance]
         ways = [partial(kind, mean) for mean in means for kind in kinds]
         is_quadratic = any(map(_is_quadratic, means)) or any(
             isinstance(part, n.Sum) and isinstance(part.body, n.Sum) for part in parts
         )
         ways += [partial(self._sums, law, squares=is_quadratic) for law in _samples(self.claim) if not has_events]
-        ways += [partial(_others, parts)]
+        ways += [partial(way, parts) for way in (cauchy_schwarz, maxima, products)]
         for fold in (part for part in parts if isinstance(part, n.Fold)):
             inner = [part for part in subterms(fold.body) if isinstance(part, n.Expect) and part.free <= fold.body.free]
             ways += [partial(_for_each, fold, kind, mean) for mean in inner for kind in kinds if mean not in means]
@@ -221,7 +218,7 @@ class Textbook:
 
     def _bounded(self, mean: n.Expect) -> Iterator[Suggestion]:
         """Hoeffding's lemma, for the exponential of one bounded variable."""
-        expect, x, exponent = E[mean.var, mean.law], mean.var, _exponent(mean.body)
+        expect, x, exponent = E[mean.var, mean.law], mean.var, exponent_of(mean.body)
         ends = self._ends(mean.law, _index_of(mean.law))
         if exponent is not None and ends and self.theorems:
             rate = normal(substitute(exponent, {x: n.ONE}) - substitute(exponent, {x: n.ZERO}))
@@ -254,11 +251,6 @@ def _index_of(law: Term) -> Term:
     return law.arg if isinstance(law, n.App) else n.ONE
 
 
-def _exponent(term: Term) -> Term | None:
-    is_exponential = isinstance(term, n.Exp) or (isinstance(term, n.Pow) and term.left is n.Euler())
-    return term.args[-1] if is_exponential else None
-
-
 def _is_quadratic(mean: n.Expect) -> bool:
     squares = (part for part in subterms(mean.body) if isinstance(part, n.Pow) and part.right is n.Num(2))
     products = (
@@ -271,57 +263,3 @@ def _is_quadratic(mean: n.Expect) -> bool:
 
 def _samples(claim: Term) -> list[n.Independent]:
     return [part for part in subterms(unfold_all(claim)) if isinstance(part, n.Independent)]
-
-
-def _jensen(mean: n.Expect) -> Iterator[Suggestion]:
-    expect, body, value_of = E[mean.var, mean.law], mean.body, fn[mean.var]
-    if (exponent := _exponent(body)) is not None:
-        yield n.Exp(expect(exponent)) <= mean, lemmas.jensen_exp(X=value_of(exponent), D=mean.law)
-    elif isinstance(body, n.Sqrt):
-        yield mean <= n.Sqrt(expect(body.arg)), lemmas.jensen_sqrt(X=value_of(body.arg), D=mean.law)
-    elif isinstance(body, n.Log):
-        yield expect(body.arg) > 0, ()
-        yield mean <= n.Log(expect(body.arg)), convexity.jensen_log(X=value_of(body.arg), D=mean.law)
-    elif isinstance(body, n.Abs):
-        yield n.Eq(expect(body**2), expect(body.arg**2)), ()
-        yield mean**2 <= expect(body**2), convexity.jensen_square(X=value_of(body), D=mean.law)
-        yield mean >= abs(expect(body.arg)), ()
-    elif isinstance(body, n.Pow) and body.right is n.Num(2) and not body.height:
-        yield expect(body.left) ** 2 <= mean, convexity.jensen_square(X=value_of(body.left), D=mean.law)
-
-
-def _as_product(term: Term) -> n.Product | None:
-    """A product as it is, and the exponential of a multiple of a sum as one."""
-    match term, _exponent(term):
-        case n.Product(), _:
-            return term
-        case _, n.Sum(i, low, high, body):
-            return n.Product(i, low, high, n.Exp(body))
-        case _, n.Mul(factor, n.Sum(i, low, high, body)) if i not in factor.free:
-            return n.Product(i, low, high, n.Exp(factor * body))
-    return None
-
-
-def _others(parts: Sequence[Term]) -> Iterator[Suggestion]:
-    inners = [part for part in parts if isinstance(part, n.Inner)]
-    vectors = list(dict.fromkeys(arg for inner in inners for arg in inner.args))
-    for u, v in list(combinations(vectors, 2))[:6]:
-        yield abs(n.Inner(u, v)) <= norm(u) * norm(v), lemmas.cauchy_schwarz(u=u, v=v)
-    for part in parts:
-        if isinstance(part, n.Product) and (exponent := _exponent(part.body)) is not None:
-            yield (
-                n.Eq(n.Exp(n.Sum(part.var, part.low, part.high, exponent)), part),
-                lemmas.exp_of_sum(part.high, f=fn[part.var](exponent), low=part.low),
-            )
-        if isinstance(part, n.Expect) and isinstance(part.law, n.Independent) and (fold := _as_product(part.body)):
-            if fold is not part.body:
-                by = lemmas.exp_of_sum(fold.high, f=fn[fold.var](fold.body.args[0]), low=fold.low)
-                yield forall[part.var, part.law](n.Eq(part.body, fold)), by
-                yield n.Eq(part, E[part.var, part.law](fold)), ()
-                part = E[part.var, part.law](fold)
-            x = draw("x", part.law.laws.body if isinstance(part.law.laws, n.Lambda) else part.law.laws[fold.var])
-            factor = replace(fold.body, {part.var[fold.var]: x})
-            yield (
-                n.Eq(part, fold.rebuild(*fold.args[:-1], E[x](factor))),
-                lemmas.independent_product(f=fn[fold.var](fn[x](factor))),
-            )

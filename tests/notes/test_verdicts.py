@@ -98,6 +98,13 @@ RIGHT = {
     "positive parts": (r"\[ (x-y)_+ - [y-x]_{+} = x - y \]", "P"),
     "chebyshev for a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with mean $\mu$ and variance $\sigma^2$, and let $\bar X = \frac1n\sum_{i=1}^n X_i$. For $t>0$, \[ \Pr(|\bar X-\mu|\ge t) \le \frac{\Var(\bar X)}{t^2} \]", "P"),
     "the weak law": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with mean $\mu$ and variance $\sigma^2$. For $t>0$, \[ \Pr\Big(\Big|\frac1n\sum_{i=1}^n X_i-\mu\Big|\ge t\Big) \le \frac{\sigma^2}{nt^2} \]", "P"),
+    "cauchy-schwarz for means": (r"Let $X$ and $Y$ be random variables. \[ \E[XY]^2 \le \E[X^2]\E[Y^2] \]", "P"),
+    "cauchy-schwarz for sums": (r"\[ \Big(\sum_{i=1}^n a_ib_i\Big)^2 \le \Big(\sum_{i=1}^n a_i^2\Big) \Big(\sum_{i=1}^n b_i^2\Big) \]", "P"),
+    "a sum of roots": (r"Let $n_i \ge 0$. \[ \sum_{i=1}^K \sqrt{n_i} \le \sqrt{K\sum_{i=1}^K n_i} \]", "P"),
+    "a maximum below a sum": (r"\[ \max_{1\le i\le n} e^{a_i} \le \sum_{i=1}^n e^{a_i} \]", "P"),
+    "for every member": (r"Suppose $|A(h) - B(h)| \le \epsilon$ for all $h \in H$. Then \[ B(\hat h) \le A(\hat h) + \epsilon \]", "P"),
+    "signs are sub-gaussian": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. \[ \E e^{\lambda \sum_{i=1}^n \sigma_i a_i} = \prod_{i=1}^n \cosh(\lambda a_i) \le e^{\lambda^2 \sum_{i=1}^n a_i^2/2} \]", "PP"),
+    "a mean maximum below a sum": (r"\[ \E \max_{1\le i\le n} e^{X_i} \le \sum_{i=1}^n \E e^{X_i} \]", "P"),
     "binary logarithms": (r"All logarithms are binary. Then \[ \log 8 = 3 \]", "P"),
 }  # fmt: skip
 
