@@ -7,7 +7,8 @@ from typing import cast
 
 from symbound.kernel import Theorem, calculus, logic, reals
 from symbound.kernel.enclosure import positive_on_box
-from symbound.lemmas.scalar_steps import HOLE, apply, follows, lemma, once, with_witness
+from symbound.lemmas.scalar_steps import HOLE, lemma, once, with_witness
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts
@@ -30,7 +31,7 @@ def _equal_under(function: type[Term], a: Term, b: Term) -> Theorem:
 
 @lemma("exp is positive")
 def exp_positive(a: Term) -> Theorem:
-    return follows(Exp(a) > 0, reals.exp_of_sum(a / 2, a / 2), reals.exp_of_sum(a, -a))
+    return hence(Exp(a) > 0, reals.exp_of_sum(a / 2, a / 2), reals.exp_of_sum(a, -a))
 
 
 @lemma("exp(a + b) = exp(a) exp(b)")
@@ -40,27 +41,27 @@ def exp_product(a: Term, b: Term) -> Theorem:
 
 @lemma("exp(a + b) = exp(a) exp(b)")
 def exp_inverse(a: Term) -> Theorem:
-    return follows(Eq(1 / Exp(a), Exp(-a)), reals.exp_of_sum(a, -a))
+    return hence(Eq(1 / Exp(a), Exp(-a)), reals.exp_of_sum(a, -a))
 
 
 @lemma("exp(a + b) = exp(a) exp(b)")
 def exp_root(a: Term) -> Theorem:
-    return follows(Eq(Sqrt(Exp(a)), Exp(a / 2)), reals.exp_of_sum(a / 2, a / 2), exp_positive(a / 2))
+    return hence(Eq(Sqrt(Exp(a)), Exp(a / 2)), reals.exp_of_sum(a / 2, a / 2), exp_positive(a / 2))
 
 
 @lemma("exp lies above its tangents")
 def exp_tangent(a: Term, b: Term) -> Theorem:
     tangent, gap = Exp(b) * (1 + a - b), a - b
     halves = reals.exp_of_sum(gap / 2, gap / 2), reals.exp_above_tangent(gap / 2), exp_positive(gap / 2)
-    strictly = follows((Exp(gap) >= 1 + gap) & (Ne(gap, 0) >> (Exp(gap) > 1 + gap)), *halves)
+    strictly = hence((Exp(gap) >= 1 + gap) & (Ne(gap, 0) >> (Exp(gap) > 1 + gap)), *halves)
     claim = (Exp(a) >= tangent) & (Ne(a, b) >> (Exp(a) > tangent))
-    return follows(claim, strictly, reals.exp_of_sum(b, gap), exp_positive(b))
+    return hence(claim, strictly, reals.exp_of_sum(b, gap), exp_positive(b))
 
 
 @lemma("exp is increasing")
 def exp_increasing(a: Term, b: Term) -> Theorem:
     premises = exp_tangent(a, b), exp_tangent(b, a), exp_positive(a), exp_positive(b)
-    return follows(_same_order(a, b, Exp(a), Exp(b)), *premises)
+    return hence(_same_order(a, b, Exp(a), Exp(b)), *premises)
 
 
 # The logarithm
@@ -68,55 +69,55 @@ def exp_increasing(a: Term, b: Term) -> Theorem:
 
 @lemma("log inverts exp")
 def log_of_exp(a: Term) -> Theorem:
-    return follows(Eq(Log(Exp(a)), a), reals.exp_of_log(Exp(a)), exp_positive(a), exp_increasing(Log(Exp(a)), a))
+    return hence(Eq(Log(Exp(a)), a), reals.exp_of_log(Exp(a)), exp_positive(a), exp_increasing(Log(Exp(a)), a))
 
 
 @lemma("log inverts exp")
 def exp_against_log(a: Term, x: Term) -> Theorem:
-    return follows((x > 0) >> _same_order(a, Log(x), Exp(a), x), reals.exp_of_log(x), exp_increasing(a, Log(x)))
+    return hence((x > 0) >> _same_order(a, Log(x), Exp(a), x), reals.exp_of_log(x), exp_increasing(a, Log(x)))
 
 
 @lemma("log is increasing")
 def log_increasing(x: Term, y: Term) -> Theorem:
     claim = ((x > 0) & (y > 0)) >> _same_order(x, y, Log(x), Log(y))
-    return follows(claim, reals.exp_of_log(x), exp_against_log(Log(x), y))
+    return hence(claim, reals.exp_of_log(x), exp_against_log(Log(x), y))
 
 
 @lemma("log lies below its tangents")
 def log_tangent(x: Term, y: Term) -> Theorem:
     rise = y * (Log(x) - Log(y))
     claim = ((x > 0) & (y > 0)) >> ((rise <= x - y) & (Ne(x, y) >> (rise < x - y)))
-    return follows(claim, exp_tangent(Log(x), Log(y)), reals.exp_of_log(x), reals.exp_of_log(y), log_increasing(x, y))
+    return hence(claim, exp_tangent(Log(x), Log(y)), reals.exp_of_log(x), reals.exp_of_log(y), log_increasing(x, y))
 
 
 @lemma("the log of a product is the sum of the logs")
 def log_of_factor(x: Term, c: Term, y: Term) -> Theorem:
     """Splits x**c off a positive product."""
     a, whole = c * Log(x), x**c * y
-    positive = follows(((x > 0) & (whole > 0)) >> (y > 0), reals.power_of_positive(x, c), exp_positive(a))
+    positive = hence(((x > 0) & (whole > 0)) >> (y > 0), reals.power_of_positive(x, c), exp_positive(a))
     premises = reals.power_of_positive(x, c), reals.exp_of_log(y), reals.exp_of_sum(a, Log(y))
     claim = ((x > 0) & (whole > 0)) >> ((y > 0) & Eq(Log(whole), a + Log(y)))
-    return follows(claim, positive, *premises, exp_against_log(a + Log(y), whole))
+    return hence(claim, positive, *premises, exp_against_log(a + Log(y), whole))
 
 
 @lemma("log(sqrt(x)) = log(x)/2")
 def log_of_root(x: Term) -> Theorem:
     square = _equal_under(Log, Sqrt(x) ** 2, x)
-    return follows((x > 0) >> Eq(Log(Sqrt(x)), Log(x) / 2), log_of_factor(Sqrt(x), 1, Sqrt(x)), square)
+    return hence((x > 0) >> Eq(Log(Sqrt(x)), Log(x) / 2), log_of_factor(Sqrt(x), 1, Sqrt(x)), square)
 
 
 @once
 def log_sign(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term) -> Theorem:
-        return follows(((x > 0) & sign(x - 1, 0)) >> sign(Log(x), 0), log_increasing(x, 1))
+        return hence(((x > 0) & sign(x - 1, 0)) >> sign(Log(x), 0), log_increasing(x, 1))
 
     return proof
 
 
 @lemma("pi is positive")
 def pi_positive() -> Theorem:
-    return follows(n.Pi() > 0, *filter(None, [positive_on_box(n.Pi(), {})]))
+    return hence(n.Pi() > 0, *filter(None, [positive_on_box(n.Pi(), {})]))
 
 
 # Roots and powers
@@ -125,29 +126,29 @@ def pi_positive() -> Theorem:
 @lemma("a**b = exp(b log a)")
 def exp_of_multiple(x: Term, c: Term, a: Term) -> Theorem:
     claim = (x > 0) >> Eq(Exp(c * Log(x) + a), x**c * Exp(a))
-    return follows(claim, reals.power_of_positive(x, c), reals.exp_of_sum(c * Log(x), a))
+    return hence(claim, reals.power_of_positive(x, c), reals.exp_of_sum(c * Log(x), a))
 
 
 @lemma("a**b = exp(b log a)")
 def exp_of_half(x: Term, a: Term) -> Theorem:
-    root = follows((x > 0) >> Eq(Exp(Log(x) / 2), Sqrt(x)), log_of_root(x), exp_against_log(Log(x) / 2, Sqrt(x)))
-    return follows((x > 0) >> Eq(Exp(Log(x) / 2 + a), Sqrt(x) * Exp(a)), root, reals.exp_of_sum(Log(x) / 2, a))
+    root = hence((x > 0) >> Eq(Exp(Log(x) / 2), Sqrt(x)), log_of_root(x), exp_against_log(Log(x) / 2, Sqrt(x)))
+    return hence((x > 0) >> Eq(Exp(Log(x) / 2 + a), Sqrt(x) * Exp(a)), root, reals.exp_of_sum(Log(x) / 2, a))
 
 
 @lemma("the signs of powers")
 def power_sign(x: Term, c: Term) -> Theorem:
     cases = reals.power_of_positive(x, c), reals.power_of_zero(x, c), exp_positive(c * Log(x))
-    return follows(((x > 0) >> (x**c > 0)) & ((Eq(x, 0) & (c >= 0)) >> (x**c >= 0)), *cases)
+    return hence(((x > 0) >> (x**c > 0)) & ((Eq(x, 0) & (c >= 0)) >> (x**c >= 0)), *cases)
 
 
 @lemma("the root of a product is the product of the roots")
 def root_of_factor(x: Term, y: Term) -> Theorem:
-    return follows((x >= 0) >> Eq(Sqrt(x * y), Sqrt(x) * Sqrt(y)))
+    return hence((x >= 0) >> Eq(Sqrt(x * y), Sqrt(x) * Sqrt(y)))
 
 
 @lemma("sqrt(x**2) = |x|")
 def root_of_square(x: Term, y: Term) -> Theorem:
-    return follows(Eq(Sqrt(x**2 * y), abs(x) * Sqrt(y)))
+    return hence(Eq(Sqrt(x**2 * y), abs(x) * Sqrt(y)))
 
 
 # Bounds near a point of equality
@@ -159,15 +160,15 @@ def _by_slope(claim: Term, gap: Term, x: Term, domain: Term, *at_point: Theorem)
     def change(low: Term, high: Term) -> Theorem:
         rule, known = calculus.mean_value(gap, _T, low, high), (logic.assume(low < high), logic.assume(domain))
         conditions = [
-            logic.generalise(_T, follows(body_at(cast(n.ForAll, every), _T), *known))
+            logic.generalise(_T, hence(body_at(cast(n.ForAll, every), _T), *known))
             for every in conjuncts(rule.conclusion.args[0])[1:]
         ]
         case = with_witness(
-            apply(rule, known[0], *conditions), _T, lambda chosen: follows(claim, chosen, *known, *at_point)
+            apply(rule, known[0], *conditions), _T, lambda chosen: hence(claim, chosen, *known, *at_point)
         )
         return logic.discharge(domain, logic.discharge(low < high, case))
 
-    return follows(domain >> claim, change(n.ZERO, x), change(x, n.ZERO), logic.replace_equals(x, n.ZERO, _T, gap))
+    return hence(domain >> claim, change(n.ZERO, x), change(x, n.ZERO), logic.replace_equals(x, n.ZERO, _T, gap))
 
 
 def _with_sign_of(x: Term, gap: Term) -> Term:
@@ -182,7 +183,7 @@ def exp_taylor(a: n.Var) -> Theorem:
     second = _by_slope(_with_sign_of(a, gap), gap, a, n.TRUE, exp_tangent(_T, 0))
     gap -= _T**3 / 6
     third = _by_slope(substitute(gap, {_T: a}) >= 0, gap, a, n.TRUE, logic.instantiate(second, {a: _T}))
-    return follows(second.conclusion.args[1] & third.conclusion.args[1], second, third)
+    return hence(second.conclusion.args[1] & third.conclusion.args[1], second, third)
 
 
 @lemma("Padé's bounds on log")
@@ -192,7 +193,7 @@ def log_pade(x: Term) -> Theorem:
     bounds = [_by_slope(_with_sign_of(x - 1, gap), gap, x - 1, x > 0) for gap in gaps]
     first, second = (x + 1) * Log(x) - 2 * (x - 1), x**2 - 1 - 2 * x * Log(x)
     above, below = (x >= 1) >> ((first >= 0) & (second >= 0)), ((x > 0) & (x <= 1)) >> ((first <= 0) & (second <= 0))
-    return follows(above & below, *bounds)
+    return hence(above & below, *bounds)
 
 
 # Taking exp or log of both sides
@@ -202,7 +203,7 @@ def log_pade(x: Term) -> Theorem:
 def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term, y: Term) -> Theorem:
-        return follows(((x > 0) & (y > 0) & sign(Log(x) - Log(y), 0)) >> sign(x - y, 0), log_increasing(x, y))
+        return hence(((x > 0) & (y > 0) & sign(Log(x) - Log(y), 0)) >> sign(x - y, 0), log_increasing(x, y))
 
     return proof
 
@@ -211,7 +212,7 @@ def by_logs(sign: type[n.Relation]) -> Callable[..., Theorem]:
 def logs_of(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("log is increasing")
     def proof(x: Term, y: Term) -> Theorem:
-        return follows(((x > 0) & (y > 0) & sign(x - y, 0)) >> sign(Log(x) - Log(y), 0), log_increasing(x, y))
+        return hence(((x > 0) & (y > 0) & sign(x - y, 0)) >> sign(Log(x) - Log(y), 0), log_increasing(x, y))
 
     return proof
 
@@ -220,6 +221,6 @@ def logs_of(sign: type[n.Relation]) -> Callable[..., Theorem]:
 def by_exp(sign: type[n.Relation]) -> Callable[..., Theorem]:
     @lemma("exp is increasing")
     def proof(a: Term) -> Theorem:
-        return follows(sign(Exp(a) - 1, 0) >> sign(a, 0), exp_increasing(a, 0))
+        return hence(sign(Exp(a) - 1, 0) >> sign(a, 0), exp_increasing(a, 0))
 
     return proof

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbound.kernel import Theorem
-from symbound.lemmas.scalar_steps import follows, lemma, once
+from symbound.lemmas.scalar_steps import lemma, once
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.nodes import Eq, Floor, Ne, Sqrt
@@ -15,7 +16,7 @@ Lemma = Callable[..., Theorem]
 
 def _plain(statement: Callable[..., Term]) -> Lemma:
     def proof(*variables: Term) -> Theorem:
-        return follows(statement(*variables))
+        return hence(statement(*variables))
 
     proof.__wrapped__ = statement  # type: ignore[attr-defined]
     return lemma()(proof)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from symbound.kernel import Theorem, logic, reals
 from symbound.lemmas.scalar import exp_of_multiple, exp_positive
-from symbound.lemmas.scalar_steps import HOLE, apply, by_induction, congruent, follows, lemma
-from symbound.tactics.forward import hence, parts
+from symbound.lemmas.scalar_steps import HOLE, by_induction, congruent, lemma
+from symbound.tactics.forward import apply, hence, parts
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.nodes import Binomial, Eq, Factorial
@@ -18,8 +18,8 @@ from symbound.terms.substitution import fresh, substitute
 @lemma("factorials are at least 1")
 def factorial_positive(k: n.Var) -> Theorem:
     claim = Factorial(k) >= 1
-    step = follows((k >= 0) >> (claim >> (Factorial(k + 1) >= 1)), reals.factorial_recursion(k))
-    return by_induction(k, n.ZERO, claim, follows(Factorial(0) >= 1), step)
+    step = hence((k >= 0) >> (claim >> (Factorial(k + 1) >= 1)), reals.factorial_recursion(k))
+    return by_induction(k, n.ZERO, claim, hence(Factorial(0) >= 1), step)
 
 
 def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> Theorem:
@@ -33,21 +33,21 @@ def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> T
         holed = substitute(n.Indicator(claim), {m: top})
         return [logic.replace_equals(k, n.ZERO, k, holed), reals.binomial_recursion(top, n.ZERO)]
 
-    first = follows(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), reals.binomial_recursion(n.ZERO, k - 1))
+    first = hence(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), reals.binomial_recursion(n.ZERO, k - 1))
     natural, inner = logic.assume(m >= 0), logic.assume(k >= 1)
-    above = [apply(logic.specialise(logic.assume(row), j), follows(j >= 0, inner)) for j in (k, k - 1)]
-    pascal = parts(apply(reals.binomial_recursion(m, k - 1), natural, follows(k - 1 >= 0, inner)))[-1]
+    above = [apply(logic.specialise(logic.assume(row), j), hence(j >= 0, inner)) for j in (k, k - 1)]
+    pascal = parts(apply(reals.binomial_recursion(m, k - 1), natural, hence(k - 1 >= 0, inner)))[-1]
     inside = logic.discharge(k >= 1, step(following, *above, pascal))
-    whole = logic.generalise(k, follows((k >= 0) >> following, natural, inside, *at_edge(m + 1)))
+    whole = logic.generalise(k, hence((k >= 0) >> following, natural, inside, *at_edge(m + 1)))
     rows = by_induction(
         m, n.ZERO, row, logic.generalise(k, first), logic.discharge(m >= 0, logic.discharge(row, whole))
     )
-    return follows(((m >= 0) & (k >= 0)) >> claim, logic.discharge(m >= 0, logic.specialise(apply(rows, natural), k)))
+    return hence(((m >= 0) & (k >= 0)) >> claim, logic.discharge(m >= 0, logic.specialise(apply(rows, natural), k)))
 
 
 @lemma("binomial(n, k) is positive for k <= n, and otherwise zero")
 def binomial_sign(m: n.Var, k: n.Var) -> Theorem:
-    return _by_rows(m, k, ((k <= m) >> (Binomial(m, k) >= 1)) & ((k > m) >> Eq(Binomial(m, k), 0)), follows)
+    return _by_rows(m, k, ((k <= m) >> (Binomial(m, k) >= 1)) & ((k > m) >> Eq(Binomial(m, k), 0)), hence)
 
 
 @lemma("binomial(n, k) = n!/(k! (n - k)!)")
@@ -59,15 +59,15 @@ def binomial_by_factorials(m: n.Var, k: n.Var) -> Theorem:
             Eq(Binomial(m, k) * both, (m + 1 - k) * Factorial(m)),
         )
         cases = (
-            follows((k <= m + 1) >> left, *known, before, reals.factorial_recursion(k - 1)),
-            follows((k <= m) >> right, here, reals.factorial_recursion(m - k)),
-            follows(Eq(k, m + 1) >> right, *known, binomial_sign(m, k)),
+            hence((k <= m + 1) >> left, *known, before, reals.factorial_recursion(k - 1)),
+            hence((k <= m) >> right, here, reals.factorial_recursion(m - k)),
+            hence(Eq(k, m + 1) >> right, *known, binomial_sign(m, k)),
         )
-        return follows(claim, *cases, congruent(pascal, HOLE * both), apply(reals.factorial_recursion(m), known[0]))
+        return hence(claim, *cases, congruent(pascal, HOLE * both), apply(reals.factorial_recursion(m), known[0]))
 
     cleared = _by_rows(m, k, (k <= m) >> Eq(Binomial(m, k) * Factorial(k) * Factorial(m - k), Factorial(m)), step)
     claim = ((k >= 0) & (k <= m)) >> Eq(Binomial(m, k), Factorial(m) / (Factorial(k) * Factorial(m - k)))
-    return follows(claim, cleared, factorial_positive(k), factorial_positive(m - k))
+    return hence(claim, cleared, factorial_positive(k), factorial_positive(m - k))
 
 
 def weighted_row(m: Term, k: Term, a: Term) -> n.Sum:
@@ -118,12 +118,12 @@ def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
     first = hence(substitute(claim, {m: n.ZERO}), constant, logic.instantiate(empty, {m: n.ZERO}))
 
     above = [logic.specialise(logic.assume(row), j) for j in (k, k - 1)]
-    growth = follows(
+    growth = hence(
         Eq(n.Exp((m + 1) * n.Log(base)), base * power), exp_of_multiple(base, 1, m * n.Log(base)), exp_positive(a)
     )
     known = [growth, exp_positive(a), logic.assume(m >= 0), *above]
     following = substitute(claim, {m: m + 1})
-    inside = follows((k >= 0) >> following, _next_row(m, k, a), *known)
+    inside = hence((k >= 0) >> following, _next_row(m, k, a), *known)
     outside = logic.split(logic.instantiate(empty, {m: m + 1}))[0], exp_positive((m + 1) * n.Log(base))
     step = logic.generalise(k, hence(following, inside, logic.assume(m >= 0), *outside))
     rows = by_induction(m, n.ZERO, row, logic.generalise(k, first), logic.discharge(m >= 0, logic.discharge(row, step)))

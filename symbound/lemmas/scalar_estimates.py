@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from symbound.kernel import Theorem
 from symbound.lemmas.scalar import exp_tangent, exp_taylor, log_pade, log_tangent
-from symbound.lemmas.scalar_steps import follows, lemma, once
+from symbound.lemmas.scalar_steps import lemma, once
+from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -32,7 +33,7 @@ def _lemma(estimate: Estimate, sign: type[n.Relation]) -> Callable[..., Theorem]
         condition = estimate.condition(x)
         if sign is n.Gt:
             condition &= n.Ne(x, int(estimate.function is n.Log))
-        return follows(condition >> sign(estimate.gap(x, estimate.function(x)), 0), estimate.source(x))
+        return hence(condition >> sign(estimate.gap(x, estimate.function(x)), 0), estimate.source(x))
 
     return proof
 

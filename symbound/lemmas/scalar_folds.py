@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbound.kernel import Theorem, logic, reals
-from symbound.lemmas.scalar_steps import by_induction, follows, lemma, once
+from symbound.lemmas.scalar_steps import by_induction, lemma, once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -36,12 +36,12 @@ def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theor
         def peeled(high: Term) -> Theorem:
             return reals.fold_recursion(fold(i, j, high, f(i)))
 
-        base = follows(claim(start).args[1], at(start, start), peeled(start), peeled(start - 1))
-        earlier = logic.generalise(i, follows(each(k).args[1], at(k + 1, i)))
+        base = hence(claim(start).args[1], at(start, start), peeled(start), peeled(start - 1))
+        earlier = logic.generalise(i, hence(each(k).args[1], at(k + 1, i)))
         last = [logic.discharge(each(k + 1), known) for known in (earlier, at(k + 1, k + 1))]
-        step = follows((k >= start) >> (claim(k) >> claim(k + 1)), *last, peeled(k + 1))
+        step = hence((k >= start) >> (claim(k) >> claim(k + 1)), *last, peeled(k + 1))
         every = by_induction(k, start, claim(k), logic.discharge(each(start), base), step)
-        return follows((each(k) & (j <= k if start is j else n.TRUE)) >> claim(k).args[1], every, peeled(k))
+        return hence((each(k) & (j <= k if start is j else n.TRUE)) >> claim(k).args[1], every, peeled(k))
 
     return proof
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import cache, reduce
 from typing import TypeVar, cast
 
-from symbound.kernel import RuleError, Theorem, logic
-from symbound.kernel.solver import arithmetic
+from symbound.kernel import Theorem, logic
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, Fun
@@ -41,19 +41,6 @@ def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callab
         return instance
 
     return decorate
-
-
-def follows(goal: Term, *premises: Theorem) -> Theorem:
-    """A step of arithmetic that is known to be within Z3's reach."""
-    theorem = arithmetic(goal, premises, "nlsat") or arithmetic(goal, premises, "smt")
-    if theorem is None:
-        raise RuleError(f"`{goal}` does not follow by arithmetic")
-    return theorem
-
-
-def apply(implication: Theorem, *premises: Theorem) -> Theorem:
-    """From (p & q & ...) >> r, and each of p, q, ..."""
-    return logic.modus_ponens(implication, reduce(logic.conjoin, premises))
 
 
 def cut(theorem: Theorem, *premises: Theorem) -> Theorem:
@@ -109,19 +96,19 @@ def by_cases(condition: Term, then: Theorem, otherwise: Theorem) -> Theorem:
 
 @lemma()
 def _transitive(a: Term, b: Term, c: Term, d: Term) -> Theorem:
-    return follows((n.Eq(a, b) & n.Eq(b, c) & n.Eq(c, d)) >> n.Eq(a, d))
+    return hence((n.Eq(a, b) & n.Eq(b, c) & n.Eq(c, d)) >> n.Eq(a, d))
 
 
 @lemma()
 def _forwards(p: Term, q: Term) -> Theorem:
-    return follows((n.Eq(p, q) & p) >> q)
+    return hence((n.Eq(p, q) & p) >> q)
 
 
 @lemma()
 def _backwards(p: Term, q: Term) -> Theorem:
-    return follows((n.Eq(p, q) & q) >> p)
+    return hence((n.Eq(p, q) & q) >> p)
 
 
 @lemma()
 def _cases(p: Term, q: Term) -> Theorem:
-    return follows(((p >> q) & (~p >> q)) >> q)
+    return hence(((p >> q) & (~p >> q)) >> q)

@@ -9,14 +9,13 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import apply
 from symbound.prover.scalar import moves
 from symbound.prover.scalar.atom_facts import ORDER, TANGENTS
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Way, by_solver
 from symbound.prover.scalar.shapes import whose_existence
 from symbound.prover.scalar.signs import shows
-from symbound.tactics.forward import hence, pushed_negation
+from symbound.tactics.forward import apply, hence, pushed_negation
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import opened

@@ -9,11 +9,11 @@ from itertools import permutations
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
-from symbound.lemmas.scalar_steps import apply
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import Sign, atoms, exponent_of
 from symbound.prover.scalar.solving import QUICK, solve
+from symbound.tactics.forward import apply
 from symbound.terms import Term
 from symbound.terms import nodes as n
 

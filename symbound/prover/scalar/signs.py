@@ -19,13 +19,13 @@ from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas import scalar_folds as folds
-from symbound.lemmas.scalar_steps import apply, follows, once
+from symbound.lemmas.scalar_steps import once
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number, whose_existence
 from symbound.prover.scalar.solving import solve
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies, opened
@@ -274,4 +274,4 @@ def _outcome(shape: Term, arguments: tuple[frozenset[int], ...]) -> frozenset[in
 def _rule(shape: Term, arguments: tuple[frozenset[int], ...]) -> Theorem:
     claim = _KINDS[_outcome(shape, arguments)](shape, 0)
     premises = [_KINDS[signs](x, 0) for x, signs in zip((_A, _B), arguments, strict=False) if signs != _ANY]
-    return follows(implies(all_of(premises), claim))
+    return hence(implies(all_of(premises), claim))

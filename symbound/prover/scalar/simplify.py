@@ -16,12 +16,12 @@ from symbound.kernel.polynomial import Monomial, scale, to_term
 from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas.scalar_steps import HOLE, apply, congruent, sides, transitive
+from symbound.lemmas.scalar_steps import HOLE, congruent, sides, transitive
 from symbound.prover.scalar.context import Context, Failed, need, remembered
 from symbound.prover.scalar.factoring import factor, prime_factors, product_of
 from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
 from symbound.prover.scalar.signs import if_shown, oriented, shows
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, is_number

@@ -12,7 +12,7 @@ from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas.scalar_estimates import TANGENTS, Estimate
-from symbound.lemmas.scalar_steps import HOLE, apply, carry
+from symbound.lemmas.scalar_steps import HOLE, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, by_rule
@@ -27,7 +27,7 @@ from symbound.prover.scalar.shapes import (
     unknowns,
 )
 from symbound.prover.scalar.simplify import identity
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 

@@ -14,14 +14,14 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.calculus import differentiate
 from symbound.kernel.enclosure import positive_on_box
 from symbound.kernel.normal import normal
-from symbound.lemmas.scalar_steps import apply, by_cases
+from symbound.lemmas.scalar_steps import by_cases
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.moves.slopes import landmarks, smooth_variables
 from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.samples import Samples, ball
 from symbound.prover.scalar.shapes import in_order, unknowns
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.substitution import replace

@@ -8,13 +8,13 @@ from functools import partial
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import apply, by_cases, cut
+from symbound.lemmas.scalar_steps import by_cases, cut
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import factor
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, as_conjunction, atoms, comparison, parts, size
 from symbound.prover.scalar.signs import shows
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 

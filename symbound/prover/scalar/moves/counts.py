@@ -10,7 +10,6 @@ from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas.scalar_steps import apply
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
@@ -18,7 +17,7 @@ from symbound.prover.scalar.moves.induction import for_every
 from symbound.prover.scalar.shapes import atoms, linear_in, parts
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplified
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import opened

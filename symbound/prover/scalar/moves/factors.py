@@ -8,7 +8,7 @@ from functools import partial
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, apply, carry
+from symbound.lemmas.scalar_steps import HOLE, carry
 from symbound.prover.scalar.context import need
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step
@@ -16,6 +16,7 @@ from symbound.prover.scalar.moves.cases import split, using
 from symbound.prover.scalar.shapes import size
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import factorise, identity
+from symbound.tactics.forward import apply
 from symbound.terms import Term
 from symbound.terms import nodes as n
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas.scalar_steps import apply, by_induction, cut
+from symbound.lemmas.scalar_steps import by_induction, cut
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
@@ -24,7 +24,7 @@ from symbound.prover.scalar.shapes import (
 )
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import solve
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of

@@ -12,7 +12,7 @@ from symbound.kernel.calculus import differentiate, mean_value
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
 from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import apply, carry, cut, with_witness
+from symbound.lemmas.scalar_steps import carry, cut, with_witness
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Rated
@@ -32,7 +32,7 @@ from symbound.prover.scalar.shapes import (
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, simplified
 from symbound.prover.scalar.solving import solve
-from symbound.tactics.forward import hence
+from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
