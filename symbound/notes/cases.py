@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from symbound.notes.display import DEFINES, Chain
 from symbound.notes.facts import Fact
@@ -23,6 +24,9 @@ _UNREAD_SIGNS = {"≈": "an approximation"} | dict.fromkeys("⊆≼", "not a rel
 _NO_CLAIM = _UNREAD_SIGNS | {DEFINES: DEFINITION, "=:": DEFINITION}
 
 
+Direction = Literal["both", "backwards", "either"]
+
+
 @dataclass(frozen=True)
 class Case:
     """A step. If it has no readings, `excuse` says why; if it has, `excuse` is what it is unless it can be proved."""
@@ -36,7 +40,9 @@ class Case:
     refutable: Refutable = "never"
     is_inferred: bool = False  # an arrow or a word such as "hence" leads to it
     may_be_solved: bool = False  # it stands alone, and may be an equation for its letters
-    converse: Case | None = None  # after an arrow in both directions: the relation before it, given this one
+    is_wanted: bool = False  # the text wishes for it, and the next relation may be what gives it
+    converse: Case | None = None  # the relation before it, given this one
+    direction: Direction = "both"  # in which it is said to be tied to that relation
     log_base: str = ""  # a number or "e", if the document says
 
     def skipped(self, excuse: str) -> Case:
@@ -55,12 +61,12 @@ def read_links(chain: Chain, usage: Usage, known: Sequence[Fact], position: Posi
     return cases, [*facts, *_end_to_end(cases, facts)]
 
 
-def with_converse(case: Case, before: Case, said: Sequence[Fact]) -> Case:
+def with_converse(case: Case, before: Case, said: Sequence[Fact], direction: Direction) -> Case:
     """`said` is what the case states."""
     if not (case.readings and before.readings and said):
         return case
     facts = (*[fact for fact in case.facts if fact.at != before.at], replace(said[0], role="condition"))
-    return replace(case, converse=replace(case, readings=before.readings, facts=facts))
+    return replace(case, converse=replace(case, readings=before.readings, facts=facts), direction=direction)
 
 
 def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Position) -> tuple[Case, list[Fact]]:
@@ -83,6 +89,7 @@ def _link(chain: Chain, usage: Usage, known: tuple[Fact, ...], position: Positio
     refutable = "never" if _MISLEADING.search(case.latex) else refutable
     case = replace(case, readings=found * is_checked, excuse=excuse, facts=known, refutable=refutable)
     is_inferred = position.link == 0 and (position.is_implied or position.lead == "concludes")
+    case = replace(case, is_wanted=position.lead == "goal" and position.links == 1)
     case = replace(case, is_inferred=is_inferred, may_be_solved=position.links == 1 and not position.is_asserted)
     return case, [replace(fact, role=role)] if role else []
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -61,6 +62,9 @@ class Definitions:
         if node.kind not in ("name", "apply") or (node.kind == "apply" and node.args[0].kind != "name"):
             return node
         kind, label, count = _key(node)
+        if (leibniz := re.fullmatch("d(.+)/d", label)) and (fact := self._known.get((kind, leibniz[1], 1))):
+            is_own = _parameters(fact.node.args[0]) == _parameters(node)  # dL/dx is L'(x) only if L is given as L(x)
+            return self.unfold(replace(node, args=(name(leibniz[1] + "'"), node.args[1])), within) if is_own else node
         primes = (
             len(label) - len(label.rstrip("'")) if kind == "apply" and (kind, label, count) not in self._known else 0
         )
@@ -191,13 +195,14 @@ def instances(step: Node, facts: Sequence[Fact]) -> list[Fact]:
         if len(shapes) != 1 or any(part.kind in ("opaque", "big") and part.text != "sum" for part in fact.node.walk()):
             continue
         letters = {show(arg) for part in shapes[0].walk() if part.kind == "apply" for arg in part.args[1:]}
+        letters = {letter for letter in letters if letter.isalpha()}  # a mark, as on x* or x_t, picks out one point
         letters |= {
             show(part.args[1]) for part in shapes[0].walk() if part.kind == "chain" and show(part.args[1]).islower()
         }
         indices = {show(part.args[0]) for part in fact.node.walk() if part.kind == "big"}
         for part in wanted:
             values = match(shapes[0], part, letters - chosen)
-            if values and part != shapes[0] and not labels(*values.values()) & indices:
+            if values and part != shapes[0] and not labels(*values.values()) & indices and part not in fact.node.walk():
                 node = _filled(fact.node, values)
                 found[node] = replace(fact, node=node, wording="", origin=f"an instance of {fact.origin}")
     return [*found.values(), *_at_members(wanted, facts)]
@@ -206,6 +211,7 @@ def instances(step: Node, facts: Sequence[Fact]) -> list[Fact]:
 def _at_members(wanted: Sequence[Node], facts: Sequence[Fact]) -> Iterator[Fact]:
     """What is assumed for every h, at the members of its class that the step names after it, such as h*."""
     ranged = {show(fact.node.args[0]) for fact in facts if fact.universal and fact.node.kind == "in"}
+    ranged |= {show(fact.node) for fact in facts if fact.universal and fact.role == "unread"} & {*"fgh"}
     members = dict.fromkeys(
         arg for part in wanted if part.kind == "apply" for arg in part.args[1:] if arg.kind == "name"
     )

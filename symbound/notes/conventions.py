@@ -26,12 +26,13 @@ def is_usual(variable: n.Var) -> bool:
     """Whether the letter is one of the subject's usual parameters, which range over an interval."""
     return variable.sort == INT or bool(
         re.fullmatch(r"(epsilon|delta|lamda|eta|gamma|mu|sigma|[pqt])'*", variable.name)
+        or re.fullmatch(r"(epsilon|delta|lamda|eta|gamma|mu|p)_\w+", variable.name)
     )
 
 
-def has_range(variable: n.Var) -> bool:
-    """Whether a convention says where the letter lies."""
-    return any(letters.fullmatch(variable.name) for letters in (SIZES, _POSITIVE, _CONFIDENCE))
+def is_fenced(variable: n.Var, premises: Sequence[Premise]) -> bool:
+    """Whether the text puts a number on each side of the letter."""
+    return all(_limits(variable, premises))
 
 
 def _numbers(terms: Sequence[Term]) -> list[n.Var]:

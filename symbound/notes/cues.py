@@ -28,7 +28,8 @@ ASSUMES = _any(r"""
     writ\w+, recall""")
 ONE_CASE = _any("if, when, whenever, once, case, unless, otherwise, either, or")
 ANOTHER_CASE = _any("""
-    otherwise, else, case, conversely, in general, other hand, instead, opposite, regime, remaining, contrary,
+    otherwise, else, (?<!worst )(?<!best )(?<!average )case, conversely, in general, other hand,
+    instead, opposite, regime, remaining, contrary,
     (?:suppose|assume) now, now (?:suppose|assume)""")
 # A case that is only named, in the clause of its formula; or one that is set aside, anywhere after it
 EXCLUDES = _any("""
@@ -60,19 +61,27 @@ GOAL = _any(r"""
     demand\w*, guarantee\w*, condition, constraint, equat(?:e|ing), to zero, aim, target, like, impos\w+, find, seek,
     asks?, of the (?:following )?form""")
 SUPPOSES = _any(r"""
-    let, assum\w+, suppos\w+, if, iff, set, setting, choos\w+, choice, pick\w*, tak(?:e|ing), defin\w+, denot\w+,
+    let, assum\w+(?<!tion)|assumption(?!,), suppos\w+, if, iff, set, setting,
+    choos\w+, choice, pick\w*, tak(?:e|ing), defin\w+, denot\w+,
     put\w*, such that, so that, where, when, whenever, provided, as long as, as soon as, once, satisfying,
-    with(?=\W*$| §| the (?:choice|value|constraint|condition)), convention,    unless, given by, until""")
+    with(?=\W*$| §| the (?:choice|value|constraint|condition)), convention, unless, given by, until""")
 CONCLUDES = _any("""
-    then, hence, thus, therefore, so(?! that), gives?, giving, yields?, yielding, get, obtain, have, follows?, implies,
-    becomes?, equals?, see, (?:find|found|note|observe) that, conclude, shows?, leads? to, arrive at""")
+    then, hence, whence, thus, therefore, so(?! that), gives?, giving, yields?, yielding, get, obtain, have, follows?,
+    implies, becomes?, equals?, see, (?:find|found|note|observe) that, conclude, shows?, leads? to, arrive at""")
 IDENTITY = _any(r"""
     expand\w*, identity, simplif\w+, rewrit\w+, factor\w*, multiply\w*, complet\w+ the square, algebra, collect\w+,
     differentiat\w+, telescop\w+, decompos\w+, for (?:all|any|every), note, recall, observe""")
+REARRANGES = _any(r"""
+    solving, rearrang\w+, dividing, multiplying, squaring, taking (?:logs|logarithms|square roots), collecting,
+    simplifying, inverting, that is, i\.e, in other words""")
+EQUIVALENT = _any("equivalent(?:ly)?, if and only if, iff")
+SUFFICES = _any(r"""
+    suffices?, sufficient(?!ly), enough to, (?:holds|true|satisfied|guaranteed|ensured) (?:if|when|whenever|once),
+    as soon as, as long as, provided""")
 SOLVING = _any(r"""
     solv\w+, solutions?, m..imi[sz]\w+, m..im(?:um|a), optim\w+, first.order, stationary, critical, fixed.points?,
     equilibri\w+, balanc\w+, equat(?:e|ing|ion), vanish\w*, to zero, roots?(?<!square root), cross\w*(?! term),
-    (?:at|for) which, condition, constraint, steady, break.even""")
+    (?:at|for) which, condition, constraint, steady, break.even, (?:designed|chosen|tuned|defined) (?:so|such)""")
 HEDGES = _any(r"""
     (?:for|is|are|when|very|all) (?:large|small), enough, sufficiently, approximately, roughly, up to, asymptotic\w*,
     (?<!in )order, false, wrong, incorrect\w*, (?:common|classic|typical|frequent) mistake,

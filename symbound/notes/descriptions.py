@@ -95,6 +95,7 @@ def _numbers(sentence: Sentence) -> Iterator[Fact]:
         yield from _bounded(sentence, found)
     for found in re.finditer(r"for (?:all|any|every) (§\d+§)", sentence.words):
         yield from (Fact("real", item, sentence.at) for item in sentence.items(found[1]) if show(item) in "xyabstuv")
+        yield from unread(sentence, [item for item in sentence.items(found[1]) if show(item) in ("f", "g", "h")])
     for found in re.finditer(rf"({SLOTS}) (?:(?:be|is|are|lies?|a|real|numbers?) ){{0,4}}in (§\d+§)", sentence.words):
         yield from within(sentence, sentence.items(found[1]), found[2])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from symbound.kernel.normal import normal
 from symbound.notes import conventions
@@ -54,6 +55,8 @@ def check_facts(problem: Problem) -> None:
         if fact.loose and not any(part.kind == "derivative" for part in problem.step.walk()):
             raise Doubt(f"{show(fact.node)} ({fact.origin}) may not be a definition")
     about = quantities(problem.step)
+    if parts := about & {f"{letter}_{mark}" for letter in about for mark in ("plus", "minus")}:
+        raise Doubt(f"{min(parts)} may be the positive or negative part of another letter")
     for fact in problem.related:
         if fact.role == "doubt" and (fact.subjects & about or fact.labels <= about) and not is_identity(problem):
             raise Doubt(f"it may depend on {show(fact.node)} ({fact.origin}), which may no longer be assumed")
@@ -62,17 +65,19 @@ def check_facts(problem: Problem) -> None:
 def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
     """Whether every range was read. If one was not, both sides must have the same letters."""
     left, right = _letters_by_side(problem, claim)
-    letters, is_rearranged = left | right, _is_rearranged(case, problem, claim, read)
+    letters, follows = left | right, is_rearranged(case, problem, claim)
     for premise in problem.premises:
         # A letter that is defined or bounded by others is only as well read as they are.
         is_about = premise.fact and premise.fact.subjects & (left | right)
-        if premise.fact and is_about and (premise.fact.role == "definition" or (left != right and not is_rearranged)):
+        if premise.fact and is_about and (premise.fact.role == "definition" or (left != right and not follows)):
             letters |= _letters(premise.term)
     unread = letters & {show(fact.node) for fact in problem.facts if fact.role == "unread"}
-    if len(unread) > ((left == right and is_identity(problem)) or (is_rearranged and isinstance(claim, n.Eq))):
+    if len(unread) > ((left == right and is_identity(problem)) or (follows and isinstance(claim, n.Eq))):
         raise Doubt(f"what the text says of {min(unread)} was not read")
-    if is_rearranged and letters == left | right:
+    if follows and letters == left | right:
         return letters <= read
+    if case.refutable == "rearranged":
+        raise Doubt(_MAY_BE_A_CONDITION)
     if letters - read and (left != right or case.refutable == "ranges read"):
         raise Doubt(f"the range of {min(letters - read)} was not read")
     if left != right and case.refutable == "same letters":
@@ -81,20 +86,19 @@ def check_letters(case: Case, problem: Problem, claim: Term, read: set[str]) -> 
     return letters <= read
 
 
-def _is_rearranged(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
+def is_rearranged(case: Case, problem: Problem, claim: Term) -> bool:
     """Whether the step is inferred from the relation just before it, in the same letters, as when that is solved."""
     last = max((fact.at for fact in case.facts if fact.role in RELATION_ROLES), default=-1)
     before = [one.term for one in problem.premises if one.fact and one.fact.at == last and is_scalar(one.term)]
-    is_known = all(letter.name in read or conventions.has_range(letter) for letter in variables(claim))
     is_alike = [term.free == claim.free and isinstance(term, n.Eq) >= isinstance(claim, n.Eq) for term in before]
-    return case.is_inferred and len(claim.free) > 1 and any(is_alike) and (is_known or isinstance(claim, n.Eq))
+    return case.is_inferred and len(claim.free) > 1 and any(is_alike)
 
 
-def is_unexplained_equation(case: Case, problem: Problem, claim: Term, read: set[str]) -> bool:
+def is_unexplained_equation(case: Case, problem: Problem, claim: Term) -> bool:
     """Whether it is an equation that does not put in a chosen value, differentiate, or rearrange the one before."""
     is_derivative = isinstance(claim.args[0], n.Derivative) and claim.args[1].free
     is_worked = is_derivative or problem.unfolded or _letters(claim) & _chosen(problem).keys()
-    return isinstance(claim, n.Eq) and not is_worked and not _is_rearranged(case, problem, claim, read)
+    return isinstance(claim, n.Eq) and not is_worked and not is_rearranged(case, problem, claim)
 
 
 def _check_ties(case: Case, problem: Problem, left: set[str], right: set[str]) -> None:
@@ -133,8 +137,14 @@ def check_atoms(problem: Problem, premises: Sequence[Premise]) -> None:
             raise Doubt(f"the meaning of {atom} was not read")
     foreign = {*problem.atoms.values(), *problem.translator.unknowns} - claim.free
     vague = [fact for fact in problem.lost if fact.role not in ("statement", "doubt")]
-    vague += [one.fact for one in premises if one.fact and isinstance(one.term, n.Eq) and one.term.free & foreign]
     letters = {label for fact in vague for label in fact.labels} & _letters(claim)
+    for term in (one.term for one in premises if one.fact and isinstance(one.term, n.Eq) and one.term.free & foreign):
+        # To say what an unexplained quantity comes to puts no limit on the letters in that formula.
+        is_evaluated = any(
+            one in foreign and other.args and not other.free & foreign for one, other in permutations(term.args)
+        )
+        tied = set() if is_evaluated else term.free & claim.free
+        letters |= {letter.name for letter in tied if not conventions.is_fenced(letter, premises)}
     if letters and not is_identity(problem):
         raise Doubt(f"the value of {min(letters)} was not read")
 

@@ -114,6 +114,9 @@ class NotesParser(OperatorParser):
             return self._group(at)
         if text in (r"\int", r"\arg", r"\argmin", r"\argmax"):
             return self._unparsed(text == r"\int")
+        if text == r"\nabla" and (self.peek(1).isalpha() or self.peek(1) == r"\ell") and self.peek(2) in ("(", "_"):
+            self.take()
+            return self.variable(f"nabla_{canonical(self.take())}", [], at)
         if word := self._word():
             return word
         if text == "∞":
@@ -199,9 +202,11 @@ class NotesParser(OperatorParser):
         below = re.fullmatch(sign + r"(\\?[A-Za-z]+)(?:\^\{?(2)\}?)?\}", spell(self.tokens[middle:end]))
         if not (above and below and above[1] == below[2]) or (len(below[1]) > 1 and below[1][1:] not in LETTER_WORDS):
             return None
-        if above[2]:
+        if above[2] and (above[1] or not re.fullmatch(r"[A-Za-z]|\\(ell|phi|psi)", above[2])):
             raise FormulaError("the derivative of a named quantity is not read", at)
         self.place = end
+        if above[2]:
+            return Node("apply", (name(f"d{canonical(above[2])}/d"), name(canonical(below[1]))), at=at)
         if not self.starts_factor():
             self.place = start
             return None
@@ -249,6 +254,8 @@ class NotesParser(OperatorParser):
         is_word = re.fullmatch(r"[A-Za-z]{3,}|\\(max|min|sup|inf)", written)
         if is_word and written.lstrip("\\") not in LETTER_WORDS:
             return Node("name", text=f"{base}_{canonical(written)}", at=at)
+        if written in ("+", "-"):
+            return Node("name", text=f"{base}_{'plus' if written == '+' else 'minus'}", at=at)
         inner = self.part(subscript)
         is_pair = inner.kind == "factors" and all(arg.kind == "name" and arg.text.islower() for arg in inner.args)
         return Node("name", inner.args if inner.kind == "list" or is_pair else (inner,), base, at=at)

@@ -32,17 +32,18 @@ def of_length_one(claim: Term, read: set[str]) -> list[Term]:
     return [n.Eq(n.Inner(letter, letter) if letter.sort == VECTOR else abs(letter), 1) for letter in letters]
 
 
-def regions(claim: Term) -> Iterator[list[Term]]:
+def regions(claim: Term, read: set[str]) -> Iterator[list[Term]]:
     """A letter may be small or large, or below another; a count may be even; two shares may add up to one."""
     letters = variables(claim)
     if isinstance(claim, n.Eq) and [letter.sort for letter in letters] == [REAL, REAL]:
         yield [n.Eq(letters[0] + letters[1], 1)]
     if isinstance(claim, n.Eq) and not any(map(_is_piecewise, subterms(claim))):
         return  # a smooth equation that holds in a region holds everywhere
-    for letter in letters:
+    for letter in (letter for letter in letters if letter.name not in read):
         yield from [[n.Eq(2 * n.Floor(letter / 2), letter)]] if letter.sort == INT else []
         yield from ([region] for region in (n.Lt(20 * letter, 1), letter < 1, letter > 1, letter > 20))
         yield from ([letter < other] for other in letters if other is not letter)
+        yield from ([letter > other] for other in letters if other.name in read)
 
 
 def _is_piecewise(term: Term) -> bool:

@@ -12,7 +12,7 @@ from symbound.notes.problem import Problem
 from symbound.notes.proving import Attempts
 from symbound.notes.refutation import Refutation
 from symbound.notes.report import Finding
-from symbound.notes.standing import STATEMENT
+from symbound.notes.standing import CONDITION, STATEMENT
 from symbound.notes.textbook import Theorems
 from symbound.notes.trees import has_plain_log, show
 from symbound.read.syntax import Node
@@ -26,21 +26,31 @@ _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Finding:
     try:
-        start, finding = time.monotonic(), _judge(case, seconds, theorems)
-        if case.converse and finding.verdict.holds:
-            converse = replace(case.converse, log_base=case.log_base, guards=case.guards, refutable=case.refutable)
-            return _both_ways(finding, _judge(converse, max(0.5, start + seconds - time.monotonic()), theorems))
-        return finding
+        if case.converse is None:
+            return _judge(case, seconds, theorems)
+        converse = replace(case.converse, log_base=case.log_base, guards=case.guards, refutable=case.refutable)
+        end, forwards = time.monotonic() + seconds, _judge(case, 0.6 * seconds, theorems)
+        return _joined(forwards, _judge(converse, max(end - time.monotonic(), 0.4 * seconds), theorems), case)
     except (InputError, RecursionError) as error:  # one step never stops the rest
         return Finding(Verdict.SKIPPED, case.excuse or f"unread: {error}")
 
 
-def _both_ways(forwards: Finding, backwards: Finding) -> Finding:
-    if backwards.verdict.is_alarm:
-        return replace(backwards, read_as=f"{backwards.read_as}, from {forwards.read_as}")
-    if not backwards.verdict.holds:
-        return replace(forwards, verdict=Verdict.UNKNOWN, reason="the equivalence was proved from left to right only")
-    return forwards
+def _joined(forwards: Finding, backwards: Finding, case: Case) -> Finding:
+    """The verdict on a relation that is said to be equivalent to the one before, or to be what that one needs."""
+    backwards = replace(backwards, read_as=f"{backwards.read_as}, from {forwards.read_as}")
+    if case.direction == "both":
+        if forwards.verdict.is_alarm or backwards.verdict.is_alarm:
+            return forwards if forwards.verdict.is_alarm else backwards
+        if forwards.verdict.holds and not backwards.verdict.holds:
+            return replace(forwards, verdict=Verdict.UNKNOWN, reason="the equivalence was proved in one direction only")
+        return forwards
+    if case.direction == "either" and (
+        forwards.verdict.holds or (forwards.verdict.is_alarm and backwards.verdict.is_alarm)
+    ):
+        return forwards
+    if backwards.verdict.holds or (case.direction == "backwards" and backwards.verdict.is_alarm):
+        return backwards
+    return Finding(Verdict.SKIPPED, case.excuse or CONDITION, forwards.formula, forwards.read_as)
 
 
 def _judge(case: Case, seconds: float, theorems: Theorems | None) -> Finding:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from symbound.notes import cues
-from symbound.notes.cases import Case
+from symbound.notes.cases import Case, with_converse
 from symbound.notes.facts import Fact
 from symbound.notes.prose import Sentence
 from symbound.notes.trees import labels, show
@@ -36,6 +36,22 @@ class Passage:
     def is_asserting(self) -> bool:
         """Whether it leaves no room for the next display to be an equation to solve."""
         return any(last.has(cues.IDENTITY) for last in self.sentences[-1:]) or not self.has(cues.SOLVING)
+
+    def tied(self, case: Case, before: Case, said: Sequence[Fact]) -> Case:
+        """The next display's one case, as the last sentence ties it to the lone relation before the passage."""
+        if len(self.sentences) != 1 or self.has(cues.HEDGES) or self.has(cues.LOOSELY) or not case.readings:
+            return case
+        is_sufficient = before.is_wanted and self.has(cues.SUFFICES)
+        if not (is_sufficient or case.is_inferred or self.has(cues.REARRANGES) or self.has(cues.EQUIVALENT)):
+            return case
+        case = replace(case, is_inferred=True, refutable="rearranged" if case.refutable == "never" else case.refutable)
+        if not before.readings or labels(before.readings[0]) != labels(case.readings[0]):
+            return case
+        if self.has(cues.EQUIVALENT):
+            return with_converse(case, before, said, "both")
+        if before.is_wanted and case.readings[0].signs != ("=",):
+            return with_converse(case, before, said, "backwards" if is_sufficient else "either")
+        return case
 
     def in_hindsight(self, before: Sequence[Case], after: Sequence[Case] = ()) -> list[Case]:
         """The cases of the display before it, now that the passage and the next display have been read."""

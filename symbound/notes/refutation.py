@@ -110,7 +110,7 @@ class Refutation:
         claim, premises = problem.plain(problem.claim), problem.plain_premises(problem.premises)
         doubts.check_atoms(problem, premises)
         self.is_all_read = is_sure = doubts.check_letters(self.case, problem, claim, read)
-        premises = connected(claim, premises)
+        premises = connected(claim, [premise for premise in premises if not _is_differentiation(premise)])
         stated = [premise.term for premise in premises]
         is_shaky = not is_sure and not isinstance(claim, n.Eq)
         usual = list(conventions.for_witness(problem, [claim, *stated], read, typical=is_shaky))
@@ -121,11 +121,12 @@ class Refutation:
         found = found if found and found.verdict == Verdict.REFUTED else None
         if found is None and is_sure and defined(claim) is not n.TRUE:
             found = self._nowhere_defined(claim, given)
-        if found and self.case.may_be_solved and doubts.is_unexplained_equation(self.case, problem, claim, read):
+        if found and self.case.may_be_solved and doubts.is_unexplained_equation(self.case, problem, claim):
             self._rule_out_solutions(claim, given)
         if found and not is_sure:
-            self._rule_out(claim, stated, guesses.two_values(claim, read))
-            self._rule_out(claim, given, guesses.regions(claim))
+            is_solved = isinstance(claim, n.Eq) and doubts.is_rearranged(self.case, problem, claim)
+            self._rule_out(claim, stated, iter(()) if is_solved else guesses.two_values(claim, read))
+            self._rule_out(claim, given, guesses.regions(claim, read))
         return _alarm(problem, found, [*premises, *usual], modelled=False) if found else None
 
     def _witness(self, claim: Term, near: list[Term], given: list[Term]) -> Counterexample | None:
@@ -186,6 +187,12 @@ class Refutation:
 def _alarm(problem: Problem, found: Counterexample, premises: Sequence[Premise], *, modelled: bool) -> Alarm:
     texts = [premise.text for premise in premises if premise.text]
     return Alarm(found, list(dict.fromkeys([*texts, *problem.declarations([problem.claim], modelled=modelled)])))
+
+
+def _is_differentiation(premise: Premise) -> bool:
+    """An earlier step that works out a derivative is no condition, and no point could be shown to meet it exactly."""
+    is_step = premise.fact is not None and premise.fact.role == "statement" and isinstance(premise.term, n.Eq)
+    return is_step and isinstance(left := premise.term.args[0], n.Derivative) and left.at in premise.term.args[1].free
 
 
 def _beyond_rounding(claim: Term) -> list[Term]:

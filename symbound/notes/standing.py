@@ -14,8 +14,9 @@ from symbound.read.syntax import Node
 
 DEFINITION, STATEMENT, CONDITION = "a definition", "a statement", "a condition"
 
-# What a witness needs: the same letters on both sides, every range read, or either of these.
-Refutable = Literal["never", "same letters", "ranges read", "either"]
+# What a witness needs: the same letters on both sides, every range read, or either of these; or only that the step
+# rearranges the relation before it, which will also do for the others.
+Refutable = Literal["never", "rearranged", "same letters", "ranges read", "either"]
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,9 @@ def _is_defined(side: Node, known: Sequence[Fact]) -> bool:
 
 
 def _is_derivative(side: Node, known: Sequence[Fact]) -> bool:
-    """Whether the side is f'(x) for a function f that the text defines."""
+    """Whether the side is df/dx, or f'(x) for a function f that the text defines."""
+    if side.kind == "apply" and side.args[0].text.endswith("/d"):
+        return True
     if side.kind != "apply" or not side.args[0].text.endswith("'"):
         return False
     defined = [fact.node.args[0] for fact in known if fact.role == "definition"]

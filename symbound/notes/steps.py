@@ -220,7 +220,9 @@ class _Walk:
             )
             cases = [replace(case, refutable="never") for case in cases] if self.prose.has(cues.LOOSELY) else cases
             if chain.role == "iff" and len(cases) == 1 and self.cases:
-                cases = [with_converse(cases[0], self.cases[-1], facts)]
+                cases = [with_converse(cases[0], self.cases[-1], facts, "both")]
+            elif len(cases) == 1 and len(self.cases) == first == self.prose.first_case + 1:
+                cases = [self.prose.tied(cases[0], self.cases[-1], facts)]
             self.cases += [replace(with_own_reasons(case, reasons, parts), log_base=self.log_base) for case in cases]
             self.scope.add(self._placed([replace(fact, brief=fact.brief or is_one_case) for fact in facts]))
             self.last_side = chain.sides[-1] if chain.role != "condition" else self.last_side

@@ -62,6 +62,13 @@ ERRORS = {
     "a count of independent draws": (r"An error $\epsilon\in(0,1)$ survives $m\ge 1$ independent draws with probability \[ (1-\epsilon)^m \le e^{-2\epsilon m} \]", "R"),
     "sides that cross": (r"For $p,q\in(0,1)$ the divergence is \[ \frac{(p-q)^2}{q}+\frac{(p-q)^2}{1-q} = \frac{(p-q)^2}{p(1-p)} \]", "R"),
     "a stated variance on one side": (r"Let $X$ have mean $\mu$ and variance $\sigma^2$. Then \[ \E[(cX-\mu)^2] = c\sigma^2+(1-c)^2\mu^2 \]", "R"),
+    "too small a sample": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-2m\epsilon^2}\le\delta. \] It suffices to take \[ m\ge\frac{\ln(1/\delta)}{2\epsilon} \]", "SR"),
+    "solved the wrong way round": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-m\epsilon}\le\delta, \] which is equivalent to \[ m\le\frac{\ln(1/\delta)}{\epsilon} \]", "SR"),
+    "terms collected": (r"The variance is \[ V=\frac{B+B(B-1)\rho}{B^2}. \] Collecting terms, \[ V=\rho+\frac{1+\rho}B \]", "SR"),
+    "second derivative": (r"For $p\in[0,1]$ consider \[ \psi(h)=\ln(1-p+pe^h). \] Then \begin{align} \psi'(h)&=\frac{pe^h}{1-p+pe^h},\\ \psi''(h)&=\frac{p(1-p)e^h}{1-p+pe^h} \end{align}", "SPR"),
+    "first-order condition solved": (r"Let $\lambda>0$. The condition reads \[ -x(y-wx)+\lambda w=0, \] whence \[ w=\frac{xy}{x^2+2\lambda} \]", "-R"),
+    "leibniz": (r"For $\theta\in(0,1)$ put $L(\theta)=\ln\theta+\ln(1-\theta)$. Then \[ \frac{dL}{d\theta}=\frac1\theta+\frac1{1-\theta} \]", "R"),
+    "after a mean was evaluated": (r"Let $\sigma$ be a Rademacher variable. For real $\lambda$, \[ \E e^{\lambda\sigma}=\frac{e^\lambda+e^{-\lambda}}2. \] Also \[ \frac{e^\lambda+e^{-\lambda}}2\le e^{\lambda^2/4} \]", "PR"),
 }  # fmt: skip
 
 RIGHT = {
@@ -106,6 +113,9 @@ RIGHT = {
     "signs are sub-gaussian": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. \[ \E e^{\lambda \sum_{i=1}^n \sigma_i a_i} = \prod_{i=1}^n \cosh(\lambda a_i) \le e^{\lambda^2 \sum_{i=1}^n a_i^2/2} \]", "PP"),
     "a mean maximum below a sum": (r"\[ \E \max_{1\le i\le n} e^{X_i} \le \sum_{i=1}^n \E e^{X_i} \]", "P"),
     "binary logarithms": (r"All logarithms are binary. Then \[ \log 8 = 3 \]", "P"),
+    "a sample that suffices": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-2m\epsilon^2}\le\delta. \] It suffices to take \[ m\ge\frac{\ln(1/\delta)}{\epsilon^2} \]", "SP"),
+    "solved with room to spare": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-2m\epsilon^2}\le\delta. \] Solving, we get \[ m\ge\frac{\ln(1/\delta)}{\epsilon^2} \]", "SP"),
+    "a gradient": (r"Let $L > 0$. \[ -\frac1L\|\nabla f(x)\|^2+\frac1{2L}\|\nabla f(x)\|^2 \le 0 \]", "P"),
 }  # fmt: skip
 
 NO_CLAIMS = {
@@ -184,6 +194,9 @@ NO_CLAIMS = {
     "solved in the next display": (r"This leaves \[ 2x^2 = x. \] Hence \[ x = \frac12 \]", "-."),
     "a mixed number": (r"\[ 5\cdot\frac12 = 2\tfrac12 \]", "-"),
     "a convention": (r"We use the convention \[ 0\log 0 = 0 \]", "S"),
+    "one point is not every point": (r"Let $L>0$. A step gives \[ f(x^+)\le f(x)-L. \] Hence \[ f(x) + L \le f(x) \]", "--"),
+    "a derivative in another letter": (r"Put $L(\theta)=k\theta^2$. Then \[ \frac{\partial L}{\partial k}=\theta^2 \]", "-"),
+    "a design": (r"The vote is designed so that, after reweighting, both halves agree: \[ \epsilon e^{\alpha}=(1-\epsilon)e^{-\alpha} \]", "-"),
 }  # fmt: skip
 
 
