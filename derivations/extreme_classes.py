@@ -1,6 +1,6 @@
 """The poorest class and the richest."""
 
-from symbound import E, Eq, If, between, exists, forall, mean, sup, theorem, variable, where
+from symbound import E, Eq, If, as_term, between, exists, forall, mean, sup, theorem, variable, where
 
 from .setting import Hypothesis, S, a, b, complexity, f, has_members, i, loss, m, sigma
 
@@ -46,7 +46,7 @@ def fits_every_pattern(step):
 
 
 @theorem(
-    (rich(0, 1) >> Eq(complexity(S), 0.5)) & (rich(-1, 1) >> Eq(complexity(S), 1)),
+    (rich(0, 1) >> Eq(complexity(S), as_term(1) / 2)) & (rich(-1, 1) >> Eq(complexity(S), 1)),
     given=m >= 1,
     title="Classes that shatter the sample",
 )

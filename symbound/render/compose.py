@@ -136,9 +136,17 @@ class Composer:
         )
         if erratum.counterexample:
             words = counterexample_words(erratum.counterexample, voice, [erratum.statement, *erratum.given])
+        words = [part for word in words for part in self._linked(word)]
         right = self.cite(erratum.right)
         words += ["For what holds, see ", *(right if erratum.right in self._references else ["“", *right, "”"]), "."]
         return [statement, *self._gloss(voice, erratum.description, erratum.reference, words)]
+
+    def _linked(self, word: Inline) -> Words:
+        """With a theorem of this document given by its number, where plain text names it."""
+        found = re.search(r"the theorem ([\w-]+)", word) if type(word) is str else None
+        if not (found and found[1] in self._references):
+            return [word]
+        return [found.string[: found.start()], self._references[found[1]], found.string[found.end() :]]
 
     def _voice(self, result: Report | Erratum | Citation, later: Iterable[Term] = ()) -> Voice:
         terms = [result.statement, *result.given]

@@ -22,6 +22,11 @@ def test_the_notes_hold_every_result_in_dependency_order(notes):
     assert "not proved" not in notes and "refuted" not in theorems
 
 
+def test_the_errata_are_typeset_and_refer_to_theorems_by_number(notes):
+    appendix = " ".join(notes.partition(r"\appendix")[2].split())
+    assert r"the hypotheses of Theorem~\ref{thm:kernel-memorises} hold" in appendix and r"\texttt" not in appendix
+
+
 def test_the_notes_compile(notes, pdflatex):
     text, _ = pdflatex(notes)
     assert text.count("refuted") == len(catalogue.misprints())
