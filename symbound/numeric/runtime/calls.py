@@ -61,32 +61,44 @@ class Formula:
         fixed = {name: read_number(name, array.flat[0]) for name, array in arrays.items() if array.size == 1}
         flat = {name: np.broadcast_to(arrays[name], shape).reshape(-1) for name in arrays if name not in fixed}
         out = np.empty(math.prod(shape), float if masked or self.result == "real" else np.int64)
-        for start in range(0, out.size, BLOCK):
-            block = {name: array[start : start + BLOCK] for name, array in flat.items()}
-            left = self.fill(out[start : start + BLOCK], fixed, block, masked) if block else [0]
-            for place in sorted(start + place for place in left):
-                try:
-                    point = fixed | {name: read_number(name, array[place]) for name, array in flat.items()}
-                    value = self.precisely({name: point[name] for name in arrays})
-                except InputError as error:
-                    if not masked:
-                        index = ", ".join(map(str, np.unravel_index(place, shape)))
-                        raise type(error)(f"{error} (at index {index})" if flat else str(error)) from None
-                    value = math.nan
-                if out.dtype == np.int64 and abs(value) >= 2**63:
-                    out = out.astype(object)
-                out[place] = nearest_float(value) if masked else value
+        for place in self.in_floats(out, fixed, flat, masked) if flat else range(out.size):
+            try:
+                point = fixed | {name: read_number(name, array[place]) for name, array in flat.items()}
+                value = self.precisely({name: point[name] for name in arrays})
+            except InputError as error:
+                if not masked:
+                    index = ", ".join(map(str, np.unravel_index(place, shape)))
+                    raise type(error)(f"{error} (at index {index})" if flat else str(error)) from None
+                value = math.nan
+            if out.dtype == np.int64 and abs(value) >= 2**63:
+                out = out.astype(object)
+            out[place] = nearest_float(value) if masked else value
         return out.reshape(shape) if shape else out.item()
 
-    def fill(self, out: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool) -> list[int]:
-        """Compute in floats. Gives the places where that is not accurate enough, or may break a hypothesis."""
-        tries = list(dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)]))
-        groups: list[tuple[Any, int]] = [(slice(None), 0)]
-        left: list[int] = []
+    def in_floats(self, out: Any, fixed: dict[str, Any], flat: dict[str, Any], masked: bool) -> Any:
+        """Try ever longer floats. Gives the places where none is accurate enough, or a hypothesis may be broken."""
+        left: Any = None
+        for form, kind in dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)]):
+            doubtful = [np.empty(0, np.intp)]
+            for start in range(0, out.size if left is None else left.size, BLOCK):
+                places: Any = slice(start, start + BLOCK) if left is None else left[start : start + BLOCK]
+                part, block = out[places], {name: array[places] for name, array in flat.items()}
+                found = self.fill(part, form, kind, fixed, block, masked)
+                doubtful += [start + some if left is None else places[some] for some in found]
+                if left is not None:
+                    out[places] = part
+            left = np.sort(np.concatenate(doubtful))
+        return left
+
+    def fill(
+        self, out: Any, form: Callable[..., Any], kind: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool
+    ) -> list[Any]:
+        """Compute one form in one kind of float. Gives arrays of the places that remain in doubt."""
+        groups: list[Any] = [slice(None)]
+        left = []
         with np.errstate(all="ignore"), localcontext(decimal_context(DIGITS[0])):
             while groups:
-                group, attempt = groups.pop()
-                form, kind = tries[attempt]
+                group = groups.pop()
                 room = [out] if isinstance(group, slice) and out.dtype == kind else []
                 try:
                     point = fixed | {name: read_floats(name, array[group], kind, room) for name, array in block.items()}
@@ -99,17 +111,13 @@ class Formula:
                 except Mixed as mixed:
                     places = np.arange(out.size)[group]
                     masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
-                    groups += [(places[mask], attempt) for mask in masks if mask.any()]
+                    groups += [places[mask] for mask in masks if mask.any()]
                     doubtful = ~np.logical_or.reduce(masks)
                 except ArithmeticError:
                     doubtful = np.True_
                 if doubtful.any():
                     places = np.flatnonzero(np.broadcast_to(doubtful, out[group].shape))
-                    places = places if isinstance(group, slice) else group[places]
-                    if attempt + 1 < len(tries):
-                        groups.append((places, attempt + 1))
-                    else:
-                        left += places.tolist()
+                    left.append(places if isinstance(group, slice) else group[places])
         return left
 
     def settled(self, x: Floats) -> tuple[Any, Any]:
