@@ -32,6 +32,16 @@ class Passage:
         is_lasting = self.lead.has(cues.ASSUMES) and not self.lead.has(cues.ONE_CASE)
         return fact.role == "condition" and was_for_display and not is_lasting and sentence.has(cues.ANOTHER_CASE)
 
+    def outgrown(self, known: Sequence[Fact], said: Sequence[Fact]) -> list[Fact]:
+        """What it said for one case of a letter that the next sentence lets run over another range."""
+        running = {subject for fact in said if fact.universal and fact.role == "condition" for subject in fact.subjects}
+        repeated = {fact.node for fact in said}
+        ranges = {fact.at for sentence in self.sentences for fact in sentence.ranges_of_claims}
+        others = [old for old in known if old.role == "condition" and old.node not in repeated]
+        cases = {old.at for old in others if (old.brief or old.at in ranges) and old.subjects & running}
+        places = {at for sentence in self.sentences if sentence.offsets & cases for at in sentence.offsets}
+        return [old for old in known if old.at in places and old.labels & running]
+
     @property
     def is_asserting(self) -> bool:
         """Whether it leaves no room for the next display to be an equation to solve."""

@@ -44,6 +44,13 @@ class Sentence:
         """Where the facts in its formulas stand."""
         return {fact.at for inline in self.inlines for fact in inline.facts}
 
+    @property
+    def ranges_of_claims(self) -> Iterator[Fact]:
+        """Conditions that only say where the inequality before them holds: "2n <= n^2 for n >= 2"."""
+        for claim, where in re.findall(r"(§\d+§),? for (?:[a-z]+ ){0,2}(?=(§\d+§))", self.words):
+            if any(fact.role == "condition" for fact in self.slots(claim)[0].facts):
+                yield from self.slots(where)[0].facts
+
     def has(self, cue: re.Pattern[str]) -> bool:
         return bool(cue.search(self.words))
 

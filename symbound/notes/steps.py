@@ -145,6 +145,8 @@ class _Walk:
         if turns:
             self.scope.lapse(lambda old: self.case_start is not None and old.at >= self.case_start)
             self.case_start = min([fact.at for fact in facts], default=None)
+        outgrown = self.prose.outgrown(self.scope.facts, facts)
+        self.scope.lapse(lambda old: old in outgrown)
         self.scope.add(facts, since=max(self.passage, self.paragraph) if sentence.has(cues.INTRODUCES) else None)
         recent = self.inlines[-_VALUE_LASTS:][0] if self.inlines else 0
         self.scope.lapse(
