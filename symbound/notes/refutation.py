@@ -135,7 +135,7 @@ class Refutation:
         far = [condition for condition in given if condition not in near]
         if not (found and far):
             return found
-        _, around = self._search(n.TRUE, [substitute(condition, search.point or {}) for condition in far], _FIRST_LOOKS)
+        _, around = self._search(n.TRUE, [substitute(condition, search.point) for condition in far], _FIRST_LOOKS)
         return found if around.meets_hypotheses(self.deadline) else self._search(claim, near + far, _LOOKS)[0]
 
     def _rule_out(self, claim: Term, given: Sequence[Term], ranges: Iterator[list[Term]]) -> None:

@@ -82,6 +82,6 @@ def _restrictions(claim: Term, given: Sequence[Term], deadline: float) -> Iterat
                 continue
             search = PointSearch(claim, [*given, *added])
             if search.run(deadline, _LOOKS):
-                learn(search.point or {})
+                learn(search.point)
             else:
                 yield added

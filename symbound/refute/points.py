@@ -27,6 +27,7 @@ from symbound.terms.sorts import INT, is_number
 from symbound.terms.substitution import replace
 
 Looks = Iterator[None]  # a part of the search; it yields after each point, so that it can be paused
+Confirmed = tuple[Counterexample, Point]
 
 _BITS = (256,)
 _HANDY = 24  # characters in the longest value of a witness
@@ -52,7 +53,7 @@ class PointSearch:
         self.given = [part for condition in everything for part in conjuncts(unfold_all(condition))]
         self.variables = variables(self.claim, *self.given)
         self.found: Counterexample | None = None
-        self.point: Point | None = None  # the values in `found`, as terms
+        self.point: Point = {}  # the values in `found`, as terms
         self.tried = 0  # points that seemed to meet the hypotheses
         self.is_over = False  # whether there is nowhere left to look
         self._parts = conjuncts(self.claim)
@@ -211,19 +212,19 @@ class PointSearch:
     def _examine(self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool) -> None:
         self.tried += 1
         self._examples += [(slots, places)] if len(self._examples) < 8 else []
-        if found := self._confirm(slots, places, values, exactly=exactly):
-            found, places = self._shrink(slots, places, found)
+        if confirmed := self._confirm(slots, places, values, exactly=exactly):
+            found, point = self._shrink(slots, places, *confirmed)
             if _length(found) < _length(self.found):
-                self.found, self.point = found, self._exact(slots, places)
+                self.found, self.point = found, point
 
-    def _confirm(
-        self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool
-    ) -> Counterexample | None:
+    def _confirm(self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool) -> Confirmed | None:
         outcomes = [self._probe.fails(part, values) for part in self._parts]
         if True not in outcomes and not (exactly and None in outcomes):
             return None
-        point = self._exact(slots, places)
-        return None if point is None else judge(self.claim, self.given, point, self._probe.deadline + _GRACE)
+        if (point := self._exact(slots, places)) is None:
+            return None
+        found = judge(self.claim, self.given, point, self._probe.deadline + _GRACE)
+        return (found, point) if found else None
 
     def _exact(self, slots: list[Slot], places: list[Place]) -> dict[n.Var, Term] | None:
         if (values := self._probe.put_all(slots, places)) is None:
@@ -234,20 +235,18 @@ class PointSearch:
             point[slot.variable] = literal(value) if is_short(value) else tidy(replace(place.anchor, point))
         return {variable: point[variable] for variable in self.variables}
 
-    def _shrink(
-        self, slots: list[Slot], places: list[Place], found: Counterexample
-    ) -> tuple[Counterexample, list[Place]]:
+    def _shrink(self, slots: list[Slot], places: list[Place], found: Counterexample, point: Point) -> Confirmed:
         """Swap each value for the simplest that keeps the verdict. Those placed after it move along with it."""
         stop = min(self._probe.deadline + _GRACE, time.monotonic() + 3)
         for i, slot in [*enumerate(slots)] * 2:
             values = self._probe.put_all(slots, places)
             for value in simpler(values[slot.variable]) if values and slot.fixed is None else ():
                 if time.monotonic() > stop:
-                    return found, places
+                    return found, point
                 moved = [*places[:i], Place(value), *places[i + 1 :]]
                 there = self._admitted(slots, moved) if slot.variable.sort != INT or value.q == 1 else None
                 better = there and self._confirm(slots, moved, there, exactly=value.height_bits() < 4)
-                if better and better.verdict == found.verdict:
-                    places, found = moved, better
+                if better and better[0].verdict == found.verdict:
+                    places, (found, point) = moved, better
                     break
-        return found, places
+        return found, point

@@ -8,6 +8,7 @@ from random_claims import check
 from symbound.kernel.logic import assume, cite, conjoin, evident
 from symbound.prover.decide import accept, decide
 from symbound.prover.repair import find_repair
+from symbound.refute.points import PointSearch
 from symbound.terms import nodes as n
 from symbound.terms import notation
 from symbound.terms.domain import defined
@@ -97,6 +98,24 @@ def test_repairs(claim, given, words):
 
 def test_a_repair_never_pins_a_variable_or_empties_the_hypotheses():
     assert find_repair(*terms("x*(x - 1)*(x - 2) == 0", ["0 <= x <= 2"]), time.monotonic() + 3) is None
+
+
+def test_a_witness_keeps_its_point_when_time_runs_out_while_it_shrinks(monkeypatch):
+    shrink = PointSearch._shrink
+
+    def shrink_too_late(search, *arguments):
+        search._probe.deadline = 0
+        return shrink(search, *arguments)
+
+    monkeypatch.setattr(PointSearch, "_shrink", shrink_too_late)
+    search = PointSearch(*terms("x <= 0", ["x == Sum(y**k, (k, 1, 3))", "y > 0"]))
+    found = search.run(time.monotonic() + 60)
+    assert {variable.name: str(value) for variable, value in search.point.items()} == found.values
+
+
+@pytest.mark.parametrize("claim", ["2**(x + 50) == 2**50*2**x", "10**(x - 100) < 10**x/10**99"])
+def test_large_constants_in_exponents(claim):
+    assert answer(claim).verdict == "proved"
 
 
 def test_random_claims_against_mpmath():

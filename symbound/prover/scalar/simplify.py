@@ -27,6 +27,7 @@ from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, is_number
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
+_MAX_POWER_OF_NUMBER = 256  # it expands to one constant, not to a polynomial
 
 
 class _Chain:
@@ -212,12 +213,16 @@ def _exp(context: Context, a: Term) -> Theorem | None:
     """Takes out a whole or half multiple of a log."""
     for monomial, c in polynomial(a).items():
         match monomial:
-            case ((n.Log(x), 1),) if abs(c) <= _MAX_POWER and (positive := shows(context, x > 0)):
+            case ((n.Log(x), 1),) if _is_small_power(x, c) and (positive := shows(context, x > 0)):
                 if whole := math.floor(c):
                     return apply(lemmas.exp_of_multiple(x, n.Num(whole), a - n.Num(whole) * n.Log(x)), positive)
                 if c == Fraction(1, 2):
                     return apply(lemmas.exp_of_half(x, a - n.Log(x) / 2), positive)
     return None
+
+
+def _is_small_power(x: Term, c: Fraction) -> bool:
+    return abs(c) <= (_MAX_POWER if number(x) is None else _MAX_POWER_OF_NUMBER)
 
 
 def _log(context: Context, x: Term) -> Theorem | None:
