@@ -52,7 +52,7 @@ def imports(path):
             yield from (f"{'.' * node.level}{node.module or ''}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", BELOW)
+@pytest.mark.parametrize("layer", sorted(BELOW))
 def test_a_layer_imports_only_those_below_it(layer):
     allowed = reachable(layer) | EVERYWHERE | {layer}
     for path in [*ROOT.glob(f"symbound/{layer}.py"), *ROOT.glob(f"symbound/{layer}/**/*.py")]:
