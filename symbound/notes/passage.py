@@ -35,6 +35,8 @@ class Passage:
     def outgrown(self, known: Sequence[Fact], said: Sequence[Fact]) -> list[Fact]:
         """What it said for one case of a letter that the next sentence lets run over another range."""
         running = {subject for fact in said if fact.universal and fact.role == "condition" for subject in fact.subjects}
+        if not running:
+            return []
         repeated = {fact.node for fact in said}
         ranges = {fact.at for sentence in self.sentences for fact in sentence.ranges_of_claims}
         others = [old for old in known if old.role == "condition" and old.node not in repeated]

@@ -77,18 +77,20 @@ class Formula:
 
     def in_floats(self, out: Any, fixed: dict[str, Any], flat: dict[str, Any], masked: bool) -> Any:
         """Try ever longer floats. Gives the places where none is accurate enough, or a hypothesis may be broken."""
-        left: Any = None
-        for form, kind in dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)]):
-            doubtful = [np.empty(0, np.intp)]
-            for start in range(0, out.size if left is None else left.size, BLOCK):
-                places: Any = slice(start, start + BLOCK) if left is None else left[start : start + BLOCK]
+        first, *longer = dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)])
+        doubtful = [np.empty(0, np.intp)]
+        for start in range(0, out.size, BLOCK):
+            span = slice(start, start + BLOCK)
+            block = {name: array[span] for name, array in flat.items()}
+            doubtful += [start + some for some in self.fill(out[span], *first, fixed, block, masked)]
+        for form, kind in longer:
+            left, doubtful = np.sort(np.concatenate(doubtful)), [np.empty(0, np.intp)]
+            for start in range(0, left.size, BLOCK):
+                places = left[start : start + BLOCK]
                 part, block = out[places], {name: array[places] for name, array in flat.items()}
-                found = self.fill(part, form, kind, fixed, block, masked)
-                doubtful += [start + some if left is None else places[some] for some in found]
-                if left is not None:
-                    out[places] = part
-            left = np.sort(np.concatenate(doubtful))
-        return left
+                doubtful += [places[some] for some in self.fill(part, form, kind, fixed, block, masked)]
+                out[places] = part
+        return np.sort(np.concatenate(doubtful))
 
     def fill(
         self, out: Any, form: Callable[..., Any], kind: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool
