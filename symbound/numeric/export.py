@@ -13,6 +13,7 @@ from functools import cache
 from symbound import errors
 from symbound.errors import InputError
 from symbound.numeric.function import NumericFunction
+from symbound.numeric.runtime import arguments as reading
 from symbound.numeric.runtime import calls, floats, intervals, operations
 from symbound.numeric.source import docstring, identifiers, string
 from symbound.numeric.stable import is_proved, stable_form
@@ -116,7 +117,7 @@ def _evidence(function: NumericFunction, points: int) -> list[str]:
 @cache
 def _runtime() -> tuple[list[_Definition], list[ast.Import | ast.ImportFrom]]:
     definitions, imports = [], []
-    for module in (errors, intervals, floats, operations, calls):
+    for module in (errors, intervals, floats, operations, reading, calls):
         source = inspect.getsource(module)
         lines = source.split("\n")
         for statement in ast.parse(source).body[1:]:

@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 
 from symbound.errors import InputError
-from symbound.numeric.runtime.calls import read_number
+from symbound.numeric.runtime.arguments import read_number
 from symbound.read.formula import read_formula, read_name
 from symbound.refute import arithmetic
 from symbound.refute.evaluation import Evaluator

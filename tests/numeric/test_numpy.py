@@ -162,6 +162,13 @@ def test_masked_gives_nan_outside_the_domain():
     assert np.isnan(values).tolist() == [True, False, True, True, False] and values[1] == pytest.approx(math.sqrt(2))
 
 
+@pytest.mark.parametrize("bad", [math.nan, math.inf, np.float32("nan"), decimal.Decimal("NaN")])
+def test_masked_treats_a_lone_nan_like_one_among_many(bad):
+    assert math.isnan(GROWTH.masked(d=10, m=bad))
+    assert np.isnan(GROWTH.masked(d=[bad], m=[20, 30])).tolist() == [True, True]
+    assert np.isnan(GROWTH.masked(d=[bad, Fraction(2)], m=20)).tolist() == [True, False]
+
+
 def test_shapes_and_types():
     delta, m = np.array([[0.5], [0.25]], np.float32), np.array([100, 120, 127], np.int8)
     assert ROOT(delta=delta, m=m) == pytest.approx(np.sqrt(np.log([[2], [4]]) / (2.0 * m)), rel=1e-14)

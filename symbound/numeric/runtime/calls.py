@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import numbers
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -14,7 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbound.errors import InputError
-from symbound.numeric.runtime.floats import LONG, ROUNDING, SMALLEST_NORMAL, Floats, Mixed, nearest_float
+from symbound.numeric.runtime.arguments import (
+    Argument,
+    is_nan_or_infinity,
+    read_array,
+    read_floats,
+    read_number,
+    require_finite,
+)
+from symbound.numeric.runtime.floats import LONG, SMALLEST_NORMAL, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
 from symbound.numeric.runtime.operations import Undefined, is_integer
 
@@ -23,7 +30,7 @@ Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
 TOLERANCE = 9e-13  # the relative error that a result may have
-BLOCK = 1 << 16  # points at a time, so that intermediate arrays stay in the cache
+BLOCK = 1 << 18  # points at a time: few enough for the cache, and enough that Python's share of the time is small
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
 
@@ -58,8 +65,11 @@ class Formula:
         except ValueError:
             shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items() if array.ndim)
             raise InputError(f"the arguments do not broadcast: {shapes}") from None
-        fixed = {name: read_number(name, array.flat[0]) for name, array in arrays.items() if array.size == 1}
-        flat = {name: np.broadcast_to(arrays[name], shape).reshape(-1) for name in arrays if name not in fixed}
+        lone = {name: array.flat[0] for name, array in arrays.items() if array.size == 1}
+        if masked and any(map(is_nan_or_infinity, lone.values())):
+            return np.full(shape, math.nan) if shape else math.nan
+        fixed = {name: read_number(name, value) for name, value in lone.items()}
+        flat = {name: flattened(array, shape) for name, array in arrays.items() if name not in fixed}
         out = np.empty(math.prod(shape), float if masked or self.result == "real" else np.int64)
         for place in self.in_floats(out, fixed, flat, masked) if flat else range(out.size):
             try:
@@ -78,19 +88,20 @@ class Formula:
     def in_floats(self, out: Any, fixed: dict[str, Any], flat: dict[str, Any], masked: bool) -> Any:
         """Try ever longer floats. Gives the places where none is accurate enough, or a hypothesis may be broken."""
         first, *longer = dict.fromkeys([(self.stable, np.float64), (self.stable, LONG), (self.written, LONG)])
-        doubtful = [np.empty(0, np.intp)]
-        for start in range(0, out.size, BLOCK):
-            span = slice(start, start + BLOCK)
-            block = {name: array[span] for name, array in flat.items()}
-            doubtful += [start + some for some in self.fill(out[span], *first, fixed, block, masked)]
-        for form, kind in longer:
-            left, doubtful = np.sort(np.concatenate(doubtful)), [np.empty(0, np.intp)]
-            for start in range(0, left.size, BLOCK):
-                places = left[start : start + BLOCK]
-                part, block = out[places], {name: array[places] for name, array in flat.items()}
-                doubtful += [places[some] for some in self.fill(part, form, kind, fixed, block, masked)]
-                out[places] = part
-        return np.sort(np.concatenate(doubtful))
+        doubtful = []
+        with np.errstate(all="ignore"), localcontext(decimal_context(DIGITS[0])):
+            for start in range(0, out.size, BLOCK):
+                span = slice(start, start + BLOCK)
+                block = {name: array[span] for name, array in flat.items()}
+                doubtful += [start + some for some in self.fill(out[span], *first, fixed, block, masked)]
+            for form, kind in longer:
+                left, doubtful = in_order(doubtful), []
+                for start in range(0, len(left), BLOCK):
+                    places = left[start : start + BLOCK]
+                    part, block = out[places], {name: array[places] for name, array in flat.items()}
+                    doubtful += [places[some] for some in self.fill(part, form, kind, fixed, block, masked)]
+                    out[places] = part
+        return in_order(doubtful)
 
     def fill(
         self, out: Any, form: Callable[..., Any], kind: Any, fixed: dict[str, Any], block: dict[str, Any], masked: bool
@@ -98,29 +109,38 @@ class Formula:
         """Compute one form in one kind of float. Gives arrays of the places that remain in doubt."""
         groups: list[Any] = [slice(None)]
         left = []
-        with np.errstate(all="ignore"), localcontext(decimal_context(DIGITS[0])):
-            while groups:
-                group = groups.pop()
-                room = [out] if isinstance(group, slice) and out.dtype == kind else []
-                try:
-                    point = fixed | {name: read_floats(name, array[group], kind, room) for name, array in block.items()}
-                    if self.broken(point):
-                        value, doubtful = np.float64("nan"), np.bool_(not masked)
-                    else:
-                        value, doubtful = self.settled(Floats.of(apply(form, point), kind))
-                    if value is not out:
-                        out[group] = value.astype(float if out.dtype == float else np.int64, copy=False)
-                except Mixed as mixed:
-                    places = np.arange(out.size)[group]
-                    masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
-                    groups += [places[mask] for mask in masks if mask.any()]
-                    doubtful = ~np.logical_or.reduce(masks)
-                except ArithmeticError:
-                    doubtful = np.True_
-                if doubtful.any():
-                    places = np.flatnonzero(np.broadcast_to(doubtful, out[group].shape))
-                    left.append(places if isinstance(group, slice) else group[places])
+        while groups:
+            group = groups.pop()
+            room = [out] if isinstance(group, slice) and out.dtype == kind else []
+            try:
+                arrays = {name: read_floats(name, array[group], kind, room) for name, array in block.items()}
+                x = self.guarded(form, kind, fixed, arrays)
+                value, doubtful = (np.float64("nan"), np.bool_(not masked)) if x is None else self.settled(x)
+                if value is not out:
+                    out[group] = np.atleast_1d(value)  # NumPy casts an array, but would refuse a lone NaN as an integer
+            except Mixed as mixed:
+                places = np.arange(out.size)[group]
+                masks = [np.broadcast_to(mask, places.shape) for mask in mixed.masks]
+                groups += [places[mask] for mask in masks if mask.any()]
+                doubtful = ~np.logical_or.reduce(masks)
+            except ArithmeticError:
+                doubtful = np.True_
+            if doubtful is not np.False_ and doubtful.any():
+                places = np.flatnonzero(np.broadcast_to(doubtful, out[group].shape))
+                left.append(places if isinstance(group, slice) else group[places])
         return left
+
+    def guarded(
+        self, form: Callable[..., Any], kind: Any, fixed: dict[str, Any], arrays: dict[str, Argument]
+    ) -> Floats | None:
+        """The form's values, or None if a requirement fails at every point."""
+        point, x = fixed | arrays, None
+        try:
+            if not self.broken(point):
+                x = Floats.of(apply(form, point), kind)
+        finally:  # also after an error, which a NaN may have caused
+            require_finite(arrays, x)
+        return x
 
     def settled(self, x: Floats) -> tuple[Any, Any]:
         """The results, and where they are in doubt."""
@@ -181,6 +201,14 @@ class Formula:
         raise Unsettled(f"{DIGITS[-1]} digits do not settle the value at {describe(point, list(point))}")
 
 
+def flattened(array: Any, shape: tuple[int, ...]) -> Any:
+    return (array if array.shape == shape else np.broadcast_to(array, shape)).reshape(-1)
+
+
+def in_order(places: list[Any]) -> Any:
+    return np.sort(np.concatenate(places)) if places else ()
+
+
 def parameters(function: Callable[..., Any]) -> Sequence[str]:
     return function.__code__.co_varnames[: function.__code__.co_argcount]
 
@@ -193,45 +221,3 @@ def describe(point: Mapping[str, Fraction], names: Sequence[str]) -> str:
     context = decimal_context(15)
     shown = {name: context.divide(point[name].numerator, point[name].denominator) for name in names}
     return ", ".join(f"{name} = {x if x == point[name] else context.normalize(x):g}" for name, x in shown.items())
-
-
-def read_number(name: str, value: Any) -> Fraction:
-    """The exact number that an argument holds."""
-    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if not isinstance(value, float | np.floating | Decimal):
-        raise InputError(f"{name} must be a real number, not {type(value).__name__}")
-    try:
-        return Fraction(*value.as_integer_ratio())
-    except (ValueError, OverflowError):
-        raise InputError(f"{name} must be a finite number, not {value}") from None
-
-
-def read_array(name: str, value: Any) -> Any:
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        raise InputError(f"{name} must be a number or a rectangular array of numbers") from None
-    if array.dtype.kind not in "iufO":
-        raise InputError(f"{name} must be a real number or an array of them, not {array.dtype.type.__name__}")
-    # NumPy rounds long integers that share a list with floats.
-    rounded = isinstance(value, list | tuple) and array.dtype.kind == "f" and (abs(array) >= 2**53).any()
-    return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
-
-
-def read_floats(name: str, array: Any, kind: Any, room: list[Any]) -> Floats:
-    if array.dtype.kind == "O":
-        finite = np.array([not isinstance(item, float) or math.isfinite(item) for item in array])
-        if not finite.all():
-            raise Mixed(finite)
-        items = [Floats.of(read_number(name, item), kind) for item in array]
-        value, error = np.array([(item.value, item.error) for item in items], kind).T
-        x = Floats(value, error if error.any() else 0.0)
-    else:
-        x = Floats(array.astype(kind, copy=False), whole=array.dtype.kind != "f")
-        if not -np.inf < x.low <= x.high < np.inf:
-            raise Mixed(np.isfinite(array))
-        if x.whole and max(-x.low, x.high) * ROUNDING[kind] >= 1:
-            x.error = np.where(abs(x.value) * ROUNDING[kind] < 1, 0, ROUNDING[kind])
-    x.room, x.is_argument = room, True
-    return x

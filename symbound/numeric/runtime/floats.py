@@ -15,6 +15,8 @@ ROUNDING: dict[Any, float] = {np.float64: 2.0**-53, np.longdouble: float(np.finf
 LONG = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
 LIBRARY = 8  # how many roundings are allowed to NumPy's exp, log and power
 SMALLEST, SMALLEST_NORMAL = 2.0**-1074, 2.0**-1022
+# How many operands, from the left, cannot be NaN or infinite unless the result is too. Not so in 1/inf or exp(-inf).
+EXPOSED = {np.add: 2, np.subtract: 2, np.multiply: 2, np.divide: 1, np.sqrt: 1, np.square: 1}
 
 
 class Mixed(Exception):
@@ -27,19 +29,23 @@ class Mixed(Exception):
 class Floats:
     """The true numbers lie within `error * abs(value)` of `value`. `error` is one bound for all, or one for each."""
 
+    is_argument = False
+    exposes: frozenset[str] = frozenset()  # arguments that are finite wherever `value` is
+    overflows: Any = None  # where the true number is surely above all floats
+    underflows: Any = None  # where it is surely too small for any float, even times `headroom`
+    headroom = 1.0
+
     def __init__(self, value: Any, error: Any = 0.0, whole: bool = False) -> None:
         self.value, self.error, self.whole = value, error, whole
         self.room: list[Any] = []  # free memory: its own, or for an argument that of the call's result
-        self.is_argument = False
-        self.overflows: Any = None  # where the true number is surely above all floats
-        self.underflows: Any = None  # where it is surely too small for any float, even times `headroom`
-        self.headroom = 1.0
-        self._low = self._high = None
+        self._low = self._high = None if value.ndim else value
 
     @staticmethod
     def of(x: Floats | Interval | Fraction | int, kind: Any = np.float64) -> Floats:
         if isinstance(x, Floats):
             return x
+        if isinstance(x, int) and abs(x) <= 2**53:
+            return Floats(kind(x), whole=True)
         if not isinstance(x, Interval) and math.isfinite(value := nearest_float(x)) and value == x:
             return Floats(kind(value), whole=value.is_integer())
         x = Interval.of(x)
@@ -53,12 +59,13 @@ class Floats:
 
     @staticmethod
     def computed(operation: Any, *operands: Floats, error: Any, roundings: int = 1, spend: bool = False) -> Floats:
-        """The result of a NumPy function, whose own rounding, overflow and underflow add to `error`.
+        """A NumPy function of one or two operands. Its own rounding, overflow and underflow add to `error`.
 
         With `spend` it may overwrite an operand's `room`, as a formula uses each intermediate result only once.
         """
-        room = next((x.room for x in sorted(operands, key=lambda x: x.is_argument) if spend and x.room), None)
-        value = room.pop() if room else np.empty(max(x.value.shape for x in operands), operands[0].value.dtype)
+        first, last = operands[0], operands[-1]
+        room = (last.room or first.room) if first.is_argument else (first.room or last.room)
+        value = room.pop() if spend and room else np.empty(first.value.shape or last.value.shape, first.value.dtype)
         error = error + roundings * ROUNDING[value.dtype.type]
         try:
             with np.errstate(all="raise"):
@@ -69,19 +76,33 @@ class Floats:
             error = np.where(size < np.inf, error + (1 + error) * (SMALLEST / size), np.inf)
         result = Floats(value, error)
         result.room = [value] if value.ndim else []
+        for x in operands[: EXPOSED.get(operation, 0)]:
+            result.exposes |= x.exposes
         return result
 
     @property
     def low(self) -> Any:
         if self._low is None:
-            self._low = self.value.min()
+            self._low = np.minimum.reduce(self.value)
         return self._low
 
     @property
     def high(self) -> Any:
         if self._high is None:
-            self._high = self.value.max()
+            self._high = np.maximum.reduce(self.value)
         return self._high
+
+    def is_finite(self) -> bool:
+        if self._low is None and self._high is None:
+            return bool(np.isfinite(self.value).all())
+        return bool(-np.inf < self.low <= self.high < np.inf)
+
+    def rounded(self, rounding: Any) -> Floats:
+        """The floor or ceiling of `value`, taken as exact. Rounding keeps order, so known ends carry over."""
+        result = Floats(rounding(self.value), whole=True)
+        if self._low is not None and self._high is not None:
+            result._low, result._high = rounding(self._low), rounding(self._high)
+        return result
 
     def widened(self, error: Any) -> Floats:
         self.error = self.error + error
@@ -150,7 +171,7 @@ class Floats:
         """The answer that is sure at all points. Raises `Mixed` if there is none."""
         other = self.like(other)
         if self.within(0) and other.within(0):
-            if (other.is_argument or not other.value.ndim) and relation is not np.equal:  # its ends are known
+            if (other.is_argument or not other.value.ndim) and relation is not np.equal:  # its ends are cheap
                 upper = relation is np.less or relation is np.less_equal
                 if relation(self.high, other.low) if upper else relation(self.low, other.high):
                     return True

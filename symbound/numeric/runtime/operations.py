@@ -114,6 +114,8 @@ def log2(x: Any) -> Any:
 
 
 def square(x: Any) -> Any:
+    if isinstance(x, Floats):
+        return Floats.computed(np.square, x, error=x.error * (2 + x.error), spend=True)
     return abs(x) * abs(x) if isinstance(x, Interval) else x * x
 
 
@@ -216,21 +218,23 @@ def ceil(x: Any) -> Any:
     return float_whole(np.ceil, x) if isinstance(x, Floats) else -floor(-x)
 
 
-def float_whole(rounded: Any, x: Floats) -> Floats:
+def float_whole(rounding: Any, x: Floats) -> Floats:
     """Floor or ceiling: exact where x is further from every integer than its error."""
-    value = rounded(x.value)
     if x.within(0):
-        return Floats(value, whole=True)
-    gap = x.value - value if rounded is np.floor else value - x.value
+        return x.rounded(rounding)
     margin = 2 * x.error * max(-x.low, x.high, 1) if x.within(1e-9) else math.inf
+    result = x.rounded(rounding)
+    value = result.value
+    gap = x.value - value if rounding is np.floor else value - x.value
     if min(gap.min(), 1 - gap.max()) > margin:
-        return Floats(value, whole=True)
+        return result
     if margin > 1e-3:  # too coarse to serve for all the points
         margin = 2 * x.error * np.maximum(abs(x.value), 1)
     unsure = np.flatnonzero(~((gap > margin) & (gap < 1 - margin)))
     error = np.zeros(value.shape)
     error[unsure] = (np.broadcast_to(x.error, value.shape)[unsure] * abs(x.value[unsure]) + 1) / abs(value[unsure])
-    return Floats(value, error, whole=True)
+    result.error = error
+    return result
 
 
 def is_integer(x: Any) -> bool:

@@ -1,0 +1,114 @@
+"""What callers pass, as numbers. To check an array costs as much as to add two, so the checks share their work."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from symbound.errors import InputError
+from symbound.numeric.runtime.floats import ROUNDING, Floats, Mixed
+
+INFINITY_BITS = np.float64("inf").view(np.uint64)
+
+
+class Argument(Floats):
+    """An array from the caller. While it `exposes` its own name it may hold a NaN or an infinity."""
+
+    is_argument = True
+    gap: tuple[Argument, Floats] | None = None  # a smaller argument and the distance to it, kept for the formula
+
+    def compare(self, relation: Any, other: Any) -> bool:
+        if self.exposes and relation is not np.equal:
+            upper = relation is np.less or relation is np.less_equal
+            if isinstance(other, Argument):
+                if other.exposes and (other.exceeds(self) if upper else self.exceeds(other)):
+                    return True
+            elif relation is np.greater_equal and isinstance(other, int) and other == 0 and self.is_unsigned():
+                return True
+        return super().compare(relation, other)
+
+    def exceeds(self, other: Argument) -> bool:
+        """Whether the difference is positive and finite everywhere, which shows both to be finite."""
+        gap = self - other
+        if not (gap.within(1e-13) and gap.low > 0 and gap.is_finite()):
+            return False
+        self.exposes = other.exposes = frozenset()
+        self.gap = other, gap
+        return True
+
+    def is_unsigned(self) -> bool:
+        """Whether all are finite and have no minus sign. Read as integers, all other floats lie higher."""
+        if self.value.dtype != np.float64 or np.maximum.reduce(self.value.view(np.uint64)) >= INFINITY_BITS:
+            return False
+        self.exposes = frozenset()
+        return True
+
+    def __sub__(self, other: Any) -> Floats:
+        if self.gap is None or self.gap[0] is not other:
+            return super().__sub__(other)
+        gap, self.gap = self.gap[1], None  # whoever takes it may overwrite it
+        return gap
+
+
+def require_finite(arguments: Mapping[str, Argument], result: Floats | None) -> None:
+    """Raises `Mixed` unless the arguments are finite. A finite result vouches for all those that it exposes."""
+    unchecked = [name for name, x in arguments.items() if x.exposes]
+    if result is not None and len(result.exposes.intersection(unchecked)) > 1 and result.is_finite():
+        unchecked = [name for name in unchecked if name not in result.exposes]
+    for name in unchecked:
+        if not arguments[name].is_finite():
+            raise Mixed(np.isfinite(arguments[name].value))
+
+
+def is_nan_or_infinity(value: Any) -> bool:
+    if isinstance(value, Decimal):
+        return not value.is_finite()
+    return isinstance(value, float | np.floating) and not np.isfinite(value)
+
+
+def read_number(name: str, value: Any) -> Fraction:
+    """The exact number that an argument holds."""
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not isinstance(value, float | np.floating | Decimal):
+        raise InputError(f"{name} must be a real number, not {type(value).__name__}")
+    try:
+        return Fraction(*value.as_integer_ratio())
+    except (ValueError, OverflowError):
+        raise InputError(f"{name} must be a finite number, not {value}") from None
+
+
+def read_array(name: str, value: Any) -> Any:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"{name} must be a number or a rectangular array of numbers") from None
+    if array.dtype.kind not in "iufO":
+        raise InputError(f"{name} must be a real number or an array of them, not {array.dtype.type.__name__}")
+    # NumPy rounds long integers that share a list with floats.
+    rounded = isinstance(value, list | tuple) and array.dtype.kind == "f" and (abs(array) >= 2**53).any()
+    return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
+
+
+def read_floats(name: str, array: Any, kind: Any, room: list[Any]) -> Argument:
+    """Whatever is computed from the result counts only after `require_finite`."""
+    if array.dtype.kind == "O":
+        finite = np.array([not is_nan_or_infinity(item) for item in array])
+        if not finite.all():
+            raise Mixed(finite)
+        items = [Floats.of(read_number(name, item), kind) for item in array]
+        value, error = np.array([(item.value, item.error) for item in items], kind).T
+        x = Argument(value, error if error.any() else 0.0)
+    else:
+        x = Argument(array.astype(kind, copy=False), whole=array.dtype.kind != "f")
+        if not x.whole:
+            x.exposes = frozenset([name])
+        elif max(-x.low, x.high) * ROUNDING[kind] >= 1:
+            x.error = np.where(abs(x.value) * ROUNDING[kind] < 1, 0, ROUNDING[kind])
+    x.room = room
+    return x
