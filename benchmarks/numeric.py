@@ -16,6 +16,8 @@ MILLION = 10**6
 # Ranges that meet the hypotheses of every function. Any other variable lies between 0.01 and 0.9.
 RANGES = {"m": (1e3, 1e7), "d": (1, 1e3), "n": (1, 1e3), "H": (2, 1e9), "N": (2, 1e9), "b": (1, 2), "trace": (1, 1e6)}
 RANGES |= {"delta": (1e-9, 0.5), "epsilon": (1e-3, 0.5)}
+# What stays fixed in a sweep. Any other variable is 0.5.
+FIXED = {"d": 10, "n": 10, "H": 1000, "N": 1000, "delta": 0.05, "epsilon": 0.05, "a": 0, "b": 1}
 
 
 def distinct_functions():
@@ -34,6 +36,16 @@ def inputs(function, size):
     # Where a hypothesis ties variables together, points that break it are replaced by points that do not.
     good = np.flatnonzero(~np.isnan(function.masked(**values)))
     return values if len(good) == size else {name: array[np.resize(good, size)] for name, array in values.items()}
+
+
+def as_floats(values):
+    return {name: array.astype(float) for name, array in values.items()}
+
+
+def sweep(values):
+    """One array, and single numbers for the rest."""
+    swept = next(name for name in ("m", "epsilon", *values) if name in values)
+    return {name: array if name == swept else FIXED.get(name, 0.5) for name, array in values.items()}
 
 
 def bare(function):
@@ -56,11 +68,16 @@ def fastest(functions, values, repeats):
 
 def speed():
     print("A million points, every argument an array. Target: at most 2.0 times the bare formula.")
-    print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}")
+    print("The last two columns are the ratios for one array among single numbers, and for integers given as floats.")
+    print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}{'sweep':>9}{'floats':>8}")
     for function in distinct_functions():
-        if "Sum(" not in str(function.term):
-            theirs, ours = fastest([bare(function), function], inputs(function, MILLION), 9)
-            print(f"{function.name:36}{theirs * 1e3:9.1f}{ours * 1e3:9.1f}{ours / theirs:7.2f}")
+        pair, values = [bare(function), function], inputs(function, MILLION)
+        theirs, ours = fastest(pair, values, 9)
+        figures = f"{theirs * 1e3:9.1f}{ours * 1e3:9.1f}{ours / theirs:7.2f} "
+        for form in (sweep, as_floats):
+            theirs, ours = fastest(pair, form(values), 9)
+            figures += f"{ours / theirs:8.2f}"
+        print(f"{function.name:36}{figures}")
 
     print("\nvc-bound. Target: time and memory for each point do not grow.")
     print(f"{'points':>12}{'ns a point':>12}{'peak bytes a point':>20}")

@@ -84,6 +84,11 @@ def test_a_difference_from_a_guard_is_neither_mistaken_nor_overwritten(formula):
     assert all((arrays[name] == fresh).all() for name, fresh in good_points().items())
 
 
+@pytest.mark.parametrize("formula", ["max(ceil(a/3), 5)", "max(floor(a/3), 5)", "indicator(ceil(a/3) > 5)"])
+def test_the_ends_of_a_rounded_array_are_its_own(formula):
+    assert_agrees_with_single_points(numeric_function(formula), {"a": np.array([1.0, 100.0, 20.0])})
+
+
 def test_a_bad_point_leaves_the_others_in_floats(monkeypatch):
     monkeypatch.setattr(calls.Formula, "precisely", lambda *_: pytest.fail("a point was computed in decimals"))
     arrays = good_points()
