@@ -13,8 +13,7 @@ from functools import cache
 from symbound import errors
 from symbound.errors import InputError
 from symbound.numeric.function import NumericFunction
-from symbound.numeric.runtime import arguments as reading
-from symbound.numeric.runtime import calls, floats, intervals, operations
+from symbound.numeric.runtime import arguments, calls, floats, intervals, operations
 from symbound.numeric.source import docstring, identifiers, string
 from symbound.numeric.stable import is_proved, stable_form
 from symbound.terms.sorts import INT
@@ -80,9 +79,9 @@ def _body(function: NumericFunction, points: int) -> tuple[str, dict[str, str]]:
     writer = function.writer()
     first, *rest = function.source(writer)
     formula, result = identifiers(["formula", "result"], function.keywords.values()).values()
-    arguments = ", ".join(f"{string(keyword)}: {keyword}" for keyword in function.keywords.values())
+    passed = ", ".join(f"{string(keyword)}: {keyword}" for keyword in function.keywords.values())
     kind = "Integers" if function.term.sort == INT else "Reals"
-    lines = [f"{formula} = {first}", *rest, f"{result}: {writer.word(kind)} = {formula}({{{arguments}}})"]
+    lines = [f"{formula} = {first}", *rest, f"{result}: {writer.word(kind)} = {formula}({{{passed}}})"]
     code = textwrap.indent("\n".join([*lines, f"return {result}"]), "    ")
     return f"{docstring(wrapped, '    ')}\n{code}", writer.aliases
 
@@ -117,7 +116,7 @@ def _evidence(function: NumericFunction, points: int) -> list[str]:
 @cache
 def _runtime() -> tuple[list[_Definition], list[ast.Import | ast.ImportFrom]]:
     definitions, imports = [], []
-    for module in (errors, intervals, floats, operations, reading, calls):
+    for module in (errors, intervals, floats, operations, arguments, calls):
         source = inspect.getsource(module)
         lines = source.split("\n")
         for statement in ast.parse(source).body[1:]:
