@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from random_formulas import random_formula
 
 from symbound import InputError, numeric_function
 from symbound.numeric.runtime import calls
@@ -78,19 +79,15 @@ def test_every_operation_agrees_with_mpmath_and_arb(formula):
     assert check.points == 80 and not check.failures and check.declined <= 4
 
 
-def random_formula(rng, depth):
-    if not depth:
-        return rng.choice(["x", "y", "x", "y", "1", "2", "0.1"])
-    forms = "(#+#) (#-#) (#-#) (#*#) (#/#) exp(-#) log(#) log(1+#) sqrt(#) (#)**2 (#)**3 max(#,#) (exp(#)-1) (#)**y"
-    first, *rest = rng.choice(forms.split()).split("#")
-    return first + "".join(random_formula(rng, rng.randrange(depth)) + part for part in rest)
+LEAVES = "x y x y 1 2 0.1"
+FORMS = "(#+#) (#-#) (#-#) (#*#) (#/#) exp(-#) log(#) log(1+#) sqrt(#) (#)**2 (#)**3 max(#,#) (exp(#)-1) (#)**y"
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_random_formulas_agree_with_mpmath_and_arb(seed, monkeypatch):
     if seed % 2:  # as on a platform without long doubles
         monkeypatch.setattr(calls, "LONG", np.float64)
-    formula = f"x*{random_formula(random.Random(seed), 4)} - y"
+    formula = f"x*{random_formula(random.Random(seed), 4, LEAVES, FORMS)} - y"
     assert not numeric_function(formula).cross_check(points=25, seed=seed).failures
 
 

@@ -6,6 +6,7 @@ import random
 
 import numpy as np
 import pytest
+from random_formulas import random_formula
 
 from symbound import numeric_function
 from symbound.numeric.runtime import calls
@@ -97,19 +98,15 @@ def test_a_bad_point_leaves_the_others_in_floats(monkeypatch):
     np.testing.assert_allclose(values, (arrays["b"] - arrays["a"]) * [2, math.nan, 24, 120])
 
 
-def random_formula(rng, depth):
-    if not depth:
-        return rng.choice(["a", "b", "c", "(b-a)", "(b-a)", "2"])
-    forms = "(#+#) (#-#) (#*#) (#*#) (#/#) (#/#) sqrt(#) (#)**2 tanh(#) min(#,#)"
-    first, *rest = rng.choice(forms.split()).split("#")
-    return first + "".join(random_formula(rng, rng.randrange(depth)) + part for part in rest)
+LEAVES = "a b c (b-a) (b-a) 2"
+FORMS = "(#+#) (#-#) (#*#) (#*#) (#/#) (#/#) sqrt(#) (#)**2 tanh(#) min(#,#)"
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_formulas_and_guards_with_planted_points(seed):
     rng = random.Random(seed)
     a, b, c = rng.sample("abc", 3)
-    formula = f"{random_formula(rng, 3)}*{a} + {b}{rng.choice('*/')}{c}"
+    formula = f"{random_formula(rng, 3, LEAVES, FORMS)}*{a} + {b}{rng.choice('*/')}{c}"
     function = numeric_function(formula, rng.sample(GUARDS, rng.randrange(3)))
     for _ in range(10):
         arrays = good_points(3)

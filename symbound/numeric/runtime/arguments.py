@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from symbound.errors import InputError
-from symbound.numeric.runtime.floats import ROUNDING, Floats, Mixed
+from symbound.numeric.runtime.floats import BELOW, ROUNDING, Floats, Mixed
 
 INFINITY_BITS = np.float64("inf").view(np.uint64)
 
@@ -24,9 +24,8 @@ class Argument(Floats):
 
     def compare(self, relation: Any, other: Any) -> bool:
         if self.exposes and relation is not np.equal:
-            upper = relation is np.less or relation is np.less_equal
             if isinstance(other, Argument):
-                if other.exposes and (other.exceeds(self) if upper else self.exceeds(other)):
+                if other.exposes and (other.exceeds(self) if relation in BELOW else self.exceeds(other)):
                     return True
             elif relation is np.greater_equal and isinstance(other, int) and other == 0 and self.is_unsigned():
                 return True

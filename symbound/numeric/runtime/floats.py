@@ -17,6 +17,7 @@ LIBRARY = 8  # how many roundings are allowed to NumPy's exp, log and power
 SMALLEST, SMALLEST_NORMAL = 2.0**-1074, 2.0**-1022
 # How many operands, from the left, cannot be NaN or infinite unless the result is too. Not so in 1/inf or exp(-inf).
 EXPOSED = {np.add: 2, np.subtract: 2, np.multiply: 2, np.divide: 1, np.sqrt: 1, np.square: 1}
+BELOW = (np.less, np.less_equal)
 
 
 class Mixed(Exception):
@@ -44,8 +45,6 @@ class Floats:
     def of(x: Floats | Interval | Fraction | int, kind: Any = np.float64) -> Floats:
         if isinstance(x, Floats):
             return x
-        if isinstance(x, int) and abs(x) <= 2**53:
-            return Floats(kind(x), whole=True)
         if not isinstance(x, Interval) and math.isfinite(value := nearest_float(x)) and value == x:
             return Floats(kind(value), whole=value.is_integer())
         x = Interval.of(x)
@@ -172,7 +171,7 @@ class Floats:
         other = self.like(other)
         if self.within(0) and other.within(0):
             if (other.is_argument or not other.value.ndim) and relation is not np.equal:  # its ends are cheap
-                upper = relation is np.less or relation is np.less_equal
+                upper = relation in BELOW
                 if relation(self.high, other.low) if upper else relation(self.low, other.high):
                     return True
             holds = relation(self.value, other.value)
