@@ -65,9 +65,11 @@ def exp(x: Any) -> Any:
 
 
 def underflowing_exp(x: Floats, error: Any) -> Floats:
-    """Many processors are slow on subnormal floats, so a tiny result is only bounded, by a normal one."""
-    error = np.where(x.value > -708, error + LIBRARY * ROUNDING[np.float64], 2.0)
-    result = Floats(np.exp(np.maximum(x.value, -708)), error)
+    """Near the least normal float exp can be ten times slower, so a tiny result is only bounded, by exp(-700)."""
+    bounds = np.multiply(x.value < -700, 2.0)  # np.where is slow on a mask with no pattern
+    bounds += error + LIBRARY * ROUNDING[np.float64]
+    value = np.maximum(x.value, -700)
+    result = Floats(np.exp(value, out=value), bounds)
     result.underflows, result.headroom = x.value < -770, 2.0**20
     return result
 
