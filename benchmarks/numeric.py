@@ -13,6 +13,7 @@ import numpy as np
 from symbound import bounds
 
 MILLION = 10**6
+ROUNDS = 5
 # Ranges that meet the hypotheses of every function. Any other variable lies between 0.01 and 0.9.
 RANGES = {"m": (1e3, 1e7), "d": (1, 1e3), "n": (1, 1e3), "H": (2, 1e9), "N": (2, 1e9), "b": (1, 2), "trace": (1, 1e6)}
 RANGES |= {"delta": (1e-9, 0.5), "epsilon": (1e-3, 0.5)}
@@ -66,18 +67,25 @@ def fastest(functions, values, repeats):
     return map(min, times)
 
 
+def one_round(function):
+    """The two times in milliseconds, and the ratio for each way to call."""
+    pair, values = [bare(function), function], inputs(function, MILLION)
+    times = [tuple(fastest(pair, form(values), 9)) for form in (dict, sweep, as_floats)]
+    return [seconds * 1e3 for seconds in times[0]] + [ours / theirs for theirs, ours in times]
+
+
 def speed():
     print("A million points, every argument an array. Target: at most 2.0 times the bare formula.")
+    print(f"Medians of {ROUNDS} rounds, and the ratio in the worst round.")
     print("The last two columns are the ratios for one array among single numbers, and for integers given as floats.")
-    print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}{'sweep':>9}{'floats':>8}")
-    for function in distinct_functions():
-        pair, values = [bare(function), function], inputs(function, MILLION)
-        theirs, ours = fastest(pair, values, 9)
-        figures = f"{theirs * 1e3:9.1f}{ours * 1e3:9.1f}{ours / theirs:7.2f} "
-        for form in (sweep, as_floats):
-            theirs, ours = fastest(pair, form(values), 9)
-            figures += f"{ours / theirs:8.2f}"
-        print(f"{function.name:36}{figures}")
+    print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}{'worst':>7}{'sweep':>9}{'floats':>8}", flush=True)
+    functions = distinct_functions()
+    # A cheap function's round is shorter than a burst of other work, so its rounds are spread over the whole run.
+    rounds = np.array([[one_round(function) for function in functions] for _ in range(ROUNDS)])
+    for function, own in zip(functions, rounds.swapaxes(0, 1), strict=True):
+        theirs, ours, ratio, swept, floats = np.median(own, axis=0)
+        worst = own[:, 2].max()
+        print(f"{function.name:36}{theirs:9.1f}{ours:9.1f}{ratio:7.2f}{worst:7.2f}{swept:9.2f}{floats:8.2f}")
 
     print("\nvc-bound. Target: time and memory for each point do not grow.")
     print(f"{'points':>12}{'ns a point':>12}{'peak bytes a point':>20}")

@@ -30,7 +30,7 @@ Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
 TOLERANCE = 9e-13  # the relative error that a result may have
-BLOCK = 1 << 18  # points at a time: few enough for the cache, and enough that Python's share of the time is small
+BLOCK = 1 << 17  # points at a time: few enough for the cache, and enough that Python's share of the time is small
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
 
