@@ -103,14 +103,14 @@ def _contains(truth: Enclosure, precise: Any) -> bool:
 
 
 def _error(result: float | int, truth: Enclosure, whole: bool) -> float:
-    """The relative error. Outside the normal floats, 0 if the result is out of range on the same side."""
+    """The relative error. Outside the normal floats, 0 if the result is as near as their spacing allows."""
     if whole:
         return 0.0 if truth.lower <= result <= truth.upper else math.inf
     nearest = float(truth)
     if math.isnan(result):
         return math.inf
     if abs(nearest) < sys.float_info.min:
-        return 0.0 if abs(result) <= sys.float_info.min * (1 + ALLOWED_ERROR) else math.inf
+        return 0.0 if abs(result - nearest) <= math.ulp(0) + ALLOWED_ERROR * abs(nearest) else math.inf
     if math.isinf(nearest):
         return 0.0 if result * math.copysign(1 + ALLOWED_ERROR, nearest) == math.inf else math.inf
     context = decimal_context(_ARB_DIGITS)

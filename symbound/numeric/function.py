@@ -119,8 +119,7 @@ class NumericFunction:
         if self.integers:
             lines.append(f"integers=[{', '.join(string(self.keywords[name]) for name in self.integers)}],")
         if self.term.sort == INT:
-            rounds_up = self.least is not None or isinstance(self.term, n.Ceil)
-            lines.append(f'result="{"sample size" if rounds_up else "integer"}",')
+            lines.append(f'result="{"integer" if self.least is None else "sample size"}",')
         return [f"{writer.word('Formula')}(", *(f"    {line}" for line in lines), ")"]
 
     @cached_property

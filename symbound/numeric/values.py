@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 import sympy
 
 from symbound.errors import InputError
@@ -31,6 +32,8 @@ def value_term(name: str, value: Any) -> Term:
         if not is_number(term.sort):
             raise InputError(f"{name} must be a number, not `{term}`")
         return term
+    if np.ma.is_masked(value):
+        raise InputError(f"{name} is masked, so it has no value")
     if hasattr(value, "_mpf_"):
         negative, mantissa, exponent, _ = value._mpf_
         if not mantissa and exponent:

@@ -158,3 +158,14 @@ def test_export_does_not_overwrite_its_input(theorems):
     with pytest.raises(InputError, match="also an input"):
         symbound.export(f"{theorems}:log-bound", output=theorems)
     assert theorems.read_text() == THEOREMS
+
+
+def test_exported_functions_take_text_and_masks(exported):
+    root = exported("root = sqrt(log(1/delta)/(2*m))", given=["0 < delta < 1"])["root"]
+    truth = math.sqrt(400 * math.log(10) / 2000)
+    assert root(delta="1e-400", m=1000) == pytest.approx(truth, rel=1e-12)
+    assert root(delta=["10**-400", 0.5, "1/2"], m="1000") == pytest.approx([truth, *[root(delta=0.5, m=1000)] * 2])
+    assert root(delta=np.ma.masked_equal([0.5, 7], 7), m=4).mask.tolist() == [False, True]
+    for text in ("five", "1/0", "1e-999999999", "nan"):
+        with pytest.raises(ValueError, match="delta must be a number such as"):
+            root(delta=text, m=4)

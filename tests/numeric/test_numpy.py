@@ -117,9 +117,13 @@ def test_integers_are_exact_at_any_length():
     assert both_ways(count, m=1000, d=10) == [266091888964068747054476] * 3
 
 
-def test_a_tie_is_settled_exactly_or_rounded_up():
+def test_a_tie_is_settled_exactly_or_refused():
     assert both_ways(numeric_function("ceil(4/epsilon*log2(2/delta))"), epsilon=0.5, delta=0.25) == [24] * 3
-    assert numeric_function("ceil(log(H)/log(2))")(H=8) in (3, 4)
+    assert both_ways(numeric_function("ceil(log(H)/log(2))"), H=8) == [3] * 3
+    assert both_ways(numeric_function("floor(6*(log(H)/log(b)))"), H=100, b=Fraction(1, 1000)) == [-4] * 3
+    assert both_ways(numeric_function("ceil(log(H)/log(2))"), H=2**200 + 1) == [201] * 3
+    with pytest.raises(InputError, match="do not settle"):
+        numeric_function("ceil(sqrt(x)*sqrt(2*x)*sqrt(2))")(x=3)
 
 
 @pytest.mark.parametrize("as_array", [False, True])
@@ -195,10 +199,38 @@ def test_keywords():
         ROOT(delta=0.5, δ=0.5, m=4)
 
 
-@pytest.mark.parametrize("formula", ["exp(-x)", "2*exp(-x)", "2**19*(2**19*exp(-x))", "10**30*exp(-x)", "1 - exp(-x)"])
-def test_an_array_agrees_with_single_points_where_exp_underflows(formula):
+@pytest.mark.parametrize("has_long_doubles", [True, False])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(-x)", "2*exp(-x)", "2**19*(2**19*exp(-x))", "10**30*exp(-x)", "1 - exp(-x)", "exp(-x)/10**6",
+        "exp(-x)/x**3", "-exp(-x/2)**2", "0.37**x", "exp(-x) + exp(-x - 1)", "exp(710 - x - x*x/700)",
+    ],
+)  # fmt: skip
+def test_results_are_kept_down_to_the_least_float(formula, has_long_doubles, monkeypatch):
+    if not has_long_doubles:
+        monkeypatch.setattr(calls, "LONG", np.float64)
     function, points = numeric_function(formula), np.linspace(690, 830, 57)
-    single, array = np.array([function(x=point) for point in points]), function(x=points)
-    normal = single >= np.finfo(float).smallest_normal
-    np.testing.assert_allclose(array[normal], single[normal], rtol=1e-12)
-    assert (abs(array[~normal]) < np.finfo(float).smallest_normal).all()
+    truth = [float(function.enclose(x=point)) for point in points]
+    np.testing.assert_allclose(function(x=points), truth, rtol=1e-12, atol=math.ulp(0))
+
+
+def test_a_mask_is_kept_and_what_it_hides_is_not_read():
+    m, delta = np.ma.masked_equal([[100, -999, 400]], -999), np.ma.masked_invalid([[0.5], [math.nan]])
+    expected = [[ROOT(delta=0.5, m=100), None, ROOT(delta=0.5, m=400)], [None] * 3]
+    for result in (ROOT(delta=delta, m=m), ROOT.masked(delta=delta, m=m), ROOT(delta=delta, m=list(m))):
+        assert result.mask.tolist() == [[False, True, False], [True] * 3]
+        assert result.compressed() == pytest.approx([x for x in expected[0] if x], rel=1e-12)
+    sizes = SIZE(H=2**2000, delta=0.05, epsilon=np.ma.array([0.1, 0.5, 0.2], mask=[0, 1, 0]))
+    assert sizes.dtype == np.int64 and sizes.tolist() == [69500, None, 17375]
+    assert ROOT(delta=0.5, m=np.ma.masked) is np.ma.masked
+    with pytest.raises(InputError, match=r"m = 0 \(at index 2\)"):
+        ROOT(delta=0.5, m=np.ma.array([-1, 5, 0], mask=[1, 0, 0]))
+    with pytest.raises(InputError, match="x is masked"):
+        numeric_function("x + 1").enclose(x=np.ma.masked)
+
+
+def test_a_sample_size_as_a_float_is_never_too_small():
+    epsilons = np.geomspace(1e-8, 1e-12, 40)
+    exact, floats = SIZE(H=9, delta=0.5, epsilon=epsilons), SIZE.masked(H=9, delta=0.5, epsilon=epsilons)
+    assert all(size <= near <= size * (1 + 1e-15) for size, near in zip(exact.tolist(), floats.tolist(), strict=True))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +15,7 @@ from symbound.errors import InputError
 from symbound.numeric.runtime.floats import BELOW, ROUNDING, Floats, Mixed
 
 INFINITY_BITS = np.float64("inf").view(np.uint64)
+NESTED = (list, tuple, np.ma.MaskedArray)
 
 
 class Argument(Floats):
@@ -74,6 +76,8 @@ def read_number(name: str, value: Any) -> Fraction:
     """The exact number that an argument holds."""
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str):
+        return read_text_number(name, value)
     if not isinstance(value, float | np.floating | Decimal):
         raise InputError(f"{name} must be a real number, not {type(value).__name__}")
     try:
@@ -82,16 +86,38 @@ def read_number(name: str, value: Any) -> Fraction:
         raise InputError(f"{name} must be a finite number, not {value}") from None
 
 
+def read_text_number(name: str, text: str) -> Fraction:
+    try:
+        if power := re.fullmatch(r"\s*(\d{1,9})\s*(?:\*\*|\^)\s*(-?\d{1,5})\s*", text):
+            return Fraction(power[1]) ** int(power[2])
+        if not re.search(r"[eE][-+]?[\d_]{7}", text):  # or it would take minutes to write out
+            return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise InputError(f"{name} must be a number such as 0.05, 1e-400, 1/3 or 2**2000, not {text!r:.40}")
+
+
+def read_mask(value: Any) -> Any:
+    """Where an argument hides its entries; None unless it is a masked array, or a list that holds one."""
+    if isinstance(value, np.ma.MaskedArray):
+        return np.ma.getmaskarray(value)
+    if isinstance(value, list | tuple) and any(issubclass(kind, NESTED) for kind in set(map(type, value))):
+        masks = list(map(read_mask, value))
+        if any(mask is not None for mask in masks):
+            return np.array([np.zeros(np.shape(value[0]), bool) if mask is None else mask for mask in masks])
+    return None
+
+
 def read_array(name: str, value: Any) -> Any:
     try:
         array = np.asarray(value)
     except ValueError:
         raise InputError(f"{name} must be a number or a rectangular array of numbers") from None
-    if array.dtype.kind not in "iufO":
+    if array.dtype.kind not in "iufOU":
         raise InputError(f"{name} must be a real number or an array of them, not {array.dtype.type.__name__}")
     # NumPy rounds long integers that share a list with floats.
     rounded = isinstance(value, list | tuple) and array.dtype.kind == "f" and (abs(array) >= 2**53).any()
-    return np.array(value, object) if rounded or array.dtype.itemsize > 8 else array
+    return np.array(value, object) if rounded or array.dtype.kind == "U" or array.dtype.itemsize > 8 else array
 
 
 def read_floats(name: str, array: Any, kind: Any, room: list[Any]) -> Argument:

@@ -18,14 +18,15 @@ from symbound.numeric.runtime.arguments import (
     is_nan_or_infinity,
     read_array,
     read_floats,
+    read_mask,
     read_number,
     require_finite,
 )
-from symbound.numeric.runtime.floats import LONG, SMALLEST_NORMAL, Floats, Mixed, nearest_float
+from symbound.numeric.runtime.floats import LONG, SMALLEST, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
 from symbound.numeric.runtime.operations import Undefined, is_integer
 
-Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float]
+Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float | str]
 Reals: TypeAlias = float | NDArray[np.float64]
 Integers: TypeAlias = int | NDArray[Any]  # of int64, or of Python integers if those are too short
 
@@ -65,25 +66,40 @@ class Formula:
         except ValueError:
             shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items() if array.ndim)
             raise InputError(f"the arguments do not broadcast: {shapes}") from None
+        masks = [mask for mask in map(read_mask, arguments.values()) if mask is not None]
+        if not masks:
+            out = self.values(arrays, shape, range(math.prod(shape)), masked).reshape(shape)
+            return out if shape else out.item()
+        hidden = np.logical_or.reduce([np.broadcast_to(mask, shape) for mask in masks])
+        places = np.flatnonzero(~hidden)
+        found = self.values(arrays, shape, places, masked)
+        out = np.full(shape, math.nan if found.dtype == float else 0, found.dtype)
+        out.flat[places] = found
+        return np.ma.MaskedArray(out, hidden)[()]
+
+    def values(self, arrays: dict[str, Any], shape: tuple[int, ...], places: Any, masked: bool) -> Any:
+        """The values at those places of the flattened shape."""
+        size = math.prod(shape)
+        out = np.empty(len(places), float if masked or self.result == "real" else np.int64)
         lone = {name: array.flat[0] for name, array in arrays.items() if array.size == 1}
-        if masked and any(map(is_nan_or_infinity, lone.values())):
-            return np.full(shape, math.nan) if shape else math.nan
+        if (masked and any(map(is_nan_or_infinity, lone.values()))) or size > out.size == 0:
+            return np.full(out.size, math.nan) if masked else out
         fixed = {name: read_number(name, value) for name, value in lone.items()}
-        flat = {name: flattened(array, shape) for name, array in arrays.items() if name not in fixed}
-        out = np.empty(math.prod(shape), float if masked or self.result == "real" else np.int64)
+        chosen = slice(None) if out.size == size else places
+        flat = {name: flattened(array, shape)[chosen] for name, array in arrays.items() if name not in fixed}
         for place in self.in_floats(out, fixed, flat, masked) if flat else range(out.size):
             try:
                 point = fixed | {name: read_number(name, array[place]) for name, array in flat.items()}
                 value = self.precisely({name: point[name] for name in arrays})
             except InputError as error:
                 if not masked:
-                    index = ", ".join(map(str, np.unravel_index(place, shape)))
+                    index = ", ".join(map(str, np.unravel_index(places[place], shape)))
                     raise type(error)(f"{error} (at index {index})" if flat else str(error)) from None
                 value = math.nan
             if out.dtype == np.int64 and abs(value) >= 2**63:
                 out = out.astype(object)
-            out[place] = nearest_float(value) if masked else value
-        return out.reshape(shape) if shape else out.item()
+            out[place] = float_at_least(value) if masked else value
+        return out
 
     def in_floats(self, out: Any, fixed: dict[str, Any], flat: dict[str, Any], masked: bool) -> Any:
         """Try ever longer floats. Gives the places where none is accurate enough, or a hypothesis may be broken."""
@@ -108,14 +124,14 @@ class Formula:
     ) -> list[Any]:
         """Compute one form in one kind of float. Gives arrays of the places that remain in doubt."""
         groups: list[Any] = [slice(None)]
-        left = []
+        left, longest = [], 2**53 if masked else 2**62
         while groups:
             group = groups.pop()
             room = [out] if isinstance(group, slice) and out.dtype == kind else []
             try:
                 arrays = {name: read_floats(name, array[group], kind, room) for name, array in block.items()}
                 x = self.guarded(form, kind, fixed, arrays)
-                value, doubtful = (np.float64("nan"), np.bool_(not masked)) if x is None else self.settled(x)
+                value, doubtful = (np.float64("nan"), np.bool_(not masked)) if x is None else self.settled(x, longest)
                 if value is not out:
                     out[group] = np.atleast_1d(value)  # NumPy casts an array, but would refuse a lone NaN as an integer
             except Mixed as mixed:
@@ -142,17 +158,17 @@ class Formula:
             require_finite(arrays, x)
         return x
 
-    def settled(self, x: Floats) -> tuple[Any, Any]:
-        """The results, and where they are in doubt."""
+    def settled(self, x: Floats, longest: int) -> tuple[Any, Any]:
+        """The results, and where they are in doubt. An integer from `longest` up cannot be stored."""
         if self.result != "real":
             if x.whole and max(-x.low, x.high) < 2**53:
                 return x.value, np.not_equal(x.error, 0)
-            return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < 2**62))
+            return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < longest))
         if x.within(TOLERANCE):
             return x.value, np.False_
         underflows = x.underflows
-        if underflows is None:
-            underflows = (abs(x.value) < SMALLEST_NORMAL / 16) & (x.error < 15)
+        if underflows is None:  # among subnormal floats, it is enough to be well within their spacing
+            underflows = (1024 * x.error) * abs(x.value) < SMALLEST
         value, sure = x.value * (x.error < 1), underflows | (x.error <= TOLERANCE)
         if x.overflows is None:
             return value, ~sure
@@ -199,6 +215,12 @@ class Formula:
                     raise Unsettled(f"the integer at {describe(point, list(point))} is too long to write")
                 return int(x.high)
         raise Unsettled(f"{DIGITS[-1]} digits do not settle the value at {describe(point, list(point))}")
+
+
+def float_at_least(x: Any) -> float:
+    """A sample size that a float cannot hold must not come out too small."""
+    nearest = nearest_float(x)
+    return math.nextafter(nearest, math.inf) if nearest < x else nearest
 
 
 def flattened(array: Any, shape: tuple[int, ...]) -> Any:

@@ -14,7 +14,9 @@ from symbound.numeric.runtime.intervals import Interval
 ROUNDING: dict[Any, float] = {np.float64: 2.0**-53, np.longdouble: float(np.finfo(np.longdouble).epsneg)}
 LONG = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
 LIBRARY = 8  # how many roundings are allowed to NumPy's exp, log and power
-SMALLEST, SMALLEST_NORMAL = 2.0**-1074, 2.0**-1022
+SMALLEST = 2.0**-1074
+# What underflows is raised to this, with an error to match, so that only a true zero is 0.
+FLOOR: dict[Any, Any] = {np.float64: SMALLEST, np.longdouble: np.finfo(np.longdouble).smallest_normal}
 # How many operands, from the left, cannot be NaN or infinite unless the result is too. Not so in 1/inf or exp(-inf).
 EXPOSED = {np.add: 2, np.subtract: 2, np.multiply: 2, np.divide: 1, np.sqrt: 1, np.square: 1}
 BELOW = (np.less, np.less_equal)
@@ -70,9 +72,10 @@ class Floats:
             with np.errstate(all="raise"):
                 operation(*[x.value for x in operands], out=value)
         except FloatingPointError:
-            size = np.maximum(abs(value), SMALLEST)
+            least = FLOOR[value.dtype.type]
+            size = np.maximum(abs(value), least)
             value = np.copysign(size, value)
-            error = np.where(size < np.inf, error + (1 + error) * (SMALLEST / size), np.inf)
+            error = np.where(size < np.inf, error + (1 + error) * (least / size), np.inf)
         result = Floats(value, error)
         result.room = [value] if value.ndim else []
         for x in operands[: EXPOSED.get(operation, 0)]:

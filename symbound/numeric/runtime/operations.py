@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from symbound.numeric.runtime.floats import LIBRARY, ROUNDING, SMALLEST, Floats, Mixed, as_floats, either_way
+from symbound.numeric.runtime.floats import FLOOR, LIBRARY, ROUNDING, Floats, Mixed, as_floats, either_way
 from symbound.numeric.runtime.intervals import Interval, Unsure
 
 EXACT_BITS = 1 << 16  # a fraction that would be longer becomes an interval
@@ -46,18 +46,21 @@ def sqrt(x: Any) -> Any:
 def exp(x: Any) -> Any:
     if not isinstance(x, Floats):
         return Interval.of(x).increasing("exp") if isinstance(x, Interval) or x else Fraction(1)
-    # Whatever is below -800 underflows alike, and its error need not grow any further.
-    size = max(min(-x.low, 800), x.high, 1)
+    # Whatever is below the cut underflows alike, and its error need not grow any further.
+    least = FLOOR[x.value.dtype.type]
+    cut = float(np.log(least)) - 55
+    size = max(min(-x.low, -cut), x.high, 1)
     if not x.within(7e-13 / size):  # one bound for all would use up too much of the tolerance
-        size = abs(np.maximum(x.value, -800))
+        size = abs(np.maximum(x.value, cut))
     error = growth(x.error * size)
     if x.low > -708 and x.high < 709:
         return Floats.computed(np.exp, x, error=error, roundings=LIBRARY)
     if x.value.dtype == np.float64 and x.high < 709 and x.within(1e-3):
         return underflowing_exp(x, error)
-    value = np.maximum(np.exp(x.value), SMALLEST)
-    error = (error + LIBRARY * ROUNDING[value.dtype.type]) + (1 + error) * (SMALLEST / value)
+    value = np.maximum(np.exp(x.value), least)
+    error = (error + LIBRARY * ROUNDING[value.dtype.type]) + (1 + error) * (least / value)
     result = Floats(value, error)
+    result.underflows, result.headroom = (x.value < -770) & (x.error < 1e-3), 2.0**20
     if not x.high < 709:
         result.error = np.where(value < np.inf, error, np.inf)
         result.overflows = (x.value > 711) & (x.error < 1e-3)
@@ -88,7 +91,28 @@ def log(x: Any) -> Any:
         return float_log(np.log, x, either_way(x.error))
     if x <= 0:
         raise Undefined("takes the logarithm of a number that is not positive")
-    return Interval.of(x).increasing("ln") if isinstance(x, Interval) or x != 1 else Fraction(0)
+    if isinstance(x, Interval):
+        return x.increasing("ln")
+    return Logarithm(Fraction(x)) if x != 1 else Fraction(0)
+
+
+class Logarithm(Interval):
+    """Of a fraction, which it remembers: no number of digits would show that log(8)/log(2) is exactly 3."""
+
+    def __init__(self, x: Fraction) -> None:
+        ends = Interval.of(x).increasing("ln")
+        super().__init__(ends.low, ends.high)
+        self.x = x
+
+    def __truediv__(self, other: Any) -> Any:
+        ratio = super().__truediv__(other)
+        if isinstance(other, Logarithm) and ratio.low.is_finite():
+            guess = Fraction(ratio.low).limit_denominator(64)
+            if Interval.of(guess).low <= ratio.high and ratio.low <= Interval.of(guess).high:
+                left, right = whole_power(self.x, guess.denominator), whole_power(other.x, guess.numerator)
+                if isinstance(left, Fraction) and isinstance(right, Fraction) and left == right:
+                    return guess
+        return ratio
 
 
 def float_log(function: Any, x: Floats, shift: Any) -> Floats:
