@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -123,10 +123,15 @@ def rademacher(
         functions = Maximiser(data, whole("points", points, 1), value_range)
         description = "the class of your maximiser"
     else:
-        table = read_table(data, header=header, index=index, decimal=decimal, drop=drop, square=kind == "gram")
+        table = read_table(
+            data, header=header, index=index, decimal=decimal, drop=drop,
+            square=kind == "gram", are_features=kind != "finite",
+        )  # fmt: skip
         functions, description = _class_of(kind, table, radius or 1.0, gamma)
     role = "scores" if kind in _BALLS else "classifiers" if kind == "stumps" else role
     cast = None if delta is None else gap.role_of(role, table if kind == "finite" else None, value_range, margin)
+    if cast and kind == "maximiser":
+        cast = replace(cast, assumes=(*cast.assumes, "your maximiser always finds the true supremum"))
 
     rng = np.random.default_rng(seed)
     found = estimate(functions, rng, exact=exact, draws=draws, standard_error=standard_error, progress=progress)

@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.read.table_cells import is_missing, read_rows
-from symbound.read.table_layout import are_labels, counts, find_layout, is_index_name
+from symbound.read.table_doubts import find_identifiers, is_identifier_name, refuse_numeric_header
+from symbound.read.table_layout import are_labels, find_layout, is_index_name
 from symbound.read.text import decode
 
 _LARGEST, _SMALLEST = 1e100, 1e-100  # squares and their sums must neither overflow nor vanish
+_HEADER_ROW, _INDEX = "row 1 is the header", "column 1 is an index"
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive, such as .xlsx or .npz", b"\xd0\xcf\x11\xe0": "an Excel workbook",
     b"PAR1": "a Parquet file", b"\x1f\x8b": "compressed",
@@ -27,13 +29,18 @@ _NOT_TEXT = {
 class Table:
     values: NDArray[np.float64]
     source: str
-    columns: Sequence[str]  # how a message names each column
+    columns: Sequence[int]  # where each column stands in the source, from 0
+    names: Sequence[str] = ()  # of all the source's columns, if it has a header
     lines: Sequence[int] = ()  # where each row stands, in a text file
     notes: Sequence[str] = ()  # what was set aside, and why
 
     def place(self, row: int, column: int | None = None) -> str:
-        where = f"{self.source}, line {self.lines[row]}" if self.lines else f"{self.source}, row {row + 1}"
-        return where if column is None else f"{where}, {self.columns[column]}"
+        where = f"line {self.lines[row]}" if self.lines else f"row {row + 1 + (_HEADER_ROW in self.notes)}"
+        return f"{self.source}, {where}" + ("" if column is None else f", {self.title(column)}")
+
+    def title(self, column: int) -> str:
+        name = self.names[self.columns[column]] if self.names else ""
+        return f"column {self.columns[column] + 1}" + f" ({name:.40})" * bool(name)
 
 
 def read_table(
@@ -44,6 +51,7 @@ def read_table(
     decimal: str | None = None,
     drop: Iterable[str | int] = (),
     square: bool = False,
+    are_features: bool = False,
 ) -> Table:
     """`data` is a path, the bytes of a file, a data frame or an array. `drop` takes names, or numbers from 1."""
     if decimal not in (None, ".", ","):
@@ -55,10 +63,16 @@ def read_table(
         if isinstance(content, bytes):
             table = _from_text(_as_text(content, source), source, header, index, decimal, drop, square)
         else:
-            table = _from_array(content, source, index, drop)
+            table = _from_array(content, source, header, index, drop)
     else:
-        table = _from_array(data, "the data", index, drop)
-    return _checked(table)
+        table = _from_array(data, "the data", header, index, drop)
+    _check_sizes(table)
+    if not square:  # there the shape settles both doubts
+        if index is None:
+            _refuse_identifiers(table, are_features)
+        if header is None and not table.names:
+            refuse_numeric_header(table.values, table.place(0))
+    return table
 
 
 def _load(path: str) -> bytes | NDArray[Any]:
@@ -77,12 +91,7 @@ def _as_text(content: bytes, source: str) -> str:
     for mark, kind in _NOT_TEXT.items():
         if content.startswith(mark):
             raise InputError(f"{source} is {kind}; save the table as CSV, TSV or .npy")
-    return decode(content, source).rstrip("\x1a")
-
-
-def _titles(names: Sequence[str], width: int) -> list[str]:
-    named = names or [""] * width
-    return [f"column {place}" + (f" ({name:.40})" if name else "") for place, name in enumerate(named, start=1)]
+    return decode(content.removesuffix(b"\x1a"), source)
 
 
 def _kept(names: Sequence[str], width: int, index: bool, drop: Sequence[str | int], source: str) -> list[int]:
@@ -114,30 +123,45 @@ def _from_text(
     drop: Sequence[str | int],
     square: bool,
 ) -> Table:
-    rows = read_rows(text, source, decimal)
+    rows, empty = read_rows(text, source, decimal)
     layout = find_layout(rows, source, header, index, square=square)
     kept = np.array(_kept(layout.names, layout.width, layout.index, drop, source), int)
-    titles = _titles(layout.names, layout.width)
-    values = np.empty((len(layout.rows), len(kept)))
-    for target, row in zip(values, layout.rows, strict=True):
+    lines = [row.line for row in layout.rows]
+    start = max((row.line for row in rows if row.line < lines[0]), default=0) if layout.names else lines[0]
+    notes = [*layout.notes, *([f"empty cells skipped on {_line_list(empty)}"] if empty else [])]
+    table = Table(np.empty((len(lines), len(kept))), source, kept.tolist(), layout.names, lines, notes)
+    for line in empty if len(kept) else ():
+        if start < line < lines[-1]:  # among the points it may be a missing one; around them it is padding
+            advice = "as is its whole row; fill in the point, or delete the line"
+            raise InputError(f"{source}, line {line}, {table.title(0)}: the cell is empty, {advice}")
+    for place, (target, row) in enumerate(zip(table.values, layout.rows, strict=True)):
         if not row.width <= layout.width <= len(row.values):
             found = max(row.width, min(len(row.values), layout.width))
             cells = f"{found} cell{'s' * (found != 1)}"
             raise InputError(f"{source}, line {row.line}: the row has {cells}, where others have {layout.width}")
         target[:] = row.values[kept]
-        for column in kept[np.isnan(target)]:
-            raise _bad_cell(f"{source}, line {row.line}, {titles[column]}", row.others[column])
-    for column, entries in zip(kept, values.T, strict=True) if layout.names and index is None else ():
-        if len(entries) > 2 and is_index_name(layout.names[column]) and counts(entries):
-            advice = (
-                f"leave it out with --drop {column + 1}, or keep it with {'--index' if layout.index else '--no-index'}"
-            )
-            raise InputError(f"{source}: {titles[column]} numbers the rows; {advice}")
-    return Table(values, source, [titles[column] for column in kept], [row.line for row in layout.rows], layout.notes)
+        for column in np.flatnonzero(np.isnan(target)).tolist():
+            raise _bad_cell(table.place(place, column), row.others[kept[column]])
+    return table
 
 
-def _from_array(data: Any, source: str, index: bool | None, drop: Sequence[str | int]) -> Table:
-    names = [str(name) for name in getattr(data, "columns", ())]
+def _line_list(lines: Sequence[int]) -> str:
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{', ...' * (len(lines) > 5)}"
+
+
+def _refuse_identifiers(table: Table, are_features: bool) -> None:
+    names = [table.names[column] for column in table.columns] if table.names else []
+    if (column := find_identifiers(table.values, names, are_features=are_features)) is not None:
+        keep = "--index" if _INDEX in table.notes else "--no-index"
+        raise InputError(
+            f"{table.source}: {table.title(column)} numbers the rows, by the look of it; "
+            f"leave it out with --drop {table.columns[column] + 1}, or keep it with {keep}"
+        )
+
+
+def _from_array(data: Any, source: str, header: bool | None, index: bool | None, drop: Sequence[str | int]) -> Table:
+    labels = list(getattr(data, "columns", ()))
+    names = [str(name) for name in labels]
     cells = _cells(data, source)
     if cells.dtype.names:
         names = list(cells.dtype.names)
@@ -146,14 +170,17 @@ def _from_array(data: Any, source: str, index: bool | None, drop: Sequence[str |
         what = f"has {cells.ndim} dimensions" if cells.ndim else f"is a single {type(data).__name__}"
         raise InputError(f"{source} {what}, where a table with a row for each point is needed")
     cells = cells.reshape(-1, 1) if cells.ndim == 1 else cells
-    width = cells.shape[1]
+    width, notes = cells.shape[1], []
+    is_numbered = labels == list(range(width))  # as pandas does where there is no header
+    if header and (is_numbered or not names) and len(cells):
+        names, cells, notes = [str(cell) for cell in cells[0]], cells[1:], [_HEADER_ROW]
+        is_numbered = False
     if index is None:
         index = bool(names) and width > 1 and _is_frame_index(names[0], cells[:, 0])
     kept = _kept(names, width, index, drop, source)
-    titles = _titles(names, width)
     cells = cells if len(kept) == width else cells[:, kept]
     values = cells.astype(float, copy=False) if cells.dtype.kind in "biuf" else np.vectorize(_real, "d")(cells)
-    table = Table(values, source, [titles[column] for column in kept], notes=["column 1 is an index"] * index)
+    table = Table(values, source, kept, [] if is_numbered else names, notes=notes + [_INDEX] * index)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise _bad_cell(table.place(row, column), str(cells[row, column]).strip())
@@ -161,13 +188,13 @@ def _from_array(data: Any, source: str, index: bool | None, drop: Sequence[str |
 
 
 def _cells(data: Any, source: str) -> NDArray[Any]:
-    if isinstance(data, np.ma.MaskedArray):
-        return np.asarray(np.ma.filled(data.astype(float), np.nan))
     if isinstance(data, list | tuple) and data and all(hasattr(row, "__len__") for row in data):
         for place, row in enumerate(data, start=1):
             if len(row) != len(data[0]):
                 raise InputError(f"{source}, row {place}: the row has {len(row)} cells, where row 1 has {len(data[0])}")
     try:
+        if np.ma.is_masked(data) or (isinstance(data, list | tuple) and any(map(np.ma.is_masked, data))):
+            return np.asarray(np.ma.filled(np.ma.array(data, dtype=float), np.nan))
         return np.asarray(data.toarray() if hasattr(data, "toarray") else data)
     except (TypeError, ValueError) as error:
         raise InputError(f"{source} is not a table of numbers: {error}") from None
@@ -176,7 +203,8 @@ def _cells(data: Any, source: str) -> NDArray[Any]:
 def _is_frame_index(name: str, cells: NDArray[Any]) -> bool:
     if all(isinstance(cell, str) for cell in cells):
         return are_labels(cells.tolist())
-    return is_index_name(name) and all(_real(cell).is_integer() for cell in cells) and len(set(cells)) == len(cells)
+    is_named = is_index_name(name) or is_identifier_name(name)
+    return is_named and all(_real(cell).is_integer() for cell in cells) and len(set(cells)) == len(cells)
 
 
 def _real(cell: Any) -> float:
@@ -186,7 +214,7 @@ def _real(cell: Any) -> float:
         return np.nan
 
 
-def _checked(table: Table) -> Table:
+def _check_sizes(table: Table) -> None:
     values = table.values
     if not values.size:
         raise InputError(f"{table.source} has no {'columns' if len(values) else 'rows'} of numbers")
@@ -197,4 +225,3 @@ def _checked(table: Table) -> Table:
             f"{table.place(row, column)}: the largest entry is {values[row, column]:g}; "
             f"rescale the table so that it lies between {_SMALLEST:g} and {_LARGEST:g} in size"
         )
-    return table

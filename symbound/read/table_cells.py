@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 
-_DELIMITERS = "\t;|, "
-_SAMPLE_LINES, _SAMPLE_WIDTH = 60, 2000
+_DELIMITERS = ["\t", ";", "|", ",", " "]
+_SAMPLE_LINES, _SAMPLE_WIDTH = 30, 1000
 # A code fence or a comment; but not a column named #, a label such as #1, or a spreadsheet's error.
 _COMMENT = re.compile(r"\s*(```|#(?![,;\t|]|[A-Z/0]+[!?]|N/A|\d))")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–", "--", "\ufeff\u200b")
 _MISSING = re.compile(r"|n/?a|[-+]?nan|[-+]?inf(inity)?|null|none|<na>|[-–—.?]|#[a-z/0]+[!?]?", re.IGNORECASE)
 _LOOKS_NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
+_PADDING = re.compile(r"(?<=[\t;|, ]) +")  # what the reader skips
+_HAS_NUMBER = re.compile(r"\d|true|false", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \xa0\u202f\u2009'’](?=\d{3}(?!\d))")
 _THOUSANDS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 _OTHER_MARK = {".": ",", ",": "."}
@@ -58,15 +60,21 @@ def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(cell) is not None
 
 
-def read_rows(text: str, source: str, decimal: str | None) -> list[Row]:
-    """The rows that hold anything, comments aside."""
+def read_rows(text: str, source: str, decimal: str | None) -> tuple[list[Row], list[int]]:
+    """The rows that hold anything, comments aside; and the lines that hold only empty cells."""
     lines = ["" if _COMMENT.match(line) else line for line in text.split("\n")]
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE)
     if declared:
         lines[0] = ""
     delimiter = declared[1] if declared else _delimiter(lines, source, decimal)
     decimal = decimal or _decimal_mark(lines, delimiter, source)
-    return [_row(line, cells, decimal) for line, cells in _split(lines, delimiter, source)]
+    rows, empty = [], []
+    for line, cells in _split(lines, delimiter, source):
+        if any(map(str.strip, cells)):
+            rows.append(_row(line, cells, decimal))
+        else:
+            empty.append(line)
+    return rows, empty
 
 
 def _split(lines: Sequence[str], delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -75,7 +83,7 @@ def _split(lines: Sequence[str], delimiter: str, source: str) -> Iterator[tuple[
     start = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells) or lines[start - 1] == '""':  # a lone empty cell is written so
+            if len(cells) > 1 or lines[start - 1].strip():
                 yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
@@ -87,42 +95,38 @@ def _tidy(cell: str) -> str:
 
 
 def _delimiter(lines: Sequence[str], source: str, decimal: str | None) -> str:
-    """The one that leaves the largest share of numbers. Titles are at the top, so the last lines are asked."""
-    last = islice((line for line in reversed(lines) if line.strip()), _SAMPLE_LINES)
-    sample = [line[:_SAMPLE_WIDTH] for line in last]
+    """Titles are at the top, so the last lines of numbers are asked. A single column gets a semicolon."""
+    from clevercsv import Detector
 
-    def score(delimiter: str) -> float:
-        rows = [cells for line in sample for _, cells in _split([line], delimiter, source)]
-        if 2 * sum(len(cells) > 1 for cells in rows) < len(rows):
-            return 0.0
-        tidied = [[_tidy(cell).lower() for cell in cells if cell.strip()] for cells in rows if len(cells) > 1]
-        numbers = [[bool(_LOOKS_NUMERIC.fullmatch(cell)) or cell in _TRUTH for cell in cells] for cells in tidied]
-        # Spaces also part the words of a label, so they need a clear lead.
-        return sum(sum(row) / len(row) for row in numbers) * (0.49 if delimiter == " " else 1)
-
-    best = max(_DELIMITERS, key=score)
-    if best == "," and _may_be_one_column(sample, decimal is not None):
-        if decimal == ",":
-            return ";"
-        if decimal is None and _looks_like_one_column(sample):
-            raise InputError(
-                f"{source}: `{sample[0].strip()}` may be two columns, or one number with a decimal comma; "
-                "say which with --decimal . or --decimal ,"
-            )
-    return best if score(best) else ";"
+    last = islice((line for line in reversed(lines) if _HAS_NUMBER.search(line)), _SAMPLE_LINES)
+    sample = [_PADDING.sub("", line[:_SAMPLE_WIDTH].strip(" ")) for line in last][::-1]
+    if _is_one_column(sample, lines, source, decimal):
+        return ";"
+    dialect = Detector().detect("\n".join(sample), delimiters=_DELIMITERS)
+    if dialect is None:
+        raise InputError(f"{source}: cannot tell what parts the cells; name it in a first line such as `sep=;`")
+    return str(dialect.delimiter or ";")
 
 
-def _may_be_one_column(sample: Sequence[str], told: bool) -> bool:
-    numeric = [line.strip() for line in sample if re.match(r"\s*[-−+]?\d", line)]
-    return (told or len(numeric) > 1) and all(re.fullmatch(r"[-−+]?\d+(,\d+)?", line) for line in numeric)
-
-
-def _looks_like_one_column(sample: Sequence[str]) -> bool:
-    pairs = [line.strip().split(",") for line in sample if re.fullmatch(r"\s*[-−+]?\d+,\d+\s*", line)]
-    if any(re.match(r"0\d", after) or before in ("-0", "−0") for before, after in pairs):
-        return True
-    one_name = "," not in sample[-1] and len(sample) < _SAMPLE_LINES and len(pairs) == len(sample) - 1
-    return any(int(after[:9]) > 1 for _, after in pairs) and (one_name or all(before == "0" for before, _ in pairs))
+def _is_one_column(sample: Sequence[str], lines: Sequence[str], source: str, decimal: str | None) -> bool:
+    """Whether each line is one number. No dialect can tell `0,75` from two cells, so that may need the user's word."""
+    numbers = [cell for cell in map(_tidy, sample) if re.match(r"[-+]?\d", cell)]
+    if not all(re.fullmatch(r"[-+]?\d+([.,]\d+)?%?", cell) for cell in numbers) or (sample and not numbers):
+        return False
+    pairs = [cell.split(",") for cell in numbers if "," in cell]
+    if not pairs:
+        return not any(re.search(r"\d \d", line) for line in sample)  # `1 000` is left to the dialect
+    if decimal:
+        return decimal == ","
+    has_one_name = "," not in next(line for line in lines if line.strip())
+    is_padded = any(re.match(r"0\d", after) or before == "-0" for before, after in pairs)
+    is_fraction = has_one_name or all(before == "0" for before, _ in pairs)
+    if len(numbers) > 1 and (is_padded or (is_fraction and any(after not in "01" for _, after in pairs))):
+        raise InputError(
+            f"{source}: `{','.join(pairs[-1])}` may be two columns, or one number with a decimal comma; "
+            "say which with --decimal . or --decimal ,"
+        )
+    return False
 
 
 def _decimal_mark(lines: Sequence[str], delimiter: str, source: str) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from symbound.errors import InputError
 from symbound.read.table_cells import Row, is_missing
+from symbound.read.table_doubts import counts, is_identifier_name
 
 _INDEX_NAME = re.compile(
     r"|#|unnamed: ?0|(row|point|sample|record|obs)?[ _]?(id|idx|index|no\.?|nr\.?|number|name)?", re.I
@@ -97,16 +98,12 @@ def _split_top(
     return rows[:start], None, rows[start:]
 
 
-def counts(values: Sequence[float] | np.ndarray) -> bool:
-    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
 def _is_numeric_header(rows: Sequence[Row], source: str, width: int, square: bool) -> bool:
     """Whether a first row that holds numbers names the columns, as pandas does by default."""
     top, rest = rows[0], rows[1:]
     if not rest:
         return False
-    if 0 in top.others and is_index_name(top.first) and len(top.words) <= 1:
+    if 0 in top.others and (is_index_name(top.first) or is_identifier_name(top.first)) and len(top.words) <= 1:
         if _could_index(rest) and (top.first or counts(top.values[1:width]) or square or 0 in rest[0].words):
             return True
     elif top.words and not any(set(top.words) <= set(row.words) for row in rest):
@@ -145,6 +142,7 @@ def _has_index(rows: Sequence[Row], names: Sequence[str], source: str, width: in
         and is_index_name(names[0])
         and (not names[0] or _are_distinct_integers(rows) or all(map(str.isdigit, first)))
     )
+    is_named = is_named or (bool(names) and is_identifier_name(names[0]) and _are_distinct_integers(rows))
     if square:
         return is_named or (is_counting and len(rows) == width - 1)
     if is_named or len(rows) < 3 or not (is_counting and all(map(str.isdigit, first))):

@@ -5,7 +5,11 @@ from __future__ import annotations
 import numbers
 from typing import Any, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from symbound.errors import InputError
+from symbound.numeric.runtime.arguments import read_mask
 
 _LARGEST = 1e100
 
@@ -32,3 +36,9 @@ def chance(name: str, value: Any) -> float:
     if not 0 < real(name, value) < 1:
         raise InputError(f"{name} must lie strictly between 0 and 1, not {value}")
     return float(value)
+
+
+def unmasked(value: Any) -> NDArray[np.float64]:
+    """As floats, with NaN for what a mask hides."""
+    floats, mask = np.asarray(value, dtype=float), read_mask(value)
+    return floats if mask is None else np.where(mask, np.nan, floats)

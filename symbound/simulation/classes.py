@@ -11,6 +11,7 @@ import numpy as np
 
 from symbound.errors import InputError
 from symbound.simulation import enumeration
+from symbound.simulation.arguments import unmasked
 from symbound.simulation.estimate import UNIT, Array, ClosedForm, FunctionClass, Progress
 
 _SINGLE_EXACT = 1 << 24  # float32 holds every integer up to this
@@ -132,7 +133,7 @@ class Maximiser(FunctionClass):
     def _best(self, signs: Array) -> float:
         answer = self._maximise(signs.copy())
         try:
-            found = np.asarray(answer, dtype=float)
+            found = unmasked(answer)
         except (TypeError, ValueError):
             found = np.array(math.nan)
         if found.shape not in ((), (self.points,)) or not np.isfinite(found).all():

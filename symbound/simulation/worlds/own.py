@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from symbound.errors import InputError
+from symbound.simulation.arguments import unmasked
 from symbound.simulation.estimate import Array, Moments, blocks, quietly
 from symbound.simulation.world import Drawn, Request, Values, World
 from symbound.simulation.worlds.hypotheses import settle_losses, world_of
@@ -95,7 +96,7 @@ class Own:
 
 def _numbers(value: Any, what: str) -> Array:
     try:
-        numbers = np.asarray(value, dtype=float).ravel()
+        numbers = unmasked(value).ravel()
     except (TypeError, ValueError):
         numbers = np.array([])
     if not (numbers.size and np.isfinite(numbers).all()):
