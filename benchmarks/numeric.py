@@ -75,7 +75,7 @@ def one_round(function):
 
 
 def speed():
-    print("A million points, every argument an array. Target: at most 2.0 times the bare formula.")
+    print("A million points, every argument an array. The ratio is to the bare formula.")
     print(f"Medians of {ROUNDS} rounds, and the ratio in the worst round.")
     print("The last two columns are the ratios for one array among single numbers, and for integers given as floats.")
     print(f"{'':36}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}{'worst':>7}{'sweep':>9}{'floats':>8}", flush=True)
@@ -87,7 +87,7 @@ def speed():
         worst = own[:, 2].max()
         print(f"{function.name:36}{theirs:9.1f}{ours:9.1f}{ratio:7.2f}{worst:7.2f}{swept:9.2f}{floats:8.2f}")
 
-    print("\nvc-bound. Target: time and memory for each point do not grow.")
+    print("\nvc-bound: time and memory for each point.")
     print(f"{'points':>12}{'ns a point':>12}{'peak bytes a point':>20}")
     for size in (10**5, 10**6, 10**7):
         values = inputs(bounds.vc_bound, size)
@@ -100,7 +100,6 @@ def speed():
 
 
 def accuracy(points):
-    print("Target: no disagreement, nothing declined, and a relative error of at most 1e-12.")
     print(f"{'':36}{'points':>8}{'disagree':>10}{'declined':>10}{'worst error':>13}")
     for function in distinct_functions():
         check = function.cross_check(points)
