@@ -19,7 +19,6 @@ from symbound.derive.report import Report, Step
 from symbound.errors import InputError
 from symbound.prover import serving
 from symbound.prover.workers import Outcome, Task, run_all
-from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.derive.steps import Steps
@@ -126,5 +125,7 @@ def _check_here(source: str, place: int, seconds: float) -> Report:
 
 
 def _stopped(derivation: Derivation, outcome: Outcome) -> Report:
-    last: tuple[Step, ...] = tuple(replace(step, remaining=outcome.failure) for step in outcome.partial[-1:])
-    return replace(derivation.unchecked(), verdict=Verdict.UNKNOWN, steps=last, reason=outcome.failure)
+    last: tuple[Step, ...] = tuple(
+        replace(step, verdict=outcome.verdict, remaining=outcome.failure) for step in outcome.partial[-1:]
+    )
+    return replace(derivation.unchecked(), verdict=outcome.verdict, steps=last, reason=outcome.failure)

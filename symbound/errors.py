@@ -1,10 +1,17 @@
 """Bad input. This module is light, so that every layer and `--help` can use it."""
 
 import traceback
+from pathlib import Path
 
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the place."""
+
+
+def describe_fault(error: BaseException) -> str:
+    """One line for an exception that is symbound's own fault, with the place where it arose."""
+    places = [f" at {Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
+    return f"an internal error occurred ({type(error).__name__}{''.join(places[-1:])}: {error})"
 
 
 def describe_failure(error: BaseException, file: str) -> str:

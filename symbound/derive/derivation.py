@@ -35,6 +35,26 @@ UNNAMED = "derived"  # until a file's variable lends it a name
 _limits: ContextVar[tuple[float, Callable[[Steps], None]]] = ContextVar(
     "limits", default=(DEFAULT_SECONDS, lambda steps: None)
 )
+_recorded: ContextVar[tuple[str, list[Derivation]]] = ContextVar("recorded")
+
+
+@contextmanager
+def recording(module: str) -> Iterator[list[Derivation]]:
+    """The theorems that this module states as it runs, whatever becomes of their names; not those that it imports."""
+    token = _recorded.set((module, []))
+    try:
+        yield _recorded.get()[1]
+    finally:
+        _recorded.reset(token)
+
+
+def _record(derivation: Derivation) -> None:
+    if recorded := _recorded.get(None):
+        frame = inspect.currentframe()
+        while frame and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
+        if frame and frame.f_globals.get("__name__") == recorded[0]:
+            recorded[1].append(derivation)
 
 
 @contextmanager
@@ -145,7 +165,9 @@ class Derivation(Usable):
                 truth = steps.finish()
             whole = logic.conjoin(steps.check_statement(context, self.statement), truth)
             whole = logic.discharge(hypotheses, outer.leave(context, whole))
-        except Exception as error:  # the proof is the user's own code
+        except MemoryError:
+            raise
+        except (Exception, SystemExit) as error:  # the proof is the user's own code
             reason = describe_failure(error, self.file)
             return replace(report, verdict=Verdict.ERROR, steps=tuple(steps.steps), reason=reason), logic.cite(
                 usable, Gap(self.name)
@@ -229,6 +251,7 @@ def _validated(derivation: Derivation) -> Derivation:
             raise InputError(f"formula= must be a part of the statement, as written there, and `{formula}` is not")
     if derivation._least is not None:
         _threshold(derivation._least, derivation._hypotheses)
+    _record(derivation)
     return derivation
 
 

@@ -88,7 +88,7 @@ def _judged(
             finding = Finding(Verdict.SKIPPED, case.excuse)
             if case.readings:
                 outcome = next(outcomes)
-                unfinished = finding if case.excuse and outcome.timed_out else Finding(Verdict.UNKNOWN, outcome.failure)
+                unfinished = finding if case.excuse and outcome.timed_out else Finding(outcome.verdict, outcome.failure)
                 finding = outcome.value or unfinished
             if finding.rests_on & wrong:
                 finding = replace(

@@ -51,7 +51,7 @@ def answer_all(claims: Iterable[Claim], timeout: float, jobs: int, repair: bool)
     tasks = [Task("symbound.prover.question:answer", call, timeout + _GRACE) for call in calls]
     with closing(run_all(tasks, jobs)) as outcomes:
         for outcome in outcomes:
-            stopped = outcome.partial[-1] if outcome.partial else Answer(Verdict.UNKNOWN, reason=outcome.failure)
+            stopped = outcome.partial[-1] if outcome.partial else Answer(outcome.verdict, reason=outcome.failure)
             yield replace(stopped if outcome.failure else outcome.value, seconds=outcome.seconds)
 
 

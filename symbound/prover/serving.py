@@ -13,9 +13,8 @@ import time
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from symbound.errors import InputError
+from symbound.errors import InputError, describe_fault
 
-MEMORY_LIMIT = 2 << 30
 _RECURSION_LIMIT = 10_000
 _LONGEST_WAIT = 1e6  # seconds; the watchdog overflows on much more
 
@@ -56,12 +55,11 @@ def _listen(source: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
         os._exit(0)
 
 
-def _limit_memory() -> None:
-    with suppress(ImportError, ValueError, OSError):  # no such limit here, or a lower one already
+def _leave_no_core_file() -> None:
+    with suppress(ImportError):  # Windows has none
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
 
 
 def serve() -> None:
@@ -71,7 +69,8 @@ def serve() -> None:
     _nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(_nowhere, 0)
     os.dup2(2 if sys.stderr else _nowhere, 1)
-    _limit_memory()
+    sys.stdout = sys.stderr or sys.stdout  # which can spell any letter
+    _leave_no_core_file()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
@@ -95,7 +94,9 @@ def _answer(folder: str, path: list[str], seconds: float, call: bytes) -> None:
         _reply("returned", value)
     except InputError as error:
         _reply("refused", str(error))
-    except (MemoryError, RecursionError):
-        _reply("failed", "the memory limit was reached")
+    except MemoryError:
+        _reply("exhausted", "the memory limit was reached: the system gave no more")
+    except RecursionError:
+        _reply("exhausted", "the limit on nesting was reached")
     except (Exception, SystemExit) as error:
-        _reply("failed", f"an internal error occurred ({type(error).__name__}: {error})")
+        _reply("failed", describe_fault(error))

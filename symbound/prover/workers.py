@@ -1,4 +1,4 @@
-"""Run functions in worker processes, each under a hard time limit.
+"""Run functions in worker processes, each under hard limits of time and memory.
 
 A worker is a fresh interpreter that never imports the caller's script, so this works the same from a script with no
 main guard, a notebook or a thread, on every platform. Idle workers are kept for the next call.
@@ -7,8 +7,10 @@ main guard, a notebook or a thread, on every platform. Idle workers are kept for
 from __future__ import annotations
 
 import atexit
+import mmap
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -18,11 +20,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from symbound.errors import InputError
+from symbound.verdict import Verdict
 
 _TASKS_IN_A_LIFE = 500  # caches only grow, so a long batch gets a new worker now and then
+_GIGABYTES = "4"  # that a worker may hold, unless SYMBOUND_MEMORY_GB says otherwise
+_GLANCE = 0.05  # seconds between looks at the workers' memory
 _PATIENCE = 5.0  # seconds to wait for a killed worker
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.serving import serve; serve()"
 
@@ -43,6 +49,7 @@ class Outcome:
     seconds: float
     failure: str = ""  # why it did not return, in words
     timed_out: bool = False
+    verdict: Verdict = Verdict.UNKNOWN  # of a failure: unknown at a limit, and error for a fault
 
 
 class _Worker:
@@ -51,7 +58,7 @@ class _Worker:
             [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # One hash seed makes verdicts repeat; idle BLAS threads would count against the memory limit.
+            # One hash seed makes verdicts repeat; the cores are for workers, not for BLAS.
             env={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ},
             # Ctrl-C reaches the caller alone, which then stops its workers.
             start_new_session=True,
@@ -60,6 +67,7 @@ class _Worker:
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
         self.tasks_left = _TASKS_IN_A_LIFE
+        self.stopped_because = ""
 
     def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
         try:
@@ -82,12 +90,22 @@ class _Worker:
                     raise InputError(content)
                 case "returned":
                     return Outcome(content, tuple(partial), time.monotonic() - start)
-                case "failed":
-                    return Outcome(None, tuple(partial), time.monotonic() - start, content)
+                case "exhausted" | "failed":
+                    verdict = Verdict.ERROR if kind == "failed" else Verdict.UNKNOWN
+                    return Outcome(None, tuple(partial), time.monotonic() - start, content, verdict=verdict)
         seconds, late = time.monotonic() - start, time.monotonic() >= deadline
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(_PATIENCE)
+        status = self.process.returncode
         self.close()
-        failure = "the time limit was reached" if late else "the worker process died, perhaps for lack of memory"
-        return Outcome(None, tuple(partial), seconds, failure, late)
+        if self.stopped_because or late:
+            return Outcome(None, tuple(partial), seconds, self.stopped_because or "the time limit was reached", late)
+        if os.name == "posix" and status == -signal.SIGKILL:
+            return Outcome(
+                None, tuple(partial), seconds, "the worker was killed, as when the system runs out of memory"
+            )
+        failure = f"an internal error occurred (the worker process died with status {status})"
+        return Outcome(None, tuple(partial), seconds, failure, verdict=Verdict.ERROR)
 
     def _exchange(self, request: object) -> Iterator[tuple[str, Any]]:
         """The replies to a request. They end early if the worker dies, as it does by itself at its deadline."""
@@ -96,6 +114,12 @@ class _Worker:
             self.requests.flush()
             while True:
                 yield pickle.load(self.replies)
+
+    def gigabytes(self) -> float:
+        """The memory in use, on Linux. A limit on address space would also count what libraries only reserve."""
+        with suppress(OSError):
+            return int(Path(f"/proc/{self.process.pid}/statm").read_bytes().split()[1]) * mmap.PAGESIZE / 2**30
+        return 0
 
     def close(self) -> None:
         self.process.kill()
@@ -132,6 +156,14 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _memory_limit() -> float:
+    text = os.environ.get("SYMBOUND_MEMORY_GB") or _GIGABYTES
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise InputError(f"SYMBOUND_MEMORY_GB must be a positive number, not {text}")
+
+
 def run_all(
     tasks: Iterable[Task],
     jobs: int = 1,
@@ -147,7 +179,15 @@ def run_all(
     waiting = deque((task, Future[Outcome]()) for task in tasks)
     futures = [future for _, future in waiting]
     busy: set[_Worker] = set()
-    lock = threading.Lock()
+    lock, finished, limit = threading.Lock(), threading.Event(), _memory_limit()
+
+    def watch_memory() -> None:
+        while not finished.wait(_GLANCE):
+            with lock:
+                for worker in busy:
+                    if worker.gigabytes() > limit:
+                        worker.stopped_because = f"the memory limit of {limit:g} GB was reached (SYMBOUND_MEMORY_GB)"
+                        worker.process.kill()
 
     def work() -> None:
         worker = None
@@ -165,7 +205,10 @@ def run_all(
             with lock:
                 sound = worker in busy and isinstance(outcome, Outcome) and not outcome.failure
                 busy.discard(worker)
-            if worker and not (sound and worker.tasks_left):
+            # What one task leaves in the caches must not use up the memory of the next.
+            if worker and (
+                worker.stopped_because or not (sound and worker.tasks_left and worker.gigabytes() < limit / 2)
+            ):
                 worker.close()
                 worker = None
             future.set_result(outcome) if isinstance(outcome, Outcome) else future.set_exception(outcome)
@@ -173,13 +216,14 @@ def run_all(
             worker.close() if fresh else _idle.append(worker)
 
     # Plain threads, since an executor refuses work from a thread that has outlived the main one.
-    threads = [threading.Thread(target=work, daemon=True) for _ in range(min(jobs, len(waiting)))]
+    threads = [threading.Thread(target=job, daemon=True) for job in [watch_memory, *[work] * min(jobs, len(waiting))]]
     try:
         for thread in threads:
             thread.start()
         for future in futures:
             yield future.result()
     finally:
+        finished.set()
         with lock:
             waiting.clear()
             while busy:

@@ -29,13 +29,20 @@ def test_a_task_may_renew_its_limit():
 
 
 @pytest.mark.parametrize(
-    ("function", "arguments", "words"),
-    [("os:_exit", (3,), "died"), (int, ("x",), "ValueError"), (bytearray, (1 << 33,), "memory limit")],
+    ("function", "arguments", "words", "verdict"),
+    [
+        ("os:_exit", (3,), "died with status 3", "error"),
+        (int, ("x",), "ValueError", "error"),
+        (bytearray, (1 << 30,), "memory limit of 0.3 GB", "unknown"),
+        (bytearray, (1 << 60,), "memory limit", "unknown"),
+        (exec, ("def f(): f()\nf()", {}), "nesting", "unknown"),
+    ],
 )
-def test_failures_are_put_in_words(function, arguments, words):
+def test_failures_are_put_in_words(monkeypatch, function, arguments, words, verdict):
+    monkeypatch.setenv("SYMBOUND_MEMORY_GB", "0.3")
     outcome = run(Task(function, arguments, 60))
     assert words in outcome.failure
-    assert not outcome.timed_out
+    assert (outcome.verdict, outcome.timed_out) == (verdict, False)
 
 
 def test_bad_input_reaches_the_caller():
