@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import atexit
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, ClassVar, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-import sympy
-
 from symbound.errors import InputError
+from symbound.terms.opaque import Opaque
 from symbound.terms.sorts import BOOL, Sort
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
@@ -31,14 +30,10 @@ def _operator(name: str, *, swapped: bool = False) -> Callable[[Term, object], T
     return apply
 
 
-class Term(sympy.Expr):  # type: ignore[misc]
+class Term(Opaque):
     """A formula as written. `==` compares written forms; write `Eq(a, b)` for an equation."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    _op_priority = 1000.0
-    _iterable = False
-    is_commutative = True
-    is_number = False
 
     args: tuple[Term, ...]
     sort: Sort
@@ -63,7 +58,7 @@ class Term(sympy.Expr):  # type: ignore[misc]
         key = (cls, data, *map(id, args))
         node = _interned.get(key)
         if node is None:
-            node = sympy.Expr.__new__(cls, *args)
+            node = Opaque.__new__(cls, *args)
             if len(data) + len(args) != len(cls.__match_args__):
                 raise InputError(f"{cls.__name__} takes {len(cls.__match_args__)} arguments, not {len(args)}")
             node.__dict__.update(zip(cls.__match_args__, data + args, strict=True), data=data)
@@ -140,59 +135,8 @@ class Term(sympy.Expr):  # type: ignore[misc]
 
     __repr__ = __str__
 
-    # The rest is what SymPy expects of an expression.
-
-    @property
-    def func(self) -> Any:
-        return lambda *args: self.rebuild(*map(_convert, args))
-
-    @property
-    def free_symbols(self) -> set[Any]:
-        return set(self.free)
-
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return (self._label(), *self.args)
-
-    def _sympystr(self, printer: object) -> str:
-        return f"({self})" if self.args else str(self)
-
-    def _latex(self, printer: object) -> str:
-        import symbound  # the printer is in a higher layer, which the package loads on demand
-
-        return str(symbound.latex(self))
-
-    def doit(self, **hints: object) -> Any:
-        """Ordinary SymPy, which evaluates and so may forget where the term is defined."""
-        from symbound.terms.sympy_bridge import to_sympy
-
-        return to_sympy(self).doit(**hints) if self.height and _is_scalar(self) else to_sympy(self)
-
-    def subs(self, *args: Any, **options: object) -> Term:
-        """Replace free variables or whole subterms, all at once and without capture."""
-        from symbound.terms.substitution import replace, substitute
-
-        pairs = [args] if len(args) == 2 else args[0].items() if isinstance(args[0], Mapping) else args[0]
-        by_name = {variable.name: variable for variable in self.free}
-        named = (str, sympy.Symbol)
-        changes = {by_name.get(str(old)) if isinstance(old, named) else _convert(old): new for old, new in pairs}
-        values = {old: _convert(new) for old, new in changes.items() if old is not None}
-        return substitute(self, values) if values.keys() <= self.free else replace(self, values)
-
-    def _eval_subs(self, old: object, new: object) -> Term:
-        return self.subs(old, new)
-
-    def _xreplace(self, rule: Any) -> tuple[Term, bool]:
-        result = self.subs({old: new for old, new in rule.items() if isinstance(old, Term)})
-        return result, result is not self
-
 
 def _convert(value: object) -> Term:
     from symbound.terms.sympy_bridge import as_term
 
     return as_term(value)
-
-
-def _is_scalar(term: Term) -> bool:
-    from symbound.terms.inspection import is_scalar
-
-    return is_scalar(term)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import numbers
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
@@ -18,7 +20,8 @@ from symbound.terms.domain import all_of
 from symbound.terms.sorts import BOOL, INT, REAL, is_number
 from symbound.terms.substitution import unfold
 
-_FLOAT_DIGITS = 15  # a float holds any decimal of this length, so a longer one was computed and not typed
+_TYPED_DIGITS = 12  # of the floats that were computed, about one in ten thousand prints as short as this
+_SIMPLE_FRACTION = 10**11  # the largest product of numerator and denominator that no typed decimal meets by chance
 
 _SAME_MEANING: dict[type[Term], Any] = {
     n.Add: sympy.Add, n.Mul: sympy.Mul, n.Pow: sympy.Pow, n.Exp: sympy.exp, n.Log: sympy.log, n.Abs: sympy.Abs,
@@ -32,8 +35,9 @@ _TO_SYMPY: dict[type[Term], Any] = _SAME_MEANING | {
     n.Log2: lambda a: sympy.log(a, 2), n.Pi: lambda: sympy.pi, n.Euler: lambda: sympy.E, n.Iff: sympy.Equivalent,
     n.Indicator: lambda c: sympy.Piecewise((1, c), (0, True)),
     n.If: lambda c, a, b: sympy.Piecewise((a, c), (b, True)),
-    n.Sum: lambda i, low, high, body: sympy.Sum(body, (i, low, high)),
-    n.Product: lambda i, low, high, body: sympy.Product(body, (i, low, high)),
+    # SymPy negates a sum that runs backwards, where ours is empty.
+    n.Sum: lambda i, low, high, body: sympy.Sum(body, (i, low, sympy.Max(high, low - 1))),
+    n.Product: lambda i, low, high, body: sympy.Product(body, (i, low, sympy.Max(high, low - 1))),
     n.Derivative: lambda x, at, body: sympy.diff(body, x).subs(x, at),
 }  # fmt: skip
 _FROM_SYMPY = {theirs: ours for ours, theirs in _SAME_MEANING.items()}
@@ -63,14 +67,25 @@ def as_term(value: object, known: Iterable[n.Var] = ()) -> Term:
     if isinstance(value, Term):
         return value
     if isinstance(value, sympy.Basic):
-        return _from_sympy(value, {variable.name: variable for variable in known})
+        named = {variable.name: variable for variable in known}
+        require_distinct([value], but=named)
+        return _from_sympy(value, named, {})
     if isinstance(value, bool):
         raise InputError(f"got {value} where a term is needed: `==` compares terms, so write Eq(a, b) or Ne(a, b)")
     if isinstance(value, numbers.Rational):
         return _fraction(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, float | Decimal):
-        return _decimal(Decimal(repr(float(value))) if isinstance(value, float) else value, isinstance(value, float))
+        return _decimal(_as_typed(Decimal(repr(float(value)))) if isinstance(value, float) else value)
     raise InputError(f"{value!r} is not a term, a number or a SymPy expression")
+
+
+def require_distinct(values: Iterable[object], but: Container[str] = ()) -> None:
+    """To SymPy, symbols of one name with different assumptions are different things. Here a name is one variable."""
+    expressions = [value for value in values if isinstance(value, sympy.Basic) and not isinstance(value, Term)]
+    symbols = {x for value in expressions for x in value.free_symbols if type(x) is sympy.Symbol and x.name not in but}
+    for name, count in Counter(symbol.name for symbol in symbols).items():
+        if count > 1:
+            raise InputError(f"{count} different SymPy symbols are named {name}: use one of them, or rename the others")
 
 
 def _fraction(value: Fraction) -> Term:
@@ -79,28 +94,51 @@ def _fraction(value: Fraction) -> Term:
     return -magnitude if value < 0 else magnitude
 
 
-def _decimal(value: Decimal, rounded: bool) -> Term:
+def _as_typed(value: Decimal) -> Decimal:
+    """How a float prints, unless that is long, or is what a simple fraction rounds to."""
+    if value.is_finite():
+        exact, digits = Fraction(value), len("".join(map(str, value.as_tuple().digits)).strip("0"))
+        near = exact.limit_denominator(math.isqrt(int(_SIMPLE_FRACTION / max(abs(exact), Fraction(1, 10**11)))) + 1)
+        is_fraction = near != exact and float(near) == float(value)
+        if is_fraction or digits > (15 if exact == float(value) else _TYPED_DIGITS):
+            meant = f"Fraction({near.numerator}, {near.denominator})" if is_fraction else f'Fraction("{value}")'
+            raise InputError(f"the float {value} has been rounded: write an exact number, such as {meant}")
+    return value
+
+
+def _decimal(value: Decimal) -> Term:
     if not value.is_finite():
         raise InputError(f"{value} is not a real number")
-    if rounded and len("".join(map(str, value.as_tuple().digits)).strip("0")) > _FLOAT_DIGITS:
-        raise InputError(f"the float {value} has been rounded: write an exact number, such as Fraction(1, 3)")
     return -n.Num(-Fraction(value)) if value < 0 else n.Num(Fraction(value))
 
 
 def _symbol(symbol: Any) -> n.Var:
+    """A variable whose sort and range say all that the symbol's assumptions do."""
     if symbol.is_real is False or not symbol.is_commutative:
         raise InputError(f"the symbol {symbol} is not real")
     name = f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
     bare = n.Var(name, INT if symbol.is_integer else REAL)
-    conditions: list[Term] = [sign(bare, 0) for key, sign in _SIGNS.items() if getattr(symbol, f"is_{key}")][:1]
-    if symbol.is_even or symbol.is_odd:
-        conditions.append(n.Eq(bare - 2 * n.Floor(bare / 2), int(bool(symbol.is_odd))))
-    return n.Var(name, bare.sort, n.Lambda(bare, all_of(conditions))) if conditions else bare
+    parity = bare - 2 * n.Floor(bare / 2)
+    options: list[dict[str, Term]] = [
+        {key: sign(bare, 0) for key, sign in _SIGNS.items()},
+        {"even": n.Eq(parity, 0), "odd": n.Eq(parity, 1), "noninteger": n.Ne(n.Floor(bare), bare)},
+        {"integer": n.TRUE},
+    ]
+    assumed = sympy.Dummy(**symbol.assumptions0 | {"real": True}).assumptions0
+    kept = dict(pair for group in options for pair in [each for each in group.items() if assumed.get(each[0])][:1])
+    understood = sympy.Dummy(real=True, **dict.fromkeys(kept, True)).assumptions0
+    if lost := [f"{key}={value}" for key, value in symbol._assumptions_orig.items() if key not in understood]:
+        advice = "declare it without that, and put what you need of it among the hypotheses"
+        raise InputError(f"symbound cannot state that {symbol} has {', '.join(lost)}: {advice}")
+    condition = all_of(kept.values())
+    return bare if condition is n.TRUE else n.Var(name, bare.sort, n.Lambda(bare, condition))
 
 
-def _from_sympy(value: Any, known: Mapping[str, n.Var]) -> Term:
+def _from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any]) -> Term:
+    """`ranges` has, for each index in scope, an expression that takes all of its values."""
+
     def convert(part: Any) -> Term:
-        return _from_sympy(part, known)
+        return _from_sympy(part, known, ranges)
 
     if isinstance(value, Term):
         return value
@@ -109,20 +147,17 @@ def _from_sympy(value: Any, known: Mapping[str, n.Var]) -> Term:
     if value.is_Rational:
         return _fraction(Fraction(value.p, value.q))
     if value.is_Float:
-        return as_term(float(value) if sympy.Float(float(value)) == value else Decimal(str(value)))
+        return as_term(float(value) if sympy.Float(float(value)) == value else _as_typed(Decimal(str(value))))
     constants = {sympy.pi: n.Pi(), sympy.E: n.Euler(), sympy.true: n.TRUE, sympy.false: n.FALSE}
     if value in constants:
         return constants[value]
     if value.is_Add:
-        first, *rest = sorted(value.as_ordered_terms(), key=lambda part: bool(part.could_extract_minus_sign()))
-        total = convert(first)
-        for part in rest:
-            total = total - convert(-part) if part.could_extract_minus_sign() else total + convert(part)
-        return total
+        first, *rest = sorted(map(convert, value.as_ordered_terms()), key=lambda part: isinstance(part, n.Neg))
+        return reduce(lambda total, part: total - part.arg if isinstance(part, n.Neg) else total + part, rest, first)
     if value.is_Mul or value.is_Pow:
         return _quotient(value, convert)
     if isinstance(value, sympy.Sum | sympy.Product):
-        return _fold(value, known)
+        return _fold(value, known, ranges)
     if type(value) in _FROM_SYMPY:
         node, args = _FROM_SYMPY[type(value)], [convert(arg) for arg in value.args]
         if len(args) == len(node.__match_args__) or node in (n.Min, n.Max, n.And, n.Or):
@@ -145,13 +180,18 @@ def _quotient(value: Any, convert: Any) -> Term:
     return -result if coefficient < 0 else result
 
 
-def _fold(value: Any, known: Mapping[str, n.Var]) -> Term:
+def _fold(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any]) -> Term:
     *inner, (symbol, low, high) = value.limits
     index = n.Var(_symbol(symbol).name, INT)
     body = type(value)(value.function, *inner) if inner else value.function
     if any(other.name == symbol.name and other != symbol for other in body.free_symbols):
         raise InputError(f"{value} uses two different variables named {symbol}")
-    node = n.Sum if isinstance(value, sympy.Sum) else n.Product
-    return node(
-        index, _from_sympy(low, known), _from_sympy(high, known), _from_sympy(body, {**known, symbol.name: index})
-    )
+    node, inside = n.Sum if isinstance(value, sympy.Sum) else n.Product, {**known, symbol.name: index}
+    first, last = _from_sympy(low, known, ranges), _from_sympy(high, known, ranges)
+    if (high - low + 1).xreplace(ranges).is_nonnegative:
+        later = low.xreplace(ranges) + sympy.Dummy(integer=True, nonnegative=True)
+        return node(index, first, last, _from_sympy(body, inside, {**ranges, symbol: later}))
+    # To SymPy a fold that runs backwards undoes the terms between its limits. One of these two is always empty.
+    term = _from_sympy(body, inside, ranges)
+    forwards, backwards = node(index, first, last, term), node(index, last + 1, first - 1, term)
+    return forwards - backwards if node is n.Sum else forwards / backwards
