@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import math
 import operator
-import threading
 import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbound.kernel.calculus import differentiate
 from symbound.kernel.theorem import RuleError, Theorem, _conclude, require, rule
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies
+from symbound.terms.precision import precision
 from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import unfold
 
@@ -28,7 +28,6 @@ Box = Mapping[n.Var, tuple[Fraction, Fraction]]
 Balls = dict[Term, Any]  # a ball for each variable, and for each term evaluated so far
 
 _MAX_TERMS = 100_000
-_precision_lock = threading.RLock()
 
 
 class NoEnclosure(Exception):
@@ -145,7 +144,7 @@ def positive_on_box(term: Term, box: Box, pieces: int = 1, bits: int = 64, secon
     for x, (low, high) in box.items():
         require(isinstance(x, n.Var) and x.sort == REAL and low <= high, "{} is not a real variable with a range", x)
     pending, deadline = [(box, 0)], time.monotonic() + seconds
-    with _precision_lock, ctx.workprec(bits):
+    with precision(bits):
         while pending:
             piece, depth = pending.pop()
             pieces -= 1

@@ -19,6 +19,7 @@ from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables
+from symbound.terms.precision import precision
 from symbound.terms.sorts import INT
 
 Point = Mapping[n.Var, Term]  # each variable's value, as a term without variables
@@ -136,7 +137,7 @@ def enclose(formula: Term, point: Point, digits: int = DIGITS, most_bits: int = 
             raise Uncertain
         if accurate and arb(2) ** ctx.prec < abs(number) < arb(2) ** _LONGEST_INTEGER:
             # An integer is written in full, and more precision also makes room for a longer exact number.
-            with ctx.workprec(max(ctx.prec, int(float(abs(number).log())) // 8)):
+            with precision(max(ctx.prec, int(float(abs(number).log())) // 8)):
                 number = _value(formula, point)
         result = rounded(number, digits)
         if accurate and not (unsettled and result.lower != result.upper):

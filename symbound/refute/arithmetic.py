@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 import operator
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
@@ -17,6 +16,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.precision import precision
 
 Number: TypeAlias = Any  # fmpq or arb; python-flint's own annotations do not cover mixing the two
 T = TypeVar("T")
@@ -25,7 +25,6 @@ ZERO, ONE = fmpq(0), fmpq(1)
 PRECISIONS = (64, 256, 1024)
 _EXACT_FACTOR = 64  # a rational stays exact up to this many times the working precision, which bounds its memory
 _LONGEST_WRITTEN = 3000  # bits
-_precision_lock = threading.RLock()  # Arb has one precision for all threads
 
 
 class Undefined(Exception):
@@ -41,7 +40,7 @@ class Uncertain(Exception):
 def certify(compute: Callable[[], T], precisions: Sequence[int] = PRECISIONS) -> T:
     """The result at the first precision that gives one. Raises `Uncertain` if none does."""
     for bits in precisions:
-        with _precision_lock, ctx.workprec(bits):
+        with precision(bits):
             try:
                 return compute()
             except Uncertain:
@@ -264,7 +263,7 @@ def show(x: Number, digits: int = 6) -> str:
 
 
 def _rounded(x: Number, digits: int) -> str:
-    with _precision_lock, ctx.workprec(4 * digits + 32):
+    with precision(4 * digits + 32):
         ball = arb(x)
         if not ball.is_finite():
             return "a number out of range"

@@ -27,11 +27,17 @@ Z3_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
 }  # fmt: skip
 
 
+def limited_solver(context: Any, effort: int, seconds: float) -> Any:
+    """Z3 does not count all of its work, hence the time limit; and it would swallow Ctrl-C."""
+    solver = z3.Solver(ctx=context)
+    solver.set(rlimit=effort, timeout=max(1, int(1000 * min(seconds, 60))), ctrl_c=False)
+    return solver
+
+
 def propose(claim: Term, given: Sequence[Term], seconds: float) -> dict[n.Var, Number] | None:
     """Values at which the hypotheses may hold and the claim may fail."""
     context = z3.Context()  # a context serves one thread
-    solver = z3.Solver(ctx=context)
-    solver.set(rlimit=_EFFORT, timeout=max(1, int(1000 * seconds)))
+    solver = limited_solver(context, _EFFORT, seconds)
     known: dict[Term, Any] = {}
 
     def translate(term: Term) -> Any:

@@ -5,12 +5,13 @@ In a world every other variable has a value, so nothing is left opaque, and eith
 
 from __future__ import annotations
 
+import time
 from typing import TYPE_CHECKING, Any
 
 import z3
 
 from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
-from symbound.refute.solver_points import Z3_OPERATIONS
+from symbound.refute.solver_points import Z3_OPERATIONS, limited_solver
 from symbound.refute.worlds.values import Closure, Table, Value, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -63,8 +64,7 @@ def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> 
     body, unknowns, is_exists = unfold(formula), {}, isinstance(formula, n.Exists)
     while isinstance(body, n.Quantifier) and type(body) is type(formula) and body.var.sort == REAL:
         unknowns[body.var], body = z3.FreshReal(ctx=context), unfold(body.body)
-    solver = z3.Solver(ctx=context)
-    solver.set(rlimit=_EFFORT)
+    solver = limited_solver(context, _EFFORT, evaluator.deadline - time.monotonic())
     try:
         solver.add(translate(body if is_exists else ~body, values, {**unknowns}))
         answer = solver.check()
