@@ -74,7 +74,10 @@ def _entry(record: Mapping[str, object]) -> Entry:
         if not (isinstance(values, list | tuple) and all(map(_is_formula, values))):
             return InputError(f'"{key}" must be a list of strings')
         lists.append(tuple(values))
-    return Claim(record["claim"], lists[0], tuple(map(str, lists[1])))
+    try:
+        return Claim(record["claim"], lists[0], tuple(map(str, lists[1])))
+    except InputError as error:
+        return error
 
 
 def _is_formula(value: object) -> bool:

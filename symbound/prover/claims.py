@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from symbound.errors import InputError
@@ -16,11 +16,41 @@ DEFAULT_TIMEOUT = 10.0
 _GRACE = 0.5  # seconds that a worker has to stop by itself, before it is killed
 
 
-@dataclass(frozen=True)
+@dataclass
 class Claim:
     statement: object
     given: tuple[object, ...] = ()
     integers: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        formulas = (self.statement, *self.given)
+        if not all(isinstance(formula, str) for formula in formulas):
+            # SymPy would evaluate its expressions afresh on the way to a worker, and cancel x/x.
+            from symbound.terms.sympy_bridge import require_distinct
+
+            require_distinct(formulas)
+            self.statement, *given = (_built(formula, place) for place, formula in enumerate(formulas))
+            self.given = tuple(given)
+
+
+@contextmanager
+def within(place: int) -> Iterator[None]:
+    """Says of bad input whether it is in the claim, at place 0, or in which hypothesis."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
+
+
+def _built(formula: object, place: int) -> object:
+    from symbound.terms.nodes import Truth
+    from symbound.terms.sympy_bridge import as_term
+
+    with within(place):
+        built = formula if isinstance(formula, str) else as_term(formula)
+        if isinstance(built, Truth) and built is not formula:
+            raise InputError(f"SymPy has already turned the formula into {formula}: write it as text")
+    return built
 
 
 def prove(

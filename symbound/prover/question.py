@@ -1,35 +1,44 @@
-"""One claim as a user gives it, in text, SymPy or terms, answered inside a worker process."""
+"""One claim as a user gives it, in text or terms, answered inside a worker process."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
+from symbound.prover.claims import within
 from symbound.prover.decide import decide
 from symbound.prover.repair import find_repair
 from symbound.prover.serving import send
-from symbound.read.formula import read_formula, read_name
+from symbound.read.formula import names_in, read_formula, read_name
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables
-from symbound.terms.sorts import INT, REAL
+from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
-from symbound.terms.sympy_bridge import as_term
 from symbound.verdict import Verdict
 
+Formula = str | Term
+_MOST_DOUBTS = 4
 _REPAIR_SHARE = 0.3  # of the time limit
 
 
-def answer(claim: object, given: Sequence[object], integers: Sequence[str], seconds: float, repair: bool) -> Answer:
+def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], seconds: float, repair: bool) -> Answer:
     start = time.monotonic()
     try:
-        statement, *conditions = read_all([claim, *given], integers)
+        letters = _possible_functions([claim, *given], integers)
+        choices = [chosen for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
+        (statement, *conditions), *others = [read_all([claim, *given], integers, chosen) for chosen in choices]
     except InputError as error:
         return Answer(Verdict.ERROR, reason=str(error))
-    result = decide(statement, conditions, start + seconds - time.monotonic())
+    result = decide(statement, conditions, (start + seconds - time.monotonic()) / (1 + bool(others)))
+    if others and result.verdict != Verdict.ERROR:
+        share = (start + seconds - time.monotonic()) / len(others)
+        holds = result and all(decide(first, rest, share) for first, *rest in others)
+        return result if holds else Answer(Verdict.UNKNOWN, reason=_doubt(letters, result))
     if repair and result.verdict.is_alarm:
         send(result)  # the verdict stands even if the search for a repair has to be stopped
         deadline = min(start + seconds, time.monotonic() + _REPAIR_SHARE * seconds)
@@ -37,27 +46,41 @@ def answer(claim: object, given: Sequence[object], integers: Sequence[str], seco
     return result
 
 
-def read_all(formulas: Sequence[object], integers: Sequence[str]) -> list[Term]:
+def _doubt(letters: Sequence[str], as_factors: Answer) -> str:
+    """No alarm is raised, as the author may mean one particular function, such as the zeta function."""
+    at = ", ".join(f"{name} = {value}" for name, value in (as_factors.witness or {}).items())
+    return (
+        f"{' and '.join(letters)} may be a function or a factor, and the claim is not proved in every reading. "
+        f"With factors it is {as_factors.verdict}{f' at {at}' * bool(at)}; for that, write \\cdot before the bracket"
+    )
+
+
+def _possible_functions(formulas: Sequence[Formula], integers: Sequence[str]) -> list[str]:
+    """The letters that only ever stand before a bracket."""
+    applied, alone = set[str](), {read_name(name) for name in integers}
+    for place, formula in enumerate(formulas):
+        with within(place):
+            before, others = names_in(formula) if isinstance(formula, str) else (set(), {x.name for x in formula.free})
+        applied, alone = applied | before, alone | others
+    if len(letters := sorted(applied - alone)) > _MOST_DOUBTS:
+        raise InputError(f"{', '.join(letters)} may be functions or factors: write \\cdot after each factor")
+    return letters
+
+
+def read_all(formulas: Sequence[Formula], integers: Sequence[str], functions: Sequence[str] = ()) -> list[Term]:
     """The claim and then its hypotheses as terms, in which one name is one variable."""
-    whole = [read_name(name) for name in integers]
     terms = []
     for place, formula in enumerate(formulas):
-        try:
-            terms.append(read_formula(formula, whole) if isinstance(formula, str) else _built(formula))
-        except InputError as error:
-            raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
-    # A name that is declared anywhere, as an integer or by a SymPy assumption, is that variable everywhere.
+        with within(place):
+            terms.append(read_formula(formula, integers, functions) if isinstance(formula, str) else formula)
+    # Text takes its variables from the terms beside it, and `integers` makes a plain real variable whole.
     declared: dict[str, n.Var] = {}
-    for variable in [*variables(*terms), *[n.Var(name, INT) for name in whole]]:
-        if variable is not n.Var(variable.name, REAL):
-            other = declared.setdefault(variable.name, variable)
-            if other is not variable and not (other.sort == INT and variable is n.Var(variable.name, INT)):
-                raise InputError(f"`{variable}` is declared in two different ways")
+    for variable in variables(*[formula for formula in formulas if isinstance(formula, Term)]):
+        if declared.setdefault(variable.name, variable) is not variable:
+            raise InputError(f"`{variable}` is declared in two different ways")
+    for name in map(read_name, integers):
+        if declared.setdefault(name, n.Var(name)) is n.Var(name):
+            declared[name] = n.Var(name, INT)
+        elif declared[name].sort != INT:
+            raise InputError(f"`{name}` is declared in two different ways")
     return [substitute(term, {v: declared.get(v.name, v) for v in term.free}) for term in terms]
-
-
-def _built(formula: object) -> Term:
-    term = as_term(formula)
-    if isinstance(term, n.Truth) and term is not formula:
-        raise InputError(f"SymPy has already turned the formula into {formula}: write it as text")
-    return term

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from symbound.errors import InputError
-from symbound.read.latex import LatexParser
+from symbound.read.claim import ClaimParser
 from symbound.read.latex_tokens import normalize, tokenize
 from symbound.read.meaning import Meaning, check_depth
 from symbound.read.plain import PlainParser
-from symbound.read.syntax import MAX_LENGTH, FormulaError, Node, Token
+from symbound.read.syntax import MAX_LENGTH, UNSUPPORTED, FormulaError, Parser, Token
 from symbound.terms import Term
 from symbound.terms import nodes as n
 
@@ -18,11 +19,32 @@ _DELIMITERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 _SHOWN = 50  # characters on each side of a marked column
 
 
-def read_formula(text: str, integers: Iterable[str] = ()) -> Term:
-    """An expression, a relation, or a chain of relations as their conjunction. Variables not named are real."""
+def read_formula(text: str, integers: Iterable[str] = (), functions: Collection[str] | None = None) -> Term:
+    """An expression, a relation, or a chain of relations as their conjunction. Variables not named are real.
+
+    A letter before a bracket multiplies it, unless it is among `functions`.
+    """
     whole = {read_name(name) for name in ([integers] if isinstance(integers, str) else integers)}
+    if functions is None:
+        applied, alone = names_in(text)
+        functions = (applied - alone - whole) & UNSUPPORTED.keys()
+    with _marking(text):
+        return check_depth(Meaning(whole).term(_parser(text, functions).whole()))
+
+
+def names_in(text: str) -> tuple[set[str], set[str]]:
+    """The names that stand before a bracket, and those that stand anywhere else."""
+    with _marking(text):
+        parser = _parser(text, ())
+        names = [node for node in parser.whole().walk() if node.kind == "name"]
+    places = parser.before_brackets if isinstance(parser, ClaimParser) else set()
+    return {name.text for name in names if name.at in places}, {name.text for name in names if name.at not in places}
+
+
+@contextmanager
+def _marking(text: str) -> Iterator[None]:
     try:
-        return check_depth(Meaning(whole).term(_parse(text)))
+        yield
     except FormulaError as error:
         raise FormulaError(_marked(text, str(error), error.at), error.at) from None
     except RecursionError:
@@ -41,7 +63,7 @@ def is_latex(text: str) -> bool:
     return re.search(r"[$\\{}]", text) is not None
 
 
-def _parse(text: str) -> Node:
+def _parser(text: str, functions: Collection[str]) -> Parser:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula may have at most {MAX_LENGTH:,} characters", MAX_LENGTH)
     if not text.strip("$ \t\r\n"):
@@ -49,9 +71,9 @@ def _parse(text: str) -> Node:
     if eaten := re.search("[\a\b\f\v]|\t(?=frac|imes|anh|heta|au|ext)|\r(?=ight|ho|floor|ceil|vert)", text):
         raise FormulaError("a backslash became a control character: use a raw string, or double it", eaten.start())
     if not is_latex(text):
-        return PlainParser(text).whole()
+        return PlainParser(text)
     tokens = _bare(tokenize(text))
-    return LatexParser(normalize(tokens), tokens[-1].at + len(tokens[-1].text) if tokens else 0).whole()
+    return ClaimParser(normalize(tokens), tokens[-1].at + len(tokens[-1].text) if tokens else 0, functions)
 
 
 def _bare(tokens: list[Token]) -> list[Token]:

@@ -227,8 +227,8 @@ class LatexParser(Parser):
         return Node("name", text=name, signs=tuple(canonical(token.text) for token in subscript), at=at)
 
     def applied(self, name: Node, *, raised: bool) -> Node:
-        """In a claim no letter is a function: before a bracket, it multiplies."""
-        return name
+        """The name, applied to the bracket at hand if it is a function."""
+        raise NotImplementedError
 
     # Functions and sums
 
@@ -273,7 +273,8 @@ class LatexParser(Parser):
                 break
             factors.append(self.factor())
             signs.append("*")
-        if self.peek() == "/" and self.other_reading("a quotient as the argument", refuse=False):
+        is_doubtful = factors[-1].kind == "number" and not is_digit(self.peek(1)) and self.peek(1) not in self.functions
+        if self.peek() == "/" and self.other_reading("put the function's argument in brackets", refuse=is_doubtful):
             signs.append(self.take())
             factors.append(self.factor())
         return run("factors", factors, signs)

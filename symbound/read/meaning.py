@@ -11,7 +11,7 @@ from typing import Any
 from symbound.read.syntax import MAX_DEPTH, MAX_DIGITS, FormulaError, Node
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.sorts import BOOL, INT, REAL, SortError
+from symbound.terms.sorts import BOOL, INT, REAL, Fun, SortError
 
 SIGNS: dict[str, type[Term]] = {
     "+": n.Add, "-": n.Sub, "*": n.Mul, "/": n.Div, "<": n.Lt, "<=": n.Le, ">": n.Gt, ">=": n.Ge, "=": n.Eq, "!=": n.Ne,
@@ -67,6 +67,9 @@ class Meaning:
         if node.text in _CONSTANTS:
             return _CONSTANTS[node.text]
         return n.Var(node.text, INT if node.text in self.integers else REAL)
+
+    def _apply(self, node: Node) -> Term:
+        return n.Var(node.text, Fun(REAL, REAL))(self.term(node.args[0]))
 
     def _terms(self, node: Node) -> Term:
         return _joined([self.term(arg) for arg in node.args], node.signs)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from symbound.read.names import GREEK, SUPERSCRIPTS, canonical
-from symbound.read.syntax import FormulaError, Node, Parser, Token, call, run
+from symbound.read.syntax import UNSUPPORTED, FormulaError, Node, Parser, Token, call, run, unsupported
 
 _LETTER = f"[A-Za-z{''.join(GREEK)}]"
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -16,6 +16,7 @@ _TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|{_POWER.pattern}|\*\*|[
 _SPELLINGS = {
     "**": "^", "==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*",
     "⋅": "*", "×": "*", "÷": "/", "∈": "in",
+    **dict.fromkeys(("oo", "inf", "Inf", "infinity", "Infinity", "infty"), "∞"),
 }  # fmt: skip
 _WORDS = ("and", "or", "not", "implies", "iff", "in")
 _FOLDS = {"Sum": "sum", "sum": "sum", "Product": "product", "product": "product"}
@@ -77,6 +78,8 @@ class PlainParser(Parser):
         self.take()
         if not self.accept("("):
             return Node("truth" if text in ("true", "false") else "name", text=canonical(text), at=at)
+        if canonical(text) in UNSUPPORTED:
+            raise unsupported(canonical(text), at)
         args = [self.formula()]
         if text in _FOLDS:
             return self._fold(_FOLDS[text], args[0], at)

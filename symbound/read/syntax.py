@@ -15,6 +15,17 @@ MAX_DEPTH = 150  # operations on the longest path through the finished term
 MAX_DIGITS = 1_000  # in a number, and in the power of ten that scales it
 
 RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
+# Before a bracket these have a meaning of their own, so they are neither factors nor arbitrary functions.
+UNSUPPORTED = {
+    name: subject
+    for subject, names in {
+        "trigonometry": "sin cos tan cot sec csc asin acos atan arcsin arccos arctan",
+        "a special function": "Gamma Phi erf erfc",
+        "an integral or a limit": "Integral integrate Limit limit",
+        "a rate": "O O_cal O_tilde o Omega Theta",
+    }.items()
+    for name in names.split()
+}
 
 
 class FormulaError(InputError):
@@ -23,6 +34,10 @@ class FormulaError(InputError):
     def __init__(self, message: str, at: int = 0) -> None:
         super().__init__(message)
         self.at = at
+
+
+def unsupported(name: str, at: int) -> FormulaError:
+    return FormulaError(f"symbound has no meaning for `{name}` ({UNSUPPORTED[name]})", at)
 
 
 class Token(NamedTuple):
@@ -85,6 +100,8 @@ class Parser:
             raise self.unexpected(f"`{text}`")
 
     def unexpected(self, wanted: str) -> FormulaError:
+        if self.peek() == "∞":
+            return FormulaError("infinity can only end an interval: there are no infinite sums or limits", self.at)
         found = f"found `{self.peek()}`" if self.peek() else "the formula ends"
         return FormulaError(f"expected {wanted}, but {found}", self.at)
 
