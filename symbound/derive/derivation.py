@@ -24,7 +24,7 @@ from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar,
 from symbound.terms.notation import unambiguous
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
-from symbound.terms.sympy_bridge import as_term
+from symbound.terms.sympy_bridge import as_term, require_distinct
 from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -148,6 +148,7 @@ class Derivation(Usable):
     def _check(self) -> tuple[Report, Theorem]:
         from symbound.derive.steps import Gap, Steps, gaps
         from symbound.prover.general import new_search, with_definedness
+        from symbound.refute.domains import undefined_hypothesis
         from symbound.tactics.context import Context
 
         start, hypotheses = time.monotonic(), all_of(with_definedness(self.given))
@@ -156,6 +157,8 @@ class Derivation(Usable):
         report = self.unchecked()
         steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
         try:
+            if fault := undefined_hypothesis(self.given, time.monotonic() + 10):
+                raise InputError(fault)
             if new_search().prove(context, n.FALSE, None, 1.0, [(0.01, 20_000)]):
                 raise InputError("the hypotheses contradict each other: no values meet them all")
             if self._proof is None:
@@ -163,6 +166,8 @@ class Derivation(Usable):
             else:
                 self._proof(steps)
                 truth = steps.finish()
+            if truth.citations and not gaps(truth):
+                steps.try_to_refute(context, self.statement)
             whole = logic.conjoin(steps.check_statement(context, self.statement), truth)
             whole = logic.discharge(hypotheses, outer.leave(context, whole))
         except MemoryError:
@@ -269,6 +274,7 @@ def theorem(
     """Declare a theorem. The decorated function takes `step`, and writes the proof with it."""
     if callable(statement) and not isinstance(statement, Term):
         raise InputError("@theorem needs the statement: write @theorem(left <= right, given=[...])")
+    require_distinct([statement, *(given if isinstance(given, list | tuple) else [given])])
     stated = statement if isinstance(statement, Question) else conditions([statement])[0]
     hypotheses, closed_form = conditions(given), None if formula is None else as_term(formula)
 

@@ -16,6 +16,7 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
 from symbound.prover.general import new_search
 from symbound.refute.counterexample import Counterexample
+from symbound.refute.domains import outside_sample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
 from symbound.tactics import script
@@ -51,7 +52,7 @@ def counterexample(claim: Term, context: Context, seconds: float) -> Counterexam
     given = [condition for condition in given if unnamed.isdisjoint(condition.free)]
     if all(map(is_scalar, [claim, *given])):
         return PointSearch(claim, given).run(deadline, _POINTS_TO_TRY)
-    return find_world(claim, given, deadline)
+    return outside_sample(claim, given, deadline) or find_world(claim, given, deadline)
 
 
 class Steps(script.Proof):
@@ -74,6 +75,15 @@ class Steps(script.Proof):
         if not step.verdict.holds and not is_repeat:
             self.steps.insert(0, replace(step, depth=0))
         return context.leave(inner, theorem)
+
+    def try_to_refute(self, context: Context, statement: Term) -> None:
+        """A citation is taken on trust, and so is what follows from one, but not against a counterexample."""
+        if not any(step.verdict.is_alarm for step in self.steps):
+            step = self._step("conclusion", statement)
+            self.current = step
+            self._watch(self)
+            if found := counterexample(statement, context, min(self._seconds, _PREMISE_LOOK)):
+                self.steps.append(replace(step, verdict=found.verdict, counterexample=found, depth=0))
 
     def _step(self, kind: str, formula: Term) -> Step:
         frame = inspect.currentframe()

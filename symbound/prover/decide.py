@@ -16,6 +16,7 @@ from symbound.kernel.normal import same
 from symbound.prover.answer import Answer
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
+from symbound.refute.domains import outside_sample, undefined_hypothesis
 from symbound.refute.points import PointSearch
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -67,6 +68,8 @@ def decide(claim: Term, given: Sequence[Term], seconds: float) -> Answer:
         if formula.sort != BOOL:
             return Answer(Verdict.ERROR, reason=f"`{formula}` states nothing: it needs a relation, such as <= or ==")
     given = list(dict.fromkeys([*given, *declared_conditions([claim, *given])]))
+    if fault := undefined_hypothesis(given, clock.share(0.5)):
+        return Answer(Verdict.ERROR, reason=fault)
     answer = (_decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general)(claim, given, clock)
     return replace(answer, seconds=time.monotonic() - clock.start)
 
@@ -133,7 +136,7 @@ def _decide_general(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer
     from symbound.prover.general import prove_general
     from symbound.refute.worlds import find_world, meet
 
-    if found := find_world(claim, given, clock.share(0.1, 0.15)):
+    if found := outside_sample(claim, given, clock.share(0.2)) or find_world(claim, given, clock.share(0.1, 0.15)):
         return _failing(found)
     if theorem := prove_general(claim, given, clock.share(0.6)):
         if given and meet(given, clock.share(0.3, 0.5)) is None and prove_general(n.FALSE, given, clock.share(1, 1)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from flint import ctx
@@ -13,10 +14,25 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.domain import arguments, defined
+from symbound.terms.inspection import conjuncts, is_scalar
+from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
 
 Values = Mapping[Term, Any]
 LONGEST_FOLD = 200_000
+
+
+@lru_cache(maxsize=1 << 14)
+def written_out(term: Term) -> Term:
+    """The term without names or applied functions. An argument must have a value, even if its function ignores it."""
+    if unfold(term) is term:
+        return term.rebuild(*map(written_out, term.args)) if term.args else term
+    meaning = written_out(unfold(term))
+    for arg in map(written_out, arguments(term)):
+        if is_scalar(arg) and not {*conjuncts(defined(arg))} <= {*conjuncts(defined(meaning))}:
+            meaning = n.If(n.Eq(0 * (n.Indicator(arg) if arg.sort == BOOL else arg), 0), meaning, meaning)
+    return meaning
 
 
 class Evaluator:
@@ -73,7 +89,7 @@ class Evaluator:
 
                 return SlopeEvaluator(self.deadline).value(term, values)
             case n.Named() | n.App() if unfold(term) is not term:
-                return self.value(unfold(term), values)
+                return self.value(written_out(term), values)
         raise Uncertain
 
     def calculate(self, kind: type[Term], *numbers: Number) -> Number:

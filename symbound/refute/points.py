@@ -14,7 +14,7 @@ from flint import fmpq
 from symbound.refute.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.descent import Descent
-from symbound.refute.evaluation import Values
+from symbound.refute.evaluation import Values, written_out
 from symbound.refute.placement import Place, Slot, plan
 from symbound.refute.probing import Probe
 from symbound.refute.rounding import recognised, simpler
@@ -22,7 +22,7 @@ from symbound.refute.witnesses import Point, judge, literal, tidy
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, unfold_all, variables
+from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
 from symbound.terms.sorts import INT, is_number
 from symbound.terms.substitution import replace
 
@@ -49,8 +49,8 @@ class PointSearch:
 
     def __init__(self, claim: Term, given: Sequence[Term]) -> None:
         everything = [*given, *declared_conditions([claim, *given])]
-        self.claim = unfold_all(claim)
-        self.given = [part for condition in everything for part in conjuncts(unfold_all(condition))]
+        self.claim = written_out(claim)
+        self.given = [part for condition in everything for part in conjuncts(written_out(condition))]
         self.variables = variables(self.claim, *self.given)
         self.found: Counterexample | None = None
         self.point: Point = {}  # the values in `found`, as terms

@@ -7,10 +7,12 @@ from functools import lru_cache, reduce
 
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
-from symbound.terms.sorts import INT, REAL, Law
+from symbound.terms.sorts import INT, REAL, Fun, Law
 from symbound.terms.substitution import body_at, fresh, substitute, unfold
 
 Scope = Sequence[tuple[n.Var, Term]]  # variables, outermost first, each with the class that it runs over
+# A sequence that is built from a sample place by place has as many entries as the sample.
+_EVERY_PLACE = n.Named("places", "places", n.Lambda(n.Var("i", INT), n.TRUE))
 
 
 def all_of(conditions: Iterable[Term]) -> Term:
@@ -103,14 +105,45 @@ def defined(term: Term) -> Term:
         case n.If(condition, then, otherwise):
             branches = implies(condition, defined(then)), implies(~condition, defined(otherwise))
             return all_of([defined(condition), *branches])
-        case n.App(_, arg) if unfold(term) is not term:
-            return all_of([defined(arg), defined(unfold(term))])
+        case n.App() if unfold(term) is not term:
+            return all_of([*map(defined, arguments(term)), defined(unfold(term))])
         case n.Derivative():
             return all_of([defined(term.at), differentiable(term)])
         case n.Binder():
-            variable, inside, body = opened(term)
+            variable, inside, body = opened(_ranged(term))
             return all_of([*map(defined, term.outer), for_all(variable, implies(inside, defined(body))), *_needs(term)])
     return all_of([*map(defined, term.args), *_needs(term)])
+
+
+def arguments(term: Term, given: tuple[Term, ...] = ()) -> list[Term]:
+    """What functions are given as the term unfolds. Each must have a value, even if its function ignores it."""
+    match term:
+        case n.App(function, arg):
+            return [*arguments(function, (arg, *given)), arg]
+        case n.Named(_, _, value):
+            return arguments(value, given)
+        case n.Lambda() if given:
+            return arguments(body_at(term, given[0]), given[1:])
+    return []
+
+
+def _ranged(binder: n.Binder) -> n.Binder:
+    """The binder, its variable declared over what it runs over here, so that a sample and an index know their size."""
+    x, over = binder.var, None
+    match binder:
+        case n.Fold() | n.Extremum() | n.Draw():
+            over = class_of(binder)
+        case n.Lambda() if x.sort == INT:
+            over = _EVERY_PLACE
+        case n.ForAll(_, n.Implies(guard, _)) | n.Exists(_, n.And(guard, _)):
+            match guard:
+                case n.App(among, member) if member is x:
+                    over = among
+                case n.And(n.Le(low, first), n.Le(second, high)) if first is second is x and x.sort == INT:
+                    over = n.Range(low, high)
+    ranged = fresh(n.Var(x.name, x.sort, over.arg if isinstance(over, n.Support) else over), binder.free)
+    is_used = x.sort == INT or (isinstance(x.sort, Fun) and x.sort.source == INT)
+    return binder.rebuild(ranged, *binder.outer, body_at(binder, ranged)) if is_used else binder
 
 
 def _needs(term: Term) -> list[Term]:
@@ -136,4 +169,7 @@ def _needs(term: Term) -> list[Term]:
             return [has_members(term), has_bound(term)]
         case n.Expect():
             return [n.Integrable(*term.args)]
+        case n.App(n.Var(_, _, Term() as over), place) if isinstance(law := unfold(over), n.Independent):
+            places = n.Range(1, law.size)
+            return [] if isinstance(place, n.Var) and place.over in (places, _EVERY_PLACE) else [places(place)]
     return []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import permutations
 from typing import Any
 
 from symbound.errors import InputError
@@ -62,8 +63,9 @@ def law(name: str, point: Sort = REAL) -> n.Var:
 
 
 def where(x: n.Var, condition: Term) -> Term:
-    """The class of the values of `x` that meet the condition."""
-    return unambiguous(n.Lambda(x, condition))
+    """The class of the values of `x`, within its range, that meet the condition. `Eq(x, g)` lists it: g alone."""
+    is_listed = isinstance(condition, n.Eq) and any(a is x and x not in b.free for a, b in permutations(condition.args))
+    return unambiguous(n.Lambda(x, condition if x.over is None or is_listed else belongs(x, x.over) & condition))
 
 
 def index(name: str, low: object, high: object) -> n.Var:
