@@ -32,7 +32,7 @@ def find_identifiers(values: NDArray[np.float64], names: Sequence[str], *, are_f
     if len(values) < 3 or values.shape[1] < 2:
         return None
     top = values[:_ROWS_ASKED]
-    is_large = _is_whole(top).all(axis=0) & (top.max(axis=0) > 1)
+    is_large = _is_whole(top).all(axis=0) & (top.min(axis=0) >= 0) & (top.max(axis=0) > 1)
     suspects = []
     for column in np.flatnonzero(is_large).tolist():
         if _is_whole(values[:, column]).all():
@@ -47,7 +47,11 @@ def find_identifiers(values: NDArray[np.float64], names: Sequence[str], *, are_f
         is_consecutive = len(entries) >= 6 and np.ptp(entries) == len(entries) - 1
         is_sorted = len(entries) >= 10 and (np.diff(entries) > 0).all()
         # Features come in any units, but the functions of one class share a scale.
-        if is_consecutive or is_sorted or (not are_features and entries.max() > 2 * others):
+        if (
+            is_consecutive
+            or is_sorted
+            or (not are_features and entries.max() > (2 if len(entries) >= 6 else 10) * others)
+        ):
             return int(column)
     return None
 
@@ -55,12 +59,12 @@ def find_identifiers(values: NDArray[np.float64], names: Sequence[str], *, are_f
 def refuse_numeric_header(values: NDArray[np.float64], place: str) -> None:
     """Stop if the first row is unlike the rest in a way that thresholds, years or penalties would be."""
     top, rest = values[0], values[1:_ROWS_ASKED]
-    if len(rest) < 2 or rest.size < 4 or len(np.unique(top)) < len(top):
-        return
+    if len(rest) < 2 or rest.size < (10 if len(top) == 1 else 6) or len(np.unique(top)) < len(top):
+        return  # in a tiny table, any row can stand out by chance
     size, largest = np.abs(top).max(), np.abs(rest).max()
     if _is_whole(rest).all() and not _is_whole(top).all():
         cause = "it has fractions, and the other rows have none"
-    elif size > 10 * largest > 0 or (size > 1 >= largest and (len(rest) > 4 or _is_whole(rest).all())):
+    elif size > 10 * largest > 0 or (size > 1 >= largest and (rest.size > 10 or _is_whole(rest).all())):
         cause = f"it reaches {size:g}, and the other rows only {largest:g}"
     elif _is_grid(top) and not any(map(_is_grid, rest)):
         cause = "it runs in order, and no other row does"

@@ -78,6 +78,13 @@ def test_a_header_of_numbers_is_a_doubt(top, rest):
     assert rademacher(pd.DataFrame(rest, columns=top)).points == 12
 
 
+@pytest.mark.parametrize(
+    "rows", [[[0.5, 1], [0, 1], [1, 0]], [[1, 2], [3, 0], [7, 2]], [[2.5], [0.5], [0], [1], [0], [1]]]
+)
+def test_tiny_tables_raise_no_doubt(rows):
+    assert rademacher(rows).points == len(rows)
+
+
 @pytest.mark.parametrize("row", [0, 5])
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_a_missing_point_is_named(row, delimiter):
