@@ -21,6 +21,7 @@ _HOMES = {
     "minimise": "derive.finding",
     "solve": "derive.finding",
     "check": "checking",
+    "verify": "verifying",
     "rademacher": "complexity",
     "simulate": "experiments",
     "Eq": "language",

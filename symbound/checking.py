@@ -17,6 +17,8 @@ from symbound import catalogue, notes
 from symbound.derive.derivation import DEFAULT_SECONDS, Derivation, limited
 from symbound.derive.report import Report, Step
 from symbound.errors import InputError
+from symbound.proofs.folder import ProofFolder
+from symbound.proofs.writing import proof_text
 from symbound.prover import serving
 from symbound.prover.workers import Outcome, Task, run_all
 
@@ -37,15 +39,17 @@ def check(
     macros: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
     timeout: float | None = None,
     jobs: int | None = None,
+    proofs: str | os.PathLike[str] | None = None,
 ) -> list[Report | NotesReport]:
     """A report for each theorem, and for each file of notes. With no target, the whole catalogue.
 
     A target is a theorem, a name in the catalogue, a derivation file (`file.py` or `file.py:name`), notes or a folder.
     `given` and `macros` are for notes. `timeout` is in seconds, for each step.
+    `proofs` is a folder, which gets a file for `verify` for each theorem that holds.
     """
     conditions = [given] if isinstance(given, str) else list(given)
     files = [macros] if isinstance(macros, str | os.PathLike) else list(macros)
-    return list(reports(targets, conditions, files, timeout, jobs))
+    return list(reports(targets, conditions, files, timeout, jobs, proofs=proofs))
 
 
 def reports(
@@ -55,6 +59,7 @@ def reports(
     timeout: float | None,
     jobs: int | None,
     on_progress: Watcher = lambda done, total: None,
+    proofs: str | os.PathLike[str] | None = None,
 ) -> Generator[Report | NotesReport, None, None]:
     """As `check`, giving each report when it is ready. Every target is looked up before any is checked."""
     if (timeout is not None and not 0 < timeout < float("inf")) or (jobs is not None and jobs < 1):
@@ -62,17 +67,20 @@ def reports(
     work = [item for target in targets or catalogue.names() for item in _work(target)]
     if (given or macros) and not any(isinstance(item, Path) for item in work):
         raise InputError("given and macros are for notes; a derivation states its hypotheses in @theorem")
+    if proofs is not None and all(isinstance(item, Path) for item in work):
+        raise InputError("proofs are recorded for theorems, not for notes")
+    folder = None if proofs is None else ProofFolder(proofs)
     for _, run in groupby(work, type):
         items = list(run)
         declared = [item for item in items if isinstance(item, tuple)]
-        yield from _in_workers(declared, timeout or DEFAULT_SECONDS, jobs or 1, on_progress)
+        yield from _in_workers(declared, timeout or DEFAULT_SECONDS, jobs or 1, on_progress, folder)
         for item in items:
             if isinstance(item, Path):
                 yield notes.check_notes(item, given, macros, timeout, jobs, on_progress, theorems=catalogue.get)
             elif isinstance(item, Derivation):
                 with limited(timeout or DEFAULT_SECONDS, lambda steps: None):
-                    report = item.check()
-                yield report
+                    report = _with_proof(item, folder)
+                yield _saved(report, folder)
 
 
 def _work(target: Target) -> list[_Declared | Path | Derivation]:
@@ -100,12 +108,14 @@ def _work(target: Target) -> list[_Declared | Path | Derivation]:
     return work
 
 
-def _in_workers(declared: Sequence[_Declared], seconds: float, jobs: int, on_progress: Watcher) -> Iterator[Report]:
-    tasks = [Task(_check_here, (source, place, seconds), seconds + _GRACE) for source, place, _ in declared]
+def _in_workers(
+    declared: Sequence[_Declared], seconds: float, jobs: int, on_progress: Watcher, folder: ProofFolder | None
+) -> Iterator[Report]:
+    tasks = [Task(_check_here, (source, place, seconds, folder), seconds + _GRACE) for source, place, _ in declared]
     with closing(run_all(tasks, jobs, fresh=True)) as outcomes:
         for done, ((_, _, derivation), outcome) in enumerate(zip(declared, outcomes, strict=True)):
             on_progress(done + 1, len(tasks))
-            yield outcome.value or _stopped(derivation, outcome)
+            yield _saved(outcome.value or _stopped(derivation, outcome), folder)
 
 
 @cache
@@ -114,14 +124,28 @@ def _declared_in(source: str) -> list[Derivation]:
         return catalogue.declared_in(source)
 
 
-def _check_here(source: str, place: int, seconds: float) -> Report:
+def _check_here(source: str, place: int, seconds: float, folder: ProofFolder | None) -> Report:
     def watch(steps: Steps) -> None:
         serving.send(steps.current)
         serving.renew(seconds + _GRACE)
 
     gc.set_threshold(_GC_THRESHOLD)
     with limited(seconds, watch):
-        return _declared_in(source)[place].check()
+        return _with_proof(_declared_in(source)[place], folder)
+
+
+def _with_proof(derivation: Derivation, folder: ProofFolder | None) -> Report:
+    report = derivation.check()
+    if not (folder and (theorem := derivation.certificate())):
+        return report
+    heading = folder.heading(report.name, report.file)
+    return replace(report, proof=proof_text(heading, theorem, report.statement, report.given))
+
+
+def _saved(report: Report, folder: ProofFolder | None) -> Report:
+    if folder and report.proof:
+        folder.save(report.name, report.proof)
+    return report
 
 
 def _stopped(derivation: Derivation, outcome: Outcome) -> Report:

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from symbound.kernel.logic import assume
-from symbound.prover.general import with_definedness
+from symbound.proofs.claim import with_definedness
 from symbound.prover.scalar import prove_scalar
 from symbound.read.formula import read_formula
 from symbound.terms.domain import defined

@@ -14,7 +14,7 @@ from symbound.render.terminal import safe
 _COMMANDS = {
     "check": "check", "errata": "errata", "eval": "evaluate", "export": "export", "latex": "latex",
     "list": "listing", "plot": "plot", "prove": "prove", "rademacher": "rademacher", "report": "report",
-    "show": "show", "simulate": "simulate",
+    "show": "show", "simulate": "simulate", "verify": "verify",
 }  # fmt: skip
 _INTERRUPTED = 130
 

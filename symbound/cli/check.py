@@ -21,6 +21,7 @@ from symbound.verdict import Verdict, exit_status
 @click.option("--verbose", "-v", is_flag=True, help="Notes: show every step.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.")
+@click.option("--proofs", metavar="FOLDER", help="Write each theorem's proof there, for `symbound verify`.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 def command(
@@ -31,6 +32,7 @@ def command(
     verbose: bool,
     timeout: float | None,
     jobs: int | None,
+    proofs: str | None,
     form: str,
     as_json: bool,
 ) -> None:
@@ -49,7 +51,10 @@ def command(
     form = "json" if as_json else form
     theorems: list[Verdict] = []
     steps: list[Verdict] = []
-    with Progress("checking") as bar, closing(reports(targets, given, macros, timeout, jobs, bar.update)) as results:
+    with (
+        Progress("checking") as bar,
+        closing(reports(targets, given, macros, timeout, jobs, bar.update, proofs)) as results,
+    ):
         for report in results:
             if isinstance(report, Report):
                 theorems.append(report.verdict)

@@ -16,10 +16,11 @@ from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
 from symbound.errors import InputError, describe_failure
 from symbound.kernel import Theorem, logic
+from symbound.proofs.claim import establishes, with_definedness
 from symbound.tactics.hints import Usable
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import all_of, defined
+from symbound.terms.domain import all_of
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
 from symbound.terms.notation import unambiguous
 from symbound.terms.sorts import BOOL, INT, is_number
@@ -84,6 +85,7 @@ class Derivation(Usable):
     _formula: Term | None = None
     _least: n.Var | None = None
     _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
+    _whole: Theorem | None = field(default=None, init=False)
     _is_being_checked: bool = field(default=False, init=False)
 
     def __repr__(self) -> str:
@@ -134,6 +136,15 @@ class Derivation(Usable):
     def theorem(self) -> Theorem:
         return self._checked()[1]
 
+    def certificate(self) -> Theorem | None:
+        """The theorem that establishes the statement, with its definedness; None unless the verdict holds."""
+        self._checked()
+        return self._whole
+
+    def cited_formula(self) -> Term | None:
+        """What is taken on trust, if this is a citation."""
+        return None if self._proof else all_of(with_definedness(self.given)) >> self.statement
+
     def _checked(self) -> tuple[Report, Theorem]:
         if self._outcome is None:
             if self._is_being_checked:
@@ -147,7 +158,7 @@ class Derivation(Usable):
 
     def _check(self) -> tuple[Report, Theorem]:
         from symbound.derive.steps import Gap, Steps, gaps
-        from symbound.prover.general import new_search, with_definedness
+        from symbound.prover.general import new_search
         from symbound.refute.domains import undefined_hypothesis
         from symbound.tactics.context import Context
 
@@ -181,12 +192,11 @@ class Derivation(Usable):
             report, steps=tuple(steps.steps), uses=_rests_on(steps.sources), seconds=time.monotonic() - start
         )
         alarm = next((step.verdict for step in steps.steps if step.verdict.is_alarm), None)
-        is_whole = not whole.hypotheses and whole.conclusion is (
-            hypotheses >> (defined(self.statement) & self.statement)
-        )
+        is_whole = establishes(whole, self.statement, self.given)
         if gaps(whole) or not is_whole or not all(step.verdict.holds for step in steps.steps):
             reason = f"it rests on what is not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""
             return replace(report, verdict=alarm or Verdict.UNKNOWN, reason=reason), logic.cite(usable, Gap(self.name))
+        self._whole = whole
         cites = sorted(map(_as_citation, whole.citations), key=lambda citation: citation.name)
         proved = logic.discharge(hypotheses, logic.split(logic.modus_ponens(whole, logic.assume(hypotheses)))[1])
         report = replace(report, verdict=Verdict.CITED if cites else Verdict.PROVED, cites=tuple(cites))

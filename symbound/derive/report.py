@@ -1,6 +1,6 @@
 """The outcome of checking a derivation. Plain data: it can cross between processes, and it proves nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from symbound.refute.counterexample import Counterexample
@@ -67,3 +67,4 @@ class Report:
     cites: tuple[Citation, ...] = ()
     reason: str = ""  # why it does not hold, where no single step says so
     seconds: float = 0.0
+    proof: str = field(default="", repr=False)  # the text of its proof file, if one was asked for

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any, NoReturn, TypeVar, final
+from functools import wraps
+from typing import Any, NoReturn, TypeVar, cast, final
 
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL
@@ -20,11 +21,12 @@ class RuleError(Exception):
 class Theorem:
     """`conclusion` holds wherever `hypotheses` do, if the results in `citations` are right."""
 
-    __slots__ = ("citations", "conclusion", "hypotheses", "uses")
+    __slots__ = ("citations", "conclusion", "hypotheses", "origin", "uses")
     conclusion: Term
     hypotheses: frozenset[Term]
     citations: frozenset[Hashable]
     uses: frozenset[str]  # the facts behind it, in words; for people only
+    origin: tuple[str, tuple[Any, ...], dict[str, Any], int]  # its rule, the arguments, and which of the results it is
 
     def __new__(cls, *args: object) -> Theorem:
         raise RuleError("only the kernel's rules make theorems")
@@ -45,9 +47,18 @@ class Theorem:
 
 
 def rule(function: _Rule) -> _Rule:
-    """Lists a rule, so that the tests and the manual can be checked to cover them all."""
-    RULES[function.__name__] = function
-    return function
+    """Lists a rule, and has it note on each theorem how that was made. No rule reads the note."""
+
+    @wraps(function)
+    def recording(*args: Any, **options: Any) -> Any:
+        args = tuple([arg.copy() if type(arg) in (list, dict) else arg for arg in args])  # the caller may change them
+        made = function(*args, **options)
+        for place, theorem in enumerate(made if type(made) is tuple else [made] if made else []):
+            object.__setattr__(theorem, "origin", (function.__name__, args, options, place))
+        return made
+
+    RULES[function.__name__] = recording
+    return cast(_Rule, recording)
 
 
 def require(condition: bool, cause: str, *terms: object) -> None:

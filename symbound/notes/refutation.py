@@ -17,8 +17,8 @@ from symbound.notes.doubts import Doubt
 from symbound.notes.grammar import MOST_READINGS
 from symbound.notes.problem import Premise, Problem, connected, plain_domain
 from symbound.notes.trees import has_plain_log
+from symbound.proofs.claim import with_definedness
 from symbound.prover.decide import decide
-from symbound.prover.general import with_definedness
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch

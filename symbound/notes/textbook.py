@@ -16,7 +16,8 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.notes import moments
 from symbound.notes.inequalities import Suggestion, cauchy_schwarz, exponent_of, jensen, maxima, products
-from symbound.prover.general import new_search, with_definedness
+from symbound.proofs.claim import with_definedness
+from symbound.prover.general import new_search
 from symbound.tactics.context import Context
 from symbound.tactics.hints import Fact, Usable, as_hints
 from symbound.terms import Term

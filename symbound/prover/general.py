@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from symbound.kernel import Theorem, logic
 from symbound.lemmas import samples
+from symbound.proofs.claim import with_definedness
 from symbound.tactics.context import Context
 from symbound.tactics.hints import By, Usable
 from symbound.tactics.search import Search
@@ -52,11 +53,6 @@ def _routine(goal: Term) -> By:
 
 def new_search() -> Search:
     return Search(_finish, _routine)
-
-
-def with_definedness(given: Sequence[Term]) -> list[Term]:
-    """A point at which a hypothesis is undefined does not meet it, so its definedness may be assumed too."""
-    return list(dict.fromkeys(form for each in given for form in (each, defined(each)) if form is not n.TRUE))
 
 
 def prove_general(claim: Term, given: Sequence[Term], deadline: float, by: By = ()) -> Theorem | None:

@@ -58,6 +58,8 @@ class Term(Opaque):
         key = (cls, data, *map(id, args))
         node = _interned.get(key)
         if node is None:
+            if cls.__subclasses__():  # the rules would take a bare Fold for a sum here and for a product there
+                raise InputError(f"{cls.__name__} is a family of terms, not a term")
             node = Opaque.__new__(cls, *args)
             if len(data) + len(args) != len(cls.__match_args__):
                 raise InputError(f"{cls.__name__} takes {len(cls.__match_args__)} arguments, not {len(args)}")

@@ -108,7 +108,8 @@ def _binder(term: n.Binder) -> tuple[str, int]:
             return f"d/d{var}({body})" + ("" if term.at is term.var else f"[{var} = {plain(term.at)}]"), _ATOM
         case n.ForAll(_, n.Implies(condition, claim)) | n.Exists(_, n.And(condition, claim)):
             word = "for all" if isinstance(term, n.ForAll) else "there is"
-            among = isinstance(condition, n.App) and condition.arg is term.var and plain(condition).startswith(var)
+            is_about = isinstance(condition, n.App) and condition.arg is term.var
+            among = is_about and plain(condition).startswith(f"{var} in ")
             return f"{word} {'' if among else f'{var} with '}{_within(condition, _OR)}: {plain(claim)}", _LOGIC
         case n.Quantifier():
             return f"{'for all' if isinstance(term, n.ForAll) else 'there is'} {var}: {body}", _LOGIC
