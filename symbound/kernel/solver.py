@@ -92,13 +92,6 @@ class Script:
         return text
 
 
-def query(goal: Term, premises: Sequence[Theorem], method: Method) -> str:
-    script = Script(method)
-    for formula in (*[premise.conclusion for premise in premises], ~goal):
-        script.lines.append(f"(assert {script.text(normal(formula))})")
-    return "\n".join(script.lines)
-
-
 def new_solver(method: Method, effort: int, seconds: float) -> Any:
     """`effort` is Z3's resource limit, which gives the same answer on a slow machine; `seconds` is a backstop."""
     import z3
@@ -119,8 +112,11 @@ def arithmetic(
     import z3
 
     require(goal.sort == BOOL, "{} is not a condition", goal)
-    premises, solver = tuple(premises), new_solver(method, effort, seconds)
-    solver.from_string(query(goal, premises, method))
+    premises, script = tuple(premises), Script(method)
+    for formula in (*[premise.conclusion for premise in premises], ~goal):
+        script.lines.append(f"(assert {script.text(normal(formula))})")
+    solver = new_solver(method, effort, seconds)
+    solver.from_string("\n".join(script.lines))
     try:
         answer = solver.check()
     except z3.Z3Exception:  # out of memory, or of resources while preprocessing

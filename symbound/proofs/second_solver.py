@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from symbound.kernel import Theorem, solver
+from symbound.kernel.normal import normal
 from symbound.proofs.verification import Opinion
 
 _EFFORT = 100_000  # in cvc5's resource units
@@ -14,8 +15,12 @@ _BACKSTOP = 2000  # milliseconds
 def question(step: Theorem) -> str | None:
     """The SMT-LIB text that Z3 found unsatisfiable, if this replayed step is a call of Z3."""
     rule, _, options, _ = step.origin
-    is_call = rule == solver.arithmetic.__name__
-    return solver.query(options["goal"], options["premises"], options["method"]) if is_call else None
+    if rule != solver.arithmetic.__name__:
+        return None
+    script = solver.Script(options["method"])
+    for formula in (*[premise.conclusion for premise in options["premises"]], ~step.conclusion):
+        script.lines.append(f"(assert {script.text(normal(formula))})")
+    return "\n".join(script.lines)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -56,8 +56,7 @@ class Term(Opaque):
     @classmethod
     def _make(cls, data: tuple[Any, ...], args: tuple[Term, ...]) -> Self:
         key = (cls, data, *map(id, args))
-        node = _interned.get(key)
-        if node is None:
+        if (node := _interned.get(key)) is None:
             if cls.__subclasses__():  # the rules would take a bare Fold for a sum here and for a product there
                 raise InputError(f"{cls.__name__} is a family of terms, not a term")
             node = Opaque.__new__(cls, *args)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from symbound import Eq, InputError, catalogue, exp, integer, log, reals, sqrt
+from symbound import Eq, InputError, catalogue, check, exp, integer, log, reals, sqrt, verify
 from symbound.derive.derivation import limited
 from symbound.prover.decide import decide
 
@@ -32,6 +32,12 @@ def test_theorems_come_after_those_that_they_use():
     assert len(set(names)) == len(names)
     for place, name in enumerate(names):
         assert not set(catalogue.get(name).check().uses) & set(names[place:])
+
+
+def test_every_theorem_replays_from_its_recorded_proof(tmp_path):
+    reports, results = check(*catalogue.derivations(), proofs=tmp_path), verify(tmp_path)
+    assert [(result.name, result.reason) for result in results if not result.accepted] == []
+    assert {result.name: result.verdict for result in results} == {report.name: report.verdict for report in reports}
 
 
 def test_the_derived_answers_are_the_lectures():

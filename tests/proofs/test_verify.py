@@ -279,7 +279,7 @@ def test_cvc5_confirms_z3_and_its_contradiction_rejects(folder, monkeypatch):
     path = folder / "p.json"
     path.write_text(json.dumps(by_hand(n.If(x > 0, k, x) <= k, [2 * k > 1])))
     assert "1 confirmed, 0 undecided, 0 contradicted" in run("verify", path, "--solver", "cvc5").output
-    monkeypatch.setattr(second_solver, "question", lambda step: solver.query(x > 0, [], "smt"))
+    monkeypatch.setattr(second_solver, "question", lambda step: "(declare-const a Real) (assert (> a 0))")
     result = replay.replay(path, True, lambda formula: None)
     assert result.verdict == "error" and "cvc5 contradicts" in result.reason
 
