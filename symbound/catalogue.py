@@ -5,26 +5,27 @@ A shipped theorem is imported under its name with underscores: `from symbound.ca
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 import importlib
 import importlib.util
-import sys
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from symbound.derive.derivation import UNNAMED, Derivation
+from symbound.derive.derivation import Derivation
 from symbound.derive.misprint import Erratum, Misprint
-from symbound.errors import InputError, describe_failure
+from symbound.errors import FileError, InputError
+from symbound.loading import Loader, execute
+from symbound.scripts import Scripts
 
 __all__ = ["derivations", "get", "names"]
 
 _Kind = TypeVar("_Kind")
 _PACKAGE = "symbound.derivations"
-_NOT_THE_USERS = {"__pycache__", "build", "node_modules", "site-packages"}
 
 
 @cache
@@ -32,26 +33,17 @@ def _package() -> ModuleType:
     if importlib.util.find_spec(_PACKAGE):
         return importlib.import_module(_PACKAGE)
     # In a checkout the folder lies beside the package, and not inside it.
-    return _execute(_PACKAGE, Path(__file__).parents[1] / "derivations" / "__init__.py")
-
-
-def _execute(name: str, path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    # Compiled here, as cached bytecode misses an edit that keeps the file's size and comes within the second.
-    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
-    return module
+    return execute(_PACKAGE, Path(__file__).parents[1] / "derivations" / "__init__.py")
 
 
 def _shipped(kind: type[_Kind]) -> Iterator[_Kind]:
     """Files are imported only as far as the caller reads."""
     seen: set[int] = set()
     for chapter in _package().CHAPTERS:
-        for found in list(vars(importlib.import_module(f"{_PACKAGE}.{chapter}")).values()):
-            if isinstance(found, kind) and id(found) not in seen:
-                seen.add(id(found))
-                yield found
+        for each in list(vars(importlib.import_module(f"{_PACKAGE}.{chapter}")).values()):
+            if isinstance(each, kind) and id(each) not in seen:
+                seen.add(id(each))
+                yield each
 
 
 def derivations() -> list[Derivation]:
@@ -82,7 +74,7 @@ def misprints() -> list[Misprint]:
 
 
 def misprint(name: str) -> Misprint:
-    known = {found.name: found for found in misprints()}
+    known = {each.name: each for each in misprints()}
     if name.replace("_", "-") not in known:
         nearest = difflib.get_close_matches(name.lower(), known, 1, 0.5)
         advice = f"did you mean {nearest[0]}?" if nearest else f"the names are {', '.join(known)}"
@@ -92,7 +84,7 @@ def misprint(name: str) -> Misprint:
 
 def errata(*names: str) -> list[Erratum]:
     """The named misprints, or all of them, each with its verdict and counterexample."""
-    return [found.check() for found in [*map(misprint, names)] or misprints()]
+    return [each.check() for each in [*map(misprint, names)] or misprints()]
 
 
 def title_of(name: str) -> str:
@@ -122,65 +114,69 @@ def __getattr__(name: str) -> Derivation:
     raise AttributeError(name)
 
 
-def load(path: Path) -> list[Derivation]:
-    """Run a user's file, and give the theorems that it declares. It can import the files beside it."""
-    folder, before = str(path.resolve().parent), set(sys.modules)
-    sys.path.append(folder)
-    importlib.invalidate_caches()
+def is_folder(target: str | os.PathLike[str]) -> bool:
+    """As text, a name of the catalogue means the theorem."""
+    return os.path.isdir(target) and not (isinstance(target, str) and _is_name(target))
+
+
+def _is_name(target: str) -> bool:
+    return not re.search(r"[./\\]", target) and target.replace("_", "-") in names()
+
+
+def sources(target: str | os.PathLike[str]) -> Iterator[str | FileError]:
+    """The files of a folder that state a theorem, found without running any; another target as it is."""
+    from symbound.folders import files_in
+
+    if not is_folder(target):
+        yield os.fspath(target)
+        return
+    for path in files_in(Path(target)):
+        try:
+            if isinstance(path, FileError):
+                yield path
+            elif path.suffix == ".py" and Scripts(path).states_theorem():
+                yield str(path)
+        except (OSError, RecursionError) as error:
+            yield FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}", str(path))
+
+
+def found(targets: Sequence[str | os.PathLike[str]]) -> list[Derivation | FileError]:
+    """The theorems for names, files, folders or `file.py:name`, and what is wrong with the rest; for none, ours."""
+    chosen: list[Derivation | FileError] = [] if targets else [*derivations()]
+    loader = Loader()
+    for target in targets:
+        own = [each for source in sources(target) for each in declared_in(source, loader)]
+        chosen += own or [FileError(f"{target} declares no theorem; mark one with @theorem(...)", str(target))]
+    return list(dict.fromkeys(chosen))
+
+
+def select(targets: Sequence[str | os.PathLike[str]]) -> list[Derivation]:
+    """As `found`, for work that needs them all."""
+    chosen = found(targets)
+    if errors := [each for each in chosen if isinstance(each, FileError)]:
+        raise InputError("\n".join(map(str, errors)))
+    return [each for each in chosen if isinstance(each, Derivation)]
+
+
+def file_of(source: str) -> Path:
+    return Path(source.rpartition(":")[0] if ".py:" in source else source)
+
+
+def declared_in(source: str | FileError, loader: Loader) -> Sequence[Derivation | FileError]:
+    if isinstance(source, FileError):
+        return [source]
+    path = file_of(source)
     try:
-        with contextlib.redirect_stdout(sys.stderr):
-            module = _execute(f"_symbound_file_{path.stem}", path)
-    except OSError as error:
-        raise InputError(describe_failure(error, str(path))) from None
-    except (Exception, SystemExit) as error:
-        cause = describe_failure(error, str(path))
-        raise InputError(cause if cause.startswith(str(path)) else f"{path}: {cause}") from None
-    finally:
-        sys.path.remove(folder)
-        for name in set(sys.modules) - before:  # another folder may have files of the same names
-            if str(Path(getattr(sys.modules[name], "__file__", None) or "/").parent) == folder:
-                del sys.modules[name]
-    found = []
-    for name, value in vars(module).items():
-        if isinstance(value, Derivation) and value not in found and value.file == str(path):
-            value.name = name.replace("_", "-") if value.name == UNNAMED else value.name
-            found.append(value)
-    return found
-
-
-def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
-    def is_wanted(path: Path) -> bool:
-        hidden = any(part.startswith(".") or part in _NOT_THE_USERS for part in path.relative_to(folder).parts)
-        return path.suffix.lower() in suffixes and not hidden and path.is_file()
-
-    return sorted(filter(is_wanted, folder.rglob("*")))
-
-
-def sources(target: str) -> list[str]:
-    """A folder's derivation files, which are those that mention symbound; any other target as it is."""
-    if not Path(target).is_dir() or target in names():
-        return [target]
-    return [str(path) for path in files_in(Path(target), [".py"]) if b"symbound" in path.read_bytes()]
-
-
-def select(targets: Sequence[str | Path]) -> list[Derivation]:
-    """The theorems for names, files, folders or `file.py:name`; the whole catalogue for none."""
-    chosen: list[Derivation] = []
-    for target in map(str, targets):
-        found = [derivation for source in sources(target) for derivation in declared_in(source)]
-        if not found:
-            raise InputError(f"{target} declares no theorem; mark one with @theorem(...)")
-        chosen += found
-    return list(dict.fromkeys(chosen)) if targets else derivations()
-
-
-def declared_in(source: str) -> list[Derivation]:
-    file, _, name = source.rpartition(":") if ".py:" in source else (source, "", "")
-    path = Path(file)
-    if path.suffix == ".py":
+        if path.suffix != ".py":
+            if path.suffix or len(path.parts) > 1:
+                raise InputError(
+                    f"{path}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}"
+                )
+            return [get(source)]
         if not path.is_file():
-            raise InputError(f"{file}: no such file")
-        return [_named(name, load(path), file)] if name else load(path)
-    if path.suffix or len(path.parts) > 1:
-        raise InputError(f"{file}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}")
-    return [get(source)]
+            raise InputError(f"{path}: no such file")
+        stated, name = loader.load(path), source.rpartition(":")[2] if ".py:" in source else ""
+        wanted = name and _named(name, stated, str(path)).name  # several may have it
+        return [each for each in stated if not wanted or each.name == wanted]
+    except (InputError, OSError) as error:
+        return [FileError(error, str(path))]

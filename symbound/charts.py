@@ -12,7 +12,7 @@ import numpy as np
 
 from symbound.errors import InputError
 from symbound.evaluation import numeric_functions, with_values
-from symbound.files import write_file
+from symbound.files import sparing_inputs, write_file
 from symbound.numeric.function import NumericFunction
 from symbound.numeric.solve import SAMPLE_SIZES
 from symbound.numeric.values import as_fraction, as_typed, spelled, value_term
@@ -38,6 +38,7 @@ _CEILING = 1e200  # beyond it, the margins of an axis overflow
 _RAREST = 1e-3  # a simulation would not see an event with a smaller bound
 
 
+@sparing_inputs()
 def plot(
     *what: Any,
     over: str,

@@ -6,9 +6,8 @@ import gc
 import io
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, redirect_stderr
+from contextlib import closing, nullcontext, redirect_stderr
 from dataclasses import replace
-from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +15,9 @@ from typing import TYPE_CHECKING
 from symbound import catalogue, notes
 from symbound.derive.derivation import DEFAULT_SECONDS, Derivation, limited
 from symbound.derive.report import Report, Step
-from symbound.errors import InputError
+from symbound.errors import FileError, InputError
+from symbound.folders import files_in
+from symbound.loading import Loader
 from symbound.proofs.folder import ProofFolder
 from symbound.proofs.writing import proof_text
 from symbound.prover import serving
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 Target = str | os.PathLike[str] | Derivation
 Watcher = Callable[[int, int], None]  # is told how many theorems or steps have been checked, and of how many
 _Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its place there, and the theorem
+_Work = _Declared | Path | Derivation | FileError
+_IN_WORKER = Loader()  # a worker serves one call, so its files do not change
 _GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collections find nothing
 _GRACE = 20.0  # seconds beyond a step's own limit before its worker is stopped: lemmas are proved on first use
 
@@ -46,10 +49,17 @@ def check(
     A target is a theorem, a name in the catalogue, a derivation file (`file.py` or `file.py:name`), notes or a folder.
     `given` and `macros` are for notes. `timeout` is in seconds, for each step.
     `proofs` is a folder, which gets a file for `verify` for each theorem that holds.
+    If a target cannot be read, the others are checked, and their reports are the `reports` of the `InputError`.
     """
     conditions = [given] if isinstance(given, str) else list(given)
     files = [macros] if isinstance(macros, str | os.PathLike) else list(macros)
-    return list(reports(targets, conditions, files, timeout, jobs, proofs=proofs))
+    results = list(reports(targets, conditions, files, timeout, jobs, proofs=proofs))
+    checked = [result for result in results if not isinstance(result, FileError)]
+    if len(checked) < len(results):
+        error = InputError("\n".join(str(result) for result in results if isinstance(result, FileError)))
+        error.reports = checked
+        raise error
+    return checked
 
 
 def reports(
@@ -60,57 +70,74 @@ def reports(
     jobs: int | None,
     on_progress: Watcher = lambda done, total: None,
     proofs: str | os.PathLike[str] | None = None,
-) -> Generator[Report | NotesReport, None, None]:
-    """As `check`, giving each report when it is ready. Every target is looked up before any is checked."""
+    with_notes: bool = True,
+) -> Generator[Report | NotesReport | FileError, None, None]:
+    """As `check`, giving each report or error when it is ready. Every target is looked up before any is checked."""
     if (timeout is not None and not 0 < timeout < float("inf")) or (jobs is not None and jobs < 1):
         raise InputError("the timeout and the number of jobs must be positive")
-    work = [item for target in targets or catalogue.names() for item in _work(target)]
-    if (given or macros) and not any(isinstance(item, Path) for item in work):
+    loader = Loader()
+    work = _once_each(item for target in targets or catalogue.names() for item in _work(target, loader))
+    paths = [item for item in work if isinstance(item, Path) and with_notes]
+    if (given or macros) and not any(isinstance(item, Path | FileError) for item in work):
         raise InputError("given and macros are for notes; a derivation states its hypotheses in @theorem")
     if proofs is not None and all(isinstance(item, Path) for item in work):
         raise InputError("proofs are recorded for theorems, not for notes")
-    folder = None if proofs is None else ProofFolder(proofs)
+    has_theorems = any(isinstance(item, tuple | Derivation) for item in work)
+    folder = ProofFolder(proofs) if proofs is not None and has_theorems else None
+    documents = notes.Documents(paths, given, macros) if paths else None
     for _, run in groupby(work, type):
         items = list(run)
         declared = [item for item in items if isinstance(item, tuple)]
         yield from _in_workers(declared, timeout or DEFAULT_SECONDS, jobs or 1, on_progress, folder)
         for item in items:
-            if isinstance(item, Path):
-                yield notes.check_notes(item, given, macros, timeout, jobs, on_progress, theorems=catalogue.get)
+            if isinstance(item, FileError):
+                yield item
+            elif isinstance(item, Path) and documents:
+                yield from documents.check(item, timeout, jobs, on_progress, catalogue.get)
             elif isinstance(item, Derivation):
                 with limited(timeout or DEFAULT_SECONDS, lambda steps: None):
                     report = _with_proof(item, folder)
                 yield _saved(report, folder)
 
 
-def _work(target: Target) -> list[_Declared | Path | Derivation]:
+def _work(target: Target, loader: Loader) -> list[_Work]:
     if isinstance(target, Derivation):
         return [target]
     if not isinstance(target, str | os.PathLike):
         raise InputError(f"{target!r} is not a theorem, a name or a path; to decide a formula, use prove")
-    name, path = os.fspath(target), Path(target)
-    if path.suffix.lower() in notes.SUFFIXES and not path.is_dir():
-        if not path.is_file():
-            raise InputError(f"{name}: no such file")
-        return [path]
-    if path.is_file() and path.suffix != ".py" and name not in catalogue.names():
-        raise InputError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})")
-    sources = catalogue.sources(name)
-    work: list[_Declared | Path | Derivation] = [
-        (source, place, derivation)
-        for source in sources
-        for place, derivation in enumerate(catalogue.declared_in(source))
+    name, path, is_folder = os.fspath(target), Path(target), catalogue.is_folder(target)
+    if _is_notes(path) and not is_folder:
+        return [path if os.path.isfile(path) else FileError(f"{name}: no such file", name)]
+    if os.path.isfile(path) and path.suffix != ".py" and name not in catalogue.names():
+        return [FileError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})", name)]
+    work: list[_Work] = [
+        each if isinstance(each, FileError) else (str(source), place, each)
+        for source in catalogue.sources(target)
+        for place, each in enumerate(catalogue.declared_in(source, loader))
     ]
-    if sources != [name]:
-        work += catalogue.files_in(path, notes.SUFFIXES)
-    if not work:
-        raise InputError(f"{name} holds no theorem{' and no notes' * path.is_dir()}; mark one with @theorem(...)")
-    return work
+    if is_folder:
+        work += [file for file in files_in(path) if isinstance(file, Path) and _is_notes(file)]
+    return work or [
+        FileError(f"{name} holds no theorem{' and no notes' * is_folder}; mark one with @theorem(...)", name)
+    ]
+
+
+def _is_notes(path: Path) -> bool:
+    return path.suffix.lower() in notes.SUFFIXES
+
+
+def _once_each(work: Iterable[_Work]) -> list[_Work]:
+    """A file may be reached twice, as by its name and through its folder."""
+    kept: dict[object, _Work] = {}
+    for item in work:
+        key = item.resolve() if isinstance(item, Path) else item[2] if isinstance(item, tuple) else item
+        kept.setdefault(str(key) if isinstance(key, FileError) else key, item)
+    return list(kept.values())
 
 
 def _in_workers(
     declared: Sequence[_Declared], seconds: float, jobs: int, on_progress: Watcher, folder: ProofFolder | None
-) -> Iterator[Report]:
+) -> Iterator[Report | FileError]:
     tasks = [Task(_check_here, (source, place, seconds, folder), seconds + _GRACE) for source, place, _ in declared]
     with closing(run_all(tasks, jobs, fresh=True)) as outcomes:
         for done, ((_, _, derivation), outcome) in enumerate(zip(declared, outcomes, strict=True)):
@@ -118,20 +145,23 @@ def _in_workers(
             yield _saved(outcome.value or _stopped(derivation, outcome), folder)
 
 
-@cache
-def _declared_in(source: str) -> list[Derivation]:
-    with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
-        return catalogue.declared_in(source)
-
-
-def _check_here(source: str, place: int, seconds: float, folder: ProofFolder | None) -> Report:
+def _check_here(source: str, place: int, seconds: float, folder: ProofFolder | None) -> Report | FileError:
     def watch(steps: Steps) -> None:
         serving.send(steps.current)
         serving.renew(seconds + _GRACE)
 
     gc.set_threshold(_GC_THRESHOLD)
-    with limited(seconds, watch):
-        return _with_proof(_declared_in(source)[place], folder)
+    with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
+        declared = catalogue.declared_in(source, _IN_WORKER)
+    path = catalogue.file_of(source)
+    derivation = next((each for each in declared if isinstance(each, FileError)), None) or declared[place]
+    if isinstance(derivation, FileError):
+        return derivation
+    try:
+        with limited(seconds, watch), _IN_WORKER.beside(path) if path.suffix else nullcontext():
+            return _with_proof(derivation, folder)
+    except InputError as error:  # its statement could not be derived
+        return FileError(f"{derivation.file}:{derivation.line}: {derivation.name}: {error}", derivation.file)
 
 
 def _with_proof(derivation: Derivation, folder: ProofFolder | None) -> Report:
@@ -142,8 +172,8 @@ def _with_proof(derivation: Derivation, folder: ProofFolder | None) -> Report:
     return replace(report, proof=proof_text(heading, theorem, report.statement, report.given))
 
 
-def _saved(report: Report, folder: ProofFolder | None) -> Report:
-    if folder and report.proof:
+def _saved(report: Report | FileError, folder: ProofFolder | None) -> Report | FileError:
+    if folder and isinstance(report, Report) and report.proof:
         folder.save(report.name, report.proof)
     return report
 

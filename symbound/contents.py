@@ -19,13 +19,14 @@ from symbound.checking import Watcher, reports
 from symbound.derive.derivation import Derivation
 from symbound.derive.misprint import Erratum, Misprint
 from symbound.derive.report import Report
-from symbound.errors import InputError
+from symbound.errors import FileError, InputError
+from symbound.files import note_input
 from symbound.notes import SUFFIXES
 from symbound.notes.report import NotesReport
 from symbound.read.formula import read_formula
 from symbound.read.names import LETTER_WORDS
 from symbound.render.compose import Composer
-from symbound.render.document import Block, Figure, Heading
+from symbound.render.document import Block, Figure, Heading, Items
 from symbound.render.findings import notes_blocks
 from symbound.render.notation import Notation
 from symbound.render.page import Page
@@ -49,14 +50,20 @@ class Contents:
     reports: list[Report] = field(default_factory=list)
     errata: list[Erratum] = field(default_factory=list)
     notes: list[NotesReport] = field(default_factory=list)
-    targets: list[Derivation | str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # of the files that could not be checked
+    targets: list[Derivation | FilePath] = field(default_factory=list)
     is_catalogue: bool = False
 
-    def add(self, result: Report | NotesReport | Erratum) -> None:
+    def add(self, result: Report | NotesReport | Erratum | FileError) -> None:
+        if isinstance(result, Report | NotesReport):
+            for file in {result.file, *(step.file for step in result.steps)}:
+                note_input(file)
         if isinstance(result, Report):
             self.reports.append(result)
         elif isinstance(result, NotesReport):
             self.notes.append(result)
+        elif isinstance(result, FileError):
+            self.errors.append(str(result))
         else:
             self.errata.append(result)
 
@@ -66,13 +73,11 @@ class Contents:
         return [(r.name, r.verdict) for r in self.reports] + [(f"{s.file}:{s.line}", s.verdict) for s in steps]
 
     def _theorems(self) -> dict[tuple[str, Term], Derivation]:
-        found = [target for target in self.targets if isinstance(target, Derivation)]
-        paths = [x for x in self.targets if isinstance(x, str) and not _is_notes(x)]
+        paths = [x for x in self.targets if not isinstance(x, Derivation) and not _is_notes(x)]
         with redirect_stderr(io.StringIO()):  # what the files print has been shown
-            found += [
-                each for path in paths for file in catalogue.sources(path) for each in catalogue.declared_in(file)
-            ]
-        return {(theorem.name, theorem.statement): theorem for theorem in found}
+            found = [*self.targets, *(catalogue.found(paths) if paths else ())]
+        checked = {report.name for report in self.reports}  # of the others, even the statement may fail
+        return {(x.name, x.statement): x for x in found if isinstance(x, Derivation) and x.name in checked}
 
     def blocks(
         self,
@@ -85,6 +90,7 @@ class Contents:
         """With `figure_for`, as a report: each theorem with what it rests on and a plot."""
         page = Page(width)
         blocks: list[Block] = [page.display(Voice(notation, width, [term]).latex(term)) for term in self.formulas]
+        blocks += [Heading("Not checked"), Items([[error] for error in self.errors])] if self.errors else []
         composer = Composer([*self.reports, *self.errata], notation, width, catalogue.title_of)
         blocks += composer.text(_PREFACE) if self.is_catalogue else []
         chapter, theorems = "", self._theorems() if figure_for else {}
@@ -125,7 +131,7 @@ def gather(
 ) -> Contents:
     """Check all that `what` stands for; with nothing, the catalogue and its misprints."""
     contents, watch = Contents(is_catalogue=not what), on_progress or (lambda done, total: None)
-    targets: list[Derivation | str] = []
+    targets: list[Derivation | FilePath] = []
     for each in what or [*catalogue.derivations(), *catalogue.misprints()]:
         if (formula := as_formula(each)) is not None:
             contents.formulas.append(formula)
@@ -136,17 +142,20 @@ def gather(
         elif isinstance(each, str) and (misprint := _misprint_named(each)):
             contents.add(misprint.check())
         elif isinstance(each, str | os.PathLike):
-            path = os.fspath(each)
-            targets += [path] if with_notes else catalogue.sources(path) or [path]
+            targets.append(each)
         else:
             raise InputError(f"{each!r} is not a name, a file, a theorem or a formula")
     contents.targets = targets = list(dict.fromkeys(targets))
     if not with_notes and (notes := [x for x in [*targets, *contents.notes] if _is_notes(x)]):
         raise InputError(f"{getattr(notes[0], 'file', notes[0])} holds no derivation; for notes, use check or report")
-    for done, result in enumerate(reports(targets, given, macros, timeout, None, watch) if targets else ()):
+    results = reports(targets, given, macros, timeout, None, watch, with_notes=with_notes) if targets else ()
+    for done, result in enumerate(results):
         contents.add(result)
         if contents.is_catalogue:
             watch(done + 1, len(targets))
+    # A report says what it leaves out. A text for a lecture would only be incomplete.
+    if contents.errors and not (with_notes and (contents.reports or contents.notes)):
+        raise InputError("\n".join(contents.errors))
     if on_verdict:
         for named in contents.verdicts():
             on_verdict(named)
@@ -158,6 +167,8 @@ def _misprint_named(name: str) -> Misprint | None:
 
 
 def _is_notes(target: object) -> bool:
-    if isinstance(target, str):
-        return Path(target).suffix.lower() in SUFFIXES or (Path(target).is_dir() and not catalogue.sources(target))
-    return isinstance(target, NotesReport)
+    if not isinstance(target, str | os.PathLike):
+        return isinstance(target, NotesReport)
+    return (
+        not any(catalogue.sources(target)) if catalogue.is_folder(target) else Path(target).suffix.lower() in SUFFIXES
+    )

@@ -1,11 +1,23 @@
 """Bad input. This module is light, so that every layer and `--help` can use it."""
 
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the place."""
+
+    reports: Sequence[Any] = ()  # from `check`: those of the targets that could be checked
+
+
+class FileError(InputError):
+    """One of several targets cannot be used. It is reported, and the work on the others goes on."""
+
+    def __init__(self, message: object, file: str = "") -> None:
+        super().__init__(str(message))
+        self.file = file
 
 
 def describe_fault(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from symbound.errors import InputError
-from symbound.files import refuse_to_overwrite, write_file
+from symbound.files import note_input, sparing_inputs, write_file
 from symbound.numeric.enclosure import DIGITS, Enclosure
 from symbound.numeric.export import module_text
 from symbound.numeric.function import NumericFunction, constant_bound, function_of
@@ -90,11 +90,11 @@ def eval(
     return function.solve(name, as_typed(at_most), point, greatest=greatest, digits=digits)
 
 
+@sparing_inputs()
 def export(
     *what: Any, output: str | os.PathLike[str] | None = None, given: Iterable[Any] = (), integers: Iterable[str] = ()
 ) -> str:
     """The text of a module of NumPy functions, also written to `output` if given. With no argument, the catalogue's."""
-    refuse_to_overwrite(output, what)
     text = module_text(numeric_functions(what, given, integers))
     if output is not None:
         write_file(output, text)
@@ -106,6 +106,8 @@ def numeric_functions(
 ) -> list[NumericFunction]:
     """Every function that the arguments stand for, once; with none, all of the catalogue's."""
     found = [function for each in what for function in _functions(each)] or _catalogue_functions()
+    for theorem in filter(None, (function.theorem for function in found)):
+        note_input(theorem.file)
     functions = list({(f.name, f.term, f.guards): f for f in found}.values())
     nameless = [function for function in functions if function.name == "formula" and function.theorem is None]
     numbers = {id(function): place for place, function in enumerate(nameless, 1) if len(nameless) > 1}

@@ -9,7 +9,7 @@ from typing import Any
 from symbound.checking import Watcher
 from symbound.contents import FilePath, as_formula, gather
 from symbound.errors import InputError
-from symbound.files import refuse_to_overwrite, write_file
+from symbound.files import note_input, sparing_inputs, write_file
 from symbound.read.text import read_text
 from symbound.render.formula import Printer
 from symbound.render.latex import FRAGMENT_WIDTH, STANDALONE_WIDTH, write_latex
@@ -23,6 +23,7 @@ CATALOGUE_TITLE = "Generalization bounds, with every step checked"
 _WIDTHS = (15, 100)  # em
 
 
+@sparing_inputs()
 def latex(
     *what: Any,
     standalone: bool = False,
@@ -44,11 +45,13 @@ def latex(
     """
     if width is not None and not _WIDTHS[0] <= width <= _WIDTHS[1]:
         raise InputError(f"the width is in em, from {_WIDTHS[0]} to {_WIDTHS[1]}, and cannot be {width:g}")
+    markdown = markdown or os.fspath(output or "").lower().endswith(".md")
     if markdown and macros is not None:
         raise InputError(
             "Markdown has no preamble for macros: name them one by one, as in --notation 'expectation=\\E'"
         )
-    refuse_to_overwrite(output, [*what, macros])
+    if macros is not None:
+        note_input(macros)
     symbols, own = Notation(notation or {}), None if macros is None else read_macros(read_text(macros))
     formula = as_formula(what[0]) if len(what) == 1 and not (standalone or markdown or width) else None
     if formula is not None:
@@ -67,6 +70,7 @@ def latex(
     return text
 
 
+@sparing_inputs()
 def report(
     *what: Any,
     output: FilePath | None = None,
@@ -88,7 +92,6 @@ def report(
     symbols = Notation(notation or {})
     given = [given] if isinstance(given, str) else given
     macros = [macros] if isinstance(macros, str | os.PathLike) else macros
-    refuse_to_overwrite(output, [*what, *macros])
     contents = gather(
         what,
         with_notes=True,
@@ -102,4 +105,7 @@ def report(
     page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
     if output is not None:
         write_file(output, page)
+    if contents.errors:
+        rest = [] if output is None else [f"wrote {output} for the other files"]
+        raise InputError("\n".join([*contents.errors, *rest]))
     return page

@@ -8,7 +8,7 @@ import pytest
 import symbound
 
 ROOT = Path(__file__).parents[1]
-EVERYWHERE = {"errors", "verdict", "files"}
+EVERYWHERE = {"errors", "verdict", "files", "folders", "scripts"}
 BELOW = {
     "terms": set(),
     "language": {"terms"},
@@ -24,7 +24,8 @@ BELOW = {
     "numeric": {"derive"},
     "render": {"derive", "notes"},
     "simulation": {"numeric"},
-    "catalogue": {"derive"},
+    "loading": {"derive"},
+    "catalogue": {"loading"},
     "bounds": {"catalogue", "numeric"},
     "checking": {"catalogue", "notes"},
     "verifying": {"catalogue"},

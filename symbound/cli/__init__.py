@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import importlib
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
-from symbound.errors import InputError
+from symbound.errors import InputError, describe_fault
 from symbound.render.terminal import safe
 
 # Each command is the function `command` of a module in this package.
@@ -16,7 +21,37 @@ _COMMANDS = {
     "list": "listing", "plot": "plot", "prove": "prove", "rademacher": "rademacher", "report": "report",
     "show": "show", "simulate": "simulate", "verify": "verify",
 }  # fmt: skip
-_INTERRUPTED = 130
+_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141  # the last two as a shell gives them for signals
+
+
+@contextmanager
+def _failures_in_words() -> Iterator[None]:
+    """Left to Python or Click, each of these would end in status 1, which means refuted."""
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except KeyboardInterrupt:
+        _stop(_INTERRUPTED, "interrupted")
+    except BrokenPipeError:
+        _stop(_PIPE_CLOSED, "")
+    except InputError as error:
+        _stop(_ERROR, f"error: {error}")
+    except OSError as error:
+        _stop(_ERROR, f"error: {error.filename or 'input or output failed'}: {error.strerror or error}")
+    except Exception as error:
+        _stop(_ERROR, f"error: {describe_fault(error)}")
+
+
+def _stop(status: int, message: str) -> None:
+    with suppress(OSError):
+        click.echo(safe(message, lines=True), nl=bool(message), err=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise SystemExit(status)
 
 
 class _Commands(click.Group):
@@ -29,15 +64,19 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
         return command
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        with _failures_in_words():
+            return super().main(*args, color=False if os.environ.get("NO_COLOR") else None, **options)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failures_in_words():  # --help is printed here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _failures_in_words():
             return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"error: {safe(error, lines=True)}", err=True)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
-            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import Counter
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 import click
 
+from symbound.cli import github
 from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
+from symbound.errors import FileError
+from symbound.render.terminal import safe
 from symbound.verdict import Verdict, exit_status
+
+if TYPE_CHECKING:
+    from symbound.derive.report import Report
 
 
 @click.command("check")
 @click.argument("targets", nargs=-1, metavar="[NAME|PATH]...")
 @click.option("--given", multiple=True, metavar="COND", help="Notes: a condition that holds throughout.")
 @click.option("--macros", multiple=True, metavar="FILE", help="Notes: a file of LaTeX definitions.")
-@click.option("--strict", is_flag=True, help="Notes: unknown steps fail too.")
+@click.option("--strict", is_flag=True, help="Notes: unknown steps, unread text and checking nothing fail too.")
 @click.option("--verbose", "-v", is_flag=True, help="Notes: show every step.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.")
@@ -43,28 +51,55 @@ def command(
 
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
     """
+    from symbound import catalogue
     from symbound.checking import reports
     from symbound.cli.notes import print_report
     from symbound.derive.report import Report
-    from symbound.render import reports as printing
 
     form = "json" if as_json else form
     theorems: list[Verdict] = []
-    steps: list[Verdict] = []
-    with (
-        Progress("checking") as bar,
-        closing(reports(targets, given, macros, timeout, jobs, bar.update, proofs)) as results,
-    ):
-        for report in results:
-            if isinstance(report, Report):
-                theorems.append(report.verdict)
-                lines = [json.dumps(printing.as_json(report))] if form == "json" else printing.summary(report, paint)
-                bar.echo("\n".join(lines))
-            else:
-                steps += [step.verdict for step in report.steps if strict or step.verdict != Verdict.UNKNOWN]
-                with bar.paused():
-                    print_report(report, form, strict=strict, verbose=verbose)
+    others: list[Verdict] = []
+    for name in targets:
+        if os.path.isdir(name) and not catalogue.is_folder(name):
+            click.echo(f"warning: {name} is the catalogue's theorem; for the folder, write ./{name}", err=True)
+    bar = Progress("checking")
+    with bar, closing(reports(targets, given, macros, timeout, jobs, bar.update, proofs)) as results:
+        for result in results:
+            with bar.paused():
+                if isinstance(result, FileError):
+                    others.append(Verdict.ERROR)
+                    _print_error(result, form)
+                elif isinstance(result, Report):
+                    theorems.append(result.verdict)
+                    _print_theorem(result, form)
+                else:
+                    verdicts = [*result.counts, *[Verdict.UNKNOWN] * len(result.warnings)]
+                    others += [verdict for verdict in verdicts if strict or verdict != Verdict.UNKNOWN]
+                    print_report(result, form, strict=strict, verbose=verbose)
     if len(theorems) > 1 and form != "json":
         counts = Counter(theorems)
         click.echo(f"{len(theorems)} theorems: " + ", ".join(f"{counts[v]} {v}" for v in Verdict if counts[v]))
-    raise SystemExit(exit_status([*theorems, *steps]))
+    if strict and not {*theorems, *others} - {Verdict.SKIPPED}:
+        click.echo("nothing was checked, which fails under --strict", err=True)
+        others.append(Verdict.UNKNOWN)
+    raise SystemExit(exit_status([*theorems, *others]))
+
+
+def _print_error(error: FileError, form: str) -> None:
+    if form == "github":
+        click.echo(github.about(Verdict.ERROR, str(error), error.file))
+    else:
+        click.echo(f"error: {safe(error, lines=True)}", err=True)
+
+
+def _print_theorem(report: Report, form: str) -> None:
+    from symbound.render import reports as printing
+
+    if form == "github":
+        for verdict, file, line, words in printing.failures(report):
+            click.echo(github.annotation(verdict, words, file, line=line))
+        github.echo(next(printing.summary(report, paint)))
+    else:
+        click.echo(
+            json.dumps(printing.as_json(report)) if form == "json" else "\n".join(printing.summary(report, paint))
+        )

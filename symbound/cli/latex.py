@@ -49,9 +49,7 @@ def finish(output: str | None, verdicts: list[tuple[str, Verdict]]) -> None:
 @click.option("--width", type=float, metavar="EM", help="The width of a line.  [default: 32; standalone: 40]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
 @click.option("--title", help="The title of a standalone or Markdown document.")
-def command(
-    what: tuple[str, ...], output: str | None, markdown: bool, notation: tuple[str, ...], **options: Any
-) -> None:
+def command(what: tuple[str, ...], output: str | None, notation: tuple[str, ...], **options: Any) -> None:
     """Write theorems with their proofs, or a formula, as LaTeX.
 
     With no argument, the whole catalogue. Theorems are checked first, and a step that is not proved is marked.
@@ -64,11 +62,10 @@ def command(
     from symbound.output import latex
 
     output = None if output == "-" else output
-    markdown = markdown or (output or "").lower().endswith(".md")
     verdicts: list[tuple[str, Verdict]] = []
     with Progress("checking") as bar:
         options |= {"notation": read_notation(notation), "on_progress": bar.update, "on_verdict": verdicts.append}
-        text = latex(*what, output=output, markdown=markdown, **options)
+        text = latex(*what, output=output, **options)
     if output is None:
         click.echo(text.removesuffix("\n").encode())
     finish(output, verdicts)

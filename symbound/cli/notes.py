@@ -8,31 +8,38 @@ from typing import TYPE_CHECKING
 
 import click
 
+from symbound.cli import github
+from symbound.cli.colours import paint
 from symbound.render.terminal import counterexample_lines, safe
 from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep
 
-_COLOURS = {Verdict.REFUTED: "red", Verdict.UNDEFINED: "red", Verdict.UNKNOWN: "yellow", Verdict.PROVED: "green"}
 _ALWAYS_COUNTED = (Verdict.PROVED, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.SKIPPED)
 _WIDTH = 100  # of the excerpt from the source
 
 
 def print_report(report: NotesReport, form: str = "text", *, strict: bool = False, verbose: bool = False) -> None:
     """`form` is text, json or github. Text shows the alarms; with `strict` also unknown steps; with `verbose` all."""
+    show = github.echo if form == "github" else click.echo
     for warning in report.warnings:
-        click.echo(f"warning: {safe(warning)}", err=True)
+        if form == "github":
+            click.echo(github.about("warning", warning, report.file))
+        else:
+            click.echo(f"warning: {safe(warning)}", err=True)
     for step in report.steps:
-        is_failure = step.verdict.is_alarm or (strict and step.verdict == Verdict.UNKNOWN)
+        is_failure = (
+            step.verdict.is_alarm or step.verdict == Verdict.ERROR or (strict and step.verdict == Verdict.UNKNOWN)
+        )
         if form == "json":
             click.echo(json.dumps(step.as_json()))
         elif form == "github" and is_failure:
             click.echo(_annotation(step))
         elif is_failure or verbose:
-            click.echo("\n".join(_diagnostic(step)) + "\n")
+            show("\n".join(_diagnostic(step)) + "\n")
     if form != "json":
-        click.echo(summary(report))
+        show(summary(report))
 
 
 def summary(report: NotesReport) -> str:
@@ -45,7 +52,7 @@ def summary(report: NotesReport) -> str:
 
 def _diagnostic(step: NoteStep) -> Iterator[str]:
     place = f"{step.file}:{'' if step.cell is None else f'cell {step.cell}:'}{step.line}:{step.column}"
-    verdict = click.style(step.verdict, fg=_COLOURS.get(step.verdict), bold=True)
+    verdict = paint(step.verdict)
     yield f"{click.style(safe(place), bold=True)}: {verdict}: {safe(step.read_as or step.latex)}"
     start = max(0, step.column - _WIDTH // 2) if len(step.source) > _WIDTH else 0
     lead, source = "..." * (start > 0), step.source.replace("\t", " ")
@@ -72,15 +79,6 @@ def _details(step: NoteStep) -> Iterator[str]:
 def _annotation(step: NoteStep) -> str:
     """A workflow command. GitHub shows a notebook as JSON, so there the cell and line go into the message."""
     lines = [safe(step.read_as or step.latex), *_details(step)]
-    fields = {"file": safe(step.file), "title": f"symbound: {step.verdict}"}
     if step.cell is None:
-        fields |= {"line": str(step.line), "col": str(step.column)}
-    else:
-        lines[0] = f"cell {step.cell}, line {step.line}: {lines[0]}"
-    properties = ",".join(f"{key}={_escaped(value, '%:,')}" for key, value in fields.items())
-    message = _escaped("\n".join(lines), "%\n")
-    return f"::{'error' if step.verdict.is_alarm else 'warning'} {properties}::{message}"
-
-
-def _escaped(text: str, special: str) -> str:
-    return "".join(f"%{ord(letter):02X}" if letter in special else letter for letter in text)
+        return github.annotation(step.verdict, lines, step.file, line=step.line, col=step.column)
+    return github.annotation(step.verdict, [f"cell {step.cell}, line {step.line}: {lines[0]}", *lines[1:]], step.file)

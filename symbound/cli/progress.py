@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from types import TracebackType
 from typing import Any, Self
 
@@ -15,7 +15,10 @@ _PATIENCE = 0.5  # seconds before the bar appears
 
 
 class Progress:
-    """`with Progress("proving", total) as bar:` then `bar.advance()`, and `bar.echo(text)` to print meanwhile."""
+    """`with Progress("proving", total) as bar:` then `bar.advance()`, and `bar.echo(text)` to print meanwhile.
+
+    Whatever else is printed meanwhile, as by a user's proof, goes to standard error.
+    """
 
     def __init__(self, label: str, total: int | None = None) -> None:
         self._state: dict[str, Any] = {"description": label, "total": total, "completed": 0}
@@ -26,9 +29,11 @@ class Progress:
     def __enter__(self) -> Self:
         if sys.stderr and sys.stderr.isatty():
             self._timer.start()
+        self._output, sys.stdout = sys.stdout, sys.stderr
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        sys.stdout = self._output
         self._timer.cancel()
         if self._timer.is_alive():
             self._timer.join()
@@ -51,8 +56,8 @@ class Progress:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """For printing to standard output without tearing the bar."""
-        with self._lock:
-            in_the_way = self._display and sys.stdout.isatty()
+        with self._lock, redirect_stdout(self._output):
+            in_the_way = self._display and sys.stdout and sys.stdout.isatty()
             if in_the_way:
                 self._display.stop()
             yield

@@ -6,17 +6,17 @@ import json
 import sys
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 
 import click
 
 from symbound.cli.arguments import FormulaCommand
+from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.render.terminal import counterexample_lines, safe
 from symbound.verdict import Verdict, exit_status
-
-_COLOURS = {Verdict.PROVED: "green", Verdict.CITED: "cyan", Verdict.UNKNOWN: "yellow"}
 
 
 @click.command("prove", cls=FormulaCommand)
@@ -58,7 +58,9 @@ def command(
     names = tuple(name for entry in integers for name in split_names(entry))
     lines = [(0, None, Claim(claim))] if batch is None else read_lines(_read(batch))
     entries = [
-        Claim(entry.statement, entry.given + given, entry.integers + names) if isinstance(entry, Claim) else entry
+        replace(entry, given=entry.given + given, integers=entry.integers + names)
+        if isinstance(entry, Claim)
+        else entry
         for _, _, entry in lines
     ]
     if not entries:
@@ -99,4 +101,4 @@ def _describe(answer: Answer, *, brief: bool) -> str:
     details += [f"citing {safe(source)}" for source in answer.cites]
     details += safe(answer.reason, lines=True).splitlines()
     details += [safe(f"repair (proved): {answer.repair}")] if answer.repair else []
-    return "\n  ".join([click.style(answer.verdict, fg=_COLOURS.get(answer.verdict, "red"), bold=True), *details])
+    return "\n  ".join([paint(answer.verdict), *details])

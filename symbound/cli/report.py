@@ -30,8 +30,11 @@ def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **opt
     """
     from symbound.output import report
 
+    file = None if output == "-" else output
     verdicts: list[tuple[str, Verdict]] = []
     with Progress("checking") as bar:
         options |= {"notation": read_notation(notation), "on_progress": bar.update, "on_verdict": verdicts.append}
-        report(*what, output=output, **options)
-    finish(output, verdicts)
+        page = report(*what, output=file, **options)
+    if file is None:
+        click.echo(page.encode(), nl=False)
+    finish(file, verdicts)

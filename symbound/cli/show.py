@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from symbound.cli.colours import paint
+from symbound.cli.listing import usable
 from symbound.cli.progress import Progress
 from symbound.verdict import Verdict, exit_status
 
@@ -35,7 +36,7 @@ def command(name: str, as_json: bool) -> None:
         click.echo(_lemma_text(lemma, as_json))
         return
     with Progress("checking"):
-        derivations = catalogue.select([name])
+        derivations, status = usable(catalogue.found([name]))
         reports = [derivation.check() for derivation in derivations]
         worlds = [meet(d.given, time.monotonic() + _SECONDS_FOR_A_WORLD, d.model) for d in derivations]
     for report, world in zip(reports, worlds, strict=True):
@@ -43,7 +44,7 @@ def command(name: str, as_json: bool) -> None:
             click.echo(json.dumps(printing.as_json(report) | {"model": world}))
         else:
             click.echo("\n".join(printing.description(report, world, paint, catalogue.title_of)) + "\n")
-    raise SystemExit(exit_status(report.verdict for report in reports))
+    raise SystemExit(status or exit_status(report.verdict for report in reports))
 
 
 def _lemma_text(lemma: Lemma, as_json: bool) -> str:

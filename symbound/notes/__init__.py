@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symbound.notes.check import check_notes
+    from symbound.notes.check import Documents, check_notes
 
-__all__ = ["SUFFIXES", "check_notes"]
+__all__ = ["SUFFIXES", "Documents", "check_notes"]
 
 SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")  # in lower case
 
 
 def __getattr__(name: str) -> Any:
-    if name != "check_notes":
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from symbound.notes.check import check_notes
+    from symbound.notes import check
 
-    return check_notes
+    return getattr(check, name)

@@ -1,15 +1,16 @@
-"""Check one document."""
+"""Check documents."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symbound.errors import InputError
+from symbound.errors import FileError, InputError, describe_fault
+from symbound.files import note_input
 from symbound.notes import SUFFIXES
 from symbound.notes.cases import GRACE, Case
 from symbound.notes.directives import given_facts
@@ -44,31 +45,85 @@ def check_notes(
     `given` holds conditions for the whole document, `macros` files of LaTeX definitions to read first.
     `theorems` finds a theorem of the catalogue by its name; without it, Hoeffding and the union bound are not used.
     """
-    timeout, jobs = DEFAULT_TIMEOUT if timeout is None else timeout, available_cores() if jobs is None else jobs
-    if not 0 < timeout < float("inf") or jobs < 1:
-        raise InputError("the timeout and the number of jobs must be positive")
     conditions = [given] if isinstance(given, str) else given
-    facts = [fact for text in conditions for fact in given_facts(text, -1, "given")]
-    document = read_document(Path(path), [macros] if isinstance(macros, str | os.PathLike) else list(macros or ()))
-    cases = find_cases(document, facts)
-    findings = _judged(cases, timeout, jobs, on_progress, theorems)
-    steps = [
-        NoteStep(
-            *document.place(case.at), case.latex, f.verdict, f.formula, f.read_as, f.assumed, f.counterexample, f.reason
-        )
-        for case, f in zip(cases, findings, strict=True)
-    ]
-    return NotesReport(str(path), tuple(steps), tuple(document.warnings))
+    files = [macros] if isinstance(macros, str | os.PathLike) else list(macros or ())
+    [report] = Documents([Path(path)], conditions, files).check(Path(path), timeout, jobs, on_progress, theorems)
+    if isinstance(report, FileError):
+        raise report
+    return report
+
+
+class Documents:
+    """The notes of one run. A chapter is checked where it is included, since its macros and hypotheses are there."""
+
+    def __init__(self, paths: Sequence[Path], given: Iterable[str], macros: Sequence[File]) -> None:
+        self._facts = [fact for text in given for fact in given_facts(text, -1, "given")]
+        _expander(macros)  # a fault there is no one document's
+        self._read: dict[Path, Document | FileError] = {}
+        self._included: set[Path] = set()
+        self._reported: set[object] = set()
+        for path in paths:
+            try:
+                document = self._read[path] = read_document(path, macros)
+                files = {document.place(block.at).file for block in document.blocks if block.text or block.tokens}
+                self._included |= {Path(file).resolve() for file in files} - {path.resolve()}
+            except Exception as error:
+                self._read[path] = _as_error(error, path)
+
+    def check(
+        self,
+        path: Path,
+        timeout: float | None,
+        jobs: int | None,
+        on_progress: Callable[[int, int], None],
+        theorems: Theorems | None,
+    ) -> Iterator[NotesReport | FileError]:
+        """The document's report, unless another document includes it."""
+        if path.resolve() in self._included:
+            return
+        if isinstance(document := self._read.pop(path), FileError):
+            yield document
+            return
+        try:
+            cases = find_cases(document, self._facts)
+            findings = _judged(cases, timeout or DEFAULT_TIMEOUT, jobs or available_cores(), on_progress, theorems)
+        except Exception as error:
+            yield _as_error(error, path)
+            return
+        steps = [
+            NoteStep(
+                *document.place(c.at), c.latex, f.verdict, f.formula, f.read_as, f.assumed, f.counterexample, f.reason
+            )
+            for c, f in zip(cases, findings, strict=True)
+        ]
+        # Two documents may share a chapter. The second tells only of the steps that come out otherwise in it.
+        steps = [step for step in steps if _identity(step) not in self._reported]
+        self._reported.update(map(_identity, steps))
+        yield NotesReport(str(path), tuple(steps), tuple(document.warnings))
+
+
+def _identity(step: NoteStep) -> object:
+    return os.path.realpath(step.file), step.cell, step.line, step.column, step.latex, step.verdict
+
+
+def _as_error(error: Exception, path: Path) -> FileError:
+    return FileError(error if isinstance(error, InputError) else f"{path}: {describe_fault(error)}", str(path))
+
+
+def _expander(macros: Sequence[File]) -> Expander:
+    expander = Expander(Document())
+    for file in macros:
+        for _ in expander.read(Path(file)):
+            pass
+    return expander
 
 
 def read_document(path: Path, macros: Sequence[File] = ()) -> Document:
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{path} is not notes of a known kind: the name must end in {', '.join(SUFFIXES)}")
-    expander = Expander(Document())
-    for file in macros:
-        for _ in expander.read(Path(file)):
-            pass
+    note_input(path)
+    expander = _expander(macros)
     {".tex": read_tex, ".ltx": read_tex, ".ipynb": read_notebook}.get(suffix, read_markdown)(path, expander)
     return expander.document
 

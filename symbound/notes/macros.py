@@ -12,6 +12,7 @@ from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
 from symbound.errors import InputError
+from symbound.files import note_input
 from symbound.notes.document import Document
 from symbound.read.latex_tokens import spell
 from symbound.read.syntax import Token
@@ -29,7 +30,8 @@ _VERBATIM = re.compile(
 )
 _PROGRAMMING = re.compile(r"\\(if(?!f$)|csname|expandafter|futurelet|loop|@)")
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
-_INCLUDES = (r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage")
+_IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom", r"\subincludefrom")
+_INCLUDES = (r"\input", r"\include", r"\subfile", *_IMPORTS, r"\usepackage", r"\RequirePackage")
 
 # What these mean in nearly every preamble, for a chapter that is checked without its own.
 _USUAL = r"""
@@ -98,6 +100,7 @@ class Expander:
         return self._expanded()
 
     def _open(self, path: Path) -> None:
+        note_input(path)
         text = read_text(path)
         start = self.document.add_text(str(path), text)
         text = _VERBATIM.sub(lambda found: blank(found[0]) if found["code"] else found[0], text)
@@ -253,6 +256,8 @@ class Expander:
         braced, name = self._peek() == "{", spell(self._argument())
         while not braced and self._pending and re.fullmatch(r"[\w./-]", self._pending[-1].text):
             name += self._pending.pop().text
+        if command.text in _IMPORTS:  # a folder, and then a file
+            name = os.path.join(name, spell(self._argument()))
         is_package = command.text in _INCLUDES[-2:]
         folders = [file.parent for file in self._files[:1] + self._files[-1:]] + [Path()]
         for part in reversed(name.split(",") if is_package else [name]):

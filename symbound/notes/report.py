@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbound.refute.counterexample import Counterexample
-from symbound.verdict import Verdict, exit_status
+from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.terms import Term
@@ -54,12 +54,8 @@ class NoteStep:
 class NotesReport:
     file: str
     steps: tuple[NoteStep, ...]
-    warnings: tuple[str, ...] = ()  # each begins with its place
+    warnings: tuple[str, ...] = ()  # of text that went unread; each begins with its place
 
     @property
     def counts(self) -> Counter[Verdict]:
         return Counter(step.verdict for step in self.steps)
-
-    def exit_status(self, *, strict: bool = False) -> int:
-        """Unknown steps are normal in notes, so they count only if `strict`."""
-        return exit_status(verdict for verdict in self.counts if strict or verdict != Verdict.UNKNOWN)

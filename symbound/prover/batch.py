@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import math
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
@@ -14,6 +16,17 @@ from symbound.prover.workers import available_cores
 from symbound.verdict import Verdict
 
 Entry = Claim | InputError
+_OTHER_WORDS = {
+    "given": ("assume", "assumptions", "hypotheses", "conditions", "constraints", "premises", "where", "if"),
+    "integers": ("int", "ints", "integer_variables", "integer_vars"),
+}
+
+
+@dataclass
+class _Doubted(Claim):
+    """A claim whose hypotheses may be under the wrong key. A proof without them stands; no other verdict does."""
+
+    doubt: str = ""
 
 
 def prove_batch(
@@ -35,7 +48,10 @@ def answer_entries(
     jobs = jobs or min(available_cores(), 8)  # each worker takes memory
     with closing(answer_all(claims, timeout, jobs, repair)) as answers:
         for entry in entries:
-            yield next(answers) if isinstance(entry, Claim) else Answer(Verdict.ERROR, reason=str(entry))
+            answer = next(answers) if isinstance(entry, Claim) else Answer(Verdict.ERROR, reason=str(entry))
+            if isinstance(entry, _Doubted) and not answer and answer.verdict != Verdict.ERROR:
+                answer = Answer(Verdict.ERROR, reason=entry.doubt, seconds=answer.seconds)
+            yield answer
 
 
 def read_lines(text: str) -> list[tuple[int, object, Entry]]:
@@ -56,6 +72,9 @@ def _line(line: str, number: int) -> tuple[object, Entry]:
         return number, InputError("the JSON is too deeply nested, or a number in it too long")
     if not isinstance(record, dict):
         return number, InputError('a line must be an object, such as {"claim": "x**2 >= 0"}')
+    keys = [key for key, _ in json.loads(line.lstrip("\ufeff"), object_pairs_hook=list)]
+    if twice := [key for key in ("claim", *_OTHER_WORDS) if keys.count(key) > 1]:
+        return record.get("id", number), InputError(f'"{twice[0]}" stands twice in the line, and one would be lost')
     return record.get("id", number), _entry(record)
 
 
@@ -74,10 +93,25 @@ def _entry(record: Mapping[str, object]) -> Entry:
         if not (isinstance(values, list | tuple) and all(map(_is_formula, values))):
             return InputError(f'"{key}" must be a list of strings')
         lists.append(tuple(values))
+    parts, doubt = (record["claim"], lists[0], tuple(map(str, lists[1]))), _doubt(record)
     try:
-        return Claim(record["claim"], lists[0], tuple(map(str, lists[1])))
+        return _Doubted(*parts, doubt) if doubt else Claim(*parts)
     except InputError as error:
         return error
+
+
+def _doubt(record: Mapping[str, object]) -> str:
+    """Other keys are ignored, unless one is a misspelling of ours, or another word for one that is missing."""
+    for key, value in record.items():
+        if (
+            key not in _OTHER_WORDS
+            and (_is_formula(value) or isinstance(value, list | tuple))
+            and value not in ("", [])
+        ):
+            for ours, others in _OTHER_WORDS.items():
+                if difflib.get_close_matches(str(key).lower(), [ours, *others * (ours not in record)], 1, 0.8):
+                    return f'the key "{key}" is not read, and the claim is not proved without it: write "{ours}"'
+    return ""
 
 
 def _is_formula(value: object) -> bool:

@@ -35,15 +35,26 @@ def summary(report: Report, paint: Paint) -> Iterator[str]:
     """One line for the theorem, then a diagnostic for each step that fails."""
     cites = f"  (cites {', '.join(citation.name for citation in report.cites)})" if report.cites else ""
     yield f"{paint(report.verdict)}{' ' * (10 - len(report.verdict))}{safe(report.name + cites)}"
-    failing = [step for step in report.steps if not step.verdict.holds and not step.is_inherited]
-    for step in failing:
+    for step in _failing(report):
         yield f"  {_place(step.file, step.line)}: {paint(step.verdict)}: {safe(step.formula)}"
         yield f"    {step.line} | {safe(step.source)}"
         yield from (f"    {line}" for line in _details(step))
-    if report.reason and (report.verdict == Verdict.ERROR or not failing):
+    if report.reason and (report.verdict == Verdict.ERROR or not _failing(report)):
         yield f"  {safe(report.reason)}"
     elif inherited := sorted({step.line for step in report.steps if step.is_inherited}):
         yield f"  not proved for that reason alone: line {', '.join(map(str, inherited))}"
+
+
+def failures(report: Report) -> Iterator[tuple[Verdict, str, int, list[str]]]:
+    """The verdict, file, line and words of each step that fails; or of the theorem, if no step says why it does."""
+    for step in _failing(report):
+        yield step.verdict, step.file, step.line, [f"{report.name}: {step.formula}", *_details(step)]
+    if not report.verdict.holds and (report.verdict == Verdict.ERROR or not _failing(report)):
+        yield report.verdict, report.file, report.line, [f"{report.name}: {report.reason or report.verdict}"]
+
+
+def _failing(report: Report) -> list[Step]:
+    return [step for step in report.steps if not step.verdict.holds and not step.is_inherited]
 
 
 def _details(step: Step) -> Iterator[str]:

@@ -82,7 +82,7 @@ def test_a_broken_derivation_is_not_proved(tmp_path, file, right, wrong):
     assert right in source
     (path := tmp_path / "broken.py").write_text(source.replace(right, wrong))
     catalogue.names()
-    [broken] = catalogue.load(path)
+    [broken] = catalogue.select([path])
     try:
         with limited(6, lambda steps: None):
             assert broken.check().verdict in ("refuted", "undefined", "unknown")

@@ -1,0 +1,40 @@
+"""GitHub Actions' workflow commands, and the lines around them, which must not be taken for commands."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from symbound.render.terminal import safe
+from symbound.verdict import Verdict
+
+_COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#\[)", re.MULTILINE)
+
+
+def annotation(kind: str, lines: Iterable[str], file: str, **place: object) -> str:
+    """`kind` is a verdict, or warning. The file is named from the current folder, which in a job is the repository."""
+    path = Path(os.path.abspath(file))
+    name = path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else file
+    fields = {"file": safe(name), "title": f"symbound: {kind}", **place}
+    properties = ",".join(f"{key}={_escaped(str(value), '%:,')}" for key, value in fields.items())
+    message = _escaped("\n".join(map(safe, lines)), "%\n")
+    return f"::{'warning' if kind in ('warning', Verdict.UNKNOWN) else 'error'} {properties}::{message}"
+
+
+def about(kind: str, message: str, file: str) -> str:
+    """An annotation at the place that the message begins with, or else on the file."""
+    if (found := re.match(r"(.+?):(\d+): ", message)) and os.path.isfile(found[1]):
+        return annotation(kind, message.split("\n"), found[1], line=found[2])
+    return annotation(kind, message.split("\n"), file)
+
+
+def echo(text: str) -> None:
+    click.echo(_COMMAND.sub(lambda found: _escaped(found[0], ":#"), click.unstyle(text)))
+
+
+def _escaped(text: str, special: str) -> str:
+    return "".join(f"%{ord(letter):02X}" if letter in special else letter for letter in text)
