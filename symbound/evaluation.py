@@ -135,7 +135,7 @@ def _functions(what: Any) -> list[NumericFunction]:
         return [function_of(what)]
     if not isinstance(what, str):
         raise InputError(f"{what!r} is not a name, a file, a theorem or a formula")
-    if _FILE.fullmatch(what) or (len(what) > 1 and os.path.isdir(what)):
+    if _FILE.fullmatch(what) or ((len(what) > 1 or not what.isalpha()) and os.path.isdir(what)):
         return _from_path(what)
     if _NAME.fullmatch(what) and (theorem := _from_catalogue(what)):
         return [function_of(theorem, check=False)]
