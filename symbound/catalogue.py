@@ -168,7 +168,7 @@ def declared_in(source: str | FileError, loader: Loader) -> Sequence[Derivation 
     path = file_of(source)
     try:
         if path.suffix != ".py":
-            if path.suffix or len(path.parts) > 1:
+            if re.search(r"[./\\]", source):
                 raise InputError(
                     f"{path}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}"
                 )

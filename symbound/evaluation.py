@@ -43,7 +43,8 @@ def numeric_function(what: Any, given: Iterable[Any] = (), integers: Iterable[st
     found = _functions(what)
     if len(found) > 1:
         names = ", ".join(function.name for function in found)
-        raise InputError(f"{what} holds several closed forms ({names}): choose one with FILE.py:NAME")
+        advice = "choose one with FILE.py:NAME" if len({f.name for f in found}) > 1 else "give each its own name"
+        raise InputError(f"{what} holds several closed forms ({names}): {advice}")
     return _restricted(found, given, integers)[0]
 
 

@@ -71,6 +71,7 @@ def test_a_proof_that_never_ends_is_stopped(tmp_path):
     ("arguments", "text", "message"),
     [
         (["check", "missing.py"], "", "missing.py: no such file"),
+        (["check", "missing/"], "", "missing: no such file or folder"),
         (["check", "mcdiarmit"], "", "did you mean mcdiarmid?"),
         (["show", "mine.py:tangnt"], GOOD, "did you mean tangent?"),
         (["check", "mine.py"], "x = 1\n1 / 0\n", "mine.py:2: ZeroDivisionError"),
