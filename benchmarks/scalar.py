@@ -1,7 +1,4 @@
-"""The proof search alone, on the true claims of tests/cases/textbook.txt: python benchmarks/scalar.py [SECONDS]
-
-The limit is on CPU time, so that a busy machine gives the same figures.
-"""
+"""The proof search alone, on the true claims of tests/cases/textbook.txt: python benchmarks/scalar.py [EFFORT]"""
 
 import statistics
 import sys
@@ -16,14 +13,7 @@ from scalar_cases import prove, read, textbook
 def time_to_prove(line: str, limit: float) -> float | None:
     claim, start = read(line), time.process_time()
 
-    def watch() -> None:
-        if time.process_time() - start > limit:
-            raise TimeoutError
-
-    try:
-        return time.process_time() - start if prove(*claim, 20 * limit, watch) else None
-    except TimeoutError:
-        return None
+    return time.process_time() - start if prove(*claim, limit) else None
 
 
 def main(limit: float) -> None:
@@ -33,7 +23,7 @@ def main(limit: float) -> None:
             print("not proved:", line, flush=True)
         else:
             times.append(seconds)
-    print(f"proved {len(times)} of {len(lines)} in {limit:g} s each: {len(times) / len(lines):.1%} (target 97%)")
+    print(f"proved {len(times)} of {len(lines)} with {limit:g} units of effort each: {len(times) / len(lines):.1%}")
     print(f"CPU seconds: median {statistics.median(times):.3f}, 95% under {statistics.quantiles(times, n=20)[-1]:.2f}")
 
 

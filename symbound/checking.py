@@ -1,4 +1,4 @@
-"""`check`: theorems by name, derivation files, notes and folders, each step under a hard time limit."""
+"""`check`: theorems by name, derivation files, notes and folders."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbound import catalogue, notes
-from symbound.derive.derivation import DEFAULT_SECONDS, Derivation, limited
+from symbound.budget import Limits
+from symbound.derive.derivation import USUAL_LIMITS, Derivation, limited
 from symbound.derive.report import Report, Step
 from symbound.errors import FileError, InputError
 from symbound.folders import files_in
@@ -33,7 +34,6 @@ _Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its
 _Work = _Declared | Path | Derivation | FileError
 _IN_WORKER = Loader()  # a worker serves one call, so its files do not change
 _GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collections find nothing
-_GRACE = 20.0  # seconds beyond a step's own limit before its worker is stopped: lemmas are proved on first use
 
 
 def check(
@@ -73,8 +73,9 @@ def reports(
     with_notes: bool = True,
 ) -> Generator[Report | NotesReport | FileError, None, None]:
     """As `check`, giving each report or error when it is ready. Every target is looked up before any is checked."""
-    if (timeout is not None and not 0 < timeout < float("inf")) or (jobs is not None and jobs < 1):
-        raise InputError("the timeout and the number of jobs must be positive")
+    limits = USUAL_LIMITS.with_timeout(timeout)
+    if jobs is not None and jobs < 1:
+        raise InputError("the number of jobs must be positive")
     loader = Loader()
     work = _once_each(item for target in targets or catalogue.names() for item in _work(target, loader))
     paths = [item for item in work if isinstance(item, Path) and with_notes]
@@ -88,14 +89,14 @@ def reports(
     for _, run in groupby(work, type):
         items = list(run)
         declared = [item for item in items if isinstance(item, tuple)]
-        yield from _in_workers(declared, timeout or DEFAULT_SECONDS, jobs or 1, on_progress, folder)
+        yield from _in_workers(declared, limits, jobs or 1, on_progress, folder)
         for item in items:
             if isinstance(item, FileError):
                 yield item
             elif isinstance(item, Path) and documents:
                 yield from documents.check(item, timeout, jobs, on_progress, catalogue.get)
             elif isinstance(item, Derivation):
-                with limited(timeout or DEFAULT_SECONDS, lambda steps: None):
+                with limited(limits, lambda steps: None):
                     report = _with_proof(item, folder)
                 yield _saved(report, folder)
 
@@ -136,19 +137,18 @@ def _once_each(work: Iterable[_Work]) -> list[_Work]:
 
 
 def _in_workers(
-    declared: Sequence[_Declared], seconds: float, jobs: int, on_progress: Watcher, folder: ProofFolder | None
+    declared: Sequence[_Declared], limits: Limits, jobs: int, on_progress: Watcher, folder: ProofFolder | None
 ) -> Iterator[Report | FileError]:
-    tasks = [Task(_check_here, (source, place, seconds, folder), seconds + _GRACE) for source, place, _ in declared]
+    tasks = [Task(_check_here, (source, place, limits, folder), limits.seconds) for source, place, _ in declared]
     with closing(run_all(tasks, jobs, fresh=True)) as outcomes:
         for done, ((_, _, derivation), outcome) in enumerate(zip(declared, outcomes, strict=True)):
             on_progress(done + 1, len(tasks))
             yield _saved(outcome.value or _stopped(derivation, outcome), folder)
 
 
-def _check_here(source: str, place: int, seconds: float, folder: ProofFolder | None) -> Report | FileError:
+def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | None) -> Report | FileError:
     def watch(steps: Steps) -> None:
         serving.send(steps.current)
-        serving.renew(seconds + _GRACE)
 
     gc.set_threshold(_GC_THRESHOLD)
     with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
@@ -158,7 +158,7 @@ def _check_here(source: str, place: int, seconds: float, folder: ProofFolder | N
     if isinstance(derivation, FileError):
         return derivation
     try:
-        with limited(seconds, watch), _IN_WORKER.beside(path) if path.suffix else nullcontext():
+        with limited(limits, watch), _IN_WORKER.beside(path) if path.suffix else nullcontext():
             return _with_proof(derivation, folder)
     except InputError as error:  # its statement could not be derived
         return FileError(f"{derivation.file}:{derivation.line}: {derivation.name}: {error}", derivation.file)

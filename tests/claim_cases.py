@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from symbound.budget import Limits, metered
+from symbound.prover.decide import decide
 from symbound.prover.question import read_all
 
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
@@ -23,3 +25,8 @@ def each(cases):
 def terms(claim, given=(), integers=(), **_):
     statement, *conditions = read_all([claim, *given], integers)
     return statement, conditions
+
+
+def effort_for(*case):
+    with metered(Limits(10)) as budget:
+        return decide(*terms(*case), budget).verdict, budget.spent

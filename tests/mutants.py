@@ -1,7 +1,6 @@
 """Slips put into the catalogue's statements and steps on purpose. Each is given to the prover and to the refuter."""
 
 import dataclasses
-import math
 import traceback
 from collections import defaultdict
 from contextlib import suppress
@@ -9,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 from unittest import mock
 
+from symbound.budget import Budget, Limits
 from symbound.derive.derivation import limited
 from symbound.derive.steps import Steps, gaps
 from symbound.errors import InputError
@@ -80,8 +80,8 @@ def _is_refuted(claim, given, model):
     """By a fixed amount of search, so that the outcome is the same on any machine."""
     given = [part for condition in given for part in conjuncts(condition)]
     if all(map(is_scalar, [claim, *given])):
-        return PointSearch(claim, given).run(math.inf, 300) is not None
-    return find_world(claim, given, math.inf, model, attempts=32) is not None
+        return PointSearch(claim, given).run(Budget(), 300) is not None
+    return find_world(claim, given, Budget(), model, attempts=32) is not None
 
 
 def _stop_at_a_failure(steps):
@@ -100,7 +100,7 @@ def statement_trials(derivation, count, seconds, seed=0, watch=_stop_at_a_failur
     for kind, claim, hypotheses in _sample(candidates, count, Random(f"{derivation.name} {seed}")):
         mutant = dataclasses.replace(derivation, _stated=claim, _hypotheses=hypotheses)
         if (mutant.statement, set(mutant.given)) != (statement, set(given)):  # a declared range comes back
-            with limited(seconds, watch):
+            with limited(Limits(seconds), watch):
                 proved = mutant.check().verdict.holds
             refuted = _is_refuted(claim, mutant.given, derivation.model)
             yield Trial(derivation.name, "statement", kind, f"{claim} given {mutant.given}", proved, refuted)
@@ -127,7 +127,7 @@ def step_trials(derivation, count, seconds, seed=0):
     candidates = [(kind, changed, step) for step in _steps_of(derivation) for kind, changed in slips(step[2])]
     for kind, claim, (line, context, _, by) in _sample(candidates, count, Random(f"{derivation.name} {seed}")):
         goals = ((claim, by), (defined(claim), None))
-        proofs = (new_search().prove(context.mentioning(claim), goal, hints, seconds) for goal, hints in goals)
+        proofs = (new_search().prove(context.mentioning(claim), goal, hints, Budget(seconds)) for goal, hints in goals)
         proved = all(theorem is not None and not gaps(theorem) for theorem in proofs)
         refuted = _is_refuted(claim, context.assumptions, derivation.model)
         yield Trial(derivation.name, f"line {line}", kind, str(claim), proved, refuted)

@@ -5,11 +5,11 @@ law of algebra, right or subtly wrong, over random subterms, put inside a random
 """
 
 import re
-import time
 from random import Random
 
 from mpmath_judge import Judge
 
+from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.prover.decide import decide
 from symbound.prover.question import read_all
@@ -92,7 +92,7 @@ def check(seed, seconds):
     """The verdict on one random claim, and what is wrong with it, if anything."""
     case = random_claim(seed)
     claim, *given = read_all([case["claim"], *case["given"]], case["integers"])
-    answer = decide(claim, given, seconds)
+    answer = decide(claim, given, Budget(seconds))
     if answer.verdict in (Verdict.PROVED, Verdict.ERROR):
         wrong = {"refuted", "undefined"} | ({"holds"} if answer.verdict == Verdict.ERROR else set())
         if point := _breaking_point(case, seed, wrong):
@@ -105,6 +105,6 @@ def check(seed, seconds):
             return ("beyond the judge", "") if undecided else (answer.verdict, f"seed {seed}: {case} {answer}: {found}")
         # The witness search shields the prover from false claims, so put this one to it directly.
         goal = claim if answer.verdict == Verdict.REFUTED else defined(claim)
-        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], time.monotonic() + seconds / 25):
+        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], Budget(seconds / 25)):
             return answer.verdict, f"seed {seed}: the kernel accepted {goal} from {given}, but see {answer.witness}"
     return answer.verdict, ""

@@ -1,8 +1,8 @@
 """Claims in one line each: `claim | hypothesis; hypothesis | integer variables`."""
 
-import time
 from pathlib import Path
 
+from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.proofs.claim import with_definedness
 from symbound.prover.scalar import prove_scalar
@@ -24,9 +24,9 @@ def read(line):
 
 def prove(goal, given, seconds, meanwhile=lambda: None):
     """The goal's theorem, if it is shown to be defined and true. Neither proof may rest on anything else."""
-    allowed, deadline = with_definedness(given), time.monotonic() + seconds
+    allowed, budget = with_definedness(given), Budget(seconds)
     for formula in (defined(goal), goal):
-        theorem = prove_scalar(formula, [assume(condition) for condition in allowed], deadline, meanwhile)
+        theorem = prove_scalar(formula, [assume(condition) for condition in allowed], budget, meanwhile)
         if theorem is None:
             return None
         assert theorem.conclusion is formula and theorem.hypotheses <= set(allowed) and not theorem.citations

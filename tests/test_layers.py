@@ -8,7 +8,7 @@ import pytest
 import symbound
 
 ROOT = Path(__file__).parents[1]
-EVERYWHERE = {"errors", "verdict", "files", "folders", "scripts"}
+EVERYWHERE = {"budget", "errors", "verdict", "files", "folders", "scripts"}
 BELOW = {
     "terms": set(),
     "language": {"terms"},

@@ -10,6 +10,7 @@ import z3
 
 import symbound as sb
 from symbound import InputError, prove
+from symbound.budget import Budget
 
 x, y, t = sb.reals("x y t")
 k, m, n = sb.integers("k m n")
@@ -244,13 +245,18 @@ def test_the_refuters_solvers_have_limits_and_leave_ctrl_c_alone(monkeypatch):
     from symbound.refute.worlds import find_world
 
     settings, original = [], z3.Solver.set
-    monkeypatch.setattr(z3.Solver, "set", lambda self, **given: (settings.append(given), original(self, **given)))
-    PointSearch(x**2 >= 0, []).run(math.inf)
+
+    def spy(solver, *pairs):
+        settings.append(dict(zip(pairs[::2], pairs[1::2], strict=True)))
+        original(solver, *pairs)
+
+    monkeypatch.setattr(z3.Solver, "set", spy)
+    PointSearch(x**2 >= 0, []).run(Budget())
     from_points = len(settings)
     g = sb.function("g", sb.REAL, sb.REAL)
-    find_world(g(0) <= g(1), [sb.forall[x](sb.forall[y](abs(g(x) - g(y)) <= abs(x - y)))], math.inf, attempts=20)
+    find_world(g(0) <= g(1), [sb.forall[x](sb.forall[y](abs(g(x) - g(y)) <= abs(x - y)))], Budget(), attempts=20)
     assert 0 < from_points < len(settings)
-    assert all(each["ctrl_c"] is False and each["rlimit"] and each["timeout"] for each in settings)
+    assert all(each["ctrl_c"] is False and each["rlimit"] for each in settings)
 
 
 def test_the_kernel_waits_while_the_refuter_sets_arbs_precision():

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--macros", multiple=True, metavar="FILE", help="Notes: a file of LaTeX definitions.")
 @click.option("--strict", is_flag=True, help="Notes: unknown steps, unread text and checking nothing fail too.")
 @click.option("--verbose", "-v", is_flag=True, help="Notes: show every step.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.")
 @click.option("--proofs", metavar="FOLDER", help="Write each theorem's proof there, for `symbound verify`.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)

@@ -47,7 +47,7 @@ def finish(output: str | None, verdicts: list[tuple[str, Verdict]]) -> None:
 @notation_option
 @click.option("--macros", metavar="FILE", help="A file of your macros, to be used in place of what they stand for.")
 @click.option("--width", type=float, metavar="EM", help="The width of a line.  [default: 32; standalone: 40]")
-@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
 @click.option("--title", help="The title of a standalone or Markdown document.")
 def command(what: tuple[str, ...], output: str | None, notation: tuple[str, ...], **options: Any) -> None:
     """Write theorems with their proofs, or a formula, as LaTeX.

@@ -24,7 +24,7 @@ from symbound.verdict import Verdict, exit_status
 @click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
 @click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
 @click.option("--batch", metavar="FILE", help="Decide each line of a JSON Lines file; - is standard input.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each claim.  [default: 10]")
+@click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each claim, and its effort.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Claims at once.  [default: the cores, up to 8]")
 @click.option(
     "--repair/--no-repair", default=None, help="Look for a nearby claim that holds.  [default: unless --batch]"
@@ -51,7 +51,7 @@ def command(
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
     """
     from symbound.prover.batch import answer_entries, read_lines
-    from symbound.prover.claims import DEFAULT_TIMEOUT, Claim, split_names
+    from symbound.prover.claims import Claim, split_names
 
     if (claim is None) == (batch is None):
         raise click.UsageError("give either a CLAIM or --batch FILE")
@@ -65,10 +65,9 @@ def command(
     ]
     if not entries:
         raise InputError(f"{'standard input' if batch == '-' else batch} holds no claims")
-    seconds = DEFAULT_TIMEOUT if timeout is None else timeout
     verdicts: Counter[Verdict] = Counter()
     with (
-        closing(answer_entries(entries, seconds, jobs, batch is None if repair is None else repair)) as answers,
+        closing(answer_entries(entries, timeout, jobs, batch is None if repair is None else repair)) as answers,
         Progress("proving", len(entries) if batch else None) as bar,
     ):
         for (number, name, _), answer in zip(lines, answers, strict=True):

@@ -17,7 +17,7 @@ from symbound.verdict import Verdict
 @notation_option
 @click.option("--given", multiple=True, metavar="COND", help="A hypothesis for every step of notes. Repeat for more.")
 @click.option("--macros", multiple=True, metavar="FILE", help="A file of macros that notes use.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="The limit for each step.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
 @click.option("--title", help="The title of the page.")
 def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **options: Any) -> None:
     """Check derivations or notes, and write one HTML file that works offline.

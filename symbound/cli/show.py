@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import time
 from typing import TYPE_CHECKING
 
 import click
 
+from symbound.budget import Budget
 from symbound.cli.colours import paint
 from symbound.cli.listing import usable
 from symbound.cli.progress import Progress
@@ -16,7 +16,7 @@ from symbound.verdict import Verdict, exit_status
 if TYPE_CHECKING:
     from symbound.tactics.hints import Lemma
 
-_SECONDS_FOR_A_WORLD = 5
+_EFFORT_FOR_A_WORLD = 5
 
 
 @click.command("show")
@@ -38,7 +38,7 @@ def command(name: str, as_json: bool) -> None:
     with Progress("checking"):
         derivations, status = usable(catalogue.found([name]))
         reports = [derivation.check() for derivation in derivations]
-        worlds = [meet(d.given, time.monotonic() + _SECONDS_FOR_A_WORLD, d.model) for d in derivations]
+        worlds = [meet(d.given, Budget(_EFFORT_FOR_A_WORLD), d.model) for d in derivations]
     for report, world in zip(reports, worlds, strict=True):
         if as_json:
             click.echo(json.dumps(printing.as_json(report) | {"model": world}))

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from symbound.budget import Budget, Limits, metered
 from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
 from symbound.errors import InputError, describe_failure
@@ -31,10 +32,10 @@ from symbound.verdict import Verdict
 if TYPE_CHECKING:
     from symbound.derive.steps import Steps
 
-DEFAULT_SECONDS = 30.0
+USUAL_LIMITS = Limits(effort=30, grace=20)
 UNNAMED = "derived"  # until a file's variable lends it a name
-_limits: ContextVar[tuple[float, Callable[[Steps], None]]] = ContextVar(
-    "limits", default=(DEFAULT_SECONDS, lambda steps: None)
+_limits: ContextVar[tuple[Limits, Callable[[Steps], None]]] = ContextVar(
+    "limits", default=(USUAL_LIMITS, lambda steps: None)
 )
 _recorded: ContextVar[tuple[str, list[Derivation]]] = ContextVar("recorded")
 
@@ -59,9 +60,9 @@ def _record(derivation: Derivation) -> None:
 
 
 @contextmanager
-def limited(seconds: float, watch: Callable[[Steps], None]) -> Iterator[None]:
-    """Give each step this long, in the theorems that are used too. `watch` is called as each begins."""
-    token = _limits.set((seconds, watch))
+def limited(limits: Limits, watch: Callable[[Steps], None]) -> Iterator[None]:
+    """Give each step these limits, in the theorems that are used too. `watch` is called as each begins."""
+    token = _limits.set((limits, watch))
     try:
         yield
     finally:
@@ -94,7 +95,10 @@ class Derivation(Usable):
     @cached_property
     def _answer(self) -> Answer:
         stated = self._stated
-        return stated.answer(self._hypotheses) if isinstance(stated, Question) else Answer(stated)
+        if not isinstance(stated, Question):
+            return Answer(stated)
+        with metered(Limits()):
+            return stated.answer(self._hypotheses)
 
     @property
     def statement(self) -> Term:
@@ -151,7 +155,8 @@ class Derivation(Usable):
                 raise InputError(f"{self.name} is used in its own proof")
             self._is_being_checked = True
             try:
-                self._outcome = self._check()
+                with metered(_limits.get()[0]):
+                    self._outcome = self._check()
             finally:
                 self._is_being_checked = False
         return self._outcome
@@ -168,9 +173,9 @@ class Derivation(Usable):
         report = self.unchecked()
         steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
         try:
-            if fault := undefined_hypothesis(self.given, time.monotonic() + 10):
+            if fault := undefined_hypothesis(self.given, Budget(10)):
                 raise InputError(fault)
-            if new_search().prove(context, n.FALSE, None, 1.0, [(0.01, 20_000)]):
+            if new_search().prove(context, n.FALSE, None, Budget(1), [(0.01, 20_000)]):
                 raise InputError("the hypotheses contradict each other: no values meet them all")
             if self._proof is None:
                 truth = logic.modus_ponens(logic.cite(usable, self._citation()), logic.assume(hypotheses))
@@ -178,7 +183,7 @@ class Derivation(Usable):
                 self._proof(steps)
                 truth = steps.finish()
             if truth.citations and not gaps(truth):
-                steps.try_to_refute(context, self.statement)
+                steps.try_to_refute(context, self.statement, 0.1 if self._proof else 0.7)
             whole = logic.conjoin(steps.check_statement(context, self.statement), truth)
             whole = logic.discharge(hypotheses, outer.leave(context, whole))
         except MemoryError:

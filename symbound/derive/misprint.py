@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import inspect
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from symbound.budget import Budget
 from symbound.derive.derivation import Derivation, conditions
 from symbound.kernel.normal import same
 from symbound.refute.counterexample import Counterexample
@@ -64,10 +64,10 @@ class Misprint:
         # Each search ends after a fixed amount of work, so no verdict depends on the machine's speed.
         negation = self.negation
         if negation is None:
-            return find_world(self.statement, self.given, math.inf, self.model)
+            return find_world(self.statement, self.given, Budget(), self.model)
         if not (same(negation.statement, ~self.statement) and negation.check().verdict == Verdict.PROVED):
             return None
-        world = meet([*self.given, *negation.given], math.inf, self.model)
+        world = meet([*self.given, *negation.given], Budget(), self.model)
         reason = f"the hypotheses of the theorem {negation.name} hold, and it says that the statement fails"
         return None if world is None else Counterexample(Verdict.REFUTED, world, reason)
 

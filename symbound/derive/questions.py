@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
+from symbound.budget import Budget
 from symbound.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -18,7 +18,7 @@ from symbound.terms.sorts import INT, REAL
 from symbound.terms.substitution import replace, substitute
 from symbound.terms.sympy_bridge import as_term
 
-_POINTS_TO_TRY, _SECONDS_TO_TRY = 40, 10.0
+_POINTS_TO_TRY, _EFFORT_TO_TRY = 40, 10.0
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def _is_plausible(claim: Term, given: Sequence[Term]) -> bool:
     """Only chooses among SymPy's candidates; it proves nothing."""
     from symbound.refute.points import PointSearch
 
-    return PointSearch(claim, given).run(time.monotonic() + _SECONDS_TO_TRY, _POINTS_TO_TRY) is None
+    return PointSearch(claim, given).run(Budget(_EFFORT_TO_TRY), _POINTS_TO_TRY) is None
 
 
 class _Algebra:

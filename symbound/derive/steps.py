@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import inspect
 import linecache
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
+from symbound.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
@@ -30,7 +30,7 @@ from symbound.verdict import Verdict
 
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
-_FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # seconds for a counterexample, before and after the patient search for a proof
+_FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # effort for a counterexample, before and after the patient search for a proof
 _PREMISE_LOOK = 1.0
 
 
@@ -45,24 +45,23 @@ def gaps(theorem: Theorem) -> list[str]:
     return sorted(source.what for source in theorem.citations if isinstance(source, Gap))
 
 
-def counterexample(claim: Term, context: Context, seconds: float) -> Counterexample | None:
-    deadline = time.monotonic() + seconds
+def counterexample(claim: Term, context: Context, budget: Budget) -> Counterexample | None:
     given = [part for assumption in context.assumptions for part in conjuncts(assumption)]
     unnamed = context.unnamed - claim.free  # what is known of these follows from the other assumptions
     given = [condition for condition in given if unnamed.isdisjoint(condition.free)]
     if all(map(is_scalar, [claim, *given])):
-        return PointSearch(claim, given).run(deadline, _POINTS_TO_TRY)
-    return outside_sample(claim, given, deadline) or find_world(claim, given, deadline)
+        return PointSearch(claim, given).run(budget, _POINTS_TO_TRY)
+    return outside_sample(claim, given, budget) or find_world(claim, given, budget)
 
 
 class Steps(script.Proof):
     def __init__(
-        self, context: Context, statement: Term, home: tuple[str, int], seconds: float, watch: Callable[[Steps], None]
+        self, context: Context, statement: Term, home: tuple[str, int], limits: Limits, watch: Callable[[Steps], None]
     ) -> None:
         self.steps: list[Step] = []
         self.current: Step | None = None
         self.sources: list[object] = []
-        self._home, self._seconds, self._watch = home, seconds, watch
+        self._home, self._limits, self._watch = home, limits, watch
         self._shown: list[Theorem] = []
         super().__init__(new_search(), context, statement)
 
@@ -76,13 +75,13 @@ class Steps(script.Proof):
             self.steps.insert(0, replace(step, depth=0))
         return context.leave(inner, theorem)
 
-    def try_to_refute(self, context: Context, statement: Term) -> None:
+    def try_to_refute(self, context: Context, statement: Term, effort: float) -> None:
         """A citation is taken on trust, and so is what follows from one, but not against a counterexample."""
         if not any(step.verdict.is_alarm for step in self.steps):
             step = self._step("conclusion", statement)
-            self.current = step
-            self._watch(self)
-            if found := counterexample(statement, context, min(self._seconds, _PREMISE_LOOK)):
+            with self._working_on(step) as budget:
+                found = counterexample(statement, context, budget.share(at_most=effort))
+            if found:
                 self.steps.append(replace(step, verdict=found.verdict, counterexample=found, depth=0))
 
     def _step(self, kind: str, formula: Term) -> Step:
@@ -117,7 +116,8 @@ class Steps(script.Proof):
 
     def _broken_chain(self, cause: str) -> Theorem:
         goal, last = self._top.goal, self.steps[-1]
-        found = counterexample(goal, self._top.context, min(self._seconds, 2))
+        with self._working_on(last) as budget:
+            found = counterexample(goal, self._top.context, budget.share(at_most=2))
         verdict = found.verdict if found else Verdict.UNKNOWN
         step = Step("conclusion", goal, verdict, last.file, last.line, last.source, last.depth)
         self.steps.append(replace(step, counterexample=found, remaining=cause))
@@ -142,37 +142,44 @@ class Steps(script.Proof):
     def _judge(
         self, step: Step, context: Context, goal: Term, by: By, about: Term | None = None
     ) -> tuple[Theorem, Step]:
-        """A proof, quickly; or else a counterexample; or else a proof, patiently."""
         for hint in as_hints(by):
-            hint.source.theorem()  # a theorem that is used has time limits of its own
+            hint.source.theorem()  # its own steps come first, so that the one being watched is the one at work
+        with self._working_on(step) as budget:
+            return self._decide(step, context, goal, by, about, budget)
+
+    def _working_on(self, step: Step) -> contextlib.AbstractContextManager[Budget]:
         self.current = step
         self._watch(self)
-        deadline = time.monotonic() + self._seconds
-        theorem = self._search.prove(context, goal, by, self._seconds / 2, QUICK)
+        return metered(self._limits)
+
+    def _decide(
+        self, step: Step, context: Context, goal: Term, by: By, about: Term | None, budget: Budget
+    ) -> tuple[Theorem, Step]:
+        """A proof, quickly; or else a counterexample; or else a proof, patiently."""
+        theorem = self._search.prove(context, goal, by, budget.share(0.5), QUICK)
         uses = self._search.uses
         if theorem is not None and gaps(theorem):  # it may not need the step that failed
             sound = context.filtered(lambda fact: not gaps(fact))
             theorem = (
-                sound is not context and self._search.prove(sound, goal, by, min(1, self._seconds / 4), QUICK)
+                sound is not context and self._search.prove(sound, goal, by, budget.share(0.25, 1), QUICK)
             ) or theorem
         claim = about if about is not None else step.formula if step.kind == "statement" else goal
-        found = None if theorem else counterexample(claim, context, min(self._seconds / 8, _FIRST_LOOK))
+        found = None if theorem else counterexample(claim, context, budget.share(0.25, _FIRST_LOOK))
         if theorem is None and found is None:
-            theorem = self._search.prove(context, goal, by, 0.7 * (deadline - time.monotonic()), PATIENT)
-        out_of_time = self._search.ran_out
+            theorem = self._search.prove(context, goal, by, budget.share(0.7), PATIENT)
         if theorem is None and found is None:
-            found = counterexample(claim, context, min(deadline - time.monotonic(), _LAST_LOOK))
+            found = counterexample(claim, context, budget.share(at_most=_LAST_LOOK))
         if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
             return theorem, _with_verdict_of(step, theorem)
         if found:
             step = replace(step, verdict=found.verdict, counterexample=found, remaining="")
         else:
             words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.uses], self._is_false)
-            step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + " (the time ran out)" * out_of_time)
+            step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + f" ({TIMED_OUT})" * budget.timed_out)
         return logic.cite(goal, Gap(f"line {step.line}")), step
 
     def _is_false(self, claim: Term, context: Context) -> bool:
-        return counterexample(claim, context, min(self._seconds / 8, _PREMISE_LOOK)) is not None
+        return counterexample(claim, context, Budget(min(self._limits.effort / 8, _PREMISE_LOOK))) is not None
 
 
 def _with_verdict_of(step: Step, theorem: Theorem) -> Step:

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import math
 import operator
-import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from flint import arb, fmpq
 
+from symbound.budget import Budget, spend
 from symbound.kernel.calculus import differentiate
 from symbound.kernel.theorem import RuleError, Theorem, _conclude, require, rule
 from symbound.terms import Term
@@ -71,6 +71,7 @@ def enclose(term: Term, balls: Balls) -> Any:
     """A finite ball that holds the term's value whenever each variable is in its ball. Adds to `balls` as it goes."""
     if term in balls:
         return balls[term]
+    spend(4)
     match term:
         case _ if type(term) in _OPERATIONS:
             ball = _OPERATIONS[type(term)](*[enclose(arg, balls) for arg in term.args])
@@ -137,18 +138,21 @@ def _is_positive(term: Term, box: Box) -> bool | None:
 
 
 @rule
-def positive_on_box(term: Term, box: Box, pieces: int = 1, bits: int = 64, seconds: float = 10.0) -> Theorem | None:
-    """That the term is positive while each variable is between its two ends, if that shows within so many pieces."""
+def positive_on_box(term: Term, box: Box, pieces: int = 1, bits: int = 64, effort: int = 10_000) -> Theorem | None:
+    """That the term is positive while each variable is between its two ends, if that shows within so many pieces.
+
+    `effort` is in thousandths of a unit.
+    """
     box = {x: (Fraction(low), Fraction(high)) for x, (low, high) in box.items()}
     require(is_number(term.sort), "{} is not a number", term)
     for x, (low, high) in box.items():
         require(isinstance(x, n.Var) and x.sort == REAL and low <= high, "{} is not a real variable with a range", x)
-    pending, deadline = [(box, 0)], time.monotonic() + seconds
+    pending, budget = [(box, 0)], Budget(effort / 1000)
     with precision(bits):
         while pending:
             piece, depth = pending.pop()
             pieces -= 1
-            verdict = _is_positive(term, piece) if pieces >= 0 and time.monotonic() < deadline else False
+            verdict = _is_positive(term, piece) if pieces >= 0 and not budget.is_spent else False
             if verdict is None and box:
                 x = list(box)[depth % len(box)]
                 low, high = piece[x]

@@ -6,11 +6,11 @@ which it knows nothing. Points, functions and laws are coded as reals, which is 
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
+from symbound import budget
 from symbound.kernel.normal import MAX_DEGREE, normal
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
 from symbound.terms import Term
@@ -30,7 +30,6 @@ _DEFINITIONS: dict[type[Term], str] = {
     n.Sqrt: "(and (<= 0.0 {0}) (ite (<= 0.0 {1}) (= (* {0} {0}) {1}) (= {0} 0.0)))",
     n.Floor: "(and (<= {0} {1}) (< {1} (+ {0} 1.0)))",
 }
-_threads = threading.local()  # a Z3 context must stay within one thread
 
 
 class Script:
@@ -92,33 +91,24 @@ class Script:
         return text
 
 
-def new_solver(method: Method, effort: int, seconds: float) -> Any:
-    """`effort` is Z3's resource limit, which gives the same answer on a slow machine; `seconds` is a backstop."""
+def new_solver(method: Method) -> Any:
     import z3
 
-    if not hasattr(_threads, "context"):
-        _threads.context = z3.Context()
-    context = _threads.context
-    solver = z3.SimpleSolver(ctx=context) if method == "smt" else z3.Tactic("qfnra-nlsat", ctx=context).solver()
-    solver.set("rlimit", effort, "timeout", max(1, int(min(seconds, 1e6) * 1000)), "ctrl_c", False)
-    return solver
+    context = budget.solver_context()
+    return z3.SimpleSolver(ctx=context) if method == "smt" else z3.Tactic("qfnra-nlsat", ctx=context).solver()
 
 
 @rule
 def arithmetic(
-    goal: Term, premises: Sequence[Theorem] = (), method: Method = "smt", effort: int = 200_000, seconds: float = 10.0
+    goal: Term, premises: Sequence[Theorem] = (), method: Method = "smt", effort: int = 200_000
 ) -> Theorem | None:
-    """The goal, if Z3 finds that it follows from the premises."""
-    import z3
-
+    """The goal, if Z3 finds that it follows from the premises, within `effort` of its resource units."""
     require(goal.sort == BOOL, "{} is not a condition", goal)
-    premises, script = tuple(premises), Script(method)
+    premises, script, solver = tuple(premises), Script(method), new_solver(method)
     for formula in (*[premise.conclusion for premise in premises], ~goal):
         script.lines.append(f"(assert {script.text(normal(formula))})")
-    solver = new_solver(method, effort, seconds)
     solver.from_string("\n".join(script.lines))
-    try:
-        answer = solver.check()
-    except z3.Z3Exception:  # out of memory, or of resources while preprocessing
-        return None
-    return _conclude(goal, *premises) if answer == z3.unsat else None
+    with budget.counted(solver, effort):
+        if str(solver.check()) == "unsat":
+            return _conclude(goal, *premises)
+    return None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import cache, reduce
-from typing import TypeVar, cast
+from functools import reduce
 
+from symbound.budget import once
 from symbound.kernel import Theorem, logic
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
@@ -16,13 +16,7 @@ from symbound.terms.substitution import body_at
 from symbound.terms.sympy_bridge import as_term
 
 HOLE = n.Var("?")
-_Function = TypeVar("_Function", bound=Callable[..., object])
 _SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | {"f": Fun(INT, REAL)}
-
-
-def once(function: _Function) -> _Function:
-    """`functools.cache` that keeps the signature, for lemmas that are made for each kind of relation or operation."""
-    return cast(_Function, cache(function))
 
 
 def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
@@ -33,7 +27,9 @@ def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callab
 
     def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
         variables = [n.Var(name, _SORTS.get(name, REAL)) for name in inspect.signature(proof).parameters]
-        general = cache(lambda: logic.label(proof(*variables), words) if words else proof(*variables))
+        general: Callable[[], Theorem] = once(
+            lambda: logic.label(proof(*variables), words) if words else proof(*variables)
+        )
 
         def instance(*values: object) -> Theorem:
             return logic.instantiate(general(), dict(zip(variables, map(as_term, values), strict=True)))

@@ -17,7 +17,6 @@ from symbound.notes.trees import relation
 from symbound.read.latex_tokens import spaced
 from symbound.read.syntax import FormulaError, Node, Token
 
-GRACE = 2.0  # seconds past its time limit at which work on a case is stopped by force
 # A mixed number; and a zero that has run into the next formula, as in `x >= 0 \; i = 1, ..., n`.
 _MISLEADING = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})|^0(\\[,;: ])*[a-z] =")
 _UNREAD_SIGNS = {"≈": "an approximation"} | dict.fromkeys("⊆≼", "not a relation between numbers")

@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from symbound.budget import Limits
 from symbound.errors import FileError, InputError, describe_fault
 from symbound.files import note_input
 from symbound.notes import SUFFIXES
-from symbound.notes.cases import GRACE, Case
+from symbound.notes.cases import Case
 from symbound.notes.directives import given_facts
 from symbound.notes.document import Document
 from symbound.notes.macros import Expander
@@ -26,7 +27,7 @@ from symbound.verdict import Verdict
 if TYPE_CHECKING:
     from symbound.notes.textbook import Theorems
 
-DEFAULT_TIMEOUT = 4.0  # seconds for each step
+_USUAL = Limits(effort=4, grace=2)
 
 File = str | os.PathLike[str]
 
@@ -86,7 +87,7 @@ class Documents:
             return
         try:
             cases = find_cases(document, self._facts)
-            findings = _judged(cases, timeout or DEFAULT_TIMEOUT, jobs or available_cores(), on_progress, theorems)
+            findings = _judged(cases, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress, theorems)
         except Exception as error:
             yield _as_error(error, path)
             return
@@ -129,12 +130,10 @@ def read_document(path: Path, macros: Sequence[File] = ()) -> Document:
 
 
 def _judged(
-    cases: Sequence[Case], timeout: float, jobs: int, on_progress: Callable[[int, int], None], theorems: Theorems | None
+    cases: Sequence[Case], limits: Limits, jobs: int, on_progress: Callable[[int, int], None], theorems: Theorems | None
 ) -> list[Finding]:
     tasks = [
-        Task("symbound.notes.judge:judge", (case, timeout, theorems), timeout + GRACE)
-        for case in cases
-        if case.readings
+        Task("symbound.notes.judge:judge", (case, limits, theorems), limits.seconds) for case in cases if case.readings
     ]
     findings: list[Finding] = []
     wrong: set[int] = set()
@@ -143,7 +142,7 @@ def _judged(
             finding = Finding(Verdict.SKIPPED, case.excuse)
             if case.readings:
                 outcome = next(outcomes)
-                unfinished = finding if case.excuse and outcome.timed_out else Finding(outcome.verdict, outcome.failure)
+                unfinished = Finding(outcome.verdict, outcome.failure)
                 finding = outcome.value or unfinished
             if finding.rests_on & wrong:
                 finding = replace(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 
+from symbound.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.errors import InputError
 from symbound.notes.cases import Case
 from symbound.notes.problem import Problem
@@ -19,18 +19,26 @@ from symbound.read.syntax import Node
 from symbound.terms import nodes as n
 from symbound.verdict import Verdict
 
-_FOR_WITNESSES = 0.3  # the share of the time that attempts at a proof cannot use up
-_FIRST_ROUND = 4.0  # seconds: a long time limit must not delay an easy witness
+_FOR_WITNESSES = 0.3  # the share of the effort that attempts at a proof cannot use up
+_FIRST_ROUND = 4.0  # of effort: a large budget must not delay an easy witness
 _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 
-def judge(case: Case, seconds: float, theorems: Theorems | None = None) -> Finding:
+def judge(case: Case, limits: Limits, theorems: Theorems | None = None) -> Finding:
+    with metered(limits) as budget:
+        finding = _both_ways(case, budget, theorems)
+    is_cut_short = budget.timed_out and not (finding.verdict.holds or finding.verdict.is_alarm)
+    return replace(finding, verdict=Verdict.UNKNOWN, reason=TIMED_OUT) if is_cut_short else finding
+
+
+def _both_ways(case: Case, budget: Budget, theorems: Theorems | None) -> Finding:
+    effort = budget.left
     try:
         if case.converse is None:
-            return _judge(case, seconds, theorems)
+            return _judge(case, effort, theorems)
         converse = replace(case.converse, log_base=case.log_base, guards=case.guards, refutable=case.refutable)
-        end, forwards = time.monotonic() + seconds, _judge(case, 0.6 * seconds, theorems)
-        return _joined(forwards, _judge(converse, max(end - time.monotonic(), 0.4 * seconds), theorems), case)
+        forwards = _judge(case, 0.6 * effort, theorems)
+        return _joined(forwards, _judge(converse, max(budget.left, 0.4 * effort), theorems), case)
     except (InputError, RecursionError) as error:  # one step never stops the rest
         return Finding(Verdict.SKIPPED, case.excuse or f"unread: {error}")
 
@@ -53,7 +61,7 @@ def _joined(forwards: Finding, backwards: Finding, case: Case) -> Finding:
     return Finding(Verdict.SKIPPED, case.excuse or CONDITION, forwards.formula, forwards.read_as)
 
 
-def _judge(case: Case, seconds: float, theorems: Theorems | None) -> Finding:
+def _judge(case: Case, effort: float, theorems: Theorems | None) -> Finding:
     problems, error = dict[Node, Problem](), ""
     for reading in case.readings:
         try:
@@ -70,11 +78,11 @@ def _judge(case: Case, seconds: float, theorems: Theorems | None) -> Finding:
     notes = (base,) * has_plain_log(*case.readings)
     # What looks like no claim, and is about things that the text leaves unexplained, seldom has a proof.
     is_unlikely = case.excuse and problem.claim.free & problem.translator.unknowns
-    for budget in (seconds,) if seconds < 2 * _FIRST_ROUND else (_FIRST_ROUND, seconds - _FIRST_ROUND):
-        attempts = Attempts(budget * (0.3 if is_unlikely else 1 - _FOR_WITNESSES), seconds, theorems)
+    for part in (effort,) if effort < 2 * _FIRST_ROUND else (_FIRST_ROUND, effort - _FIRST_ROUND):
+        attempts = Attempts(part * (0.3 if is_unlikely else 1 - _FOR_WITNESSES), theorems)
         if proof := _proof(problems, attempts):
             return replace(proof, assumed=proof.assumed + notes)
-        refutation = Refutation(case, max(attempts.end, time.monotonic()) + _FOR_WITNESSES * budget)
+        refutation = Refutation(case, Budget(attempts.budget.left + _FOR_WITNESSES * part))
         if alarm := refutation.find():
             witness, assumed = alarm.counterexample, (*alarm.assumed, *notes)
             return Finding(witness.verdict, witness.explanation, problem.claim, show(reading), assumed, witness)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from symbound.budget import Budget
 from symbound.kernel.normal import same
 from symbound.notes import conventions
-from symbound.notes.cases import GRACE
 from symbound.notes.problem import Premise, Problem, connected, plain_domain
 from symbound.notes.report import Finding
 from symbound.notes.textbook import Textbook, Theorems
-from symbound.prover import serving
 from symbound.prover.answer import Answer
 from symbound.prover.decide import accept, decide
 from symbound.prover.general import prove_general
@@ -25,20 +23,17 @@ from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms
 from symbound.verdict import Verdict
 
-_LOADING = 600.0  # seconds for the first use of a theorem, whose own proof is then checked
 _DEFINED = "both sides are defined (convention)"
 _UNKNOWN = Answer(Verdict.UNKNOWN)
 
 
 class Attempts:
-    def __init__(self, seconds: float, limit: float, theorems: Theorems | None) -> None:
-        """`seconds` is for these attempts, and `limit` for the whole step."""
-        self.limit = limit
-        self.seconds, self.theorems, self.end = seconds, theorems, time.monotonic() + seconds
+    def __init__(self, effort: float, theorems: Theorems | None) -> None:
+        self.effort, self.theorems, self.budget = effort, theorems, Budget(effort)
         self.may_hold = False  # whether some attempt ended with neither a proof nor a witness
 
-    def share(self, fraction: float) -> float:
-        return max(0.0, min(self.seconds * fraction, self.end - time.monotonic()))
+    def share(self, fraction: float) -> Budget:
+        return self.budget.share(at_most=self.effort * fraction)
 
     def as_algebra(self, problem: Problem) -> Finding | None:
         claim = problem.plain(problem.claim)
@@ -70,27 +65,20 @@ class Attempts:
         given = list(dict.fromkeys([*_terms(premises), *declared_conditions([claim])]))
         # A tail bound is slow to prove the first time, so it gets a longer look for a witness before that.
         is_tail = {n.Independent, n.Indicator} <= set(map(type, subterms(claim))) and not isinstance(claim, n.Eq)
-        deadline = time.monotonic() + self.share(0.4 if is_tail else 0.1)
-        if find_world(claim, given, deadline, attempts=200 if is_tail else 25):
+        look = self.share(0.4 if is_tail else 0.1)
+        if find_world(claim, given, look, attempts=200 if is_tail else 25):
             return None
-        theorem = Textbook(claim, given, self.theorems, self._stopping_the_clock).prove(self.share(0.8))
+        theorem = Textbook(claim, given, self.theorems).prove(self.share(0.8))
         answer = accept(theorem, claim, given) if theorem else _UNKNOWN
         if answer.verdict == Verdict.PROVED and not self._is_vacuous(given):
             return _proved(problem, answer, claim, premises, modelled=True)
         self.may_hold = True
         return None
 
-    def _stopping_the_clock(self, load: Callable[[], object]) -> None:
-        start = time.monotonic()
-        serving.renew(_LOADING)
-        load()
-        self.end += time.monotonic() - start
-        serving.renew(self.limit + GRACE)
-
     def _is_vacuous(self, given: Sequence[Term]) -> bool:
-        if meet(given, time.monotonic() + self.share(0.05)) is not None:
+        if meet(given, self.share(0.05)) is not None:
             return False
-        return prove_general(n.FALSE, given, time.monotonic() + self.share(0.1)) is not None
+        return prove_general(n.FALSE, given, self.share(0.1)) is not None
 
     def _consistent(self, premises: list[Premise]) -> list[Premise]:
         """Where facts clash, as when a letter is reused, the later one holds.
@@ -101,7 +89,7 @@ class Attempts:
 
         def can_be_met(some: list[Premise]) -> bool:
             search = PointSearch(n.FALSE, [term for term in _terms(some) if is_scalar(term)])
-            return search.run(time.monotonic() + self.share(0.05), 300) is not None
+            return search.run(self.share(0.05), 300) is not None
 
         def first_come(ordered: list[Premise]) -> list[Premise]:
             kept: list[Premise] = []
@@ -120,7 +108,7 @@ class Attempts:
     def missing_condition(self, problem: Problem) -> str:
         """A further hypothesis under which the step can be proved, if there is a simple one."""
         premises = problem.plain_premises([*problem.premises, *conventions.for_proof(problem, problem.premises)])
-        repair = find_repair(problem.plain(problem.claim), _terms(premises), time.monotonic() + self.share(0.1))
+        repair = find_repair(problem.plain(problem.claim), _terms(premises), self.share(0.1))
         added = " and ".join(repair.added) if repair else ""
         return "" if any(atom.name in added for atom in problem.atoms.values()) else added
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from symbound.budget import Budget
 from symbound.errors import InputError
 from symbound.kernel.logic import assume
 from symbound.notes import conventions, doubts, guesses
@@ -40,8 +40,8 @@ class Alarm(NamedTuple):
 
 
 class Refutation:
-    def __init__(self, case: Case, deadline: float) -> None:
-        self.case, self.deadline = case, deadline
+    def __init__(self, case: Case, budget: Budget) -> None:
+        self.case, self.budget = case, budget
         self.doubt = ""  # why no witness was looked for, or why one does not count
         self.is_all_read = False  # whether the step is about nothing but what the text explains
 
@@ -87,7 +87,7 @@ class Refutation:
         claim = problem.plain(problem.claim)
         premises = problem.plain_premises([*problem.premises, *conventions.for_proof(problem, problem.premises)])
         given = with_definedness([*[premise.term for premise in connected(claim, premises)], *plain_domain(claim)])
-        return prove_scalar(n.FALSE, [*map(assume, given)], min(self.deadline, time.monotonic() + 0.3)) is not None
+        return prove_scalar(n.FALSE, [*map(assume, given)], self.budget.share(at_most=0.3)) is not None
 
     def _against(self, problem: Problem) -> Alarm | None:
         doubts.check_facts(problem)
@@ -104,7 +104,7 @@ class Refutation:
 
     def _search(self, claim: Term, given: Sequence[Term], looks: int) -> tuple[Counterexample | None, PointSearch]:
         search = PointSearch(claim, given)
-        return search.run(self.deadline, looks), search
+        return search.run(self.budget, looks), search
 
     def _at_a_point(self, problem: Problem, read: set[str]) -> Alarm | None:
         claim, premises = problem.plain(problem.claim), problem.plain_premises(problem.premises)
@@ -136,13 +136,13 @@ class Refutation:
         if not (found and far):
             return found
         _, around = self._search(n.TRUE, [substitute(condition, search.point) for condition in far], _FIRST_LOOKS)
-        return found if around.meets_hypotheses(self.deadline) else self._search(claim, near + far, _LOOKS)[0]
+        return found if around.meets_hypotheses(self.budget) else self._search(claim, near + far, _LOOKS)[0]
 
     def _rule_out(self, claim: Term, given: Sequence[Term], ranges: Iterator[list[Term]]) -> None:
         """Where a range is unread, the step must fail whichever of the likely ones the author had in mind."""
         for guess in ranges:
             found, search = self._search(claim, [*given, *plain_domain(claim), *guess], _FEW_LOOKS)
-            if not found and (search.meets_hypotheses(self.deadline) or time.monotonic() > self.deadline):
+            if not found and (search.meets_hypotheses(self.budget) or self.budget.is_spent):
                 raise Doubt(f"it may hold where {' and '.join(map(str, guess))}, and not every range was read")
 
     def _rule_out_solutions(self, claim: Term, given: Sequence[Term]) -> None:
@@ -158,7 +158,7 @@ class Refutation:
         """To flag a side that lacks a value at some edge is pedantry; one that never has a value is an error."""
         found, _ = self._search(claim, given, _FEW_LOOKS)
         is_undefined = found and found.verdict == Verdict.UNDEFINED
-        return found if is_undefined and decide(~defined(claim), given, self.deadline - time.monotonic()) else None
+        return found if is_undefined and decide(~defined(claim), given, self.budget) else None
 
     def _in_a_model(self, problem: Problem, read: set[str]) -> Alarm | None:
         claim, unknowns = problem.claim, problem.translator.unknowns
@@ -176,10 +176,10 @@ class Refutation:
         self.is_all_read = True
         premises += [*conventions.for_witness(problem, terms, read, typical=False)]
         given = [*[premise.term for premise in premises], *problem.needs, *_beyond_rounding(claim)]
-        found = find_world(claim, given + plain_domain(claim), self.deadline)
+        found = find_world(claim, given + plain_domain(claim), self.budget)
         if found and not is_sure and not problem.cast.actors:
             usual = [*given, *plain_domain(claim), *guesses.of_length_one(claim, read)]
-            if not find_world(claim, usual, self.deadline):
+            if not find_world(claim, usual, self.budget):
                 raise Doubt("it may hold for unit vectors or signs, and not every range was read")
         return _alarm(problem, found, premises, modelled=True) if found and found.verdict == Verdict.REFUTED else None
 

@@ -5,12 +5,12 @@ Each suggestion is a formula with the theorem that may prove it. Those that the 
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from symbound.budget import Budget
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
@@ -19,7 +19,7 @@ from symbound.notes.inequalities import Suggestion, cauchy_schwarz, exponent_of,
 from symbound.proofs.claim import with_definedness
 from symbound.prover.general import new_search
 from symbound.tactics.context import Context
-from symbound.tactics.hints import Fact, Usable, as_hints
+from symbound.tactics.hints import Fact, Usable
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
@@ -38,10 +38,9 @@ class Textbook:
     claim: Term
     given: Sequence[Term]
     theorems: Theorems | None
-    load: Callable[[Callable[[], object]], object]  # runs the proof of a theorem that is used
 
-    def prove(self, seconds: float) -> Theorem | None:
-        """As `prove_general`. The clock stops while a theorem of the library is proved for the first time."""
+    def prove(self, budget: Budget) -> Theorem | None:
+        """As `prove_general`."""
         outer = context = Context()
         for condition in with_definedness(self.given):
             context = context.assuming(condition)
@@ -49,12 +48,9 @@ class Textbook:
         theorem: Theorem | None = None
         for formula, by in [(defined(self.claim), None), *suggestions, (self.claim, ())]:
             by = (Fact(theorem) if theorem else ()) if by is _THE_LAST else by
-            for hint in as_hints(by):
-                self.load(hint.source.theorem)
-            start, theorem = time.monotonic(), None
+            theorem = None
             with suppress(InputError):
-                theorem = search.prove(context, formula, by, seconds if formula is self.claim else seconds / 3)
-            seconds -= time.monotonic() - start
+                theorem = search.prove(context, formula, by, budget.share(1 if formula is self.claim else 1 / 3))
             if formula is defined(self.claim):
                 domain = theorem
             if not domain:

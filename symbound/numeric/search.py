@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import itertools
-import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from symbound.budget import Budget
 from symbound.kernel import RuleError
 from symbound.kernel.calculus import Slope, differentiate
 from symbound.numeric.enclosure import Point, numbers_at, precisions
@@ -29,7 +29,7 @@ from symbound.terms.substitution import replace
 INTEGER_BITS = 8192  # a longer integer is located only to the digits asked for
 FARTHEST = 1 << 60  # ranges beyond 2**FARTHEST, or below its reciprocal, are not split
 _MOST_SPLITS = 600  # of pieces whose ends agree; a piece with a boundary in it is always split
-_SECONDS = 30
+_EFFORT = 30
 
 
 class Status(Enum):
@@ -81,7 +81,7 @@ class Search:
         self.resolution = precisions(digits)[0] - 40
         sizes = [v.height_bits() for v in certify(lambda: numbers_at(point), [1024]).values() if is_exact(v)]
         self.bits = self.resolution + 64 + min(max(sizes, default=0), 20_000)
-        self.deadline = time.monotonic() + _SECONDS
+        self.budget = Budget(_EFFORT)
         self._cancels = False  # whether some point has needed more than the first precision
         self._statuses: dict[Any, Status] = {}
         self._numbers: dict[int, dict[Term, Number]] = {}
@@ -116,7 +116,7 @@ class Search:
             region = scale, middle > 0, abs(middle) > 1
             splits[region] += agree
             spent = agree and splits[region] > 3 and splits.total() > _MOST_SPLITS
-            if spent or time.monotonic() > self.deadline:
+            if spent or self.budget.is_spent:
                 done.append(Piece(low, high))
                 continue
             add(low, middle, depth + 1, monotone)
@@ -179,7 +179,7 @@ class Search:
 
     def _truth(self, condition: Term, values: dict[Term, Any]) -> bool | None:
         """True if it holds at every point; False if at none."""
-        evaluator = SpanEvaluator(self.deadline)
+        evaluator = SpanEvaluator(self.budget)
         try:
             holds = bool(evaluator.value(condition, values))
         except Undefined:
@@ -204,7 +204,7 @@ class Search:
         return self._statuses[key]
 
     def _at(self, x: Number) -> Status:
-        values, evaluator = {**self._values(), self.x: x}, Evaluator(self.deadline)
+        values, evaluator = {**self._values(), self.x: x}, Evaluator(self.budget)
         try:
             if not all(evaluator.value(guard, values) for guard in self.guards):
                 return Status.OUTSIDE

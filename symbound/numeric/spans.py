@@ -5,7 +5,6 @@ A ball cannot span many orders of magnitude, so this applies the certified opera
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -46,7 +45,7 @@ class SpanEvaluator(Evaluator):
 
     def compute(self, term: Term, values: Values) -> Any:
         if not _varies(term, values):
-            number = Evaluator(self.deadline).value(term, values)
+            number = Evaluator(self.budget).value(term, values)
             return number if term.sort == BOOL else _hull([number])
         match term:
             case n.Quantifier():
@@ -153,7 +152,7 @@ class SpanEvaluator(Evaluator):
             surely = arithmetic.integer(arithmetic.floor(high.low))
         kind, result = (n.Add, Span(ZERO, ZERO)) if isinstance(fold, n.Sum) else (n.Mul, Span(ONE, ONE))
         for index in range(first, surely + 1):
-            if time.monotonic() > self.deadline:
+            if self.budget.is_spent:
                 raise Uncertain
             result = self._operate(kind, result, self.value(fold.body, {**values, fold.var: fmpq(index)}))
         if high.high < surely + 1:

@@ -6,11 +6,11 @@ hypotheses, and a point at which the stable form has no value is simply computed
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from symbound.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
@@ -105,12 +105,11 @@ def _matches(pattern: Term, term: Term, found: Bindings) -> bool:
 
 
 @cache
-def is_proved(rule: Rewrite, seconds: float = 60) -> bool:
+def is_proved(rule: Rewrite) -> bool:
     """Whether the kernel accepts a proof of the rule."""
     from symbound.kernel.logic import assume
     from symbound.prover.scalar import prove_scalar
 
     facts = [assume(condition) for condition in conjuncts(defined(rule.stable))]
     goals = [*conjuncts(defined(rule.written)), n.Eq(rule.written, rule.stable)]
-    deadline = time.monotonic() + seconds
-    return all(prove_scalar(goal, facts, deadline) is not None for goal in goals)
+    return all(prove_scalar(goal, facts, Budget(60)) is not None for goal in goals)

@@ -72,9 +72,9 @@ def rules() -> dict[str, Any]:
 
 @cache
 def parameters(rule: str) -> dict[str, Any]:
-    """The arguments of a rule, with their types. A float is a time limit, which is no part of a proof."""
+    """The arguments of a rule, with their types."""
     hints = get_type_hints(rules()[rule])
-    return {name: hint for name, hint in hints.items() if name != "return" and hint is not float}
+    return {name: hint for name, hint in hints.items() if name != "return"}
 
 
 @cache

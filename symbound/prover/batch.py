@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
-from symbound.prover.claims import DEFAULT_TIMEOUT, Claim, answer_all
+from symbound.prover.claims import Claim, answer_all
 from symbound.prover.workers import available_cores
 from symbound.verdict import Verdict
 
@@ -30,7 +30,7 @@ class _Doubted(Claim):
 
 
 def prove_batch(
-    claims: Iterable[object], *, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None, repair: bool = False
+    claims: Iterable[object], *, timeout: float | None = None, jobs: int | None = None, repair: bool = False
 ) -> list[Answer]:
     """An answer for each claim, in order. Each is a formula, or a dict with `claim`, `given` and `integers`."""
     if isinstance(claims, str | Mapping):
@@ -40,7 +40,7 @@ def prove_batch(
 
 
 def answer_entries(
-    entries: Sequence[Entry], timeout: float, jobs: int | None, repair: bool
+    entries: Sequence[Entry], timeout: float | None, jobs: int | None, repair: bool
 ) -> Generator[Answer, None, None]:
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise InputError(f"jobs must be a positive integer, not {jobs!r}")

@@ -1,19 +1,18 @@
-"""Claims in, answers out, each under a hard time limit. The mathematics loads in the workers, never here."""
+"""Claims in, answers out, each in a worker that can be stopped. The mathematics loads in the workers, never here."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+from symbound.budget import Limits
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.prover.workers import Task, run_all
 from symbound.verdict import Verdict
 
-DEFAULT_TIMEOUT = 10.0
-_GRACE = 0.5  # seconds that a worker has to stop by itself, before it is killed
+_USUAL = Limits(effort=10)
 
 
 @dataclass
@@ -58,7 +57,7 @@ def prove(
     given: object = (),
     integers: object = (),
     *,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     repair: bool = True,
 ) -> Answer:
     """Prove a claim wherever the hypotheses in `given` hold, or find values at which it is false or undefined.
@@ -73,12 +72,13 @@ def prove(
     return answer
 
 
-def answer_all(claims: Iterable[Claim], timeout: float, jobs: int, repair: bool) -> Generator[Answer, None, None]:
+def answer_all(
+    claims: Iterable[Claim], timeout: float | None, jobs: int, repair: bool
+) -> Generator[Answer, None, None]:
     """An answer for each claim, in order. Bad input in one gives it the verdict `error`."""
-    if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
-    calls = [(claim.statement, claim.given, claim.integers, timeout, repair) for claim in claims]
-    tasks = [Task("symbound.prover.question:answer", call, timeout + _GRACE) for call in calls]
+    limits = _USUAL.with_timeout(timeout)
+    calls = [(claim.statement, claim.given, claim.integers, limits, repair) for claim in claims]
+    tasks = [Task("symbound.prover.question:answer", call, limits.seconds) for call in calls]
     with closing(run_all(tasks, jobs)) as outcomes:
         for outcome in outcomes:
             stopped = outcome.partial[-1] if outcome.partial else Answer(outcome.verdict, reason=outcome.failure)

@@ -1,15 +1,12 @@
-"""Decide one claim in this process: a quick search for a witness, then proof and search by turns.
-
-The time limit here is one that the searches keep to as well as they can. `workers` makes it a hard one.
-"""
+"""Decide one claim in this process: a quick search for a witness, then proof and search by turns."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symbound.budget import TIMED_OUT, Budget
 from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
@@ -27,20 +24,9 @@ from symbound.verdict import Verdict
 
 _FIRST_LOOKS = 60  # points to try before any proof
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses
-_HEAD_START = 0.15  # seconds that the prover has to itself, which are enough for most proofs
+_HEAD_START = 0.15  # effort that the prover has to itself, which is enough for most proofs
 _SEARCH_SHARE, _TURN_LOOKS = 0.2, 5
 _CONTRADICTORY = Answer(Verdict.ERROR, reason="the hypotheses contradict each other: no values meet them all")
-
-
-class _Clock:
-    def __init__(self, seconds: float) -> None:
-        self.start = time.monotonic()
-        self.end = self.start + seconds
-
-    def share(self, fraction: float, at_most: float = float("inf")) -> float:
-        """The deadline for work that may take this fraction of the time that is left."""
-        now = time.monotonic()
-        return now + min(fraction * (self.end - now), at_most)
 
 
 class _Found(Exception):
@@ -48,30 +34,31 @@ class _Found(Exception):
 
 
 class _Turns:
-    """Gives the witness search its share of the time while the prover is at work."""
+    """Gives the witness search its share of the effort while the prover is at work."""
 
-    def __init__(self, search: PointSearch, deadline: float) -> None:
-        self._search, self._deadline = search, deadline
-        self._due = time.monotonic() + _HEAD_START
-        self._longest = _SEARCH_SHARE * (deadline - time.monotonic())  # one point with a huge sum must not take it all
+    def __init__(self, search: PointSearch, budget: Budget) -> None:
+        self._search, self._budget = search, budget
+        self._due = budget.spent + _HEAD_START
+        self._longest = _SEARCH_SHARE * budget.left  # one point with a huge sum must not take it all
 
     def take(self) -> None:
-        while (start := time.monotonic()) > self._due and start < self._deadline and not self._search.is_over:
-            if self._search.run(min(self._deadline, start + self._longest), _TURN_LOOKS):
+        budget = self._budget
+        while (start := budget.spent) > self._due and not budget.is_spent and not self._search.is_over:
+            if self._search.run(budget.share(at_most=self._longest), _TURN_LOOKS):
                 raise _Found
-            self._due += (time.monotonic() - start) / _SEARCH_SHARE
+            self._due += (budget.spent - start) / _SEARCH_SHARE
 
 
-def decide(claim: Term, given: Sequence[Term], seconds: float) -> Answer:
-    clock = _Clock(seconds)
+def decide(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     for formula in (claim, *given):
         if formula.sort != BOOL:
             return Answer(Verdict.ERROR, reason=f"`{formula}` states nothing: it needs a relation, such as <= or ==")
     given = list(dict.fromkeys([*given, *declared_conditions([claim, *given])]))
-    if fault := undefined_hypothesis(given, clock.share(0.5)):
+    if fault := undefined_hypothesis(given, budget.share(0.5)):
         return Answer(Verdict.ERROR, reason=fault)
-    answer = (_decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general)(claim, given, clock)
-    return replace(answer, seconds=time.monotonic() - clock.start)
+    answer = (_decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general)(claim, given, budget)
+    is_cut_short = answer.verdict == Verdict.UNKNOWN and budget.timed_out
+    return replace(answer, reason=f"{TIMED_OUT}; {answer.reason}") if is_cut_short else answer
 
 
 def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
@@ -97,25 +84,25 @@ def _failing(counterexample: Counterexample) -> Answer:
     return Answer(counterexample.verdict, counterexample)
 
 
-def _decide_scalar(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
+def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     search, facts = PointSearch(claim, given), _facts(given)
-    if found := search.run(clock.share(0.5), _FIRST_LOOKS):
+    if found := search.run(budget.share(0.5), _FIRST_LOOKS):
         return _failing(found)
-    if not search.meets_hypotheses(clock.end):
-        if _contradictory(search, facts, clock):
+    if not search.meets_hypotheses(budget):
+        if _contradictory(search, facts, budget):
             return _CONTRADICTORY
         if search.found:
             return _failing(search.found)
-    deadline, meanwhile = clock.share(0.85), _Turns(search, clock.end).take
+    for_proof, meanwhile = budget.share(0.85), _Turns(search, budget).take
     domain = evident(n.TRUE) if defined(claim) is n.TRUE else None
     with suppress(_Found):
-        domain = domain or prove_scalar(defined(claim), facts, deadline, meanwhile)
-        if domain and (truth := prove_scalar(claim, [*facts, domain], deadline, meanwhile)):
+        domain = domain or prove_scalar(defined(claim), facts, for_proof, meanwhile)
+        if domain and (truth := prove_scalar(claim, [*facts, domain], for_proof, meanwhile)):
             answer = accept(conjoin(domain, truth), claim, given)
-            if answer and not search.meets_hypotheses(clock.end + 1):
+            if answer and not search.meets_hypotheses(budget.plus(1)):
                 return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
             return answer
-    if found := search.run(clock.end):
+    if found := search.run(budget):
         return _failing(found)
     unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
     if not search.variables:
@@ -124,24 +111,24 @@ def _decide_scalar(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
     return Answer(Verdict.UNKNOWN, reason=f"{unproved}; {points}")
 
 
-def _contradictory(search: PointSearch, facts: Sequence[Theorem], clock: _Clock) -> bool:
-    if prove_scalar(n.FALSE, facts, clock.share(0.05, 0.2)):
+def _contradictory(search: PointSearch, facts: Sequence[Theorem], budget: Budget) -> bool:
+    if prove_scalar(n.FALSE, facts, budget.share(0.05, 0.2)):
         return True
-    if search.run(clock.share(0.15), _MORE_LOOKS) or search.meets_hypotheses(clock.end):
+    if search.run(budget.share(0.15), _MORE_LOOKS) or search.meets_hypotheses(budget):
         return False
-    return prove_scalar(n.FALSE, facts, clock.share(0.4)) is not None
+    return prove_scalar(n.FALSE, facts, budget.share(0.4)) is not None
 
 
-def _decide_general(claim: Term, given: Sequence[Term], clock: _Clock) -> Answer:
+def _decide_general(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     from symbound.prover.general import prove_general
     from symbound.refute.worlds import find_world, meet
 
-    if found := outside_sample(claim, given, clock.share(0.2)) or find_world(claim, given, clock.share(0.1, 0.15)):
+    if found := outside_sample(claim, given, budget.share(0.2)) or find_world(claim, given, budget.share(0.1, 0.15)):
         return _failing(found)
-    if theorem := prove_general(claim, given, clock.share(0.6)):
-        if given and meet(given, clock.share(0.3, 0.5)) is None and prove_general(n.FALSE, given, clock.share(1, 1)):
+    if theorem := prove_general(claim, given, budget.share(0.6)):
+        if given and meet(given, budget.share(0.3, 0.5)) is None and prove_general(n.FALSE, given, budget.share(1, 1)):
             return _CONTRADICTORY
         return accept(theorem, claim, given)
-    if found := find_world(claim, given, clock.end):
+    if found := find_world(claim, given, budget):
         return _failing(found)
     return Answer(Verdict.UNKNOWN, reason="no proof was found, and no small finite model that breaks it")

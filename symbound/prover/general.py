@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from functools import lru_cache
 
+from symbound.budget import Budget
 from symbound.kernel import Theorem, logic
 from symbound.lemmas import samples
 from symbound.proofs.claim import with_definedness
+from symbound.prover.scalar import prove_scalar
 from symbound.tactics.context import Context
 from symbound.tactics.hints import By, Usable
 from symbound.tactics.search import Search
@@ -18,12 +19,6 @@ from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import subterms, unfold_all
 from symbound.terms.substitution import replace, unfold
-
-
-def _finish(goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
-    from symbound.prover.scalar import prove_scalar
-
-    return prove_scalar(goal, facts, deadline)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -52,18 +47,18 @@ def _routine(goal: Term) -> By:
 
 
 def new_search() -> Search:
-    return Search(_finish, _routine)
+    return Search(prove_scalar, _routine)
 
 
-def prove_general(claim: Term, given: Sequence[Term], deadline: float, by: By = ()) -> Theorem | None:
+def prove_general(claim: Term, given: Sequence[Term], budget: Budget, by: By = ()) -> Theorem | None:
     """A theorem that the claim is defined and true, whose hypotheses are among `with_definedness(given)`."""
     outer = context = Context()
     for condition in with_definedness(given):
         context = context.assuming(condition)
     search = new_search()
-    domain = search.prove(context, defined(claim), None, deadline - time.monotonic())
+    domain = search.prove(context, defined(claim), None, budget)
     if domain is None:
         return None
     context = context.knowing([domain])
-    truth = search.prove(context, claim, by, deadline - time.monotonic())
+    truth = search.prove(context, claim, by, budget)
     return truth and outer.leave(context, logic.conjoin(domain, truth))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from symbound.budget import Budget, Limits, metered
 from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.prover.claims import within
@@ -23,26 +23,28 @@ from symbound.verdict import Verdict
 
 Formula = str | Term
 _MOST_DOUBTS = 4
-_REPAIR_SHARE = 0.3  # of the time limit
+_REPAIR_SHARE = 0.3  # of the effort that is left
 
 
-def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], seconds: float, repair: bool) -> Answer:
-    start = time.monotonic()
+def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], limits: Limits, repair: bool) -> Answer:
+    with metered(limits) as budget:
+        return _answer(claim, given, integers, budget, repair)
+
+
+def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], budget: Budget, repair: bool) -> Answer:
     try:
         letters = _possible_functions([claim, *given], integers)
         choices = [chosen for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
         (statement, *conditions), *others = [read_all([claim, *given], integers, chosen) for chosen in choices]
     except InputError as error:
         return Answer(Verdict.ERROR, reason=str(error))
-    result = decide(statement, conditions, (start + seconds - time.monotonic()) / (1 + bool(others)))
+    result = decide(statement, conditions, budget.share(0.5 if others else 1))
     if others and result.verdict != Verdict.ERROR:
-        share = (start + seconds - time.monotonic()) / len(others)
-        holds = result and all(decide(first, rest, share) for first, *rest in others)
+        holds = result and all(decide(first, rest, budget.share(0.7)) for first, *rest in others)
         return result if holds else Answer(Verdict.UNKNOWN, reason=_doubt(letters, result))
     if repair and result.verdict.is_alarm:
         send(result)  # the verdict stands even if the search for a repair has to be stopped
-        deadline = min(start + seconds, time.monotonic() + _REPAIR_SHARE * seconds)
-        result = replace(result, repair=find_repair(statement, conditions, deadline))
+        result = replace(result, repair=find_repair(statement, conditions, budget.share(_REPAIR_SHARE)))
     return result
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
-import time
 from collections.abc import Iterator, Sequence
 
+from symbound.budget import Budget
 from symbound.prover.answer import Repair
 from symbound.prover.decide import decide
 from symbound.refute.points import PointSearch
@@ -23,23 +23,22 @@ _STRICT: dict[type[Term], type[Term]] = {n.Le: n.Lt, n.Ge: n.Gt}
 _MOST_ADDED, _LOOKS = 3, 150
 
 
-def find_repair(claim: Term, given: Sequence[Term], deadline: float) -> Repair | None:
+def find_repair(claim: Term, given: Sequence[Term], budget: Budget) -> Repair | None:
     if not all(map(is_scalar, [claim, *given])):
         return None
-    for changed, added in _candidates(claim, given, deadline):
-        seconds = deadline - time.monotonic()
-        if seconds <= 0:
+    for changed, added in _candidates(claim, given, budget):
+        if budget.is_spent:
             break
-        if decide(changed, [*given, *added], seconds / 2):
+        if decide(changed, [*given, *added], budget.share(0.5)):
             return Repair(str(changed), tuple(map(str, added)))
     return None
 
 
-def _candidates(claim: Term, given: Sequence[Term], deadline: float) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+def _candidates(claim: Term, given: Sequence[Term], budget: Budget) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     for relation in _NEIGHBOURS.get(type(claim), ()):
         yield relation(*claim.args), ()
     # To repair `x > 0` by assuming it would help nobody.
-    for added in () if _is_plain(claim) else _restrictions(claim, given, deadline):
+    for added in () if _is_plain(claim) else _restrictions(claim, given, budget):
         yield claim, added
     for relation in (n.Le, n.Ge) if isinstance(claim, n.Eq) else ():
         yield relation(*claim.args), ()
@@ -60,28 +59,28 @@ def _is_plain(condition: Term) -> bool:
     return all(isinstance(side, n.Var) or not side.free for side in condition.args)
 
 
-def _restrictions(claim: Term, given: Sequence[Term], deadline: float) -> Iterator[tuple[Term, ...]]:
+def _restrictions(claim: Term, given: Sequence[Term], budget: Budget) -> Iterator[tuple[Term, ...]]:
     """Small sets of conditions under which a quick search finds no fault. Each fault found rules out many sets."""
     conditions = _simple_conditions(claim, given)
     admitting: list[set[Term]] = []  # for each faulty point, the conditions that it meets
 
     def learn(point: Point) -> None:
-        admitting.append({condition for condition in conditions if judge(n.FALSE, [condition], point, deadline)})
+        admitting.append({condition for condition in conditions if judge(n.FALSE, [condition], point, budget)})
 
     for size in range(1, _MOST_ADDED + 1):
         for added in itertools.combinations(conditions, size):
-            if time.monotonic() > deadline:
+            if budget.is_spent:
                 return
             if any(met.issuperset(added) for met in admitting) or (size > 1 and not all(map(_is_plain, added))):
                 continue
             # A condition that leaves only its own edge, such as x <= 0 beside x >= 0, repairs nothing of use.
             inside = [_STRICT.get(type(condition), type(condition))(*condition.args) for condition in added]
-            if not PointSearch(n.FALSE, [*given, *inside]).run(deadline, 20):
+            if not PointSearch(n.FALSE, [*given, *inside]).run(budget, 20):
                 if size == 1:
                     conditions = [condition for condition in conditions if condition is not added[0]]
                 continue
             search = PointSearch(claim, [*given, *added])
-            if search.run(deadline, _LOOKS):
+            if search.run(budget, _LOOKS):
                 learn(search.point)
             else:
                 yield added

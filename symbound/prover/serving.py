@@ -7,12 +7,14 @@ import os
 import pickle
 import pkgutil
 import queue
+import signal
 import sys
 import threading
 import time
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from symbound import budget
 from symbound.errors import InputError, describe_fault
 
 _RECURSION_LIMIT = 10_000
@@ -27,13 +29,18 @@ def send(partial: object) -> None:
     _reply("partial", partial)
 
 
-def renew(seconds: float) -> None:
-    """Move the hard time limit to `seconds` from now."""
+def renew(seconds: float, processor_seconds: float = 0) -> None:
+    """Move the hard time limits to so many seconds from now. Each ends the process even inside a library."""
     if _replies:
         seconds = min(max(seconds, 1e-3), _LONGEST_WAIT)
         _reply("deadline", time.monotonic() + seconds)
-        # This watchdog is a C thread, so it ends the process even while a library holds the interpreter's lock.
         faulthandler.dump_traceback_later(seconds, file=_nowhere, exit=True)
+        _limit_processor(processor_seconds)
+
+
+def _limit_processor(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):  # Windows has none
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _reply(kind: str, content: object) -> None:
@@ -71,6 +78,7 @@ def serve() -> None:
     os.dup2(2 if sys.stderr else _nowhere, 1)
     sys.stdout = sys.stderr or sys.stdout  # which can spell any letter
     _leave_no_core_file()
+    budget.backstops.append(renew)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
@@ -90,6 +98,7 @@ def _answer(folder: str, path: list[str], seconds: float, call: bytes) -> None:
             value = function(*arguments)
         finally:
             faulthandler.cancel_dump_traceback_later()
+            _limit_processor(0)
             sys.stdout.flush()
         _reply("returned", value)
     except InputError as error:

@@ -23,6 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from symbound.budget import TIMED_OUT
 from symbound.errors import InputError
 from symbound.verdict import Verdict
 
@@ -98,8 +99,9 @@ class _Worker:
             self.process.wait(_PATIENCE)
         status = self.process.returncode
         self.close()
+        late |= os.name == "posix" and status == -signal.SIGPROF
         if self.stopped_because or late:
-            return Outcome(None, tuple(partial), seconds, self.stopped_because or "the time limit was reached", late)
+            return Outcome(None, tuple(partial), seconds, self.stopped_because or TIMED_OUT, late)
         if os.name == "posix" and status == -signal.SIGKILL:
             return Outcome(
                 None, tuple(partial), seconds, "the worker was killed, as when the system runs out of memory"

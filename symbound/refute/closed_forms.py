@@ -197,6 +197,8 @@ def _form(number: Number) -> Form:
 class ExactEvaluator(Evaluator):
     """Slower than `Evaluator`, but it sees that an irrational-looking value is rational, or that two are equal."""
 
+    cost = 80
+
     def compute(self, term: Term, values: Values) -> Any:
         if isinstance(term, n.Relation):
             difference = self.calculate(n.Sub, self.value(term.left, values), self.value(term.right, values))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from symbound.budget import Budget
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.terms import Term
@@ -53,17 +54,17 @@ class Need:
         return f"it needs {self.condition}"
 
 
-def outside_sample(claim: Term, given: Sequence[Term], deadline: float) -> Counterexample | None:
+def outside_sample(claim: Term, given: Sequence[Term], budget: Budget) -> Counterexample | None:
     """Values at which the claim reads an entry that its sample does not have."""
     from symbound.refute.worlds import find_world
 
     for need in Need(defined(claim)).parts():
-        if need.is_entry and (found := find_world(need.condition, [*given, *need.guards], deadline, attempts=40)):
+        if need.is_entry and (found := find_world(need.condition, [*given, *need.guards], budget, attempts=40)):
             return Counterexample(Verdict.UNDEFINED, found.values, str(need))
     return None
 
 
-def undefined_hypothesis(given: Sequence[Term], deadline: float) -> str:
+def undefined_hypothesis(given: Sequence[Term], budget: Budget) -> str:
     """Says where a hypothesis has no value whatever its free variables are, short of emptying a range. Or nothing.
 
     Taken at its word, such a hypothesis would be false everywhere, and anything would follow from it.
@@ -74,13 +75,13 @@ def undefined_hypothesis(given: Sequence[Term], deadline: float) -> str:
             for part in (*said.guards, said.condition):
                 before = said.guards[: said.guards.index(part)] if part in said.guards else said.guards
                 for need in Need(defined(part), said.bound, before).parts():
-                    if (found := _unavoidable(need, plain, deadline)) is not None:
+                    if (found := _unavoidable(need, plain, budget)) is not None:
                         at = f" at {found}" if found else ""
                         return f"the hypothesis `{hypothesis}` is undefined{at}: {need}"
     return ""
 
 
-def _unavoidable(need: Need, plain: Sequence[Term], deadline: float) -> str | None:
+def _unavoidable(need: Need, plain: Sequence[Term], budget: Budget) -> str | None:
     """Values of the bound variables at which the need fails, unless some values of the others escape that."""
     condition = unfold_all(need.condition)
     bound = [x for x in need.bound if is_number(x.sort)]
@@ -101,14 +102,14 @@ def _unavoidable(need: Need, plain: Sequence[Term], deadline: float) -> str | No
     place = None
     for _ in range(_ESCAPES):
         escape = PointSearch(n.FALSE, [*plain, *guards, *avoided, *[condition] * bool(avoided)])
-        if not escape.run(deadline, _LOOKS):
-            return place
+        if not escape.run(budget, _LOOKS):
+            return None if budget.is_spent else place
         if avoided and varies:  # a sequence can escape at each place in its own way
             return None
         fixed = {x: value for x, value in escape.point.items() if x not in bound}
         others = [n.Eq(x, value) for x, value in fixed.items()] if avoided else plain
         failure = PointSearch(condition, [*others, *guards])
-        if not failure.run(deadline, _LOOKS):
+        if not failure.run(budget, _LOOKS):
             return None
         shown = [x for x in variables(condition) if x in bound or x in need.condition.free]
         place = place or ", ".join(f"{x} = {failure.point[x]}" for x in shown if x in bound or not need.is_entry)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
-import time
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from flint import ctx
 
+from symbound.budget import Budget, spend
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.terms import Term
@@ -41,10 +40,13 @@ class Evaluator:
     It knows scalar terms. A subclass adds other kinds by overriding `compute`.
     """
 
-    def __init__(self, deadline: float = math.inf) -> None:
-        self.deadline = deadline
+    cost = 3  # of one operation, in ticks
+
+    def __init__(self, budget: Budget | None = None) -> None:
+        self.budget = budget or Budget()
 
     def value(self, term: Term, values: Values) -> Any:
+        spend(self.cost)
         try:
             return self.compute(term, values)
         except Undefined as undefined:
@@ -87,13 +89,16 @@ class Evaluator:
             case n.Derivative():
                 from symbound.refute.slopes import SlopeEvaluator  # it builds on this class
 
-                return SlopeEvaluator(self.deadline).value(term, values)
+                return SlopeEvaluator(self.budget).value(term, values)
             case n.Named() | n.App() if unfold(term) is not term:
                 return self.value(written_out(term), values)
         raise Uncertain
 
     def calculate(self, kind: type[Term], *numbers: Number) -> Number:
-        return OPERATIONS[kind](*numbers)
+        result = OPERATIONS[kind](*numbers)
+        if arithmetic.is_exact(result) and (bits := result.height_bits()) > 512:
+            spend(bits >> 7)
+        return result
 
     def places(self, fold: n.Fold, values: Values) -> Iterator[Values]:
         """The values of the variables at each index of a sum or product."""
@@ -106,7 +111,7 @@ class Evaluator:
     def span(self, fold: n.Fold, values: Values, low: int, high: int) -> Iterator[Values]:
         for index in range(low, high + 1):
             # A pole near the start of a range is found even if the range is too long to finish.
-            if time.monotonic() > self.deadline or (high - low > LONGEST_FOLD and index - low > 100):
+            if self.budget.is_spent or (high - low > LONGEST_FOLD and index - low > 100):
                 raise Uncertain
             yield {**values, fold.var: rational(index)}
 
@@ -114,8 +119,8 @@ class Evaluator:
 class RememberingEvaluator(Evaluator):
     """For scalar terms. It keeps partial sums, so that a long sum costs its length once, however often it is cut."""
 
-    def __init__(self, deadline: float = math.inf) -> None:
-        super().__init__(deadline)
+    def __init__(self, budget: Budget | None = None) -> None:
+        super().__init__(budget)
         self._partial: dict[tuple[Any, ...], list[Number]] = {}
 
     def compute(self, term: Term, values: Values) -> Any:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import heapq
 import itertools
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
 from flint import fmpq
 
+from symbound.budget import Budget, spend
 from symbound.refute.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.descent import Descent
@@ -32,12 +32,9 @@ Confirmed = tuple[Counterexample, Point]
 _BITS = (256,)
 _HANDY = 24  # characters in the longest value of a witness
 _ROUNDS = 12
+_LOOK = 70  # ticks for placing one point
 _LONG_SUMS = {0: (100, 300, 1000, 3000, 10_000), 3: (20_000, 40_000, 100_000)}  # lengths to try after a round
-_GRACE = 0.3  # seconds past the deadline for confirming and shrinking a point that was found in time
-
-
-def find_point(claim: Term, given: Sequence[Term], deadline: float) -> Counterexample | None:
-    return PointSearch(claim, given).run(deadline)
+_GRACE = 0.3  # effort beyond the budget for confirming and shrinking a point that was found in time
 
 
 def _length(found: Counterexample | None) -> float:
@@ -63,33 +60,34 @@ class PointSearch:
         possible = all(map(is_scalar, [self.claim, *self.given])) and all(is_number(v.sort) for v in self.variables)
         self._looks = self._search() if possible else iter(())
 
-    def run(self, deadline: float, looks: int | None = None) -> Counterexample | None:
-        """Go on until something is found, the deadline passes, or that many more points have been looked at."""
-        self._probe.deadline = deadline
-        self._advance(deadline, looks, lambda: self.found is not None)
+    def run(self, budget: Budget, looks: int | None = None) -> Counterexample | None:
+        """Go on until something is found, the budget is spent, or that many more points have been looked at."""
+        self._probe.budget = budget
+        self._advance(budget, looks, lambda: self.found is not None)
         if self.found:  # an unwieldy witness is worth a short look for a better one
-            self._advance(deadline, 1000, lambda: _length(self.found) <= _HANDY)
+            self._advance(budget, 1000, lambda: _length(self.found) <= _HANDY)
         return self.found
 
-    def _advance(self, deadline: float, looks: int | None, satisfied: Callable[[], bool]) -> None:
+    def _advance(self, budget: Budget, looks: int | None, satisfied: Callable[[], bool]) -> None:
         for _ in itertools.count() if looks is None else range(looks):
-            if satisfied() or self.is_over or time.monotonic() > deadline:
+            if satisfied() or self.is_over or budget.is_spent:
                 break
+            spend(_LOOK)
             self.is_over = bool(certify(lambda: next(self._looks, True), _BITS))
 
-    def meets_hypotheses(self, deadline: float) -> bool:
+    def meets_hypotheses(self, budget: Budget) -> bool:
         """Whether a point is known that certainly meets the hypotheses."""
         if not self.given:
             return True
         points = (certify(partial(self._exact, *example), _BITS) for example in self._examples)
-        return any(point is not None and judge(n.FALSE, self.given, point, deadline) for point in points)
+        return any(point is not None and judge(n.FALSE, self.given, point, budget) for point in points)
 
     # Where to look
 
     def _search(self) -> Looks:
         if not self.variables:
             self._examples.append(([], []))
-            self.found = judge(self.claim, self.given, {}, self._probe.deadline + _GRACE)
+            self.found = judge(self.claim, self.given, {}, self._probe.budget.plus(_GRACE))
             return
         slots = plan(self.claim, self.given)
         usual = self._usual(slots, [slot.usual_places() for slot in slots])
@@ -179,7 +177,7 @@ class PointSearch:
     def _ask_solver(self) -> Looks:
         from symbound.refute.solver_points import propose
 
-        proposal = propose(self.claim, self.given, min(0.5, (self._probe.deadline - time.monotonic()) / 2))
+        proposal = propose(self.claim, self.given)
         if proposal:
             free = [Slot(v, self.given if v is self.variables[-1] else [], None, []) for v in self.variables]
             for slots in (plan(self.claim, self.given), free):
@@ -223,7 +221,7 @@ class PointSearch:
             return None
         if (point := self._exact(slots, places)) is None:
             return None
-        found = judge(self.claim, self.given, point, self._probe.deadline + _GRACE)
+        found = judge(self.claim, self.given, point, self._probe.budget.plus(_GRACE))
         return (found, point) if found else None
 
     def _exact(self, slots: list[Slot], places: list[Place]) -> dict[n.Var, Term] | None:
@@ -237,11 +235,11 @@ class PointSearch:
 
     def _shrink(self, slots: list[Slot], places: list[Place], found: Counterexample, point: Point) -> Confirmed:
         """Swap each value for the simplest that keeps the verdict. Those placed after it move along with it."""
-        stop = min(self._probe.deadline + _GRACE, time.monotonic() + 3)
+        effort = self._probe.budget.plus(_GRACE).share(at_most=3)
         for i, slot in [*enumerate(slots)] * 2:
             values = self._probe.put_all(slots, places)
             for value in simpler(values[slot.variable]) if values and slot.fixed is None else ():
-                if time.monotonic() > stop:
+                if effort.is_spent:
                     return found, point
                 moved = [*places[:i], Place(value), *places[i + 1 :]]
                 there = self._admitted(slots, moved) if slot.variable.sort != INT or value.q == 1 else None

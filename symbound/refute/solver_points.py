@@ -9,6 +9,7 @@ from typing import Any
 import z3
 from flint import fmpq
 
+from symbound.budget import solve, solver_context
 from symbound.refute.arithmetic import Number
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -27,17 +28,10 @@ Z3_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
 }  # fmt: skip
 
 
-def limited_solver(context: Any, effort: int, seconds: float) -> Any:
-    """Z3 does not count all of its work, hence the time limit; and it would swallow Ctrl-C."""
-    solver = z3.Solver(ctx=context)
-    solver.set(rlimit=effort, timeout=max(1, int(1000 * min(seconds, 60))), ctrl_c=False)
-    return solver
-
-
-def propose(claim: Term, given: Sequence[Term], seconds: float) -> dict[n.Var, Number] | None:
+def propose(claim: Term, given: Sequence[Term]) -> dict[n.Var, Number] | None:
     """Values at which the hypotheses may hold and the claim may fail."""
-    context = z3.Context()  # a context serves one thread
-    solver = limited_solver(context, _EFFORT, seconds)
+    context = solver_context()
+    solver = z3.Solver(ctx=context)
     known: dict[Term, Any] = {}
 
     def translate(term: Term) -> Any:
@@ -68,10 +62,7 @@ def propose(claim: Term, given: Sequence[Term], seconds: float) -> dict[n.Var, N
     solver.add(
         *[translate(defined(condition) & condition) for condition in given], translate(~(defined(claim) & claim))
     )
-    try:
-        if solver.check() != z3.sat:
-            return None
-    except z3.Z3Exception:  # out of memory, or interrupted
+    if solve(solver, _EFFORT) != "sat":
         return None
     found = {variable: solver.model().eval(translate(variable), True) for variable in variables(claim, *given)}
     near = {variable: value.approx(30) if z3.is_algebraic_value(value) else value for variable, value in found.items()}

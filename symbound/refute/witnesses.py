@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from symbound.budget import Budget
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_short, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.counterexample import Counterexample
@@ -20,9 +21,9 @@ from symbound.verdict import Verdict
 Point = Mapping[n.Var, Term]  # each value is a term with no variables
 
 
-def judge(claim: Term, given: Sequence[Term], point: Point, deadline: float) -> Counterexample | None:
+def judge(claim: Term, given: Sequence[Term], point: Point, budget: Budget) -> Counterexample | None:
     """The counterexample that the point is, if that is certain."""
-    for evaluator in (RememberingEvaluator(deadline), ExactEvaluator(deadline)):
+    for evaluator in (RememberingEvaluator(budget), ExactEvaluator(budget)):
         with suppress(Uncertain):
             return certify(lambda: _judge(evaluator, claim, given, point), (256, 1024))  # noqa: B023
     return None

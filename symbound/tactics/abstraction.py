@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from symbound.budget import Budget
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.tactics.shapes import atoms
@@ -12,8 +13,8 @@ from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
 
-# Proves a goal about numbers from facts, by a deadline. It knows about exp, log and powers.
-Finisher = Callable[[Term, Sequence[Theorem], float], Theorem | None]
+# Proves a goal about numbers from facts, within a budget. It knows about exp, log and powers.
+Finisher = Callable[[Term, Sequence[Theorem], Budget], Theorem | None]
 
 
 def is_foreign(term: Term) -> bool:
@@ -23,7 +24,7 @@ def is_foreign(term: Term) -> bool:
     return isinstance(term, n.Binder) or not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args)
 
 
-def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], deadline: float) -> Theorem | None:
+def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
     names: dict[Term, n.Var] = {}
 
     def abstract(term: Term) -> Term:
@@ -35,7 +36,7 @@ def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], d
         return names.setdefault(term, n.Var(f"%atom{len(names)}", term.sort))
 
     assumed = {abstract(fact.conclusion): fact for fact in facts}
-    theorem = finisher(abstract(goal), [logic.assume(formula) for formula in assumed], deadline)
+    theorem = finisher(abstract(goal), [logic.assume(formula) for formula in assumed], budget)
     if theorem is None:
         return None
     needed = [formula for formula in assumed if formula in theorem.hypotheses]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 
+from symbound.budget import once
 from symbound.kernel import Theorem, logic
 from symbound.kernel.reals import fold_recursion
 from symbound.kernel.supremum import sup_is_least
@@ -57,7 +57,7 @@ def _by_peeling(each: Term, claim: Term, *folds: Term) -> Theorem:
 
 
 def _described(words: str) -> Callable[[Callable[[], Theorem]], Callable[[], Theorem]]:
-    return lambda prove: cache(lambda: logic.label(prove(), words))
+    return lambda prove: once(lambda: logic.label(prove(), words))
 
 
 @_described("a sum of non-negative terms is non-negative")

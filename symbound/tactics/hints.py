@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType
 
+from symbound.budget import once
 from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
 from symbound.terms import Term
@@ -70,7 +71,7 @@ class Lemma(Usable):
 
     @cached_property
     def _proved(self) -> Theorem:
-        return logic.label(self.prove(), self.words)
+        return logic.label(once(self.prove)(), self.words)
 
     def theorem(self) -> Theorem:
         return self._proved

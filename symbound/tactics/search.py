@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from symbound.budget import Budget, spend
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal, same
@@ -27,14 +27,15 @@ from symbound.terms.substitution import body_at, fresh, unfold
 
 Hints = Sequence[Schema]
 
-# Round by round, the finisher's seconds and Z3's resource limit for each subgoal: no hopeless one takes all the time.
+# Round by round, the finisher's effort and Z3's resource limit for each subgoal: no hopeless one takes it all.
 Rounds = Sequence[tuple[float, int]]
 QUICK, PATIENT = ((0.4, 20_000),), ((2.5, 200_000), (float("inf"), 2_000_000))
 _MAX_DEPTH, _MAX_REPEATS = 40, 4  # a goal comes up again within its own proof after each split into cases
+_SUBGOAL = 1500  # ticks
 _TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative)
 
 
-class _OutOfTimeError(Exception):
+class _OutOfEffortError(Exception):
     pass
 
 
@@ -47,28 +48,30 @@ class Search:
         self._failed: set[tuple[object, ...]] = set()
         self._tried: set[tuple[object, ...]] = set()
         self._open: list[Term] = []
-        self._deadline = self._allowance = 0.0
+        self._budget, self._allowance = Budget(), 0.0
         self._effort = 0
-        self.ran_out = False
         self.in_use: list[Schema] = []
         self.unmet: list[Term] = []  # premises of hints, and side conditions, that could not be shown
         self.uses: list[Use] = []
         self.stuck: Term | None = None  # the first innermost goal that could not be shown
 
     def prove(
-        self, context: Context, goal: Term, by: By = None, seconds: float = 600.0, rounds: Rounds = QUICK + PATIENT
+        self,
+        context: Context,
+        goal: Term,
+        by: By = None,
+        budget: Budget | None = None,
+        rounds: Rounds = QUICK + PATIENT,
     ) -> Theorem | None:
         hints = [schema for hint in as_hints(by) for schema in schemas_of(hint)]
         is_general = isinstance(unfold(goal), n.ForAll)
         whole = [schema for hint in as_hints(by) if is_general for schema in schemas_of(hint, whole=True)]
-        context, self._deadline = context.mentioning(goal), time.monotonic() + seconds
-        self.ran_out, self.uses = True, []
-        with suppress(_OutOfTimeError):
+        context, self._budget, self.uses = context.mentioning(goal), budget or Budget(600), []
+        with suppress(_OutOfEffortError):
             for self._allowance, self._effort in rounds:
                 self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
                 if theorem := as_stated(self, context, goal, whole) or self.solve(context, goal, hints):
                     return theorem
-            self.ran_out = time.monotonic() > self._deadline
         return None
 
     def solve(self, context: Context, goal: Term, hints: Hints = ()) -> Theorem | None:
@@ -81,8 +84,9 @@ class Search:
         attempt = (context, key, *hints)
         if attempt in self._failed or len(self._open) > _MAX_DEPTH or self._open.count(key) > _MAX_REPEATS:
             return None
-        if time.monotonic() > self._deadline:
-            raise _OutOfTimeError
+        if self._budget.is_spent:
+            raise _OutOfEffortError
+        spend(_SUBGOAL)
         self._open.append(key)
         theorem = self._by_form(context, unfold(goal), hints)
         self._open.pop()
@@ -145,9 +149,7 @@ class Search:
         return self._atomic(context, goal, hints)
 
     def with_hints(self, context: Context, goal: Term, hints: Hints) -> list[tuple[Schema, Theorem]]:
-        before = time.monotonic()
         routine = [schema for hint in as_hints(self._routine(goal)) for schema in schemas_of(hint)]
-        self._deadline += time.monotonic() - before  # a lemma's first use proves it, which is not this step's work
         return [*hinted(self, context, goal, hints), *hinted(self, context, goal, routine)]
 
     def plainly(self, context: Context, goal: Term) -> Theorem | None:
@@ -245,12 +247,12 @@ class Search:
         return theorem
 
     def _by_finisher(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-        is_whole_step = self.depth <= 1 and not has_binder(goal)  # there is nothing else to spend the time on
-        seconds = self._allowance * (8 if is_whole_step else 1)
-        attempt = (normal(goal), seconds, *[fact.conclusion for fact in facts])
+        is_whole_step = self.depth <= 1 and not has_binder(goal)  # there is nothing else to spend effort on
+        effort = self._allowance * (8 if is_whole_step else 1)
+        attempt = (normal(goal), effort, *[fact.conclusion for fact in facts])
         if self._finisher is None or attempt in self._tried:
             return None
-        theorem = by_numbers_alone(self._finisher, goal, facts, min(self._deadline, time.monotonic() + seconds))
+        theorem = by_numbers_alone(self._finisher, goal, facts, self._budget.share(at_most=effort))
         if theorem is None:
             self._tried.add(attempt)
         return theorem

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from symbound import Eq, InputError, catalogue, check, exp, integer, log, reals, sqrt, verify
+from symbound.budget import Budget, Limits
 from symbound.derive.derivation import limited
 from symbound.prover.decide import decide
 
@@ -43,8 +44,8 @@ def test_every_theorem_replays_from_its_recorded_proof(tmp_path):
 def test_the_derived_answers_are_the_lectures():
     optimum, inversion = catalogue.get("chernoff-optimum"), catalogue.get("confidence-inversion")
     assert inversion.formula is (b - a) * sqrt(log(1 / delta) / (2 * m))
-    assert decide(Eq(optimum.formula, exp(-2 * epsilon**2 / (m * c**2))), optimum.given, 60)
-    assert decide(Eq(optimum.at, 4 * epsilon / (m * c**2)), optimum.given, 60)
+    assert decide(Eq(optimum.formula, exp(-2 * epsilon**2 / (m * c**2))), optimum.given, Budget(60))
+    assert decide(Eq(optimum.at, 4 * epsilon / (m * c**2)), optimum.given, Budget(60))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_a_broken_derivation_is_not_proved(tmp_path, file, right, wrong):
     catalogue.names()
     [broken] = catalogue.select([path])
     try:
-        with limited(6, lambda steps: None):
+        with limited(Limits(6), lambda steps: None):
             assert broken.check().verdict in ("refuted", "undefined", "unknown")
     except InputError as error:
         assert "no closed form" in str(error)

@@ -26,6 +26,7 @@ from symbound import (
     theorem,
     total,
 )
+from symbound.budget import Limits
 from symbound.derive.derivation import limited
 
 Z = Space("Z")
@@ -38,7 +39,7 @@ HARD = P[S](average - centre >= t) <= tail  # true, but not without a theorem
 
 
 def check(statement, given, *by, seconds=30):
-    with limited(seconds, lambda steps: None):
+    with limited(Limits(seconds), lambda steps: None):
         return theorem(statement, given, name="test")(lambda step: step.by(*by)).check()
 
 

@@ -79,7 +79,7 @@ def test_a_proof_that_never_ends_is_stopped(tmp_path):
         (["check", "mine.py"], "x = 1", "holds no theorem"),
         (["show", "telescop"], "", "`symbound show telescope`"),
         (["check", "mine.py"], GOOD + "x^2", "mine.py:10: `^` is not a power in Python: write `**`"),
-        (["check", "markov", "--timeout", "0"], "", "must be positive"),
+        (["check", "markov", "--timeout", "0"], "", "must be a positive"),
         (["check", "markov", "--given", "x > 0"], "", "are for notes"),
     ],
 )

@@ -192,7 +192,7 @@ def positive_on_box(g):
     term, box = g.smooth(x, 2) + Fraction(g.randint(-2, 4), 2), {x: ends[0]}
     if g.random() < 0.3:
         term, box = term * g.smooth(y, 1), {**box, y: ends[1]}
-    return enclosure.positive_on_box(term, box, pieces=40, seconds=60)
+    return enclosure.positive_on_box(term, box, pieces=40)
 
 
 def derivative_value(g):

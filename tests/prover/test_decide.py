@@ -1,10 +1,10 @@
 import math
-import time
 
 import pytest
 from claim_cases import VERDICTS, each, load, terms
 from random_claims import check
 
+from symbound.budget import Budget, spend
 from symbound.kernel.logic import assume, cite, conjoin, evident
 from symbound.prover.decide import accept, decide
 from symbound.prover.repair import find_repair
@@ -15,12 +15,12 @@ from symbound.terms.domain import defined
 
 
 def answer(*case, seconds=60):
-    return decide(*terms(*case), seconds)
+    return decide(*terms(*case), Budget(seconds))
 
 
 @each(load("traps"))
 def test_traps(case):
-    assert decide(*terms(**case), 60).verdict == VERDICTS[case["truth"]]
+    assert decide(*terms(**case), Budget(60)).verdict == VERDICTS[case["truth"]]
 
 
 @pytest.mark.parametrize(
@@ -33,10 +33,11 @@ def test_contradictory_hypotheses_are_an_error(given):
 
 
 def test_the_witness_search_interrupts_a_prover_that_would_never_stop(monkeypatch):
-    def endless(goal, facts, deadline, meanwhile):
-        while time.monotonic() < deadline:
+    def endless(goal, facts, budget, meanwhile):
+        while not budget.is_spent:
+            spend(1000)
             meanwhile()
-        pytest.fail("the prover ran to its deadline")
+        pytest.fail("the prover spent its whole budget")
 
     monkeypatch.setattr("symbound.prover.decide.prove_scalar", endless)
     assert answer("log(x) <= 0.3678794411*x", ["x > 0"]).witness == {"x": "2.7183"}
@@ -51,7 +52,7 @@ def test_an_expression_is_no_claim():
 
 
 def test_declared_ranges_count():
-    assert decide(notation.index("i", 3, 7) >= 3, [], 60).verdict == "proved"
+    assert decide(notation.index("i", 3, 7) >= 3, [], Budget(60)).verdict == "proved"
 
 
 def test_a_proof_names_its_facts():
@@ -66,8 +67,8 @@ def test_unknown_says_what_was_tried():
 
 def test_claims_about_expectations():
     z = notation.draw("z", n.FairSign())
-    assert decide(notation.E[z](z**2) >= 0, [], 60).verdict == "proved"
-    assert decide(notation.E[z](z**2) <= notation.E[z](z) ** 2, [], 60).verdict == "refuted"
+    assert decide(notation.E[z](z**2) >= 0, [], Budget(60)).verdict == "proved"
+    assert decide(notation.E[z](z**2) <= notation.E[z](z) ** 2, [], Budget(60)).verdict == "refuted"
 
 
 def test_only_the_right_theorem_is_accepted():
@@ -93,23 +94,23 @@ def test_only_the_right_theorem_is_accepted():
     ],
 )
 def test_repairs(claim, given, words):
-    assert str(find_repair(*terms(claim, given), time.monotonic() + 120)) == words
+    assert str(find_repair(*terms(claim, given), Budget(120))) == words
 
 
 def test_a_repair_never_pins_a_variable_or_empties_the_hypotheses():
-    assert find_repair(*terms("x*(x - 1)*(x - 2) == 0", ["0 <= x <= 2"]), time.monotonic() + 3) is None
+    assert find_repair(*terms("x*(x - 1)*(x - 2) == 0", ["0 <= x <= 2"]), Budget(3)) is None
 
 
-def test_a_witness_keeps_its_point_when_time_runs_out_while_it_shrinks(monkeypatch):
+def test_a_witness_keeps_its_point_when_the_effort_runs_out_while_it_shrinks(monkeypatch):
     shrink = PointSearch._shrink
 
     def shrink_too_late(search, *arguments):
-        search._probe.deadline = 0
+        search._probe.budget = Budget(0)
         return shrink(search, *arguments)
 
     monkeypatch.setattr(PointSearch, "_shrink", shrink_too_late)
     search = PointSearch(*terms("x <= 0", ["x == Sum(y**k, (k, 1, 3))", "y > 0"]))
-    found = search.run(time.monotonic() + 60)
+    found = search.run(Budget(60))
     assert {variable.name: str(value) for variable, value in search.point.items()} == found.values
 
 

@@ -1,10 +1,10 @@
 import logging
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from scalar_cases import prove, read
 
+from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.prover.scalar import prove_scalar
 from symbound.prover.scalar.samples import Samples
@@ -101,7 +101,7 @@ def test_opaque_terms_are_unknowns_and_idle_facts_are_left_out():
     z, f = draw("z", law("D")), function("f", REAL, REAL)
     mean = E[z](n.Exp(f(z)))
     needed, idle = [mean > 0, mean <= n.Exp(c)], [f(k) ** 3 * y <= n.Log(f(k + 1)) for k in range(30)]
-    theorem = prove_scalar(n.Log(mean) <= c, [assume(fact) for fact in idle + needed], time.monotonic() + PATIENCE)
+    theorem = prove_scalar(n.Log(mean) <= c, [assume(fact) for fact in idle + needed], Budget(PATIENCE))
     assert theorem.hypotheses == set(needed)
 
 
@@ -122,8 +122,8 @@ def test_only_the_facts_used_are_named():
     }
 
 
-def test_nothing_is_proved_after_the_deadline():
-    assert prove_scalar(n.Cosh(x) <= n.Exp(x**2 / 2), [], time.monotonic() - 1) is None
+def test_nothing_is_proved_without_a_budget():
+    assert prove_scalar(n.Cosh(x) <= n.Exp(x**2 / 2), [], Budget(0)) is None
 
 
 def test_other_work_can_end_the_search():
@@ -131,7 +131,7 @@ def test_other_work_can_end_the_search():
         raise LookupError
 
     with pytest.raises(LookupError):
-        prove_scalar(n.Cosh(x) <= n.Exp(x**2 / 2), [], time.monotonic() + PATIENCE, interrupt)
+        prove_scalar(n.Cosh(x) <= n.Exp(x**2 / 2), [], Budget(PATIENCE), interrupt)
 
 
 def test_threads_can_search_at_once():

@@ -1,10 +1,10 @@
 """The search for worlds: false steps of the usual kinds are refuted, and true ones never are."""
 
-import math
 from fractions import Fraction
 
 import pytest
 
+from symbound.budget import Budget
 from symbound.errors import InputError
 from symbound.refute.worlds import find_world, meet
 from symbound.terms import nodes as n
@@ -101,31 +101,31 @@ PAIRS = [
 
 @pytest.mark.parametrize(("given", "true", "false"), [pytest.param(*pair[1:], id=pair[0]) for pair in PAIRS])
 def test_only_the_slip_is_refuted(given, true, false):
-    assert find_world(false, given, math.inf).verdict == Verdict.REFUTED
-    assert find_world(true, given, math.inf, attempts=6) is None
+    assert find_world(false, given, Budget()).verdict == Verdict.REFUTED
+    assert find_world(true, given, Budget(), attempts=6) is None
 
 
 def test_the_world_is_small_and_says_both_sides():
-    found = find_world(E[x](x**2) <= E[x](x) ** 2, [], math.inf)
+    found = find_world(E[x](x**2) <= E[x](x) ** 2, [], Budget())
     assert found.values["Q"].count("w.p. 1/2") == 2
     assert found.explanation.startswith("the left side is")
-    assert found == find_world(E[x](x**2) <= E[x](x) ** 2, [], math.inf)
+    assert found == find_world(E[x](x**2) <= E[x](x) ** 2, [], Budget())
 
 
 def test_a_part_without_a_value_is_named():
-    found = find_world(E[x](Log(x)) <= E[x](x), [], math.inf)
+    found = find_world(E[x](Log(x)) <= E[x](x), [], Budget())
     assert (found.verdict, found.explanation[:6]) == (Verdict.UNDEFINED, "log(x)")
-    assert "empty class" in find_world(sup[f](0 * f(z)) <= 1, [], math.inf, {F: []}).explanation
+    assert "empty class" in find_world(sup[f](0 * f(z)) <= 1, [], Budget(), {F: []}).explanation
 
 
 def test_a_hypothesis_without_a_value_is_not_met():
-    assert meet([Eq(E[x](abs(x)), 0), Eq(c, 1 / E[x](x))], math.inf, {Q: [0]}) is None
-    assert meet([E[x](1 / x) <= 1], math.inf, {Q: [0]}) is None
+    assert meet([Eq(E[x](abs(x)), 0), Eq(c, 1 / E[x](x))], Budget(), {Q: [0]}) is None
+    assert meet([E[x](1 / x) <= 1], Budget(), {Q: [0]}) is None
 
 
 def test_a_quantifier_that_cannot_be_decided_is_never_guessed():
     beyond_every_trial = forall[N](N**2 * E[x](1) <= 10**9)
-    assert find_world(n.FALSE, [beyond_every_trial], math.inf, attempts=5) is None
+    assert find_world(n.FALSE, [beyond_every_trial], Budget(), attempts=5) is None
 
 
 @pytest.mark.parametrize(
@@ -140,12 +140,12 @@ def test_a_quantifier_that_cannot_be_decided_is_never_guessed():
     ],
 )
 def test_hypotheses_are_met(given):
-    assert meet(given, math.inf)
+    assert meet(given, Budget())
 
 
 def test_a_written_world_is_kept():
     model = {Z: ["a", "b"], D: {"a": Fraction(1, 4), "b": 0.75}, m: 1, F: [{"a": 1}, [0, 1]]}
-    found = find_world(E[S](gap) <= 0, [], math.inf, model)
+    found = find_world(E[S](gap) <= 0, [], Budget(), model)
     assert found.values == {
         "Z": "{a, b}",
         "D": "{a w.p. 1/4, b w.p. 3/4}",
@@ -156,7 +156,7 @@ def test_a_written_world_is_kept():
 
 
 def test_a_written_world_may_be_large_and_use_formulas():
-    found = find_world(E[x](phi(x)) <= 0, [], math.inf, {Q: range(-1000, 1001), phi: fn[u](abs(u))})
+    found = find_world(E[x](phi(x)) <= 0, [], Budget(), {Q: range(-1000, 1001), phi: fn[u](abs(u))})
     assert found.explanation.startswith("the left side is 500.25")
 
 
@@ -175,8 +175,8 @@ def test_a_written_world_may_be_large_and_use_formulas():
 )
 def test_a_bad_model_is_refused(model, cause):
     with pytest.raises(InputError, match=cause):
-        meet([E[x](x) + E[z](c) <= m], math.inf, model)
+        meet([E[x](x) + E[z](c) <= m], Budget(), model)
 
 
-def test_nothing_is_searched_after_the_deadline():
-    assert find_world(E[x](x) <= 0, [], 0) is None
+def test_nothing_is_searched_without_a_budget():
+    assert find_world(E[x](x) <= 0, [], Budget(0)) is None

@@ -1,7 +1,5 @@
 """The search under binders: what it does with no hint, and what it must not."""
 
-import time
-
 import pytest
 
 from symbound import (
@@ -34,6 +32,7 @@ from symbound import (
     total,
     update,
 )  # fmt: skip
+from symbound.budget import Budget
 from symbound.prover.decide import accept
 from symbound.prover.general import prove_general
 from symbound.tactics.hints import Lemma
@@ -53,7 +52,7 @@ BOUNDED = [
 
 
 def is_proved(claim, given):
-    theorem = prove_general(claim, given, time.monotonic() + 120)
+    theorem = prove_general(claim, given, Budget(120))
     return theorem is not None and accept(theorem, claim, given).verdict.holds
 
 

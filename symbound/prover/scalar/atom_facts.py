@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 
+from symbound.budget import once
 from symbound.kernel import Theorem, logic, reals
 from symbound.kernel.enclosure import NoEnclosure, enclose, positive_on_box
 from symbound.kernel.normal import normal, polynomial
@@ -32,7 +33,7 @@ def atom_facts(atoms: Sequence[Term], stage: int) -> list[Theorem]:
 
 @lru_cache(maxsize=1 << 12)
 def _alone(atom: Term, stage: int) -> tuple[Theorem, ...]:
-    facts = list(_constant_bounds(atom))
+    facts = list(_constant_bounds(atom) if isinstance(atom, n.Exp | n.Log | n.Pi) and not atom.free else ())
     match atom:
         case n.Exp(a):
             facts += [lemmas.exp_positive(a), lemmas.exp_increasing(a, 0), *_root(atom)]
@@ -76,16 +77,19 @@ def _root(atom: n.Exp) -> Iterator[Theorem]:
             yield lemmas.exp_of_multiple(x, share.numerator, 0)
 
 
-def _constant_bounds(atom: Term) -> Iterator[Theorem]:
+@once
+def _constant_bounds(atom: Term) -> list[Theorem]:
     """Rational numbers just below and above a constant such as log(2)."""
-    if atom.free or not isinstance(atom, n.Exp | n.Log | n.Pi) or number(atom) is not None:
-        return
+    if number(atom) is not None:
+        return []
     try:
         value = float(enclose(atom, {}))
     except NoEnclosure:
-        return
+        return []
+    bounds = []
     if 1e-30 < abs(value) < 1e30:
         low, high = (n.Num(Fraction(f"{value + side * abs(value) / 1e5:.7g}")) for side in (-1, 1))
         for formula in (low < atom, high > atom):
             if gap := positive_on_box(atom - low if formula.args[0] is low else high - atom, {}):
-                yield logic.restate(gap, formula)
+                bounds.append(logic.restate(gap, formula))
+    return bounds

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+from symbound.budget import Budget, spend
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.prover.scalar import shapes
@@ -18,6 +18,7 @@ from symbound.terms import nodes as n
 from symbound.terms.sorts import REAL, Sort
 from symbound.terms.substitution import fresh, unfold
 
+_PIECE = 180  # ticks
 _Args = ParamSpec("_Args")
 _Result = TypeVar("_Result")
 
@@ -26,8 +27,8 @@ class Failed(Exception):
     """This way to a proof leads nowhere."""
 
 
-class OutOfTime(Exception):
-    """The deadline has passed."""
+class OutOfEffort(Exception):
+    """The budget is spent."""
 
 
 def need(found: _Result | None) -> _Result:
@@ -45,7 +46,7 @@ def remembered(
     def lookup(context: Context, /, *args: _Args.args, **options: _Args.kwargs) -> _Result:
         key = (function, args, *options.items())
         if key not in context.memory:
-            context.seconds_left()
+            context.work()
             context.memory[key] = function(context, *args, **options)
         return cast(_Result, context.memory[key])
 
@@ -53,35 +54,35 @@ def remembered(
 
 
 class Context:
-    def __init__(self, facts: Iterable[Theorem], deadline: float, parent: Context | None = None) -> None:
+    def __init__(self, facts: Iterable[Theorem], budget: Budget, parent: Context | None = None) -> None:
         """Whatever was proved in `parent` must hold here too."""
         split = [piece for fact in facts for piece in parts(_unfolded(fact))]
         distinct = {normal(fact.conclusion): fact for fact in reversed(split)}
         distinct.pop(n.TRUE, None)
         self.facts = tuple(reversed(distinct.values()))
         self.by_normal_form = distinct
-        self.deadline, self.parent = deadline, parent
+        self.budget, self.parent = budget, parent
         self._others: dict[frozenset[Term], Context] = parent._others if parent else {}
         self.memory: dict[Hashable, Any] = {}
 
-    def seconds_left(self) -> float:
-        left = self.deadline - time.monotonic()
-        if left <= 0:
-            raise OutOfTime
-        return left
+    def work(self) -> None:
+        """Count one piece of reasoning, unless the budget is spent."""
+        if self.budget.is_spent:
+            raise OutOfEffort
+        spend(_PIECE)
 
     @remembered
     def assuming(self, formula: Term) -> Context:
         return self.knowing(logic.assume(formula))
 
     def knowing(self, *facts: Theorem) -> Context:
-        return Context((*self.facts, *facts), self.deadline, self)
+        return Context((*self.facts, *facts), self.budget, self)
 
     def afresh(self, *formulas: Term) -> Context:
         """A context of these assumptions alone. Every branch of the search that comes to the same ones shares it."""
         key = frozenset(formulas)
         if key not in self._others:
-            self._others[key] = Context(map(logic.assume, formulas), self.deadline)
+            self._others[key] = Context(map(logic.assume, formulas), self.budget)
             self._others[key]._others = self._others
         return self._others[key]
 

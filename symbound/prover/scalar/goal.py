@@ -20,7 +20,7 @@ from symbound.terms import nodes as n
 Prove = Callable[[Context, Term], Theorem]  # proves a subgoal, or raises Failed
 Step = Callable[[Prove], Theorem]  # one way to prove a goal from subgoals
 Rated = tuple[int, Step]  # a step, and the difficulty of its subgoals
-Way = tuple[int, Step]  # a step, and what it costs of the search's budget
+Way = tuple[int, Step]  # a step, and what it costs of the search's leeway
 
 
 @dataclass(frozen=True)

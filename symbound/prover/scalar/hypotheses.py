@@ -50,11 +50,11 @@ def _prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:
         others = [_substituted(fact, equation) for fact in context.facts if fact is not source]
         if sides(equation)[0].sort == INT and sides(equation)[1].sort != INT:
             others = [fact for fact in others if not occurs(sides(equation)[0], fact.conclusion)]
-        context = Context(others, context.deadline, context)
+        context = Context(others, context.budget, context)
         equations.append(equation)
     facts = [new for fact in context.facts for new in _sharpened(context, _simplified(context, fact))]
     if tuple(facts) != context.facts:
-        context = Context(facts, context.deadline, context)
+        context = Context(facts, context.budget, context)
     if next(_solutions(context), None):
         context, further = prepared(context)
         equations += further

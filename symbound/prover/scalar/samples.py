@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from symbound.budget import spend
 from symbound.kernel.normal import normal
 from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, parts, unknowns
 from symbound.terms import Term
@@ -84,6 +85,7 @@ class Samples:
 
     def __getitem__(self, term: Term) -> Column:
         if term not in self._values:
+            spend(10 + self.count)
             self._values[term] = self._evaluate(term)
         return self._values[term]
 

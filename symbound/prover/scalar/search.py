@@ -1,4 +1,4 @@
-"""The search: it tries the ways to prove a formula, with a budget for detours that grows until time is up."""
+"""The search: it tries the ways to prove a formula, with a leeway for detours that grows until the budget is spent."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from copy import copy
 from functools import partial
 from itertools import tee
 
+from symbound.budget import Budget
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.prover.scalar import comparisons, connectives
-from symbound.prover.scalar.context import Context, Failed, OutOfTime, remembered
+from symbound.prover.scalar.context import Context, Failed, OutOfEffort, remembered
 from symbound.prover.scalar.goal import Way
 from symbound.prover.scalar.shapes import comparison, is_opaque, parts, unknowns
 from symbound.prover.scalar.signs import shows
@@ -19,38 +20,38 @@ from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import SortError
 
-_BUDGETS = (0, 4, 6, 8, 11, 15, 20)
+_LEEWAYS = (0, 4, 6, 8, 11, 15, 20)
 # Hypotheses that contradict each other can mislead a move, and so can terms too large for the normal form to expand.
 _REFUSALS = (RuleError, SortError)
 _log = logging.getLogger(__name__)
 
 
 def prove_scalar(
-    goal: Term, facts: Sequence[Theorem], deadline: float, meanwhile: Callable[[], object] = lambda: None
+    goal: Term, facts: Sequence[Theorem], budget: Budget, meanwhile: Callable[[], object] = lambda: None
 ) -> Theorem | None:
-    """A theorem that concludes `goal` from `facts`, if one is found before `time.monotonic()` reaches the deadline.
+    """A theorem that concludes `goal` from `facts`, if one is found within the budget.
 
     Whatever is not built from numbers, such as an expectation, is taken as an unknown. `meanwhile` is called
-    before each step, so that other work can share the time; an exception from it ends the search.
+    before each step, so that other work can share the effort; an exception from it ends the search.
     """
-    whole = Context(facts, deadline)
+    whole = Context(facts, budget)
     try:
         if theorem := shows(whole, goal, False) or _by_congruence(whole, goal, QUICK):
             return theorem
         # Most facts are beside the point, and would only slow the search down or leave it without samples.
         relevant = dict.fromkeys((tuple(whole.about(goal)), tuple(whole.linked(goal))))
-        contexts = [whole if some == whole.facts else Context(some, deadline) for some in relevant]
+        contexts = [whole if some == whole.facts else Context(some, budget) for some in relevant]
         searches = [(_Search(meanwhile), context) for context in contexts if not _is_refuted(context, goal)]
-        for budget in _BUDGETS:
+        for leeway in _LEEWAYS:
             for search, context in searches:
                 search.cut_short = False
                 try:
-                    return search.prove(budget, context, goal)
+                    return search.prove(leeway, context, goal)
                 except Failed:
                     continue
             searches = [(search, context) for search, context in searches if search.cut_short]
         return _by_congruence(whole, goal, THOROUGH)
-    except (OutOfTime, RecursionError):
+    except (OutOfEffort, RecursionError):
         return None
     except _REFUSALS:
         _log.debug("the standard form of %s was refused", goal, exc_info=True)
@@ -74,40 +75,40 @@ def _is_refuted(context: Context, goal: Term) -> bool:
 class _Search:
     def __init__(self, meanwhile: Callable[[], object]) -> None:
         self._meanwhile = meanwhile
-        self.cut_short = False  # whether some way was left untried for want of budget
+        self.cut_short = False  # whether some way was left untried for want of leeway
         self._open: set[tuple[Context, Term]] = set()
 
-    def prove(self, budget: int, context: Context, formula: Term) -> Theorem:
+    def prove(self, leeway: int, context: Context, formula: Term) -> Theorem:
         key = (_Search, formula)
-        known = context.memory.get(key, -1)  # a theorem, or the largest budget that was not enough
+        known = context.memory.get(key, -1)  # a theorem, or the largest leeway that was not enough
         if isinstance(known, Theorem):
             return known
-        if budget <= known or (context, formula) in self._open:
-            self.cut_short |= known < _BUDGETS[-1]
+        if leeway <= known or (context, formula) in self._open:
+            self.cut_short |= known < _LEEWAYS[-1]
             raise Failed
         outer, self.cut_short = self.cut_short, False
         self._open.add((context, formula))
         try:
-            context.memory[key] = theorem = self._try_ways(budget, context, formula)
+            context.memory[key] = theorem = self._try_ways(leeway, context, formula)
         except Failed:
-            context.memory[key] = budget if self.cut_short else _BUDGETS[-1]
+            context.memory[key] = leeway if self.cut_short else _LEEWAYS[-1]
             raise
         finally:
             self._open.remove((context, formula))
             self.cut_short |= outer
         return theorem
 
-    def _try_ways(self, budget: int, context: Context, formula: Term) -> Theorem:
+    def _try_ways(self, leeway: int, context: Context, formula: Term) -> Theorem:
         if theorem := shows(context, formula, False):
             return theorem
         for cost, step in copy(_ways(context, formula)):
             self._meanwhile()
-            context.seconds_left()
-            if cost > budget:
+            context.work()
+            if cost > leeway:
                 self.cut_short = True
                 break
             try:
-                return logic.restate(step(partial(self.prove, budget - cost)), formula)
+                return logic.restate(step(partial(self.prove, leeway - cost)), formula)
             except Failed:
                 continue
             except _REFUSALS:

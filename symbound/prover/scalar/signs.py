@@ -11,6 +11,7 @@ from typing import cast
 
 from flint import arb
 
+from symbound.budget import once
 from symbound.kernel import Theorem, logic, reals
 from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal, polynomial
@@ -19,7 +20,6 @@ from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas import scalar_folds as folds
-from symbound.lemmas.scalar_steps import once
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples

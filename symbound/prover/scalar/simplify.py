@@ -64,7 +64,7 @@ def simplify(context: Context, term: Term) -> Theorem:
     """term == its standard form."""
     chain = _Chain(term)
     for _ in range(_MAX_STEPS):
-        context.seconds_left()
+        context.work()
         if not (_rewrite_atom(context, chain) or _rewrite_product(context, chain)):
             break
     return chain.theorem

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symbound import budget
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.solver import Method, Script, arithmetic, new_solver
@@ -16,7 +17,6 @@ from symbound.terms.sorts import INT
 
 _MAX_WEIGHT = 300
 QUICK, THOROUGH = 30_000, 400_000  # Z3's resource limits
-_RESOURCES_PER_SECOND = 100_000  # far below its real speed: the time limit only stops a run that has gone astray
 
 
 @remembered
@@ -46,30 +46,25 @@ def _is_daunting(goal: Term) -> bool:
 
 def check(context: Context, goal: Term, premises: Sequence[Theorem], method: Method, effort: int) -> Theorem | None:
     """The goal, from no more of the premises than Z3 used: they are what people are told that it rests on."""
-    seconds = min(context.seconds_left(), effort / _RESOURCES_PER_SECOND)
+    context.work()
     if not any(premise.uses or premise.citations for premise in premises):
-        return arithmetic(goal, premises, method, effort, seconds)
+        return arithmetic(goal, premises, method, effort)
     core = _core(context, normal(goal), tuple(normal(premise.conclusion) for premise in premises), method, effort)
     if core is None:
         return None
     needed = [premise for place, premise in enumerate(premises) if place in core]
-    return arithmetic(goal, needed, method, effort, seconds) or arithmetic(goal, premises, method, effort, seconds)
+    return arithmetic(goal, needed, method, effort) or arithmetic(goal, premises, method, effort)
 
 
 @remembered
 def _core(context: Context, goal: Term, premises: tuple[Term, ...], method: Method, effort: int) -> set[int] | None:
-    import z3
-
     script = Script(method)
     for place, premise in enumerate(premises):
         script.lines.append(f"(assert (! {script.text(premise)} :named p{place}))")
     script.lines.append(f"(assert (not {script.text(goal)}))")
-    solver = new_solver(method, effort, min(context.seconds_left(), effort / _RESOURCES_PER_SECOND))
+    solver = new_solver(method)
     solver.set("unsat_core", True)
     solver.from_string("(set-option :produce-unsat-cores true)\n" + "\n".join(script.lines))
-    try:
-        if solver.check() != z3.unsat:
-            return None
-    except z3.Z3Exception:
+    if budget.solve(solver, effort) != "unsat":
         return None
     return {int(name.decl().name()[1:]) for name in solver.unsat_core()}

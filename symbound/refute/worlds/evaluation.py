@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
-import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial, reduce
 from typing import Any
 
+from symbound.budget import Budget
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.refute.closed_forms import ExactEvaluator
@@ -47,8 +47,10 @@ class TooCostly(Exception):
 class WorldEvaluator(SlopeEvaluator):
     """Reads a term as written: a part without a value raises `Undefined`. Call it inside `arithmetic.certify`."""
 
-    def __init__(self, universe: Universe, deadline: float = math.inf, steps: float = math.inf) -> None:
-        super().__init__(deadline)
+    cost = 6
+
+    def __init__(self, universe: Universe, budget: Budget | None = None, steps: float = math.inf) -> None:
+        super().__init__(budget)
         self.universe, self.steps_left = universe, steps
         self._ticks, self._on_real_line = 0, False
         self._remembered: dict[tuple[int, ...], tuple[Value, ...]] = {}
@@ -79,7 +81,7 @@ class WorldEvaluator(SlopeEvaluator):
 
     def _spend(self, steps: float) -> None:
         self.steps_left -= steps
-        if self.steps_left < 0 or time.monotonic() > self.deadline:
+        if self.steps_left < 0 or self.budget.is_spent:
             raise TooCostly
 
     def operand(self, term: Term, values: Values) -> Value:
@@ -99,7 +101,7 @@ class WorldEvaluator(SlopeEvaluator):
         """Whether `domain.defined` certainly holds of the term."""
         if defined(term) is n.TRUE:
             return True
-        logic = LogicEvaluator(self.universe, self.deadline, self.steps_left)
+        logic = LogicEvaluator(self.universe, self.budget, self.steps_left)
         try:
             return bool(logic.value(defined(term), values))
         except Uncertain:

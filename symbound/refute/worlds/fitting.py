@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from symbound.budget import Budget
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, Number, Uncertain, Undefined, is_exact
 from symbound.refute.worlds.drawing import CONSTANTS, Drawer
@@ -39,8 +40,8 @@ class Wish(NamedTuple):
 class _Tracer(WorldEvaluator):
     """Notes which entries of tables an evaluation reads, and which events it asks about."""
 
-    def __init__(self, universe: Universe, deadline: float, steps: float) -> None:
-        super().__init__(universe, deadline, steps)
+    def __init__(self, universe: Universe, budget: Budget, steps: float) -> None:
+        super().__init__(universe, budget, steps)
         self.reads: dict[int, dict[Value, None]] = defaultdict(dict)
         self.events: list[tuple[Term, Values]] = []
 
@@ -77,7 +78,7 @@ class Fitter:
         if truth is None:
             with suppress(Uncertain, Undefined):
                 plain = self.evaluator
-                truth = ExactWorldEvaluator(plain.universe, plain.deadline, plain.steps_left).value(condition, values)
+                truth = ExactWorldEvaluator(plain.universe, plain.budget, plain.steps_left).value(condition, values)
         return bool(truth)
 
     def meet(self, given: Sequence[Term], values: Values, changes: int) -> Values | None:
@@ -176,7 +177,7 @@ class Fitter:
         return self.drawer.variable(place.sort) if place.sort == place.variable.sort else self.drawer.value(place.sort)
 
     def _trace(self, formula: Term, values: Values) -> _Tracer:
-        tracer = _Tracer(self.evaluator.universe, self.evaluator.deadline, self.evaluator.steps_left)
+        tracer = _Tracer(self.evaluator.universe, self.evaluator.budget, self.evaluator.steps_left)
         with suppress(Uncertain, Undefined):
             tracer.value(formula, values)
         self.evaluator.steps_left = tracer.steps_left

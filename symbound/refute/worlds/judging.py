@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from symbound.budget import Budget
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, show, show_apart
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, LogicEvaluator, TooCostly, WorldEvaluator
@@ -24,17 +25,17 @@ T = TypeVar("T")
 Definitions = Sequence[tuple[n.Var, Term]]  # variables that stand for a term in the others, so may be irrational
 
 
-def holds(formula: Term, world: World, deadline: float = math.inf) -> bool | None:
+def holds(formula: Term, world: World, budget: Budget | None = None) -> bool | None:
     """The formula's truth as the logic reads it, where every term has a value. None if that is not certain."""
     with suppress(Uncertain, TooCostly):
-        return bool(certify(lambda: LogicEvaluator(world.universe, deadline).value(formula, world.values), [128]))
+        return bool(certify(lambda: LogicEvaluator(world.universe, budget).value(formula, world.values), [128]))
     return None
 
 
-def _certainly(world: World, deadline: float, steps: float, compute: Callable[[WorldEvaluator], T]) -> T | None:
+def _certainly(world: World, budget: Budget, steps: float, compute: Callable[[WorldEvaluator], T]) -> T | None:
     for kind, bits in ((WorldEvaluator, 128), (ExactWorldEvaluator, 128), (WorldEvaluator, 1024)):
         with suppress(Uncertain):
-            return certify(lambda: compute(kind(world.universe, deadline, steps)), [bits])  # noqa: B023
+            return certify(lambda: compute(kind(world.universe, budget, steps)), [bits])  # noqa: B023
     return None
 
 
@@ -42,7 +43,7 @@ def judge(
     claim: Term,
     given: Sequence[Term],
     world: World,
-    deadline: float,
+    budget: Budget,
     definitions: Definitions = (),
     steps: float = math.inf,
 ) -> Counterexample | None:
@@ -61,12 +62,12 @@ def judge(
                 return None
             verdict, explanation = Verdict.REFUTED, _failure(evaluator, claim, values)
         except Undefined as undefined:
-            if holds(defined(claim), world, deadline):  # an argument that the function never uses
+            if holds(defined(claim), world, budget):  # an argument that the function never uses
                 return None
             verdict, explanation = Verdict.UNDEFINED, f"{undefined.part} {undefined}"
         return Counterexample(verdict, describe(world.with_values(named)), explanation)
 
-    return _certainly(world, deadline, steps, compute)
+    return _certainly(world, budget, steps, compute)
 
 
 def _failure(evaluator: WorldEvaluator, claim: Term, values: Values) -> str:

@@ -5,13 +5,13 @@ In a world every other variable has a value, so nothing is left opaque, and eith
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING, Any
 
 import z3
 
+from symbound.budget import solve, solver_context
 from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
-from symbound.refute.solver_points import Z3_OPERATIONS, limited_solver
+from symbound.refute.solver_points import Z3_OPERATIONS
 from symbound.refute.worlds.values import Closure, Table, Value, Values
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -26,7 +26,7 @@ _EFFORT = 50_000  # Z3's resource units
 
 def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> bool:
     """The truth of a formula that has a value. Raises `Uncertain` if it is of another kind, or too hard."""
-    context = z3.Context()  # a context serves one thread
+    context = solver_context()
 
     def constant(value: Value) -> Any:
         if isinstance(value, bool):
@@ -64,12 +64,11 @@ def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> 
     body, unknowns, is_exists = unfold(formula), {}, isinstance(formula, n.Exists)
     while isinstance(body, n.Quantifier) and type(body) is type(formula) and body.var.sort == REAL:
         unknowns[body.var], body = z3.FreshReal(ctx=context), unfold(body.body)
-    solver = limited_solver(context, _EFFORT, evaluator.deadline - time.monotonic())
+    solver = z3.Solver(ctx=context)
     try:
         solver.add(translate(body if is_exists else ~body, values, {**unknowns}))
-        answer = solver.check()
-    except (Undefined, z3.Z3Exception):  # in a branch that is not taken; out of resources
+    except Undefined:  # in a branch that is not taken
         raise Uncertain from None
-    if answer == z3.unknown:
+    if (answer := solve(solver, _EFFORT)) == "unknown":
         raise Uncertain
-    return bool(answer == z3.sat) == is_exists
+    return (answer == "sat") == is_exists

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 
+from symbound.budget import Budget, spend
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.evaluation import Evaluator
@@ -28,22 +28,24 @@ from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 
 ATTEMPTS = 400
-# For one attempt, and for every eighth one later on. Counting steps, not seconds, finds the same world on any machine.
+_DRAWING = 500  # ticks
+# For one attempt, and for every eighth one later on.
 _STEPS, _MORE_STEPS = 20_000, 200_000
 _MOVES, _CHANGES, _SIMPLIFICATIONS = 8, 40, 400
 
 
 def find_world(
-    claim: Term, given: Sequence[Term], deadline: float, model: Model | None = None, attempts: int = ATTEMPTS
+    claim: Term, given: Sequence[Term], budget: Budget, model: Model | None = None, attempts: int = ATTEMPTS
 ) -> Counterexample | None:
     """A finite world in which every hypothesis is certainly true, and the claim certainly false or undefined.
 
     What `model` fixes is kept, and the rest is searched for. The same question always gets the same world.
     """
-    search = _Search(claim, given, deadline, {} if model is None else model)
+    search = _Search(claim, given, budget, {} if model is None else model)
     for attempt in range(attempts if search.is_open else 1):
-        if time.monotonic() > deadline:
+        if budget.is_spent:
             break
+        spend(_DRAWING)
         with suppress(Uncertain, TooCostly):
             world = certify(partial(search.attempt, attempt), [64])
             if world and (found := search.judge(world)):
@@ -51,15 +53,15 @@ def find_world(
     return None
 
 
-def meet(given: Sequence[Term], deadline: float, model: Model | None = None) -> dict[str, str] | None:
+def meet(given: Sequence[Term], budget: Budget, model: Model | None = None) -> dict[str, str] | None:
     """A finite world that meets the hypotheses, as text. It shows that they do not contradict each other."""
-    found = find_world(n.FALSE, given, deadline, model)
+    found = find_world(n.FALSE, given, budget, model)
     return found.values if found else None
 
 
 class _Search:
-    def __init__(self, claim: Term, given: Sequence[Term], deadline: float, model: Model) -> None:
-        self.deadline, self.model = deadline, model
+    def __init__(self, claim: Term, given: Sequence[Term], budget: Budget, model: Model) -> None:
+        self.budget, self.model = budget, model
         self.written_spaces, self.dimension = written_spaces(model), written_dimension(model)
         conditions = [*declared_conditions([claim, *given]), *given]
         # The variables of 'for all' and the premises of an implication are better searched for than enumerated.
@@ -81,7 +83,7 @@ class _Search:
         self.is_open = bool(unwritten) or (self.dimension is None and any(part.sort == VECTOR for part in parts))
 
     def judge(self, world: World) -> Counterexample | None:
-        return judge(self.claim, self.given, world, self.deadline, self.definitions)
+        return judge(self.claim, self.given, world, self.budget, self.definitions)
 
     def attempt(self, number: int) -> World | None:
         """Draw a world, mend it until it meets the hypotheses, and nudge it towards breaking the claim."""
@@ -95,7 +97,7 @@ class _Search:
         if not self.is_open:
             return World(universe, written)
         steps = math.inf if self.model and number == 0 else _MORE_STEPS if is_long else _STEPS
-        fitter = Fitter(replace(drawer, universe=universe), WorldEvaluator(universe, self.deadline, steps), written)
+        fitter = Fitter(replace(drawer, universe=universe), WorldEvaluator(universe, self.budget, steps), written)
         best, lowest = None, math.inf
         values: Values = self._draw(fitter, written)
         for _ in range(_MOVES):
@@ -152,7 +154,7 @@ class _Search:
             for _ in range(_SIMPLIFICATIONS):
                 if (smaller := next(pending, None)) is None:
                     break
-                other = judge(self.claim, self.given, smaller, self.deadline, self.definitions, _STEPS)
+                other = judge(self.claim, self.given, smaller, self.budget, self.definitions, _STEPS)
                 if other and other.verdict == found.verdict:
                     found, pending = other, smaller_worlds(smaller, self.model)
         return found

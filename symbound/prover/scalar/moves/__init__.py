@@ -57,7 +57,7 @@ def in_turn(goal: Goal, thorough: Step) -> Iterator[Way]:
 
 
 def _pause(_: Prove) -> Theorem:
-    """Stands before steps that are not to be worked out until there is a budget for them."""
+    """Stands before steps that are not to be worked out until there is leeway for them."""
     raise Failed
 
 

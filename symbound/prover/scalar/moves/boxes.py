@@ -58,7 +58,7 @@ def _on_box(goal: Goal, term: Term, ends: dict[Term, tuple[Fraction, Fraction]],
     names = {x: n.Var(f"x{place}") for place, x in enumerate(ends)}
     general, box = replace(term, names), {names[x]: pair for x, pair in ends.items()}
     for bits in _PRECISIONS[: 1 if ends else None]:
-        if theorem := positive_on_box(general, box, pieces, bits, context.seconds_left() / 2):
+        if theorem := positive_on_box(general, box, pieces, bits, 1 + int(min(context.budget.left, 60) * 500)):
             theorem = logic.instantiate(theorem, {name: x for x, name in names.items()})
             theorem = apply(theorem, prove(context, theorem.conclusion.args[0])) if ends else theorem
             return hence(goal.formula, theorem)
