@@ -16,8 +16,8 @@ from pathlib import Path
 import sympy
 
 import symbound
-from symbound.prover.workers import Task, close_idle, run_all
-from symbound.read.formula import read_formula
+from symbound.run.workers import Task, close_idle, run_all
+from symbound.syntax.formula import read_formula
 from symbound.terms.sympy_bridge import to_sympy
 
 SECONDS = 3

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from symbound.cli.progress import Progress
-from symbound.prover.workers import Task, run_all
+from symbound.run.workers import Task, run_all
 
 SECONDS = 0.25
 

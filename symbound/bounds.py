@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import Any as _Any
 
 from symbound import catalogue as _catalogue
-from symbound.errors import InputError as _InputError
 from symbound.numeric.function import function_of as _function_of
+from symbound.support.errors import InputError as _InputError
 
 
 def __dir__() -> list[str]:

@@ -17,10 +17,10 @@ from types import ModuleType
 from typing import TypeVar
 
 from symbound.derive.derivation import Derivation
+from symbound.derive.loading import Loader, execute
 from symbound.derive.misprint import Erratum, Misprint
-from symbound.errors import FileError, InputError
-from symbound.loading import Loader, execute
-from symbound.scripts import Scripts
+from symbound.run.scripts import Scripts
+from symbound.support.errors import FileError, InputError
 
 __all__ = ["derivations", "get", "names"]
 
@@ -125,7 +125,7 @@ def _is_name(target: str) -> bool:
 
 def sources(target: str | os.PathLike[str]) -> Iterator[str | FileError]:
     """The files of a folder that state a theorem, found without running any; another target as it is."""
-    from symbound.folders import files_in
+    from symbound.support.folders import files_in
 
     if not is_folder(target):
         yield os.fspath(target)

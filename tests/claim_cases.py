@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from symbound.budget import Limits, metered
 from symbound.prover.decide import decide
 from symbound.prover.question import read_all
+from symbound.support.budget import Limits, metered
 
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
 

@@ -8,13 +8,13 @@ from random import Random
 from typing import NamedTuple
 from unittest import mock
 
-from symbound.budget import Budget, Limits
 from symbound.derive.derivation import limited
 from symbound.derive.steps import Steps, gaps
-from symbound.errors import InputError
 from symbound.prover.general import new_search
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
+from symbound.support.budget import Budget, Limits
+from symbound.support.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, is_scalar

@@ -9,13 +9,13 @@ from random import Random
 
 from mpmath_judge import Judge
 
-from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.prover.decide import decide
 from symbound.prover.question import read_all
 from symbound.prover.scalar import prove_scalar
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms.domain import defined
-from symbound.verdict import Verdict
 
 
 def _items(text):

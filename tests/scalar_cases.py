@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.proofs.claim import with_definedness
 from symbound.prover.scalar import prove_scalar
-from symbound.read.formula import read_formula
+from symbound.support.budget import Budget
+from symbound.syntax.formula import read_formula
 from symbound.terms.domain import defined
 
 

@@ -8,38 +8,29 @@ import pytest
 import symbound
 
 ROOT = Path(__file__).parents[1]
-EVERYWHERE = {"budget", "errors", "verdict", "files", "folders", "scripts"}
+EVERYWHERE = {"support"}
 BELOW = {
+    "support": set(),
+    "run": set(),
     "terms": set(),
-    "language": {"terms"},
-    "read": {"terms"},
+    "syntax": {"terms"},
     "refute": {"terms"},
     "kernel": {"terms"},
     "proofs": {"kernel"},
     "tactics": {"kernel"},
     "lemmas": {"tactics"},
-    "prover": {"lemmas", "refute", "read", "proofs"},
+    "prover": {"lemmas", "refute", "syntax", "proofs", "run"},
     "derive": {"prover"},
     "notes": {"prover"},
     "numeric": {"derive"},
     "render": {"derive", "notes"},
     "simulation": {"numeric"},
-    "loading": {"derive"},
-    "catalogue": {"loading"},
+    "catalogue": {"derive"},
     "bounds": {"catalogue", "numeric"},
-    "checking": {"catalogue", "notes"},
-    "verifying": {"catalogue"},
-    "evaluation": {"catalogue", "numeric"},
-    "experiments": {"catalogue", "simulation"},
-    "complexity": {"catalogue", "simulation"},
-    "contents": {"checking", "render"},
-    "charts": {"evaluation", "experiments", "render"},
-    "output": {"charts", "contents"},
-    "jupyter": {"contents"},
-    "cli": {"output", "complexity", "verifying"},
+    "api": {"catalogue", "render", "simulation"},
+    "cli": {"api"},
     "__main__": {"cli"},
     "__init__": set(),
-    **{name: set() for name in EVERYWHERE},
 }
 
 

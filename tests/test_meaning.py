@@ -10,7 +10,7 @@ import z3
 
 import symbound as sb
 from symbound import InputError, prove
-from symbound.budget import Budget
+from symbound.support.budget import Budget
 
 x, y, t = sb.reals("x y t")
 k, m, n = sb.integers("k m n")

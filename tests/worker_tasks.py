@@ -1,7 +1,7 @@
 import time
 
-from symbound.errors import InputError
-from symbound.prover.serving import renew, send
+from symbound.run.serving import renew, send
+from symbound.support.errors import InputError
 
 
 def send_then_hang():

@@ -12,8 +12,8 @@ from typing import Any
 
 import click
 
-from symbound.errors import InputError, describe_fault
 from symbound.render.terminal import safe
+from symbound.support.errors import InputError, describe_fault
 
 # Each command is the function `command` of a module in this package.
 _COMMANDS = {

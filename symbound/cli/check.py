@@ -13,9 +13,9 @@ import click
 from symbound.cli import github
 from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
-from symbound.errors import FileError
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict, exit_status
+from symbound.support.errors import FileError
+from symbound.support.verdict import Verdict, exit_status
 
 if TYPE_CHECKING:
     from symbound.derive.report import Report
@@ -52,7 +52,7 @@ def command(
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
     """
     from symbound import catalogue
-    from symbound.checking import reports
+    from symbound.api.check import reports
     from symbound.cli.notes import print_report
     from symbound.derive.report import Report
 

@@ -2,7 +2,7 @@
 
 import click
 
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 _COLOURS = {Verdict.PROVED: "green", Verdict.CITED: "cyan", Verdict.UNKNOWN: "yellow", Verdict.SKIPPED: None}
 

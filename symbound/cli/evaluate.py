@@ -11,7 +11,7 @@ import click
 from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict, exit_status
+from symbound.support.verdict import Verdict, exit_status
 
 if TYPE_CHECKING:
     from symbound.numeric.enclosure import Enclosure
@@ -54,7 +54,7 @@ def command(
 
     Exits with 1 if there is no solution or the cross-check fails, 2 for bad input, 3 if the answer is not certain.
     """
-    from symbound import evaluation
+    from symbound.api import evaluation
     from symbound.numeric.solve import NoSolution
     from symbound.numeric.values import split_assignments
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 _COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#\[)", re.MULTILINE)
 

@@ -9,9 +9,9 @@ import click
 
 from symbound.cli.arguments import FormulaCommand
 from symbound.cli.progress import Progress
-from symbound.errors import InputError
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict, exit_status
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict, exit_status
 
 notation_option = click.option(
     "--notation", multiple=True, metavar="NAME=SYMBOL", help="Your own symbol, as in m=n or log=log. Repeat for more."
@@ -59,7 +59,7 @@ def command(what: tuple[str, ...], output: str | None, notation: tuple[str, ...]
       symbound latex --standalone -o notes.tex
       symbound latex "sqrt(log(1/delta)/(2*m))"
     """
-    from symbound.output import latex
+    from symbound.api.output import latex
 
     output = None if output == "-" else output
     verdicts: list[tuple[str, Verdict]] = []

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symbound.errors import FileError
 from symbound.render.terminal import safe
+from symbound.support.errors import FileError
 
 if TYPE_CHECKING:
     from symbound.derive.derivation import Derivation

@@ -11,7 +11,7 @@ import click
 from symbound.cli import github
 from symbound.cli.colours import paint
 from symbound.render.terminal import counterexample_lines, safe
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep

@@ -28,7 +28,7 @@ def command(words: tuple[str, ...], over: str, output: str, **options: Any) -> N
       symbound plot vc-bound finite-agnostic-bound --over m d=10 H=1000 delta=0.05 -o bounds.png
       symbound plot mcdiarmid --over epsilon epsilon=0.01..0.2 m=100 c=1/m -o tail.pdf
     """
-    from symbound.charts import plot
+    from symbound.api.plot import plot
     from symbound.numeric.values import split_assignments
 
     assignments = [word for word in (*words, over) if _ASSIGNMENT.match(word)]

@@ -13,10 +13,10 @@ import click
 from symbound.cli.arguments import FormulaCommand
 from symbound.cli.colours import paint
 from symbound.cli.progress import Progress
-from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.render.terminal import counterexample_lines, safe
-from symbound.verdict import Verdict, exit_status
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict, exit_status
 
 
 @click.command("prove", cls=FormulaCommand)
@@ -88,7 +88,7 @@ def command(
 
 
 def _read(path: str) -> str:
-    from symbound.read.text import decode, read_text
+    from symbound.support.decoding import decode, read_text
 
     return decode(sys.stdin.buffer.read(), "standard input") if path == "-" else read_text(path)
 

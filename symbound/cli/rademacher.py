@@ -14,7 +14,7 @@ from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 
 if TYPE_CHECKING:
-    from symbound.complexity import Complexity
+    from symbound.api.rademacher import Complexity
 
 _KINDS = click.Choice(["finite", "gram", "linear", "rbf", "stumps"])
 _ROLES = click.Choice(["losses", "classifiers", "scores"])
@@ -49,7 +49,7 @@ def command(file: str, as_json: bool, **options: Any) -> None:
       symbound rademacher losses.csv --delta 0.05
       symbound rademacher features.csv --class rbf --gamma 0.5 --drop label
     """
-    from symbound.complexity import rademacher
+    from symbound.api.rademacher import rademacher
 
     data = sys.stdin.buffer.read() if file == "-" else file
     with Progress("trying signs") as bar:

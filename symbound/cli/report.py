@@ -8,7 +8,7 @@ import click
 
 from symbound.cli.latex import finish, notation_option, read_notation
 from symbound.cli.progress import Progress
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 
 @click.command("report")
@@ -28,7 +28,7 @@ def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **opt
       symbound report rademacher-bound -o report.html
       symbound report lecture3.tex -o report.html
     """
-    from symbound.output import report
+    from symbound.api.output import report
 
     file = None if output == "-" else output
     verdicts: list[tuple[str, Verdict]] = []

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symbound.budget import Budget
 from symbound.cli.colours import paint
 from symbound.cli.listing import usable
 from symbound.cli.progress import Progress
-from symbound.verdict import Verdict, exit_status
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict, exit_status
 
 if TYPE_CHECKING:
     from symbound.tactics.hints import Lemma

@@ -39,7 +39,7 @@ def command(name: str | None, assignments: tuple[str, ...], as_json: bool, **opt
 
     Exits with 1 if the failures are too many for the bound to be true, 2 for bad input.
     """
-    from symbound import experiments
+    from symbound.api import simulate as experiments
     from symbound.numeric.values import split_assignments
 
     if name is None and (options["world"] or options["bound"]):

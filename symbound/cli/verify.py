@@ -15,7 +15,7 @@ import click
 from symbound.cli.colours import paint
 from symbound.proofs.verification import Opinion, Verification
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict, exit_status
+from symbound.support.verdict import Verdict, exit_status
 
 
 @click.command("verify")
@@ -30,7 +30,7 @@ def command(targets: tuple[str, ...], solver: str | None, timeout: float | None,
 
     Exits with 0 if all replay, 2 if one is rejected, 3 if one runs out of time or cites what the catalogue does not.
     """
-    from symbound.verifying import verifications
+    from symbound.api.verify import verifications
 
     done: list[Verification] = []
     with closing(verifications(targets, solver, timeout)) as results:

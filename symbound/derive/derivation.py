@@ -12,12 +12,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from symbound.budget import Budget, Limits, metered
 from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
-from symbound.errors import InputError, describe_failure
 from symbound.kernel import Theorem, logic
 from symbound.proofs.claim import establishes, with_definedness
+from symbound.support.budget import Budget, Limits, metered
+from symbound.support.errors import InputError, describe_failure
+from symbound.support.verdict import Verdict
 from symbound.tactics.hints import Usable
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -27,7 +28,6 @@ from symbound.terms.notation import unambiguous
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
 from symbound.terms.sympy_bridge import as_term, require_distinct
-from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.derive.steps import Steps

@@ -6,7 +6,7 @@ import inspect
 
 from symbound.derive.derivation import UNNAMED, Derivation, theorem
 from symbound.derive.questions import Question, minimum, solution
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 
 
 def _proved(question: Question, given: object) -> Derivation:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from symbound.budget import Budget
 from symbound.derive.derivation import Derivation, conditions
 from symbound.kernel.normal import same
 from symbound.refute.counterexample import Counterexample
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms.inspection import declared_conditions
-from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.refute.worlds import Model

@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy
 
-from symbound.budget import Budget
-from symbound.errors import InputError
+from symbound.support.budget import Budget
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies

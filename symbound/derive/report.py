@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from symbound.refute.counterexample import Counterexample
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.verdict import Verdict
 
 StepKind = Literal[
     "link",  # one line of a chain; `formula` relates the previous line to this one

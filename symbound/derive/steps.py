@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
-from symbound.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
@@ -19,6 +18,8 @@ from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
+from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
+from symbound.support.verdict import Verdict
 from symbound.tactics import script
 from symbound.tactics.context import Context
 from symbound.tactics.hints import By, as_hints
@@ -26,7 +27,6 @@ from symbound.tactics.search import PATIENT, QUICK
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, is_scalar
-from symbound.verdict import Verdict
 
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000

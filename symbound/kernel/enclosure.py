@@ -14,9 +14,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbound.budget import Budget, spend
 from symbound.kernel.calculus import differentiate
 from symbound.kernel.theorem import RuleError, Theorem, _conclude, require, rule
+from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies

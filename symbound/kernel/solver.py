@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
-from symbound import budget
 from symbound.kernel.normal import MAX_DEGREE, normal
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
+from symbound.support import budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT

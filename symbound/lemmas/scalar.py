@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import cast
 
-from symbound.budget import once
 from symbound.kernel import Theorem, calculus, logic, reals
 from symbound.kernel.enclosure import positive_on_box
 from symbound.lemmas.scalar_steps import HOLE, lemma, with_witness
+from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

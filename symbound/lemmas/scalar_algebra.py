@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbound.budget import once
 from symbound.kernel import Theorem
 from symbound.lemmas.scalar_steps import lemma
+from symbound.support.budget import once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symbound.budget import once
 from symbound.kernel import Theorem
 from symbound.lemmas.scalar import exp_tangent, exp_taylor, log_pade, log_tangent
 from symbound.lemmas.scalar_steps import lemma
+from symbound.support.budget import once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

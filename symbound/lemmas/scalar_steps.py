@@ -6,8 +6,8 @@ import inspect
 from collections.abc import Callable
 from functools import reduce
 
-from symbound.budget import once
 from symbound.kernel import Theorem, logic
+from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

@@ -14,8 +14,8 @@ from functools import reduce
 from symbound.notes.cast import Cast
 from symbound.notes.context import INDICES
 from symbound.notes.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
-from symbound.read.meaning import Meaning
-from symbound.read.syntax import FormulaError, Node
+from symbound.syntax.grammar import FormulaError, Node
+from symbound.syntax.meaning import Meaning
 from symbound.terms import Term, notation
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Sort, SortError

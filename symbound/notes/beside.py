@@ -10,7 +10,7 @@ from symbound.notes.display import Parts, split
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import Inline, read_chain, read_inline
 from symbound.notes.parsing import Usage
-from symbound.read.syntax import Token
+from symbound.syntax.grammar import Token
 
 
 def side_conditions(parts: Parts, usage: Usage) -> list[Fact]:

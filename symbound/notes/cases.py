@@ -14,8 +14,8 @@ from symbound.notes.grammar import MOST_READINGS, readings
 from symbound.notes.parsing import ASYMPTOTIC, Usage
 from symbound.notes.standing import DEFINITION, Position, Refutable, standing
 from symbound.notes.trees import relation
-from symbound.read.latex_tokens import spaced
-from symbound.read.syntax import FormulaError, Node, Token
+from symbound.syntax.grammar import FormulaError, Node, Token
+from symbound.syntax.latex_tokens import spaced
 
 # A mixed number; and a zero that has run into the next formula, as in `x >= 0 \; i = 1, ..., n`.
 _MISLEADING = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})|^0(\\[,;: ])*[a-z] =")

@@ -10,7 +10,7 @@ from symbound.notes.context import INDICES
 from symbound.notes.facts import Fact, Joint
 from symbound.notes.formulas import general
 from symbound.notes.trees import bases, labels, show
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 PARAMETERS = re.compile(
     r"[abckmnpqrstdeijBCKLMNT]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa|pi"

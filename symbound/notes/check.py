@@ -9,9 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symbound.budget import Limits
-from symbound.errors import FileError, InputError, describe_fault
-from symbound.files import note_input
 from symbound.notes import SUFFIXES
 from symbound.notes.cases import Case
 from symbound.notes.directives import given_facts
@@ -21,8 +18,11 @@ from symbound.notes.markdown import read_markdown, read_notebook
 from symbound.notes.report import Finding, NotesReport, NoteStep
 from symbound.notes.steps import find_cases
 from symbound.notes.tex import read_tex
-from symbound.prover.workers import Task, available_cores, run_all
-from symbound.verdict import Verdict
+from symbound.run.workers import Task, available_cores, run_all
+from symbound.support.budget import Limits
+from symbound.support.errors import FileError, InputError, describe_fault
+from symbound.support.files import note_input
+from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.notes.textbook import Theorems

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.trees import bases, free_names, labels, match, name, renamed, show, symbols
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 INDICES = frozenset("ijkt")
 _MOST_NODES = 2_000

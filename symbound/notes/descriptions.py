@@ -14,7 +14,7 @@ from symbound.notes.laws import averages, random_variables
 from symbound.notes.phrases import END, VALUE, condition, unread, value_of, within
 from symbound.notes.prose import Sentence
 from symbound.notes.trees import number, show
-from symbound.read.syntax import Node, call
+from symbound.syntax.grammar import Node, call
 
 # Each word must stand in its usual sense: not "natural logarithm", "even larger", "non-integer" or "positive definite".
 _SORTS: dict[Role, str] = {

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from symbound.errors import InputError
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import read_inline, state
 from symbound.notes.parsing import Usage
 from symbound.notes.trees import chance, name
-from symbound.read.formula import is_latex, read_formula, read_name
-from symbound.read.latex_tokens import tokenize
-from symbound.read.meaning import FUNCTIONS
-from symbound.read.plain import PlainParser
-from symbound.read.syntax import FormulaError, Node
+from symbound.support.errors import InputError
+from symbound.syntax.formula import is_latex, read_formula, read_name
+from symbound.syntax.grammar import FormulaError, Node
+from symbound.syntax.latex_tokens import tokenize
+from symbound.syntax.meaning import FUNCTIONS
+from symbound.syntax.plain import PlainParser
 
 HELP = "`given COND`, `integer VAR`, `skip`, `log base 2` or `log base e`"
 

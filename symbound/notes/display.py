@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from symbound.read.latex_tokens import TEXT, group_end, is_digit, spell, standard
-from symbound.read.syntax import RELATIONS, FormulaError, Token
+from symbound.syntax.grammar import RELATIONS, FormulaError, Token
+from symbound.syntax.latex_tokens import TEXT, group_end, is_digit, spell, standard
 
 DEFINES = ":="
 _OTHER_SIGNS = {

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from symbound.read.syntax import Token
+from symbound.syntax.grammar import Token
 
 
 class Block(NamedTuple):

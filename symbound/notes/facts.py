@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from symbound.notes.trees import bases, is_symbol, labels, name, show
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 Role = Literal[
     "condition",  # `node` is a relation that is assumed

@@ -13,8 +13,8 @@ from symbound.notes.grammar import readings
 from symbound.notes.parsing import Usage
 from symbound.notes.runs import opaque
 from symbound.notes.trees import DOTS, TUPLE, chance, is_symbol, labels, name, number, pattern, relation, show, symbols
-from symbound.read.latex_tokens import spell, standard
-from symbound.read.syntax import RELATIONS, FormulaError, Node, Token, call
+from symbound.syntax.grammar import RELATIONS, FormulaError, Node, Token, call
+from symbound.syntax.latex_tokens import spell, standard
 
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
 

@@ -12,10 +12,10 @@ from symbound.notes.operators import BIG, OperatorParser
 from symbound.notes.parsing import ASYMPTOTIC, ROUND, Usage
 from symbound.notes.runs import opaque
 from symbound.notes.trees import DOTS, TUPLE, name, number, show
-from symbound.read.latex import LatexParser
-from symbound.read.latex_tokens import TEXT, group_end, is_letter, normalize, spell
-from symbound.read.names import LETTER_WORDS, canonical
-from symbound.read.syntax import MAX_LENGTH, RELATIONS, FormulaError, Node, Token, call, run
+from symbound.syntax.grammar import MAX_LENGTH, RELATIONS, FormulaError, Node, Token, call, run
+from symbound.syntax.latex import LatexParser
+from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, normalize, spell
+from symbound.syntax.names import LETTER_WORDS, canonical
 
 MOST_READINGS = 16
 _OTHER_FUNCTIONS = {rf"\{word}" for word in ("sin", "cos", "tan", "arctan", "det", "dim", "lg", "gcd", "deg")}

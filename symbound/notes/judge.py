@@ -5,8 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from symbound.budget import TIMED_OUT, Budget, Limits, metered
-from symbound.errors import InputError
 from symbound.notes.cases import Case
 from symbound.notes.problem import Problem
 from symbound.notes.proving import Attempts
@@ -15,9 +13,11 @@ from symbound.notes.report import Finding
 from symbound.notes.standing import CONDITION, STATEMENT
 from symbound.notes.textbook import Theorems
 from symbound.notes.trees import has_plain_log, show
-from symbound.read.syntax import Node
+from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
+from symbound.syntax.grammar import Node
 from symbound.terms import nodes as n
-from symbound.verdict import Verdict
 
 _FOR_WITNESSES = 0.3  # the share of the effort that attempts at a proof cannot use up
 _FIRST_ROUND = 4.0  # of effort: a large budget must not delay an easy witness

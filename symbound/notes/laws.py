@@ -13,7 +13,7 @@ from symbound.notes.formulas import coin, general
 from symbound.notes.phrases import END, VALUE, condition, unread, value_of, within
 from symbound.notes.prose import Sentence
 from symbound.notes.trees import DOTS, chance, labels, name, number, relation, show
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 _WORD = r"(?:[a-z.-]+,? )"
 _JOINTS: dict[Joint, str] = {

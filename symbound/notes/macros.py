@@ -11,12 +11,12 @@ from pathlib import Path
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
-from symbound.errors import InputError
-from symbound.files import note_input
 from symbound.notes.document import Document
-from symbound.read.latex_tokens import spell
-from symbound.read.syntax import Token
-from symbound.read.text import read_text
+from symbound.support.decoding import read_text
+from symbound.support.errors import InputError
+from symbound.support.files import note_input
+from symbound.syntax.grammar import Token
+from symbound.syntax.latex_tokens import spell
 
 PARAGRAPH = r"\par"
 _MOST_EXPANSIONS = 20_000  # for one macro as it stands in the file

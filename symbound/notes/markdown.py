@@ -8,11 +8,11 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from symbound.errors import InputError
 from symbound.notes.document import Block
 from symbound.notes.macros import Expander, blank, tokenize
 from symbound.notes.tex import DIRECTIVE, DISPLAYS, mathematics
-from symbound.read.text import read_text
+from symbound.support.decoding import read_text
+from symbound.support.errors import InputError
 
 _LINE = r"(?:[^\n]|\n(?![ \t]*\n))"  # any character but a paragraph break
 _PIECE = re.compile(

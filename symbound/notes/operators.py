@@ -8,8 +8,8 @@ from dataclasses import replace
 from symbound.notes.parsing import ROUND, ListParser
 from symbound.notes.runs import OPEN
 from symbound.notes.trees import EVERYTHING, chance, labels, number, show
-from symbound.read.latex_tokens import TEXT, group_end, spell
-from symbound.read.syntax import FormulaError, Node, Token, call, run
+from symbound.syntax.grammar import FormulaError, Node, Token, call, run
+from symbound.syntax.latex_tokens import TEXT, group_end, spell
 
 BIG = {r"\sum": "sum", r"\prod": "product", r"\sup": "sup", r"\max": "sup", r"\inf": "inf", r"\min": "inf"}
 BIG |= {r"\bigcup": "exists", r"\bigcap": "forall"}

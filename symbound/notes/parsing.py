@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from symbound.notes.display import CLOSING, OPENING
 from symbound.notes.runs import closed, extended, opaque, with_spans, without_dots
 from symbound.notes.trees import number
-from symbound.read.latex import LatexParser
-from symbound.read.syntax import FormulaError, Node, Token, run
+from symbound.syntax.grammar import FormulaError, Node, Token, run
+from symbound.syntax.latex import LatexParser
 
 ASYMPTOTIC = "an asymptotic"
 ROUND = ("(", "[", r"\{")

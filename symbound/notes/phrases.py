@@ -9,8 +9,8 @@ from symbound.notes.formulas import about, general, parse
 from symbound.notes.parsing import Usage
 from symbound.notes.prose import Sentence
 from symbound.notes.trees import name, relation
-from symbound.read.latex_tokens import tokenize
-from symbound.read.syntax import Node, Token
+from symbound.syntax.grammar import Node, Token
+from symbound.syntax.latex_tokens import tokenize
 
 _NUMERALS = {"zero": "0", "one": "1", "one half": "1/2", "a half": "1/2", "two": "2"}
 # A value counts only if the phrase ends with it: "at most 10 percent" and "at least y times z" are not read.

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symbound.errors import InputError
 from symbound.notes.cast import cast_of, unaveraged
 from symbound.notes.context import INDICES, Definitions, generalised, instances, is_only_likely, related
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.translate import Translator
 from symbound.notes.trees import bases, chance, labels, name, number, relation, show, symbols
-from symbound.read.meaning import check_depth
-from symbound.read.syntax import Node
+from symbound.support.errors import InputError
+from symbound.syntax.grammar import Node
+from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

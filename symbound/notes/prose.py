@@ -16,7 +16,7 @@ from symbound.notes.context import INDICES
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.formulas import Inline
 from symbound.notes.trees import labels, show, symbols
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 Lead = Literal["", "concludes", "supposes", "goal", "hedged"]
 _REACH = 300  # characters before a formula in which a cue still counts

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from symbound.budget import Budget
 from symbound.kernel.normal import same
 from symbound.notes import conventions
 from symbound.notes.problem import Premise, Problem, connected, plain_domain
@@ -17,11 +16,12 @@ from symbound.prover.general import prove_general
 from symbound.prover.repair import find_repair
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world, meet
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms
-from symbound.verdict import Verdict
 
 _DEFINED = "both sides are defined (convention)"
 _UNKNOWN = Answer(Verdict.UNKNOWN)

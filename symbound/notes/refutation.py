@@ -8,8 +8,6 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from symbound.budget import Budget
-from symbound.errors import InputError
 from symbound.kernel.logic import assume
 from symbound.notes import conventions, doubts, guesses
 from symbound.notes.cases import Case
@@ -23,12 +21,14 @@ from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
+from symbound.support.budget import Budget
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import is_scalar, subterms
 from symbound.terms.substitution import substitute
-from symbound.verdict import Verdict
 
 _LOOKS, _FEW_LOOKS, _FIRST_LOOKS = 2_000, 300, 60
 _ROUNDING = 20  # sides with decimals in them may differ by one part in this many

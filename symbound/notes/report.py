@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbound.refute.counterexample import Counterexample
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.terms import Term

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.notes.trees import DOTS, labels, name, pattern, show, spanned, unused_index
-from symbound.read.latex_tokens import is_letter, spaced
-from symbound.read.names import LETTER_WORDS, canonical
-from symbound.read.syntax import Node, Token, run
+from symbound.syntax.grammar import Node, Token, run
+from symbound.syntax.latex_tokens import is_letter, spaced
+from symbound.syntax.names import LETTER_WORDS, canonical
 
 OPEN = ("open",)  # marks a `big` that no bracket has closed
 

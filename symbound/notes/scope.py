@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from symbound.notes.facts import RELATION_ROLES, Fact
 from symbound.notes.trees import labels
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 _MOST_FACTS = 150  # the oldest are forgotten, so that time stays linear in the document's length
 _KINDS = {

@@ -10,7 +10,7 @@ from symbound.notes.context import Definitions
 from symbound.notes.facts import Fact, Role
 from symbound.notes.prose import Lead
 from symbound.notes.trees import is_symbol, show, symbols
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 DEFINITION, STATEMENT, CONDITION = "a definition", "a statement", "a condition"
 

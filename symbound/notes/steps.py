@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symbound.errors import InputError
 from symbound.notes import cues
 from symbound.notes.beside import reasons_in, side_conditions, with_own_reasons
 from symbound.notes.cases import Case, read_links, with_converse
@@ -22,8 +21,9 @@ from symbound.notes.prose import Sentence
 from symbound.notes.scope import Scope, kind_of
 from symbound.notes.standing import Position
 from symbound.notes.trees import labels, show
-from symbound.read.latex_tokens import spell
-from symbound.read.syntax import Node, Token
+from symbound.support.errors import InputError
+from symbound.syntax.grammar import Node, Token
+from symbound.syntax.latex_tokens import spell
 
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\biid)(?<!\bEq)(?<!\bcf)(?<!\bresp)[.!?](?=\s|$)|[。！？]")
 _HEADER = re.compile(

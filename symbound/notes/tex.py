@@ -8,8 +8,8 @@ from pathlib import Path
 
 from symbound.notes.document import Block
 from symbound.notes.macros import PARAGRAPH, Expander
-from symbound.read.latex_tokens import group_end, spell
-from symbound.read.syntax import FormulaError, Token
+from symbound.syntax.grammar import FormulaError, Token
+from symbound.syntax.latex_tokens import group_end, spell
 
 DISPLAYS = r"(?:equation|align|alignat|flalign|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath)\*?"
 DIRECTIVE = re.compile(r"%+\s*symbound\s*:\s*(.*)")

@@ -10,14 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from symbound.budget import Budget
-from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.notes import moments
 from symbound.notes.inequalities import Suggestion, cauchy_schwarz, exponent_of, jensen, maxima, products
 from symbound.proofs.claim import with_definedness
 from symbound.prover.general import new_search
+from symbound.support.budget import Budget
+from symbound.support.errors import InputError
 from symbound.tactics.context import Context
 from symbound.tactics.hints import Fact, Usable
 from symbound.terms import Term

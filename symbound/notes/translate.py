@@ -8,8 +8,8 @@ from functools import partial, reduce
 from symbound.notes.algebra import OUTCOME, Algebra, successor
 from symbound.notes.cast import PARAMETERS, Actor, averaged_over, own_draw
 from symbound.notes.trees import bases, labels, name, renamed, show, symbols
-from symbound.read.meaning import Meaning
-from symbound.read.syntax import FormulaError, Node
+from symbound.syntax.grammar import FormulaError, Node
+from symbound.syntax.meaning import Meaning
 from symbound.terms import Term, notation
 from symbound.terms import nodes as n
 from symbound.terms.domain import belongs

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from symbound.read.syntax import Node
+from symbound.syntax.grammar import Node
 
 DOTS, EVERYTHING = Node("dots", text="..."), Node("everything")
 TUPLE = ("(",)  # the signs of a list that is one thing

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import subterms, variables

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import mpmath
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric import multiprecision
 from symbound.numeric.enclosure import Enclosure
 from symbound.numeric.runtime.calls import Unsettled
 from symbound.numeric.runtime.intervals import decimal_context
 from symbound.numeric.sampling import sample
+from symbound.support.errors import InputError
 from symbound.terms.sorts import INT
 
 if TYPE_CHECKING:

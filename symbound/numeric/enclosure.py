@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.intervals import decimal_context
 from symbound.numeric.runtime.operations import MOST_TERMS
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator, Values
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables

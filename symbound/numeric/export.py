@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from symbound import errors
-from symbound.errors import InputError
 from symbound.numeric.function import NumericFunction
 from symbound.numeric.runtime import arguments, calls, floats, intervals, operations
 from symbound.numeric.source import docstring, identifiers, string
 from symbound.numeric.stable import is_proved, stable_form
+from symbound.support import errors
+from symbound.support.errors import InputError
 from symbound.terms.sorts import INT
 
 _WIDTH = 120

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric import enclosure, multiprecision
 from symbound.numeric.enclosure import DIGITS, Enclosure, Point
 from symbound.numeric.runtime import operations
@@ -20,6 +19,7 @@ from symbound.numeric.runtime.calls import Formula
 from symbound.numeric.source import Writer, identifier, identifiers, string
 from symbound.numeric.stable import stable_form
 from symbound.numeric.values import as_fraction, constant_term, spelled
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, unfold_all, variables

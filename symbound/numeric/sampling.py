@@ -7,10 +7,10 @@ import random
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from symbound.errors import InputError
 from symbound.numeric.enclosure import Enclosure, enclose, require
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.evaluation import Evaluator
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import subterms

@@ -13,13 +13,13 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from symbound.budget import Budget
 from symbound.kernel import RuleError
 from symbound.kernel.calculus import Slope, differentiate
 from symbound.numeric.enclosure import Point, numbers_at, precisions
 from symbound.numeric.spans import INFINITY, Span, SpanEvaluator
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
-from symbound.errors import InputError
 from symbound.numeric.closed_form import closed_forms
 from symbound.numeric.enclosure import Enclosure, Point, enclose, number_text, precisions, require, rounded
 from symbound.numeric.search import FARTHEST, Piece, Search, Status, as_number, is_short, magnitude
 from symbound.refute.arithmetic import certify, show
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT

@@ -6,7 +6,7 @@ import keyword
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from symbound.budget import Budget
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

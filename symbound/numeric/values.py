@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.arguments import read_number
-from symbound.read.formula import read_formula, read_name
 from symbound.refute import arithmetic
 from symbound.refute.evaluation import Evaluator
+from symbound.support.errors import InputError
+from symbound.syntax.formula import read_formula, read_name
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import is_number

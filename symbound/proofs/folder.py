@@ -9,8 +9,8 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from symbound.errors import InputError
-from symbound.files import write_file
+from symbound.support.errors import InputError
+from symbound.support.files import write_file
 
 _LONGEST_STEM = 50  # characters, of up to four bytes each
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file on Windows can have these names

@@ -7,17 +7,17 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from symbound.errors import InputError
 from symbound.kernel import Theorem, logic, solver
 from symbound.proofs import schema, second_solver
 from symbound.proofs.claim import establishes, with_definedness
 from symbound.proofs.display import Display, unspoken
 from symbound.proofs.reading import Reader, Recorded, Rejected, parse
 from symbound.proofs.verification import Cited, Opinion, Verification
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import declared_conditions
-from symbound.verdict import Verdict
 
 _LOOK_FOR_CONTRADICTION = 20_000  # Z3's effort
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 Opinion = Literal["confirmed", "undecided", "contradicted"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symbound.refute.counterexample import Counterexample
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.prover.claims import Claim, answer_all
-from symbound.prover.workers import available_cores
-from symbound.verdict import Verdict
+from symbound.run.workers import available_cores
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
 
 Entry = Claim | InputError
 _OTHER_WORDS = {

@@ -6,11 +6,11 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
-from symbound.budget import Limits
-from symbound.errors import InputError
 from symbound.prover.answer import Answer
-from symbound.prover.workers import Task, run_all
-from symbound.verdict import Verdict
+from symbound.run.workers import Task, run_all
+from symbound.support.budget import Limits
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
 
 _USUAL = Limits(effort=10)
 

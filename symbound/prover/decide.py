@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symbound.budget import TIMED_OUT, Budget
 from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
@@ -15,12 +14,13 @@ from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample, undefined_hypothesis
 from symbound.refute.points import PointSearch
+from symbound.support.budget import TIMED_OUT, Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
 from symbound.terms.sorts import BOOL
-from symbound.verdict import Verdict
 
 _FIRST_LOOKS = 60  # points to try before any proof
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from symbound.budget import Budget
 from symbound.kernel import Theorem, logic
 from symbound.lemmas import samples
 from symbound.proofs.claim import with_definedness
 from symbound.prover.scalar import prove_scalar
+from symbound.support.budget import Budget
 from symbound.tactics.context import Context
 from symbound.tactics.hints import By, Usable
 from symbound.tactics.search import Search

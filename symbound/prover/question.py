@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from symbound.budget import Budget, Limits, metered
-from symbound.errors import InputError
 from symbound.prover.answer import Answer
 from symbound.prover.claims import within
 from symbound.prover.decide import decide
 from symbound.prover.repair import find_repair
-from symbound.prover.serving import send
-from symbound.read.formula import names_in, read_formula, read_name
+from symbound.run.serving import send
+from symbound.support.budget import Budget, Limits, metered
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
+from symbound.syntax.formula import names_in, read_formula, read_name
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
-from symbound.verdict import Verdict
 
 Formula = str | Term
 _MOST_DOUBTS = 4

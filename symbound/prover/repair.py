@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from symbound.budget import Budget
 from symbound.prover.answer import Repair
 from symbound.prover.decide import decide
 from symbound.refute.points import PointSearch
 from symbound.refute.witnesses import Point, judge
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 
 @dataclass(frozen=True)

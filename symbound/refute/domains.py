@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symbound.budget import Budget
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, defined, opened
@@ -15,7 +16,6 @@ from symbound.terms.inspection import conjuncts, is_scalar, subterms, unfold_all
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import replace as replace_terms
 from symbound.terms.substitution import substitute, unfold
-from symbound.verdict import Verdict
 
 _LOOKS, _ESCAPES = 150, 5
 

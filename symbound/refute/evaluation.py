@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import ctx
 
-from symbound.budget import Budget, spend
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
+from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import arguments, defined

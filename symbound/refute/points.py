@@ -10,7 +10,6 @@ from random import Random
 
 from flint import fmpq
 
-from symbound.budget import Budget, spend
 from symbound.refute.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.descent import Descent
@@ -19,6 +18,7 @@ from symbound.refute.placement import Place, Slot, plan
 from symbound.refute.probing import Probe
 from symbound.refute.rounding import recognised, simpler
 from symbound.refute.witnesses import Point, judge, literal, tidy
+from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

@@ -9,8 +9,8 @@ from typing import Any
 import z3
 from flint import fmpq
 
-from symbound.budget import solve, solver_context
 from symbound.refute.arithmetic import Number
+from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from symbound.budget import Budget
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_short, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.evaluation import Evaluator, RememberingEvaluator, Values
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
 from symbound.terms.sympy_bridge import as_term
 from symbound.terms.text import decimal_text
-from symbound.verdict import Verdict
 
 Point = Mapping[n.Var, Term]  # each value is a term with no variables
 

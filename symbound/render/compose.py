@@ -31,10 +31,10 @@ from symbound.render.setting import draws, setting
 from symbound.render.symbols import Symbols
 from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts, subterms, variables
-from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.derive.misprint import Erratum

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from symbound.render.escape import is_mathematics
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 
 @dataclass(frozen=True)

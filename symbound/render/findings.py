@@ -10,8 +10,8 @@ from symbound.render.notation import Notation
 from symbound.render.page import Page
 from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep

@@ -12,7 +12,7 @@ import math_core
 
 from symbound.render import document as doc
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 HTML_WIDTH = 46.0  # em
 _PAGE = """<!DOCTYPE html>

@@ -10,7 +10,7 @@ from symbound.render import document as doc
 from symbound.render.escape import escape
 from symbound.render.macros import Macros
 from symbound.render.notation import replace_symbols
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 FRAGMENT_WIDTH = 32.0  # em: the standard classes at every type size
 STANDALONE_WIDTH = 40.0

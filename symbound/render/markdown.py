@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbound.render import document as doc
 from symbound.render.terminal import safe
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 MARKDOWN_WIDTH = 42.0  # em
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from symbound.errors import InputError
-from symbound.read.names import canonical
 from symbound.render import atoms as tex
 from symbound.render.escape import symbol_for, word
+from symbound.support.errors import InputError
+from symbound.syntax.names import canonical
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, Fun, Law, Sort
 

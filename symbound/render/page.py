@@ -11,7 +11,7 @@ from symbound.render import atoms as tex
 from symbound.render.atoms import Style
 from symbound.render.document import Block, Display, Inline, Math, Paragraph, Reference, Row, Words, capitalised, flag
 from symbound.render.layout import INDENT, broken, sized
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 _INLINE_SHARE = 0.42  # of a line: a longer formula is displayed
 _WIDEST_FRACTION = 4.5  # em, within a line of text

@@ -9,10 +9,10 @@ from typing import Any
 
 from symbound.derive.report import Report, Step
 from symbound.render.terminal import counterexample_lines, safe
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import subterms
-from symbound.verdict import Verdict
 
 Paint = Callable[[Verdict], str]
 _OPENINGS = {

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from symbound.errors import InputError
-from symbound.read.formula import read_formula
 from symbound.refute.counterexample import Counterexample
 from symbound.render import shapes
 from symbound.render.document import Code, Inline, Math, Words, listed
 from symbound.render.notation import usual_symbol
 from symbound.render.wording import Voice
+from symbound.support.errors import InputError
+from symbound.syntax.formula import read_formula
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import variables

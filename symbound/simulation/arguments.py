@@ -8,8 +8,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.arguments import read_mask
+from symbound.support.errors import InputError
 
 _LARGEST = 1e100
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.simulation import enumeration
 from symbound.simulation.arguments import unmasked
 from symbound.simulation.estimate import UNIT, Array, ClosedForm, FunctionClass, Progress
+from symbound.support.errors import InputError
 
 _SINGLE_EXACT = 1 << 24  # float32 holds every integer up to this
 _SINGLE_POINTS = 4096  # with more, float32's worst error would show in the upper bound

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 
 Array = NDArray[Any]
 Progress = Callable[[int, int], None]  # told how much is done, and of how much

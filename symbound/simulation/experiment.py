@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.floats import nearest_float
 from symbound.simulation import binomial
 from symbound.simulation.estimate import Array, Progress, blocks
 from symbound.simulation.interpreter import Interpreter
 from symbound.simulation.world import Drawn, Request, Unknown, World
 from symbound.simulation.worlds import events, hypotheses, statistics
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import conjuncts, is_scalar, subterms

@@ -7,10 +7,10 @@ from functools import reduce
 
 import numpy as np
 
-from symbound.errors import InputError
-from symbound.read.table import Table
 from symbound.simulation.experiment import summands
+from symbound.simulation.tables.table import Table
 from symbound.simulation.world import Claim, Request
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import subterms

@@ -7,9 +7,9 @@ from bisect import bisect_left
 
 import numpy as np
 
-from symbound.errors import InputError
-from symbound.read.table import Table
 from symbound.simulation.estimate import UNIT, Array
+from symbound.simulation.tables.table import Table
+from symbound.support.errors import InputError
 
 _SAVED_DIGITS = 1e-6  # what float32, or six decimals, does to an entry
 _STRIP = 256

@@ -14,10 +14,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.floats import nearest_float
 from symbound.simulation.estimate import Array
 from symbound.simulation.world import LARGEST_SAMPLE, Drawn, Unknown, World, compute
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import is_scalar, subterms

@@ -10,9 +10,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric.function import NumericFunction
 from symbound.simulation.estimate import Array
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.inspection import is_scalar, variables

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from symbound.budget import Budget
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
+from symbound.support.budget import Budget
 from symbound.tactics.shapes import atoms
 from symbound.terms import Term
 from symbound.terms import nodes as n

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbound.budget import once
 from symbound.kernel import Theorem, logic
 from symbound.kernel.reals import fold_recursion
 from symbound.kernel.supremum import sup_is_least
+from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

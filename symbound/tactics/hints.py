@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType
 
-from symbound.budget import once
-from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
+from symbound.support.budget import once
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sympy_bridge import as_term
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count, islice, product
 
-from symbound.errors import InputError
 from symbound.kernel import Theorem, logic
+from symbound.support.errors import InputError
 from symbound.tactics.forward import follows, pushed_negation
 from symbound.tactics.hints import Fact, Hint
 from symbound.tactics.matching import Assignment, match

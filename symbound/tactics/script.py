@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from symbound.errors import InputError
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, same
+from symbound.support.errors import InputError
 from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, hence
 from symbound.tactics.hints import By, Fact, Lemma, words_of

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from symbound.budget import Budget, spend
 from symbound.kernel import Theorem, logic
 from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal, same
 from symbound.kernel.solver import Method, arithmetic
+from symbound.support.budget import Budget, spend
 from symbound.tactics import boundedness, congruence, descent
 from symbound.tactics.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.tactics.context import Context

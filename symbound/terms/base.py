@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 from symbound.terms.opaque import Opaque
 from symbound.terms.sorts import BOOL, Sort
 

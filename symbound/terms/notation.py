@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import permutations
 from typing import Any
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import belongs, bounded, class_of

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 
 if TYPE_CHECKING:
     from symbound.terms.base import Term

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 
 
 class SortError(InputError):

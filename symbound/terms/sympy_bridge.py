@@ -13,7 +13,7 @@ from typing import Any
 
 import sympy
 
-from symbound.errors import InputError
+from symbound.support.errors import InputError
 from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import all_of

@@ -3,8 +3,8 @@
 import pytest
 
 from symbound import catalogue
-from symbound.budget import Budget
 from symbound.refute.worlds import find_world, meet
+from symbound.support.budget import Budget
 
 
 @pytest.mark.parametrize("name", catalogue.names())

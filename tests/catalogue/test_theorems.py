@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from symbound import Eq, InputError, catalogue, check, exp, integer, log, reals, sqrt, verify
-from symbound.budget import Budget, Limits
 from symbound.derive.derivation import limited
 from symbound.prover.decide import decide
+from symbound.support.budget import Budget, Limits
 
 FOLDER = Path(__file__).parents[2] / "derivations"
 MAY_CITE = {

@@ -26,8 +26,8 @@ from symbound import (
     theorem,
     total,
 )
-from symbound.budget import Limits
 from symbound.derive.derivation import limited
+from symbound.support.budget import Limits
 
 Z = Space("Z")
 D, X = law("D", Z), function("Y", Z, REAL)

@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from symbound.errors import InputError
 from symbound.notes.check import read_document
 from symbound.notes.problem import Problem
 from symbound.notes.steps import find_cases
 from symbound.notes.trees import show
+from symbound.support.errors import InputError
 
 
 def steps(path, text=None, **options):

@@ -13,7 +13,7 @@ from symbound.numeric import multiprecision, stable
 from symbound.numeric.runtime import operations
 from symbound.numeric.stable import REWRITES, Rewrite, is_proved, stable_form, x, y
 from symbound.numeric.values import read_assignments
-from symbound.read.formula import read_formula
+from symbound.syntax.formula import read_formula
 from symbound.terms.nodes import Log
 
 

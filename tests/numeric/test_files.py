@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from symbound.errors import InputError
-from symbound.files import write_file
+from symbound.support.errors import InputError
+from symbound.support.files import write_file
 
 
 def test_writes_text_and_bytes_and_leaves_nothing_else(tmp_path):

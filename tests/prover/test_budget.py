@@ -7,9 +7,9 @@ import pytest
 from claim_cases import terms
 
 import symbound
-from symbound.budget import TIMED_OUT, Budget, Limits, metered, once, spend
 from symbound.prover.decide import decide
-from symbound.prover.workers import Task, run_all
+from symbound.run.workers import Task, run_all
+from symbound.support.budget import TIMED_OUT, Budget, Limits, metered, once, spend
 
 HARD = "a**n + b**n != c**n", ["a > 0", "b > 0", "c > 0", "n > 2"], list("abcn")
 CASES = [

@@ -4,11 +4,11 @@ import pytest
 from claim_cases import VERDICTS, each, load, terms
 from random_claims import check
 
-from symbound.budget import Budget, spend
 from symbound.kernel.logic import assume, cite, conjoin, evident
 from symbound.prover.decide import accept, decide
 from symbound.prover.repair import find_repair
 from symbound.refute.points import PointSearch
+from symbound.support.budget import Budget, spend
 from symbound.terms import nodes as n
 from symbound.terms import notation
 from symbound.terms.domain import defined

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from scalar_cases import prove, read
 
-from symbound.budget import Budget
 from symbound.kernel.logic import assume
 from symbound.prover.scalar import prove_scalar
 from symbound.prover.scalar.samples import Samples
+from symbound.support.budget import Budget
 from symbound.terms import nodes as n
 from symbound.terms.notation import E, draw, function, index, integer, law, reals, sequence, total
 from symbound.terms.sorts import REAL

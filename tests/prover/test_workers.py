@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import worker_tasks
 
-from symbound.errors import InputError
-from symbound.prover.workers import Task, run, run_all
+from symbound.run.workers import Task, run, run_all
+from symbound.support.errors import InputError
 
 
 def test_outcomes_come_in_order():
@@ -71,7 +71,7 @@ def test_a_thread_may_outlive_the_main_one():
         "import threading\n"
         "def late():\n"
         "    threading.main_thread().join()\n"
-        "    from symbound.prover.workers import Task, run\n"
+        "    from symbound.run.workers import Task, run\n"
         "    print(run(Task(abs, (-7,), 60)).value)\n"
         "threading.Thread(target=late).start()\n"
     )
@@ -88,7 +88,7 @@ def test_no_worker_outlives_a_script_with_no_main_guard(tmp_path, stop):
     script = tmp_path / "script.py"
     script.write_text(
         "import os, signal, time\n"
-        "from symbound.prover.workers import Task, run_all\n"
+        "from symbound.run.workers import Task, run_all\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "for outcome in run_all([Task(os.getpid, (), 600), Task(time.sleep, (600,), 600)]):\n"
         "    print(outcome.value, flush=True)\n"

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from flint import ctx, fmpq
 
-from symbound.read.formula import read_formula
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.evaluation import Evaluator, RememberingEvaluator
 from symbound.refute.witnesses import literal
+from symbound.syntax.formula import read_formula
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 

@@ -2,10 +2,10 @@ import pytest
 from claim_cases import VERDICTS, each, load, terms
 from mpmath_judge import verdict_at
 
-from symbound.budget import Budget
 from symbound.refute.points import PointSearch
 from symbound.refute.solver_points import propose
 from symbound.refute.witnesses import judge
+from symbound.support.budget import Budget
 from symbound.terms import nodes as n
 from symbound.terms import notation
 

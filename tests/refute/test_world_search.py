@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from symbound.budget import Budget
-from symbound.errors import InputError
 from symbound.refute.worlds import find_world, meet
+from symbound.support.budget import Budget
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
 from symbound.terms import nodes as n
 from symbound.terms.nodes import Eq, Exp, Log, Sqrt
 from symbound.terms.notation import (
@@ -35,7 +36,6 @@ from symbound.terms.notation import (
     update,
 )
 from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Law, Space
-from symbound.verdict import Verdict
 
 Z, H = Space("Z"), Space("H")
 m, N = integers("m N")

@@ -2,6 +2,7 @@
 
 from symbound.derive.report import Citation, Report, Step
 from symbound.refute.counterexample import Counterexample
+from symbound.support.verdict import Verdict
 from symbound.terms import nodes as n
 from symbound.terms.notation import (
     E,
@@ -24,7 +25,6 @@ from symbound.terms.notation import (
     update,
 )  # fmt: skip
 from symbound.terms.sorts import REAL, Fun, Space
-from symbound.verdict import Verdict
 
 Z = Space("Z")
 m = integer("m")

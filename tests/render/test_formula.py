@@ -8,10 +8,10 @@ from render.samples import D, F, S, empirical, f, i, m, rad, risk, sigma, z
 
 import symbound
 from symbound import E, InputError, P, define, exists, forall, latex, mean, real, reals, sequence, sup, update
-from symbound.read.formula import read_formula
 from symbound.render import atoms
 from symbound.render.layout import broken
 from symbound.render.tidy import tidied
+from symbound.syntax.formula import read_formula
 from symbound.terms import nodes as n
 
 x, y = reals("x y")

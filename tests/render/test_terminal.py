@@ -2,7 +2,7 @@ import pytest
 
 from symbound.refute.counterexample import Counterexample
 from symbound.render.terminal import counterexample_lines, safe
-from symbound.verdict import Verdict
+from symbound.support.verdict import Verdict
 
 
 @pytest.mark.parametrize(

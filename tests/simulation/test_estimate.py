@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from symbound.errors import InputError
-from symbound.read.table import read_table
 from symbound.simulation import balls
 from symbound.simulation.balls import LinearBall, gram_ball, rbf_ball
 from symbound.simulation.classes import FiniteClass, Maximiser, Stumps
 from symbound.simulation.estimate import estimate, random_signs
 from symbound.simulation.gram import check_gram
+from symbound.simulation.tables.table import read_table
+from symbound.support.errors import InputError
 
 
 def seeded(seed=0):

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 import symbound
 from symbound import InputError, P, catalogue, exp, forall, simulate, theorem
+from symbound.api.simulate import simulable, simulated_value
 from symbound.cli import main
-from symbound.experiments import simulable, simulated_value
 
 DOUBLED = "exp(-4*epsilon**2/(m*c**2))"
 

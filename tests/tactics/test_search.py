@@ -32,9 +32,9 @@ from symbound import (
     total,
     update,
 )  # fmt: skip
-from symbound.budget import Budget
 from symbound.prover.decide import accept
 from symbound.prover.general import prove_general
+from symbound.support.budget import Budget
 from symbound.tactics.hints import Lemma
 
 Z, m, c = Space("Z"), integer("m"), real("c")

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.floats import BELOW, ROUNDING, Floats, Mixed
+from symbound.support.errors import InputError
 
 INFINITY_BITS = np.float64("inf").view(np.uint64)
 NESTED = (list, tuple, np.ma.MaskedArray)

@@ -12,7 +12,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from symbound.errors import InputError
 from symbound.numeric.runtime.arguments import (
     Argument,
     is_nan_or_infinity,
@@ -25,6 +24,7 @@ from symbound.numeric.runtime.arguments import (
 from symbound.numeric.runtime.floats import LONG, SMALLEST, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
 from symbound.numeric.runtime.operations import Undefined, is_integer
+from symbound.support.errors import InputError
 
 Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float | str]
 Reals: TypeAlias = float | NDArray[np.float64]

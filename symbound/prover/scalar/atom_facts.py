@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from symbound.budget import once
 from symbound.kernel import Theorem, logic, reals
 from symbound.kernel.enclosure import NoEnclosure, enclose, positive_on_box
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar as lemmas
 from symbound.lemmas import scalar_counting as counting
 from symbound.prover.scalar.shapes import number
+from symbound.support.budget import once
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT

@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from symbound.budget import Budget, spend
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.prover.scalar import shapes
 from symbound.prover.scalar.samples import Samples, sample
 from symbound.prover.scalar.shapes import COUNTING, unknowns
+from symbound.support.budget import Budget, spend
 from symbound.tactics.forward import parts
 from symbound.terms import Term
 from symbound.terms import nodes as n

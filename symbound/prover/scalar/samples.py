@@ -11,9 +11,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbound.budget import spend
 from symbound.kernel.normal import normal
 from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, parts, unknowns
+from symbound.support.budget import spend
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT

@@ -8,7 +8,6 @@ from copy import copy
 from functools import partial
 from itertools import tee
 
-from symbound.budget import Budget
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.prover.scalar import comparisons, connectives
 from symbound.prover.scalar.context import Context, Failed, OutOfEffort, remembered
@@ -16,6 +15,7 @@ from symbound.prover.scalar.goal import Way
 from symbound.prover.scalar.shapes import comparison, is_opaque, parts, unknowns
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import QUICK, THOROUGH, check
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import SortError

@@ -11,7 +11,6 @@ from typing import cast
 
 from flint import arb
 
-from symbound.budget import once
 from symbound.kernel import Theorem, logic, reals
 from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal, polynomial
@@ -25,6 +24,7 @@ from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number, whose_existence
 from symbound.prover.scalar.solving import solve
+from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms import nodes as n

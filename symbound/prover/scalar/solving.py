@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symbound import budget
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.solver import Method, Script, arithmetic, new_solver
 from symbound.prover.scalar.atom_facts import SIGNS, atom_facts
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, is_opaque, parts
+from symbound.support import budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import INT

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial, reduce
 from typing import Any
 
-from symbound.budget import Budget
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.refute.closed_forms import ExactEvaluator
@@ -27,6 +26,7 @@ from symbound.refute.worlds.values import (
     curried,
     is_plain,
 )
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined

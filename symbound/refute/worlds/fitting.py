@@ -13,7 +13,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbound.budget import Budget
 from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, Number, Uncertain, Undefined, is_exact
 from symbound.refute.worlds.drawing import CONSTANTS, Drawer
@@ -21,6 +20,7 @@ from symbound.refute.worlds.evaluation import ExactWorldEvaluator, WorldEvaluato
 from symbound.refute.worlds.places import ELSEWHERE, Place, places
 from symbound.refute.worlds.regions import Region
 from symbound.refute.worlds.values import Table, Universe, Value, Values, is_plain
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort, is_number

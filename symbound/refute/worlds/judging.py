@@ -7,19 +7,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from symbound.budget import Budget
 from symbound.refute.arithmetic import Uncertain, Undefined, certify, show, show_apart
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, LogicEvaluator, TooCostly, WorldEvaluator
 from symbound.refute.worlds.regions import Region
 from symbound.refute.worlds.values import Values, World
 from symbound.refute.worlds.written import describe, text
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import unfold
-from symbound.verdict import Verdict
 
 T = TypeVar("T")
 Definitions = Sequence[tuple[n.Var, Term]]  # variables that stand for a term in the others, so may be irrational

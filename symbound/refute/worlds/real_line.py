@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import z3
 
-from symbound.budget import solve, solver_context
 from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
 from symbound.refute.solver_points import Z3_OPERATIONS
 from symbound.refute.worlds.values import Closure, Table, Value, Values
+from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import REAL, is_number

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from symbound.budget import Budget, spend
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.evaluation import Evaluator
@@ -20,6 +19,7 @@ from symbound.refute.worlds.judging import judge
 from symbound.refute.worlds.shrinking import smaller_worlds
 from symbound.refute.worlds.values import Distribution, Table, Universe, Values, World, spaces_in
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
+from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import defined, opened

@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import reduce
 from typing import Any, TypeAlias
 
-from symbound.errors import InputError
 from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, certify, is_exact, rational, show
 from symbound.refute.worlds.drawing import point_names
 from symbound.refute.worlds.evaluation import WorldEvaluator
@@ -24,6 +23,7 @@ from symbound.refute.worlds.values import (
     curried,
     is_plain,
 )
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number

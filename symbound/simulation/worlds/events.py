@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.simulation.estimate import Array
 from symbound.simulation.world import Request, Values, World
+from symbound.support.errors import InputError
 
 _RARE = 0.1
 _MOST_EVENTS = 1000

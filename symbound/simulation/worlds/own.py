@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from symbound.errors import InputError
 from symbound.simulation.arguments import unmasked
 from symbound.simulation.estimate import Array, Moments, blocks, quietly
 from symbound.simulation.world import Drawn, Request, Values, World
 from symbound.simulation.worlds.hypotheses import settle_losses, world_of
+from symbound.support.errors import InputError
 
 _NAME = "your sampler"
 _USUAL_SIZE = 100

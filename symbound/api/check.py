@@ -1,0 +1,185 @@
+"""`check`: theorems by name, derivation files, notes and folders."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext, redirect_stderr
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symbound import catalogue, notes
+from symbound.derive.derivation import USUAL_LIMITS, Derivation, limited
+from symbound.derive.loading import Loader
+from symbound.derive.report import Report, Step
+from symbound.proofs.folder import ProofFolder
+from symbound.proofs.writing import proof_text
+from symbound.run import serving
+from symbound.run.workers import Outcome, Task, run_all
+from symbound.support.budget import Limits
+from symbound.support.errors import FileError, InputError
+from symbound.support.folders import files_in
+
+if TYPE_CHECKING:
+    from symbound.derive.steps import Steps
+    from symbound.notes.report import NotesReport
+
+Target = str | os.PathLike[str] | Derivation
+Watcher = Callable[[int, int], None]  # is told how many theorems or steps have been checked, and of how many
+_Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its place there, and the theorem
+_Work = _Declared | Path | Derivation | FileError
+_IN_WORKER = Loader()  # a worker serves one call, so its files do not change
+_GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collections find nothing
+
+
+def check(
+    *targets: Target,
+    given: str | Iterable[str] = (),
+    macros: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    timeout: float | None = None,
+    jobs: int | None = None,
+    proofs: str | os.PathLike[str] | None = None,
+) -> list[Report | NotesReport]:
+    """A report for each theorem, and for each file of notes. With no target, the whole catalogue.
+
+    A target is a theorem, a name in the catalogue, a derivation file (`file.py` or `file.py:name`), notes or a folder.
+    `given` and `macros` are for notes. `timeout` is in seconds, for each step.
+    `proofs` is a folder, which gets a file for `verify` for each theorem that holds.
+    If a target cannot be read, the others are checked, and their reports are the `reports` of the `InputError`.
+    """
+    conditions = [given] if isinstance(given, str) else list(given)
+    files = [macros] if isinstance(macros, str | os.PathLike) else list(macros)
+    results = list(reports(targets, conditions, files, timeout, jobs, proofs=proofs))
+    checked = [result for result in results if not isinstance(result, FileError)]
+    if len(checked) < len(results):
+        error = InputError("\n".join(str(result) for result in results if isinstance(result, FileError)))
+        error.reports = checked
+        raise error
+    return checked
+
+
+def reports(
+    targets: Sequence[Target],
+    given: Sequence[str],
+    macros: Sequence[str | os.PathLike[str]],
+    timeout: float | None,
+    jobs: int | None,
+    on_progress: Watcher = lambda done, total: None,
+    proofs: str | os.PathLike[str] | None = None,
+    with_notes: bool = True,
+) -> Generator[Report | NotesReport | FileError, None, None]:
+    """As `check`, giving each report or error when it is ready. Every target is looked up before any is checked."""
+    limits = USUAL_LIMITS.with_timeout(timeout)
+    if jobs is not None and jobs < 1:
+        raise InputError("the number of jobs must be positive")
+    loader = Loader()
+    work = _once_each(item for target in targets or catalogue.names() for item in _work(target, loader))
+    paths = [item for item in work if isinstance(item, Path) and with_notes]
+    if (given or macros) and not any(isinstance(item, Path | FileError) for item in work):
+        raise InputError("given and macros are for notes; a derivation states its hypotheses in @theorem")
+    if proofs is not None and all(isinstance(item, Path) for item in work):
+        raise InputError("proofs are recorded for theorems, not for notes")
+    has_theorems = any(isinstance(item, tuple | Derivation) for item in work)
+    folder = ProofFolder(proofs) if proofs is not None and has_theorems else None
+    documents = notes.Documents(paths, given, macros) if paths else None
+    for _, run in groupby(work, type):
+        items = list(run)
+        declared = [item for item in items if isinstance(item, tuple)]
+        yield from _in_workers(declared, limits, jobs or 1, on_progress, folder)
+        for item in items:
+            if isinstance(item, FileError):
+                yield item
+            elif isinstance(item, Path) and documents:
+                yield from documents.check(item, timeout, jobs, on_progress, catalogue.get)
+            elif isinstance(item, Derivation):
+                with limited(limits, lambda steps: None):
+                    report = _with_proof(item, folder)
+                yield _saved(report, folder)
+
+
+def _work(target: Target, loader: Loader) -> list[_Work]:
+    if isinstance(target, Derivation):
+        return [target]
+    if not isinstance(target, str | os.PathLike):
+        raise InputError(f"{target!r} is not a theorem, a name or a path; to decide a formula, use prove")
+    name, path, is_folder = os.fspath(target), Path(target), catalogue.is_folder(target)
+    if _is_notes(path) and not is_folder:
+        return [path if os.path.isfile(path) else FileError(f"{name}: no such file", name)]
+    if os.path.isfile(path) and path.suffix != ".py" and name not in catalogue.names():
+        return [FileError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})", name)]
+    work: list[_Work] = [
+        each if isinstance(each, FileError) else (str(source), place, each)
+        for source in catalogue.sources(target)
+        for place, each in enumerate(catalogue.declared_in(source, loader))
+    ]
+    if is_folder:
+        work += [file for file in files_in(path) if isinstance(file, Path) and _is_notes(file)]
+    return work or [
+        FileError(f"{name} holds no theorem{' and no notes' * is_folder}; mark one with @theorem(...)", name)
+    ]
+
+
+def _is_notes(path: Path) -> bool:
+    return path.suffix.lower() in notes.SUFFIXES
+
+
+def _once_each(work: Iterable[_Work]) -> list[_Work]:
+    """A file may be reached twice, as by its name and through its folder."""
+    kept: dict[object, _Work] = {}
+    for item in work:
+        key = item.resolve() if isinstance(item, Path) else item[2] if isinstance(item, tuple) else item
+        kept.setdefault(str(key) if isinstance(key, FileError) else key, item)
+    return list(kept.values())
+
+
+def _in_workers(
+    declared: Sequence[_Declared], limits: Limits, jobs: int, on_progress: Watcher, folder: ProofFolder | None
+) -> Iterator[Report | FileError]:
+    tasks = [Task(_check_here, (source, place, limits, folder), limits.seconds) for source, place, _ in declared]
+    with closing(run_all(tasks, jobs, fresh=True)) as outcomes:
+        for done, ((_, _, derivation), outcome) in enumerate(zip(declared, outcomes, strict=True)):
+            on_progress(done + 1, len(tasks))
+            yield _saved(outcome.value or _stopped(derivation, outcome), folder)
+
+
+def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | None) -> Report | FileError:
+    def watch(steps: Steps) -> None:
+        serving.send(steps.current)
+
+    gc.set_threshold(_GC_THRESHOLD)
+    with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
+        declared = catalogue.declared_in(source, _IN_WORKER)
+    path = catalogue.file_of(source)
+    derivation = next((each for each in declared if isinstance(each, FileError)), None) or declared[place]
+    if isinstance(derivation, FileError):
+        return derivation
+    try:
+        with limited(limits, watch), _IN_WORKER.beside(path) if path.suffix else nullcontext():
+            return _with_proof(derivation, folder)
+    except InputError as error:  # its statement could not be derived
+        return FileError(f"{derivation.file}:{derivation.line}: {derivation.name}: {error}", derivation.file)
+
+
+def _with_proof(derivation: Derivation, folder: ProofFolder | None) -> Report:
+    report = derivation.check()
+    if not (folder and (theorem := derivation.certificate())):
+        return report
+    heading = folder.heading(report.name, report.file)
+    return replace(report, proof=proof_text(heading, theorem, report.statement, report.given))
+
+
+def _saved(report: Report | FileError, folder: ProofFolder | None) -> Report | FileError:
+    if folder and isinstance(report, Report) and report.proof:
+        folder.save(report.name, report.proof)
+    return report
+
+
+def _stopped(derivation: Derivation, outcome: Outcome) -> Report:
+    last: tuple[Step, ...] = tuple(
+        replace(step, verdict=outcome.verdict, remaining=outcome.failure) for step in outcome.partial[-1:]
+    )
+    return replace(derivation.unchecked(), verdict=outcome.verdict, steps=last, reason=outcome.failure)

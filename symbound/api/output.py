@@ -1,0 +1,111 @@
+"""`latex` and `report` for the command line and Python: from names, files, theorems and terms to documents."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from symbound.api.check import Watcher
+from symbound.api.contents import FilePath, as_formula, gather
+from symbound.render.formula import Printer
+from symbound.render.latex import FRAGMENT_WIDTH, STANDALONE_WIDTH, write_latex
+from symbound.render.layout import sized
+from symbound.render.macros import read_macros
+from symbound.render.markdown import MARKDOWN_WIDTH, write_markdown
+from symbound.render.notation import Notation, replace_symbols
+from symbound.support.decoding import read_text
+from symbound.support.errors import InputError
+from symbound.support.files import note_input, sparing_inputs, write_file
+from symbound.support.verdict import Verdict
+
+CATALOGUE_TITLE = "Generalization bounds, with every step checked"
+_WIDTHS = (15, 100)  # em
+
+
+@sparing_inputs()
+def latex(
+    *what: Any,
+    standalone: bool = False,
+    markdown: bool = False,
+    statement_only: bool = False,
+    notation: Mapping[str, str] | None = None,
+    macros: FilePath | None = None,
+    width: float | None = None,
+    title: str | None = None,
+    output: FilePath | None = None,
+    timeout: float | None = None,
+    on_progress: Watcher | None = None,
+    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
+) -> str:
+    """LaTeX or Markdown for theorems, their names, derivation files or formulas; with none, for the whole catalogue.
+
+    A formula alone comes as it is, without dollars. Theorems are checked first, and what is not proved is marked.
+    `width` is that of a line, in em. The text is also written to `output`, if that is given.
+    """
+    if width is not None and not _WIDTHS[0] <= width <= _WIDTHS[1]:
+        raise InputError(f"the width is in em, from {_WIDTHS[0]} to {_WIDTHS[1]}, and cannot be {width:g}")
+    markdown = markdown or os.fspath(output or "").lower().endswith(".md")
+    if markdown and macros is not None:
+        raise InputError(
+            "Markdown has no preamble for macros: name them one by one, as in --notation 'expectation=\\E'"
+        )
+    if macros is not None:
+        note_input(macros)
+    symbols, own = Notation(notation or {}), None if macros is None else read_macros(read_text(macros))
+    formula = as_formula(what[0]) if len(what) == 1 and not (standalone or markdown or width) else None
+    if formula is not None:
+        text = replace_symbols(sized(Printer(symbols)(formula)), own.symbols if own else {})
+    else:
+        contents = gather(what, with_notes=False, timeout=timeout, on_progress=on_progress, on_verdict=on_verdict)
+        width = width or (MARKDOWN_WIDTH if markdown else STANDALONE_WIDTH if standalone else FRAGMENT_WIDTH)
+        blocks = contents.blocks(symbols, width, proofs=not statement_only)
+        title = title if title is not None else CATALOGUE_TITLE if standalone and not what else ""
+        if markdown:
+            text = write_markdown(blocks, title)
+        else:
+            text = write_latex(blocks, standalone=standalone, width=width, title=title, macros=own)
+    if output is not None:
+        write_file(output, text.removesuffix("\n") + "\n")
+    return text
+
+
+@sparing_inputs()
+def report(
+    *what: Any,
+    output: FilePath | None = None,
+    notation: Mapping[str, str] | None = None,
+    given: str | Sequence[str] = (),
+    macros: FilePath | Sequence[FilePath] = (),
+    title: str | None = None,
+    timeout: float | None = None,
+    on_progress: Watcher | None = None,
+    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
+) -> str:
+    """One HTML page that works offline, for theorems, derivation files or notes; with none, for the whole catalogue.
+
+    `given` and `macros` are for checking notes. The page is also written to `output`, if that is given.
+    """
+    from symbound.api.plot import figure_for
+    from symbound.render.html import HTML_WIDTH, write_html
+
+    symbols = Notation(notation or {})
+    given = [given] if isinstance(given, str) else given
+    macros = [macros] if isinstance(macros, str | os.PathLike) else macros
+    contents = gather(
+        what,
+        with_notes=True,
+        given=given,
+        macros=macros,
+        timeout=timeout,
+        on_progress=on_progress,
+        on_verdict=on_verdict,
+    )
+    blocks = contents.blocks(symbols, HTML_WIDTH, figure_for=figure_for)
+    page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
+    if output is not None:
+        write_file(output, page)
+    if contents.errors:
+        rest = [] if output is None else [f"wrote {output} for the other files"]
+        raise InputError("\n".join([*contents.errors, *rest]))
+    return page

@@ -1,0 +1,1 @@
+"""Tables of numbers, as people save them."""

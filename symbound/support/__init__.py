@@ -1,0 +1,1 @@
+"""What every layer uses: errors, verdicts, effort, files and text."""

@@ -1,0 +1,208 @@
+"""How much work a search may do. Effort is counted and not timed, so a verdict is the same under any load.
+
+Each search reports its work with `spend`, at places that no cache skips. One unit of effort is about a second of a
+typical core. The clock is only a backstop, and whatever it stops is marked.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache, cached_property, wraps
+from typing import Any, TypeVar, cast
+
+from symbound.support.errors import InputError
+
+TIMED_OUT = "the time limit was reached"
+_Function = TypeVar("_Function", bound=Callable[..., object])
+_TICKS = 1_000_000  # in a unit of effort
+_SOLVER_CALL, _RESOURCES_IN_A_TICK = 1500, 2  # ticks for calling Z3; how many of its own units make one
+_ASTRAY = 20e-6  # processor seconds for each unit, many times its real speed, after which Z3 has stopped counting
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one claim or step."""
+
+    effort: float = math.inf
+    timeout: float = math.inf
+    grace: float = 0.5  # seconds that a worker has to stop by itself
+
+    def with_timeout(self, timeout: float | None) -> Limits:
+        """A user's time limit also sets the effort, to what fits in it."""
+        if timeout is None:
+            return self
+        if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+            raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+        return Limits(timeout, timeout, self.grace)
+
+    @property
+    def processor_seconds(self) -> float:
+        """After which a worker is killed, as it must be lost in work that is not counted."""
+        return 3 * min(self.effort, 200) + self.grace + 5
+
+    @property
+    def seconds(self) -> float:
+        """After which a worker is killed in any case."""
+        return self.timeout + self.grace if self.timeout < math.inf else 50 * self.processor_seconds
+
+
+class _Meter:
+    def __init__(self, limits: Limits) -> None:
+        self.limits, self.spent, self.timed_out = limits, 0, False
+        self.deadline = time.monotonic() + limits.timeout
+
+    @cached_property
+    def z3(self) -> Any:
+        """Z3's work depends on what its context has seen, so no two meters share one."""
+        import z3
+
+        return z3.Context()
+
+
+_current: ContextVar[_Meter] = ContextVar("meter")
+_watched: dict[_Meter, tuple[Any, float]] = {}  # each solver at work, and the processor time at which to stop it
+_watch_lock = threading.Lock()
+backstops: list[Callable[[float, float], None]] = []  # each is told the seconds left, by the clock and of processor
+
+
+def _meter() -> _Meter:
+    if (meter := _current.get(None)) is None:
+        _current.set(meter := _Meter(Limits()))
+    return meter
+
+
+def spend(ticks: int) -> None:
+    """Count work that takes about so many microseconds."""
+    _meter().spent += ticks
+
+
+class Budget:
+    """Some effort, from now on. All work in this thread counts against it."""
+
+    def __init__(self, effort: float = math.inf) -> None:
+        self._meter = _meter()
+        self._start = self._meter.spent
+        self._end = self._start + round(effort * _TICKS) if effort < math.inf else effort
+
+    @property
+    def spent(self) -> float:
+        return (self._meter.spent - self._start) / _TICKS
+
+    @property
+    def left(self) -> float:
+        return max(0, self._end - self._meter.spent) / _TICKS
+
+    @property
+    def is_spent(self) -> bool:
+        meter = self._meter
+        if meter.spent >= self._end:
+            return True
+        meter.timed_out = meter.timed_out or time.monotonic() > meter.deadline
+        return meter.timed_out
+
+    @property
+    def timed_out(self) -> bool:
+        """Whether the clock has stopped any work, so that a faster machine might have got further."""
+        return self._meter.timed_out
+
+    def share(self, fraction: float = 1, at_most: float = math.inf) -> Budget:
+        """A part of what is left."""
+        return Budget(min(fraction * self.left, at_most))
+
+    def plus(self, effort: float) -> Budget:
+        """What is left and a little more, for finishing what was found in time."""
+        return Budget((self._end - self._meter.spent) / _TICKS + effort)
+
+
+@contextmanager
+def metered(limits: Limits) -> Iterator[Budget]:
+    """Start afresh. What is done inside costs the work around it neither effort nor time."""
+    outer, start = _current.get(None), time.monotonic()
+    token = _current.set(meter := _Meter(limits))
+    for renew in backstops:
+        renew(limits.seconds, limits.processor_seconds)
+    try:
+        yield Budget(limits.effort)
+    finally:
+        _current.reset(token)
+        vars(meter).pop("z3", None)  # it is large, and a budget may be kept
+        if outer:
+            outer.deadline += time.monotonic() - start
+            for renew in backstops:
+                left = outer.deadline - time.monotonic() + outer.limits.grace
+                renew(min(left, outer.limits.seconds), outer.limits.processor_seconds)
+
+
+def once(function: _Function) -> _Function:
+    """Cache a function. Its one run is charged to nobody, or whoever came first would have less left than the rest."""
+
+    @wraps(function)
+    def uncharged(*args: Any, **options: Any) -> Any:
+        with metered(Limits()):
+            return function(*args, **options)
+
+    return cast(_Function, cache(uncharged))
+
+
+def solver_context() -> Any:
+    return _meter().z3
+
+
+@contextmanager
+def counted(solver: Any, resources: int) -> Iterator[None]:
+    """Hold a call of Z3 to its own measure of effort. If Z3 gives up with an exception, the block just ends."""
+    import z3
+
+    meter, patience = _meter(), 0.2 + resources * _ASTRAY
+    solver.set("rlimit", resources, "ctrl_c", False)  # or it would swallow Ctrl-C
+    before, cutoff = _resources_used(solver), time.process_time() + patience
+    _start_watching(os.getpid())
+    try:
+        with _watch_lock:
+            _watched[meter] = solver, cutoff
+        with suppress(z3.Z3Exception):
+            yield
+    finally:
+        with _watch_lock:
+            _watched.pop(meter, None)
+    meter.timed_out |= time.monotonic() > meter.deadline
+    if time.process_time() > cutoff:  # where it was stopped depends on the machine, so nothing after it may
+        spend(round(patience * _TICKS))
+        vars(meter).pop("z3", None)
+    else:
+        spend(_SOLVER_CALL + (_resources_used(solver) - before) // _RESOURCES_IN_A_TICK)
+
+
+def solve(solver: Any, resources: int) -> str:
+    """`sat`, `unsat` or `unknown`."""
+    with counted(solver, resources):
+        return str(solver.check())
+    return "unknown"
+
+
+@cache
+def _start_watching(process: int) -> None:
+    def interrupt_the_late() -> None:
+        for meter, (solver, cutoff) in _watched.items():
+            if time.process_time() > cutoff or time.monotonic() > meter.deadline:
+                solver.interrupt()
+
+    def watch() -> None:
+        while True:
+            time.sleep(0.05)
+            with _watch_lock:  # a solver must not be freed in this thread
+                interrupt_the_late()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _resources_used(solver: Any) -> int:
+    statistics = solver.statistics()
+    return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118

@@ -1,0 +1,1 @@
+"""The grammar of plain and LaTeX formulas."""

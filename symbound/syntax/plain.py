@@ -1,0 +1,99 @@
+"""The parser of plain formulas, such as `sqrt(log(1/delta)/(2*m)) <= 1`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symbound.syntax.grammar import UNSUPPORTED, FormulaError, Node, Parser, Token, call, run, unsupported
+from symbound.syntax.names import GREEK, SUPERSCRIPTS, canonical
+
+_LETTER = f"[A-Za-z{''.join(GREEK)}]"
+_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NAME = re.compile(rf"{_LETTER}(?:{_LETTER}|[0-9_₀-₉])*'*")
+_POWER = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|{_POWER.pattern}|\*\*|[<>=!]=|\S")
+_SPELLINGS = {
+    "**": "^", "==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*",
+    "⋅": "*", "×": "*", "÷": "/", "∈": "in",
+    **dict.fromkeys(("oo", "inf", "Inf", "infinity", "Infinity", "infty"), "∞"),
+}  # fmt: skip
+_WORDS = ("and", "or", "not", "implies", "iff", "in")
+_FOLDS = {"Sum": "sum", "sum": "sum", "Product": "product", "product": "product"}
+_CLOSING = {"(": ")", "[": "]"}
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    for found in _TOKEN.finditer(text):
+        word, at = found[0], found.start()
+        if _POWER.fullmatch(word):
+            parts = ["^", *re.findall("-|[0-9]+", word.translate(SUPERSCRIPTS))]
+            yield from (Token(part, at) for part in parts)
+        else:
+            yield Token(_SPELLINGS.get(word, word), at)
+
+
+class PlainParser(Parser):
+    def __init__(self, text: str) -> None:
+        super().__init__(list(_tokens(text)), len(text.rstrip()))
+
+    def term(self) -> Node:
+        factors, signs = [self.factor()], []
+        while self.peek() in ("*", "/"):
+            signs.append(self.take())
+            factors.append(self.factor())
+        following = self.peek()
+        if following in ("(", "√") or _NUMBER.match(following) or (_NAME.match(following) and following not in _WORDS):
+            raise FormulaError(f"an operator is missing before `{following}`: write a product with `*`", self.at)
+        return run("factors", factors, signs)
+
+    def factor(self) -> Node:
+        with self.nested():
+            at = self.at
+            if self.accept("+"):
+                return self.factor()
+            if self.accept("-"):
+                return Node("negative", (self.factor(),), at=at)
+            if self.accept("√"):
+                return call("sqrt", self.factor(), at=at)
+            base = self.primary()
+            if self.accept("!"):
+                base = call("factorial", base, at=at)
+            return Node("power", (base, self.factor()), at=at) if self.accept("^") else base
+
+    def primary(self) -> Node:
+        at, text = self.at, self.peek()
+        if _NUMBER.match(text):
+            return Node("number", text=self.take(), at=at)
+        if self.accept(*_CLOSING):
+            inner = self.formula()
+            self.expect(_CLOSING[text])
+            return inner
+        if self.accept("|"):
+            inner = self.expression()
+            self.expect("|")
+            return call("abs", inner, at=at)
+        if not _NAME.match(text) or text in _WORDS:
+            raise self.unexpected("a number, a name or `(`")
+        self.take()
+        if not self.accept("("):
+            return Node("truth" if text in ("true", "false") else "name", text=canonical(text), at=at)
+        if canonical(text) in UNSUPPORTED:
+            raise unsupported(canonical(text), at)
+        args = [self.formula()]
+        if text in _FOLDS:
+            return self._fold(_FOLDS[text], args[0], at)
+        while self.accept(","):
+            args.append(self.formula())
+        self.expect(")")
+        return call(text, *args, at=at)
+
+    def _fold(self, kind: str, body: Node, at: int) -> Node:
+        parts = []
+        for lead in (",(", ",", ","):
+            if not all(self.accept(mark) for mark in lead):
+                raise self.unexpected(f"the form {kind.title()}(term, (i, low, high))")
+            parts.append(self.expression())
+        self.expect(")")
+        self.expect(")")
+        return Node(kind, (*parts, body), at=at)
