@@ -18,7 +18,7 @@ import sympy
 import symbound
 from symbound.run.workers import Task, close_idle, run_all
 from symbound.syntax.formula import read_formula
-from symbound.terms.sympy_bridge import to_sympy
+from symbound.theories.sympy_bridge import to_sympy
 
 SECONDS = 3
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined"}

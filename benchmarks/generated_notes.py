@@ -10,8 +10,8 @@ from pathlib import Path
 import symbound
 from symbound import catalogue
 from symbound.render.tidy import tidied
-from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar
 
 
 def printed(formula):

@@ -19,8 +19,8 @@ from typing import TypeVar
 from symbound.derive.derivation import Derivation
 from symbound.derive.loading import Loader, execute
 from symbound.derive.misprint import Erratum, Misprint
-from symbound.run.scripts import Scripts
 from symbound.support.errors import FileError, InputError
+from symbound.support.scripts import Scripts
 
 __all__ = ["derivations", "get", "names"]
 

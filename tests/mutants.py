@@ -15,11 +15,11 @@ from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
 from symbound.support.budget import Budget, Limits
 from symbound.support.errors import InputError
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import Law
 from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar
 
 _OPPOSITE = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt, n.Sup: n.Inf, n.Inf: n.Sup, n.Min: n.Max, n.Max: n.Min}
 

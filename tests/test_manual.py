@@ -7,6 +7,7 @@ from pathlib import Path
 
 import symbound
 from symbound import catalogue
+from symbound.kernel.logic import AXIOMS
 from symbound.kernel.theorem import RULES
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +30,7 @@ def test_every_lemma_is_listed():
 def test_every_rule_is_listed():
     for path in ROOT.glob("symbound/kernel/*.py"):
         importlib.import_module(f"symbound.kernel.{path.stem}".removesuffix(".__init__"))
-    assert set(RULES) <= named_in("trusted.md")
+    assert {*RULES, *AXIOMS} <= named_in("trusted.md")
 
 
 def test_the_lectures_page_names_real_results_and_every_misprint():
@@ -49,7 +50,7 @@ def lines_of_code(path):
 
 
 def test_the_trusted_code_is_as_small_as_the_manual_says():
-    files = [*ROOT.glob("symbound/kernel/*.py")]
+    files = [*ROOT.glob("symbound/kernel/*.py"), *ROOT.glob("symbound/theories/*/definition.py")]
     files += [ROOT / f"symbound/terms/{name}.py" for name in ("base", "nodes", "sorts", "substitution", "domain")]
     assert sum(len(path.read_text(encoding="utf-8").splitlines()) for path in files) < 2300
     assert sum(map(lines_of_code, files)) < 1700

@@ -33,7 +33,7 @@ from symbound.support.verdict import Verdict
 from symbound.syntax.formula import read_formula
 from symbound.syntax.names import LETTER_WORDS
 from symbound.terms import Term
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories.sympy_bridge import as_term
 
 FilePath = str | os.PathLike[str]
 _PREFACE = r"""These notes are generated from proofs that symbound has checked. Where a step has no reason, the checker

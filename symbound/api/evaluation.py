@@ -20,11 +20,11 @@ from symbound.support.errors import InputError
 from symbound.support.files import note_input, sparing_inputs, write_file
 from symbound.syntax.formula import read_formula
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, variables
 from symbound.terms.sorts import BOOL, INT
-from symbound.terms.substitution import replace as replace_terms
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, variables
+from symbound.theories.inspection import replace as replace_terms
+from symbound.theories.sympy_bridge import as_term
 
 if TYPE_CHECKING:
     from symbound.derive.derivation import Derivation

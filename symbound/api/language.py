@@ -3,7 +3,7 @@
 from functools import reduce
 
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 exp, log, log2, sqrt, sinh, cosh, tanh = n.Exp, n.Log, n.Log2, n.Sqrt, n.Sinh, n.Cosh, n.Tanh
 floor, ceil, factorial, binomial = n.Floor, n.Ceil, n.Factorial, n.Binomial

@@ -23,9 +23,8 @@ from symbound.simulation.world import Claim, Request, Values, compute, split_pro
 from symbound.simulation.worlds.own import Own
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.inspection import conjuncts, variables
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import replace
+from symbound.theories.inspection import conjuncts, replace, variables
 
 CONFIDENCE = 0.999
 _PLOT_TRIALS = 2000

@@ -51,8 +51,8 @@ def _lemma_text(lemma: Lemma, as_json: bool) -> str:
     from symbound.derive.report import Report
     from symbound.render import reports as printing
     from symbound.tactics.schema import variable_names
-    from symbound.terms import nodes as n
-    from symbound.terms.inspection import conjuncts
+    from symbound.theories import operators as n
+    from symbound.theories.inspection import conjuncts
 
     with Progress("checking"):
         theorem = lemma.theorem()

@@ -21,13 +21,13 @@ from symbound.support.errors import InputError, describe_failure
 from symbound.support.verdict import Verdict
 from symbound.tactics.hints import Usable
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
-from symbound.terms.notation import unambiguous
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
-from symbound.terms.sympy_bridge import as_term, require_distinct
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
+from symbound.theories.notation import unambiguous
+from symbound.theories.sympy_bridge import as_term, require_distinct
 
 if TYPE_CHECKING:
     from symbound.derive.steps import Steps

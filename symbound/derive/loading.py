@@ -13,9 +13,9 @@ from pathlib import Path
 from types import ModuleType
 
 from symbound.derive.derivation import UNNAMED, Derivation, recording
-from symbound.run.scripts import Script, import_folders, package_of
 from symbound.support.errors import InputError, describe_failure
 from symbound.support.files import note_input
+from symbound.support.scripts import Script, import_folders, package_of
 
 _STAND_IN = "_symbound_package_"  # for a folder whose own name is taken, or is no name for a package
 

@@ -13,7 +13,7 @@ from symbound.refute.counterexample import Counterexample
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms.inspection import declared_conditions
+from symbound.theories.inspection import declared_conditions
 
 if TYPE_CHECKING:
     from symbound.refute.worlds import Model

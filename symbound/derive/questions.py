@@ -11,12 +11,20 @@ import sympy
 from symbound.support.budget import Budget
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, unfold_all, variables
 from symbound.terms.sorts import INT, REAL
-from symbound.terms.substitution import replace, substitute
-from symbound.terms.sympy_bridge import as_term
+from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import (
+    conjuncts,
+    declared_conditions,
+    is_scalar,
+    replace,
+    subterms,
+    unfold_all,
+    variables,
+)
+from symbound.theories.sympy_bridge import as_term
 
 _POINTS_TO_TRY, _EFFORT_TO_TRY = 40, 10.0
 

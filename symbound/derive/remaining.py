@@ -14,8 +14,8 @@ from symbound.tactics.hints import Hint
 from symbound.tactics.instances import Use
 from symbound.tactics.search import Search
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, subterms
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, subterms
 
 _MADE_UP = re.compile(r"^[#%?]|\*'*$")  # the names that the normal form and the search give
 

@@ -26,7 +26,7 @@ from symbound.tactics.hints import By, as_hints
 from symbound.tactics.search import PATIENT, QUICK
 from symbound.terms import Term
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, is_scalar
+from symbound.theories.inspection import conjuncts, is_scalar
 
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000

@@ -4,9 +4,6 @@ Balls are right at any precision, so another thread that changes Arb's can only 
 might be undefined, its ball is refused: the values that the logic gives to 1/0 and the like are never relied on.
 """
 
-from __future__ import annotations
-
-import math
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -14,13 +11,13 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbound.kernel.calculus import differentiate
+from symbound.kernel.slopes import differentiate
 from symbound.kernel.theorem import RuleError, Theorem, _conclude, require, rule
 from symbound.support.budget import Budget, spend
+from symbound.support.precision import precision
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies
-from symbound.terms.precision import precision
 from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import unfold
 
@@ -34,36 +31,20 @@ class NoEnclosure(Exception):
     """The term may be undefined here, or is of a kind that Arb cannot bound."""
 
 
-def _monotone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def monotone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """On a wide ball Arb gives up or overestimates, so go by the ends."""
     return lambda x: function(x.lower()).union(function(x.upper()))
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    if exponent.is_integer():
-        k = exponent.unique_fmpz()
-        if k <= 0:
-            return 1 / _power(base, -exponent) if k else arb(1)
-        return _monotone(lambda end: end**k)(base) if k % 2 else (base.abs_lower() ** k).union(base.abs_upper() ** k)
-    return _monotone(arb.exp)(exponent * _monotone(arb.log)(base))
-
-
-def _natural(x: Any) -> int:
+def natural(x: Any) -> int:
     if not (x.is_integer() and 0 <= x <= _MAX_TERMS):
         raise NoEnclosure
     return int(x.unique_fmpz())
 
 
-_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
-    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Neg: operator.neg, n.Pow: _power,
-    n.Div: lambda a, b: a * _monotone(lambda end: 1 / end)(b) if b > 0 or b < 0 else arb.nan(),
-    n.Exp: _monotone(arb.exp), n.Log: _monotone(arb.log), n.Log2: lambda x: _monotone(arb.log)(x) / arb(2).log(),
-    n.Sqrt: _monotone(lambda end: end.sqrt() if end > 0 else arb(0)),  # the root of a negative number is 0
-    n.Sinh: _monotone(arb.sinh), n.Tanh: _monotone(arb.tanh), n.Floor: _monotone(arb.floor),
-    n.Ceil: _monotone(arb.ceil), n.Cosh: lambda x: x.abs_lower().cosh().union(x.abs_upper().cosh()),
-    n.Abs: lambda x: x.abs_lower().union(x.abs_upper()), n.Min: arb.min, n.Max: arb.max,
-    n.Pi: arb.pi, n.Euler: arb.const_e, n.Factorial: lambda x: arb(math.factorial(_natural(x))),
-    n.Binomial: lambda a, b: arb(math.comb(_natural(a), _natural(b))),
+_FIELD: dict[type[Term], Callable[..., Any]] = {
+    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Neg: operator.neg,
+    n.Div: lambda a, b: a * monotone(lambda end: 1 / end)(b) if b > 0 or b < 0 else arb.nan(),
 }  # fmt: skip
 
 
@@ -72,20 +53,15 @@ def enclose(term: Term, balls: Balls) -> Any:
     if term in balls:
         return balls[term]
     spend(4)
-    match term:
-        case _ if type(term) in _OPERATIONS:
-            ball = _OPERATIONS[type(term)](*[enclose(arg, balls) for arg in term.args])
-        case n.Num(value):
-            ball = _ball(value)
-        case n.Fold(i, low, high, body):
-            ball, combine = (arb(0), operator.add) if isinstance(term, n.Sum) else (arb(1), operator.mul)
-            variables = {x: enclose(x, balls) for x in body.free - {i}}
-            for place in range(_natural(enclose(low, balls)), _natural(enclose(high, balls)) + 1):
-                ball = combine(ball, enclose(body, {**variables, i: arb(place)}))
-        case _ if unfold(term) is not term:
-            ball = enclose(unfold(term), balls)
-        case _:
-            raise NoEnclosure
+    if operation := _FIELD.get(type(term), type(term).ball):
+        is_binder = isinstance(term, n.Binder)  # it is given itself and the balls, to enclose its own body
+        ball = operation(term, balls) if is_binder else operation(*[enclose(arg, balls) for arg in term.args])
+    elif isinstance(term, n.Num):
+        ball = _ball(term.value)
+    elif is_number(term.sort) and (meaning := term.meaning() or unfold(term)) is not term:
+        ball = enclose(meaning, balls)
+    else:
+        raise NoEnclosure
     if not ball.is_finite():
         raise NoEnclosure
     balls[term] = ball

@@ -1,16 +1,16 @@
 """The rules of logic. Wherever two formulas must agree, it is enough that their normal forms do."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from symbound.kernel.normal import same
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
 from symbound.terms import Term
 from symbound.terms import nodes as n
 from symbound.terms.domain import opened
-from symbound.terms.sorts import INT, Sort, Space
+from symbound.terms.sorts import INT, Sort, Space, fits
 from symbound.terms.substitution import body_at, substitute, unfold
+
+AXIOMS: dict[str, tuple[Term, str | None]] = {}
 
 
 @rule
@@ -120,6 +120,23 @@ def induction(variable: n.Var, start: Term, claim: Term) -> Theorem:
     first, following = (substitute(claim, {variable: value}) for value in (start, variable + 1))
     step = n.ForAll(variable, n.Implies(variable >= start, n.Implies(claim, following)))
     return _conclude(n.Implies(first & step, n.ForAll(variable, n.Implies(variable >= start, claim))), fact="induction")
+
+
+@rule
+def use_axiom(name: str, values: Sequence[Term]) -> Theorem:
+    """The values are for the axiom's variables, in alphabetical order."""
+    require(name in AXIOMS, "there is no axiom {}", name)
+    formula, words = AXIOMS[name]
+    variables = sorted(formula.free, key=lambda variable: variable.name)
+    fitting = [isinstance(v, Term) and fits(v.sort, x.sort) for x, v in zip(variables, values, strict=False)]
+    require(len(values) == len(variables) and all(fitting), "{} is about other sorts of things", name)
+    return _conclude(substitute(formula, dict(zip(variables, values, strict=True))), fact=words)
+
+
+def axiom(name: str, formula: Term, words: str | None = None) -> Callable[..., Theorem]:
+    """For a theory's `definition.py` alone: a formula that holds for all values of its variables."""
+    AXIOMS[name] = formula, words
+    return lambda *values: use_axiom(name, values)
 
 
 @rule

@@ -1,16 +1,13 @@
 """Polynomials with rational coefficients, whose unknowns are terms. They are never changed in place."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import gcd, lcm
 
-from symbound.terms import Term
 from symbound.terms import nodes as n
+from symbound.terms.base import Polynomial, Term
 
 Monomial = tuple[tuple[Term, int], ...]
-Polynomial = dict[Monomial, Fraction]
 
 
 def constant(value: Fraction | int) -> Polynomial:
@@ -69,7 +66,7 @@ def to_term(p: Polynomial) -> Term:
     summands = []
     for monomial in sorted(p, key=_order):
         factors: list[Term] = [n.Num(p[monomial])] if p[monomial] != 1 or not monomial else []
-        factors += [atom if power == 1 else n.Pow(atom, n.Num(power)) for atom, power in monomial]
+        factors += [atom if power == 1 else atom ** n.Num(power) for atom, power in monomial]
         summands.append(_balanced(n.Mul, factors))
     return _balanced(n.Add, summands) if summands else n.ZERO
 

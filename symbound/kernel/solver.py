@@ -1,16 +1,15 @@
 """The bridge to Z3, which decides quantifier-free arithmetic. Only `unsat` counts.
 
-Z3 sees +, *, division, square roots, abs, min, max, floor, comparisons and connectives. Everything else is an atom of
-which it knows nothing. Points, functions and laws are coded as reals, which is sound as finitely many occur.
+Z3 sees +, *, division, comparisons, connectives, and what a theory spells out in `smt` or `smt_definition`. All else
+is an atom of which it knows nothing. Points, functions and laws are coded as reals, which is sound as finitely
+many occur.
 """
-
-from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
-from symbound.kernel.normal import MAX_DEGREE, normal
+from symbound.kernel.normal import normal
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
 from symbound.support import budget
 from symbound.terms import Term
@@ -23,13 +22,8 @@ Method = Literal["smt", "nlsat"]
 _OPERATORS: dict[type[Term], str] = {
     n.Add: "(+ {0} {1})", n.Mul: "(* {0} {1})", n.Le: "(<= {0} {1})", n.Eq: "(= {0} {1})", n.If: "(ite {0} {1} {2})",
     n.Not: "(not {0})", n.And: "(and {0} {1})", n.Or: "(or {0} {1})", n.Implies: "(=> {0} {1})",
-    n.Abs: "(ite (<= 0.0 {0}) {0} (- {0}))", n.Min: "(ite (<= {0} {1}) {0} {1})", n.Max: "(ite (<= {0} {1}) {1} {0})",
 }  # fmt: skip
-_DEFINITIONS: dict[type[Term], str] = {
-    n.Div: "(ite (= {2} 0.0) (= {0} 0.0) (= (* {0} {2}) {1}))",
-    n.Sqrt: "(and (<= 0.0 {0}) (ite (<= 0.0 {1}) (= (* {0} {0}) {1}) (= {0} 0.0)))",
-    n.Floor: "(and (<= {0} {1}) (< {1} (+ {0} 1.0)))",
-}
+_QUOTIENT = "(ite (= {2} 0.0) (= {0} 0.0) (= (* {0} {2}) {1}))"
 
 
 class Script:
@@ -54,10 +48,8 @@ class Script:
                 size = str(Decimal(abs(value.numerator)))  # str() refuses long integers
                 size = size if self._sort(term) == "Int" else f"(/ {size}.0 {Decimal(value.denominator)}.0)"
                 return size if value >= 0 else f"(- {size})"
-            case n.Pow(base, n.Num(power)) if power.denominator == 1 and 2 <= power <= MAX_DEGREE:
-                return self._shared(term, f"(* {' '.join([self.text(base)] * int(power))})")
-        if type(term) in _OPERATORS:
-            return self._shared(term, _OPERATORS[type(term)].format(*map(self.text, term.args)))
+        if template := _OPERATORS.get(type(term), term.smt):
+            return self._shared(term, template.format(*map(self.text, term.args)))
         return self._atom(term)
 
     def _shared(self, term: Term, text: str) -> str:
@@ -72,9 +64,9 @@ class Script:
         return "Bool" if term.sort == BOOL else "Int" if term.sort == INT and self._smt else "Real"
 
     def _atom(self, term: Term) -> str:
-        sort = self._sort(term)
-        applied = self._smt and term.args and not isinstance(term, n.Binder) and type(term) not in _DEFINITIONS
-        args = [self.text(arg) for arg in term.args] if applied or type(term) in _DEFINITIONS else []
+        sort, definition = self._sort(term), _QUOTIENT if isinstance(term, n.Div) else term.smt_definition
+        applied = self._smt and term.args and not isinstance(term, n.Binder) and not definition
+        args = [self.text(arg) for arg in term.args] if applied or definition else []
         if applied:
             sources = ["Bool" if arg.sort == BOOL else "Real" for arg in term.args]
             function = "_".join([type(term).__name__, *sources, sort])
@@ -86,8 +78,8 @@ class Script:
             text = f"a{len(self.lines)}"
             self.lines.append(f"(declare-const {text} {sort})")
         text = self._shared(term, text)
-        if type(term) in _DEFINITIONS:
-            self.lines.append(f"(assert {_DEFINITIONS[type(term)].format(text, *args)})")
+        if definition:
+            self.lines.append(f"(assert {definition.format(text, *args)})")
         return text
 
 

@@ -1,4 +1,4 @@
-"""Theorems. Only the rules in this package can make one."""
+"""Theorems. Only a rule, here or in a theory's `definition.py`, can make one."""
 
 from __future__ import annotations
 

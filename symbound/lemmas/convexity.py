@@ -1,14 +1,14 @@
 """Jensen's inequality and the Cauchy-Schwarz inequality."""
 
 from symbound.kernel import Theorem
-from symbound.kernel.reals import exp_above_tangent
 from symbound.lemmas.scalar import log_tangent
 from symbound.lemmas.sums import exp_of_two
 from symbound.tactics.hints import from_rules
 from symbound.tactics.script import Proof, lemma
-from symbound.terms.nodes import Eq, Exp, Inner, Log, Sqrt, Var
-from symbound.terms.notation import E, draw, fn, forall, function, integrable, law, norm, reals
 from symbound.terms.sorts import REAL, VECTOR, Space
+from symbound.theories.elementary.definition import exp_above_tangent
+from symbound.theories.notation import E, draw, fn, forall, function, integrable, law, norm, reals
+from symbound.theories.operators import Eq, Exp, Inner, Log, Sqrt, Var
 
 Z = Space("Z")
 z, X = draw("z", law("D", Z)), function("X", Z, REAL)

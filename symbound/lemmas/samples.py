@@ -1,13 +1,13 @@
 """What independence gives: resampling, exchanging, marginals, products, and the symmetry of signs."""
 
-from symbound.kernel import Theorem, expectation, logic
+from symbound.kernel import Theorem, logic
 from symbound.tactics.forward import hence
 from symbound.tactics.hints import from_rules
 from symbound.tactics.script import Proof, lemma
 from symbound.terms import Term
 from symbound.terms.domain import belongs
-from symbound.terms.nodes import Eq, Exists, ForAll, If, Iff, Ne
-from symbound.terms.notation import (
+from symbound.terms.sorts import INT, REAL, Fun, Law, Space
+from symbound.theories.notation import (
     E,
     between,
     draw,
@@ -25,7 +25,8 @@ from symbound.terms.notation import (
     signs,
     update,
 )
-from symbound.terms.sorts import INT, REAL, Fun, Law, Space
+from symbound.theories.operators import Eq, Exists, ForAll, If, Iff, Ne
+from symbound.theories.probability import definition as probability
 
 Z, Y = Space("Z"), Space("Y")
 m, k, l = integers("m k l")
@@ -41,7 +42,7 @@ in_range = between(1, k, m)
 def exchange() -> Theorem:
     """independent draws can be taken in either order."""
     x, y = draw("x", law("first", Z)), draw("y", law("second", Y))
-    return expectation.exchange(E[x](E[y](function("f", Z, Y, REAL)(x, y))))
+    return probability.exchange(E[x](E[y](function("f", Z, Y, REAL)(x, y))))
 
 
 anywhere = draw("z", law("D", Z))
@@ -58,7 +59,7 @@ def has_points() -> Theorem:
 
 
 def _resampling(half: int) -> Theorem:
-    rule = expectation.resample(E[S](F(S)), k)
+    rule = probability.resample(E[S](F(S)), k)
     claim = rule.conclusion.right.args[half]
     return logic.discharge(in_range, hence(claim, rule, logic.assume(in_range)))
 

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import cast
 
-from symbound.kernel import Theorem, calculus, logic, reals
+from symbound.kernel import Theorem, logic
 from symbound.kernel.enclosure import positive_on_box
 from symbound.lemmas.scalar_steps import HOLE, lemma, with_witness
 from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts
-from symbound.terms.nodes import Eq, Exp, Log, Ne, Sqrt
 from symbound.terms.substitution import body_at, substitute
+from symbound.theories import operators as n
+from symbound.theories.calculus import definition as calculus
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.inspection import conjuncts
+from symbound.theories.operators import Eq, Exp, Log, Ne, Sqrt
 
 _T = n.Var("t")
 
@@ -32,31 +34,31 @@ def _equal_under(function: type[Term], a: Term, b: Term) -> Theorem:
 
 @lemma("exp is positive")
 def exp_positive(a: Term) -> Theorem:
-    return hence(Exp(a) > 0, reals.exp_of_sum(a / 2, a / 2), reals.exp_of_sum(a, -a))
+    return hence(Exp(a) > 0, elementary.exp_of_sum(a / 2, a / 2), elementary.exp_of_sum(a, -a))
 
 
 @lemma("exp(a + b) = exp(a) exp(b)")
 def exp_product(a: Term, b: Term) -> Theorem:
-    return logic.restate(reals.exp_of_sum(a, b), Eq(Exp(a) * Exp(b), Exp(a + b)))
+    return logic.restate(elementary.exp_of_sum(a, b), Eq(Exp(a) * Exp(b), Exp(a + b)))
 
 
 @lemma("exp(a + b) = exp(a) exp(b)")
 def exp_inverse(a: Term) -> Theorem:
-    return hence(Eq(1 / Exp(a), Exp(-a)), reals.exp_of_sum(a, -a))
+    return hence(Eq(1 / Exp(a), Exp(-a)), elementary.exp_of_sum(a, -a))
 
 
 @lemma("exp(a + b) = exp(a) exp(b)")
 def exp_root(a: Term) -> Theorem:
-    return hence(Eq(Sqrt(Exp(a)), Exp(a / 2)), reals.exp_of_sum(a / 2, a / 2), exp_positive(a / 2))
+    return hence(Eq(Sqrt(Exp(a)), Exp(a / 2)), elementary.exp_of_sum(a / 2, a / 2), exp_positive(a / 2))
 
 
 @lemma("exp lies above its tangents")
 def exp_tangent(a: Term, b: Term) -> Theorem:
     tangent, gap = Exp(b) * (1 + a - b), a - b
-    halves = reals.exp_of_sum(gap / 2, gap / 2), reals.exp_above_tangent(gap / 2), exp_positive(gap / 2)
+    halves = elementary.exp_of_sum(gap / 2, gap / 2), elementary.exp_above_tangent(gap / 2), exp_positive(gap / 2)
     strictly = hence((Exp(gap) >= 1 + gap) & (Ne(gap, 0) >> (Exp(gap) > 1 + gap)), *halves)
     claim = (Exp(a) >= tangent) & (Ne(a, b) >> (Exp(a) > tangent))
-    return hence(claim, strictly, reals.exp_of_sum(b, gap), exp_positive(b))
+    return hence(claim, strictly, elementary.exp_of_sum(b, gap), exp_positive(b))
 
 
 @lemma("exp is increasing")
@@ -70,33 +72,35 @@ def exp_increasing(a: Term, b: Term) -> Theorem:
 
 @lemma("log inverts exp")
 def log_of_exp(a: Term) -> Theorem:
-    return hence(Eq(Log(Exp(a)), a), reals.exp_of_log(Exp(a)), exp_positive(a), exp_increasing(Log(Exp(a)), a))
+    return hence(Eq(Log(Exp(a)), a), elementary.exp_of_log(Exp(a)), exp_positive(a), exp_increasing(Log(Exp(a)), a))
 
 
 @lemma("log inverts exp")
 def exp_against_log(a: Term, x: Term) -> Theorem:
-    return hence((x > 0) >> _same_order(a, Log(x), Exp(a), x), reals.exp_of_log(x), exp_increasing(a, Log(x)))
+    return hence((x > 0) >> _same_order(a, Log(x), Exp(a), x), elementary.exp_of_log(x), exp_increasing(a, Log(x)))
 
 
 @lemma("log is increasing")
 def log_increasing(x: Term, y: Term) -> Theorem:
     claim = ((x > 0) & (y > 0)) >> _same_order(x, y, Log(x), Log(y))
-    return hence(claim, reals.exp_of_log(x), exp_against_log(Log(x), y))
+    return hence(claim, elementary.exp_of_log(x), exp_against_log(Log(x), y))
 
 
 @lemma("log lies below its tangents")
 def log_tangent(x: Term, y: Term) -> Theorem:
     rise = y * (Log(x) - Log(y))
     claim = ((x > 0) & (y > 0)) >> ((rise <= x - y) & (Ne(x, y) >> (rise < x - y)))
-    return hence(claim, exp_tangent(Log(x), Log(y)), reals.exp_of_log(x), reals.exp_of_log(y), log_increasing(x, y))
+    return hence(
+        claim, exp_tangent(Log(x), Log(y)), elementary.exp_of_log(x), elementary.exp_of_log(y), log_increasing(x, y)
+    )
 
 
 @lemma("the log of a product is the sum of the logs")
 def log_of_factor(x: Term, c: Term, y: Term) -> Theorem:
     """Splits x**c off a positive product."""
     a, whole = c * Log(x), x**c * y
-    positive = hence(((x > 0) & (whole > 0)) >> (y > 0), reals.power_of_positive(x, c), exp_positive(a))
-    premises = reals.power_of_positive(x, c), reals.exp_of_log(y), reals.exp_of_sum(a, Log(y))
+    positive = hence(((x > 0) & (whole > 0)) >> (y > 0), elementary.power_of_positive(x, c), exp_positive(a))
+    premises = elementary.power_of_positive(x, c), elementary.exp_of_log(y), elementary.exp_of_sum(a, Log(y))
     claim = ((x > 0) & (whole > 0)) >> ((y > 0) & Eq(Log(whole), a + Log(y)))
     return hence(claim, positive, *premises, exp_against_log(a + Log(y), whole))
 
@@ -127,18 +131,18 @@ def pi_positive() -> Theorem:
 @lemma("a**b = exp(b log a)")
 def exp_of_multiple(x: Term, c: Term, a: Term) -> Theorem:
     claim = (x > 0) >> Eq(Exp(c * Log(x) + a), x**c * Exp(a))
-    return hence(claim, reals.power_of_positive(x, c), reals.exp_of_sum(c * Log(x), a))
+    return hence(claim, elementary.power_of_positive(x, c), elementary.exp_of_sum(c * Log(x), a))
 
 
 @lemma("a**b = exp(b log a)")
 def exp_of_half(x: Term, a: Term) -> Theorem:
     root = hence((x > 0) >> Eq(Exp(Log(x) / 2), Sqrt(x)), log_of_root(x), exp_against_log(Log(x) / 2, Sqrt(x)))
-    return hence((x > 0) >> Eq(Exp(Log(x) / 2 + a), Sqrt(x) * Exp(a)), root, reals.exp_of_sum(Log(x) / 2, a))
+    return hence((x > 0) >> Eq(Exp(Log(x) / 2 + a), Sqrt(x) * Exp(a)), root, elementary.exp_of_sum(Log(x) / 2, a))
 
 
 @lemma("the signs of powers")
 def power_sign(x: Term, c: Term) -> Theorem:
-    cases = reals.power_of_positive(x, c), reals.power_of_zero(x, c), exp_positive(c * Log(x))
+    cases = elementary.power_of_positive(x, c), elementary.power_of_zero(x, c), exp_positive(c * Log(x))
     return hence(((x > 0) >> (x**c > 0)) & ((Eq(x, 0) & (c >= 0)) >> (x**c >= 0)), *cases)
 
 

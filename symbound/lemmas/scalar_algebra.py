@@ -9,8 +9,8 @@ from symbound.lemmas.scalar_steps import lemma
 from symbound.support.budget import once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.nodes import Eq, Floor, Ne, Sqrt
+from symbound.theories import operators as n
+from symbound.theories.operators import Eq, Floor, Ne, Sqrt
 
 Lemma = Callable[..., Theorem]
 

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbound.kernel import Theorem, logic, reals
+from symbound.kernel import Theorem, logic
 from symbound.lemmas.scalar import exp_of_multiple, exp_positive
 from symbound.lemmas.scalar_steps import HOLE, by_induction, congruent, lemma
 from symbound.tactics.forward import apply, hence, parts
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.nodes import Binomial, Eq, Factorial
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh, substitute
+from symbound.theories import operators as n
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.integers import definition as integers
+from symbound.theories.operators import Binomial, Eq, Factorial
+from symbound.theories.sums import definition as sums
 
 
 @lemma("factorials are at least 1")
 def factorial_positive(k: n.Var) -> Theorem:
     claim = Factorial(k) >= 1
-    step = hence((k >= 0) >> (claim >> (Factorial(k + 1) >= 1)), reals.factorial_recursion(k))
+    step = hence((k >= 0) >> (claim >> (Factorial(k + 1) >= 1)), integers.factorial_recursion(k))
     return by_induction(k, n.ZERO, claim, hence(Factorial(0) >= 1), step)
 
 
@@ -31,12 +34,12 @@ def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> T
 
     def at_edge(top: Term) -> list[Theorem]:
         holed = substitute(n.Indicator(claim), {m: top})
-        return [logic.replace_equals(k, n.ZERO, k, holed), reals.binomial_recursion(top, n.ZERO)]
+        return [logic.replace_equals(k, n.ZERO, k, holed), integers.binomial_recursion(top, n.ZERO)]
 
-    first = hence(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), reals.binomial_recursion(n.ZERO, k - 1))
+    first = hence(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), integers.binomial_recursion(n.ZERO, k - 1))
     natural, inner = logic.assume(m >= 0), logic.assume(k >= 1)
     above = [apply(logic.specialise(logic.assume(row), j), hence(j >= 0, inner)) for j in (k, k - 1)]
-    pascal = parts(apply(reals.binomial_recursion(m, k - 1), natural, hence(k - 1 >= 0, inner)))[-1]
+    pascal = parts(apply(integers.binomial_recursion(m, k - 1), natural, hence(k - 1 >= 0, inner)))[-1]
     inside = logic.discharge(k >= 1, step(following, *above, pascal))
     whole = logic.generalise(k, hence((k >= 0) >> following, natural, inside, *at_edge(m + 1)))
     rows = by_induction(
@@ -59,11 +62,11 @@ def binomial_by_factorials(m: n.Var, k: n.Var) -> Theorem:
             Eq(Binomial(m, k) * both, (m + 1 - k) * Factorial(m)),
         )
         cases = (
-            hence((k <= m + 1) >> left, *known, before, reals.factorial_recursion(k - 1)),
-            hence((k <= m) >> right, here, reals.factorial_recursion(m - k)),
+            hence((k <= m + 1) >> left, *known, before, integers.factorial_recursion(k - 1)),
+            hence((k <= m) >> right, here, integers.factorial_recursion(m - k)),
             hence(Eq(k, m + 1) >> right, *known, binomial_sign(m, k)),
         )
-        return hence(claim, *cases, congruent(pascal, HOLE * both), apply(reals.factorial_recursion(m), known[0]))
+        return hence(claim, *cases, congruent(pascal, HOLE * both), apply(integers.factorial_recursion(m), known[0]))
 
     cleared = _by_rows(m, k, (k <= m) >> Eq(Binomial(m, k) * Factorial(k) * Factorial(m - k), Factorial(m)), step)
     claim = ((k >= 0) & (k <= m)) >> Eq(Binomial(m, k), Factorial(m) / (Factorial(k) * Factorial(m - k)))
@@ -82,13 +85,13 @@ def _next_row(m: n.Var, k: n.Var, a: Term) -> Theorem:
         return Eq(weighted_row(m + 1, j, a), weighted_row(m, j, a) + n.Exp(a) * weighted_row(m, j - 1, a))
 
     def peeled(*places: tuple[Term, Term]) -> list[Theorem]:
-        return [reals.fold_recursion(weighted_row(top, j, a)) for top, j in places]
+        return [sums.fold_recursion(weighted_row(top, j, a)) for top, j in places]
 
     natural, started = logic.assume(m >= 0), logic.assume(k >= 0)
-    edges = [reals.binomial_recursion(top, n.ZERO) for top in (m, m + 1)]
+    edges = [integers.binomial_recursion(top, n.ZERO) for top in (m, m + 1)]
     base = hence(claim(n.ZERO), natural, *edges, *peeled((m, n.ZERO), (m + 1, n.ZERO)))
-    pascal = congruent(parts(apply(reals.binomial_recursion(m, k), natural, started))[-1], HOLE * n.Exp(k * a + a))
-    powers = congruent(reals.exp_of_sum(k * a, a), Binomial(m, k) * HOLE)
+    pascal = congruent(parts(apply(integers.binomial_recursion(m, k), natural, started))[-1], HOLE * n.Exp(k * a + a))
+    powers = congruent(elementary.exp_of_sum(k * a, a), Binomial(m, k) * HOLE)
     last, *others = [
         apply(logic.split(rule)[1], hence(rule.conclusion.args[1].args[0], started))
         for rule in peeled((m, k), (m, k + 1), (m + 1, k + 1))
@@ -103,11 +106,11 @@ def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
     base = 1 + n.Exp(a)
     partial_sum, power = weighted_row(m, k, a), n.Exp(m * n.Log(base))
     claim = (partial_sum >= 0) & (partial_sum <= power) & ((k >= m) >> Eq(partial_sum, power))
-    row, empty = n.ForAll(k, claim), reals.fold_recursion(partial_sum)
+    row, empty = n.ForAll(k, claim), sums.fold_recursion(partial_sum)
 
     top = weighted_row(n.ZERO, k, a)
-    longer = reals.fold_recursion(weighted_row(n.ZERO, k + 1, a)), reals.binomial_recursion(n.ZERO, k)
-    start = hence(Eq(weighted_row(n.ZERO, n.ZERO, a), 1), reals.fold_recursion(weighted_row(n.ZERO, n.ZERO, a)))
+    longer = sums.fold_recursion(weighted_row(n.ZERO, k + 1, a)), integers.binomial_recursion(n.ZERO, k)
+    start = hence(Eq(weighted_row(n.ZERO, n.ZERO, a), 1), sums.fold_recursion(weighted_row(n.ZERO, n.ZERO, a)))
     constant = by_induction(
         k,
         n.ZERO,
@@ -134,5 +137,5 @@ def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
 def binomial_term(m: n.Var, k: n.Var, a: Term) -> Theorem:
     claim = ((m >= 0) & (k >= 0)) >> (Binomial(m, k) * n.Exp(k * a) <= n.Exp(m * n.Log(1 + n.Exp(a))))
     return hence(
-        claim, binomial_theorem(m, k, a), binomial_theorem(m, k - 1, a), reals.fold_recursion(weighted_row(m, k, a))
+        claim, binomial_theorem(m, k, a), binomial_theorem(m, k - 1, a), sums.fold_recursion(weighted_row(m, k, a))
     )

@@ -11,7 +11,7 @@ from symbound.lemmas.scalar_steps import lemma
 from symbound.support.budget import once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 
 @dataclass(frozen=True)

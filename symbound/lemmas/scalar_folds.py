@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbound.kernel import Theorem, logic, reals
+from symbound.kernel import Theorem, logic
 from symbound.lemmas.scalar_steps import by_induction, lemma
 from symbound.support.budget import once
 from symbound.tactics.forward import hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.sums import definition as sums
 
 _I = n.Var("i", INT)
 
@@ -35,7 +36,7 @@ def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theor
             return logic.specialise(logic.assume(each(high)), place)
 
         def peeled(high: Term) -> Theorem:
-            return reals.fold_recursion(fold(i, j, high, f(i)))
+            return sums.fold_recursion(fold(i, j, high, f(i)))
 
         base = hence(claim(start).args[1], at(start, start), peeled(start), peeled(start - 1))
         earlier = logic.generalise(i, hence(each(k).args[1], at(k + 1, i)))
@@ -51,7 +52,7 @@ def _by_peeling(k: n.Var, start: Term, claim: Term, folds: list[n.Fold]) -> Theo
     """A claim about folds up to k, if it takes no more than their recursion."""
 
     def peeled(place: Term) -> list[Theorem]:
-        return [logic.instantiate(reals.fold_recursion(fold), {k: place}) for fold in folds]
+        return [logic.instantiate(sums.fold_recursion(fold), {k: place}) for fold in folds]
 
     step = hence((k >= start) >> (claim >> substitute(claim, {k: k + 1})), *peeled(k + 1))
     return by_induction(k, start, claim, hence(substitute(claim, {k: start}), *peeled(start)), step)
@@ -75,6 +76,6 @@ def fold_shift(fold: type[n.Fold]) -> Callable[..., Theorem]:
     @lemma("shifting the index")
     def proof(f: Term, j: Term, k: n.Var, m: Term) -> Theorem:
         both = [fold(_I, j, k, f(_I)), fold(_I, j + m, k + m, f(_I - m))]
-        return hence(n.Eq(*both), _by_peeling(k, j - 1, n.Eq(*both), both), *map(reals.fold_recursion, both))
+        return hence(n.Eq(*both), _by_peeling(k, j - 1, n.Eq(*both), both), *map(sums.fold_recursion, both))
 
     return proof

@@ -10,10 +10,10 @@ from symbound.kernel import Theorem, logic
 from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, Fun
 from symbound.terms.substitution import body_at
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.sympy_bridge import as_term
 
 HOLE = n.Var("?")
 _SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | {"f": Fun(INT, REAL)}

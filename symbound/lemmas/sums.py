@@ -1,11 +1,23 @@
 """Sums of symbolic length."""
 
-from symbound.kernel import Theorem, reals
+from symbound.kernel import Theorem
 from symbound.tactics.hints import from_rules
 from symbound.tactics.script import Proof, lemma
-from symbound.terms.nodes import Eq, Exp, If
-from symbound.terms.notation import between, forall, function, index, integer, integers, product, real, sequence, total
 from symbound.terms.sorts import INT, REAL
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.notation import (
+    between,
+    forall,
+    function,
+    index,
+    integer,
+    integers,
+    product,
+    real,
+    sequence,
+    total,
+)
+from symbound.theories.operators import Eq, Exp, If
 
 low, high, k, first, last = integers("low high k first last")
 i, j, n = index("i", low, high), index("j", first, last), integer("n")
@@ -15,7 +27,7 @@ f, g = sequence("f"), function("g", INT, INT, REAL)
 @from_rules
 def exp_of_two() -> Theorem:
     """exp(a + b) = exp(a) exp(b)."""
-    return reals.exp_of_sum(real("a"), real("b"))
+    return elementary.exp_of_sum(real("a"), real("b"))
 
 
 @lemma(f[k] <= total[i](f[i]), given=[between(low, k, high), forall[i](f[i] >= 0)])

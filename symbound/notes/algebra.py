@@ -16,10 +16,11 @@ from symbound.notes.context import INDICES
 from symbound.notes.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
-from symbound.terms import Term, notation
-from symbound.terms import nodes as n
+from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Sort, SortError
 from symbound.terms.substitution import fresh
+from symbound.theories import notation
+from symbound.theories import operators as n
 
 OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
 

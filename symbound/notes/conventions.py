@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from symbound.notes.problem import SIZES, Premise, Problem
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
 from symbound.terms.sorts import INT, is_number
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
 
 _SUFFIX = r"(_\w+)?'*"
 _POSITIVE = re.compile(rf"(epsilon|sigma|kappa|gamma|eta|B|L){_SUFFIX}")

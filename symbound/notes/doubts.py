@@ -13,9 +13,9 @@ from symbound.notes.facts import CLAIMS, RANDOM_VARIABLES, RELATION_ROLES, VECTO
 from symbound.notes.problem import Premise, Problem
 from symbound.notes.trees import bases, labels, show
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar, subterms, variables
 from symbound.terms.sorts import VECTOR, Fun, Law
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, subterms, variables
 
 _MAY_BE_A_CONDITION = "it may be a condition, and not a claim"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from symbound.notes import conventions
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
 from symbound.terms.sorts import INT, REAL, VECTOR
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
 
 _PIECEWISE = n.Abs | n.Min | n.Max | n.Floor | n.Ceil | n.Indicator | n.If
 

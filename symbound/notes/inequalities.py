@@ -11,10 +11,10 @@ from symbound.lemmas.sums import product_monotone
 from symbound.notes import moments
 from symbound.tactics.hints import By
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms
-from symbound.terms.notation import E, draw, fn, forall, norm
-from symbound.terms.substitution import body_at, fresh, replace
+from symbound.terms.substitution import body_at, fresh
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms
+from symbound.theories.notation import E, draw, fn, forall, norm
 
 Suggestion = tuple[Term, By]  # a formula, and the theorem that may prove it
 

@@ -17,7 +17,7 @@ from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.grammar import Node
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _FOR_WITNESSES = 0.3  # the share of the effort that attempts at a proof cannot use up
 _FIRST_ROUND = 4.0  # of effort: a large budget must not delay an easy witness

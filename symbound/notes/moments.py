@@ -6,8 +6,8 @@ from symbound.lemmas import independent_pair, marginal
 from symbound.lemmas.samples import integrable_marginal
 from symbound.tactics.script import Proof, lemma
 from symbound.terms import Term
-from symbound.terms.nodes import Eq, If
-from symbound.terms.notation import (
+from symbound.terms.sorts import INT, REAL, Law, Space
+from symbound.theories.notation import (
     E,
     P,
     draw,
@@ -23,7 +23,7 @@ from symbound.terms.notation import (
     sequence,
     total,
 )
-from symbound.terms.sorts import INT, REAL, Law, Space
+from symbound.theories.operators import Eq, If
 
 m, D, f = integer("m"), sequence("D", Law(REAL)), function("f", INT, REAL, REAL)
 S, i, j = sample("S", D, m), index("i", 1, m), index("j", 1, m)

@@ -17,12 +17,12 @@ from symbound.support.errors import InputError
 from symbound.syntax.grammar import Node
 from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, is_scalar, subterms, variables
-from symbound.terms.notation import between
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import body_at
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, subterms, variables
+from symbound.theories.notation import between
 
 SIZES = re.compile(r"[nmNMTd]'*(_\w+)?")
 _WHOLE = re.compile(r"[nmNMTdk]'*(_\w+)?")

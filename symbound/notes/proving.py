@@ -19,9 +19,9 @@ from symbound.refute.worlds import find_world, meet
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, subterms
 
 _DEFINED = "both sides are defined (convention)"
 _UNKNOWN = Answer(Verdict.UNKNOWN)

@@ -25,10 +25,10 @@ from symbound.support.budget import Budget
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import is_scalar, subterms
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, subterms
 
 _LOOKS, _FEW_LOOKS, _FIRST_LOOKS = 2_000, 300, 60
 _ROUNDING = 20  # sides with decimals in them may differ by one part in this many

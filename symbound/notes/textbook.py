@@ -21,11 +21,11 @@ from symbound.support.errors import InputError
 from symbound.tactics.context import Context
 from symbound.tactics.hints import Fact, Usable
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import subterms, unfold_all, variables
-from symbound.terms.notation import E, P, draw, fn, forall, index, integrable, total
-from symbound.terms.substitution import fresh, replace, substitute
+from symbound.terms.substitution import fresh, substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms, unfold_all, variables
+from symbound.theories.notation import E, P, draw, fn, forall, index, integrable, total
 
 Theorems = Callable[[str], Usable]  # the catalogue's, by name
 

@@ -10,12 +10,13 @@ from symbound.notes.cast import PARAMETERS, Actor, averaged_over, own_draw
 from symbound.notes.trees import bases, labels, name, renamed, show, symbols
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
-from symbound.terms import Term, notation
-from symbound.terms import nodes as n
+from symbound.terms import Term
 from symbound.terms.domain import belongs
-from symbound.terms.inspection import subterms
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, Law, Sort
-from symbound.terms.substitution import replace, substitute
+from symbound.terms.substitution import substitute
+from symbound.theories import notation
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms
 
 
 class Translator(Algebra):

@@ -10,9 +10,9 @@ import sympy
 
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
-from symbound.terms.sympy_bridge import as_term, to_sympy
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
+from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _LARGEST = 80  # subterms that SymPy is given
 

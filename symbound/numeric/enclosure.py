@@ -16,11 +16,11 @@ from symbound.numeric.runtime.operations import MOST_TERMS
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.support.errors import InputError
+from symbound.support.precision import precision
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import variables
-from symbound.terms.precision import precision
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 Point = Mapping[n.Var, Term]  # each variable's value, as a term without variables
 T = TypeVar("T")

@@ -21,11 +21,19 @@ from symbound.numeric.stable import stable_form
 from symbound.numeric.values import as_fraction, constant_term, spelled
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, unfold_all, variables
 from symbound.terms.sorts import BOOL, INT, is_number
-from symbound.terms.substitution import replace, unfold
-from symbound.terms.sympy_bridge import as_term
+from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import (
+    conjuncts,
+    declared_conditions,
+    is_scalar,
+    replace,
+    subterms,
+    unfold_all,
+    variables,
+)
+from symbound.theories.sympy_bridge import as_term
 
 if TYPE_CHECKING:
     from symbound.derive.derivation import Derivation

@@ -14,7 +14,7 @@ import mpmath
 from symbound.numeric.enclosure import Point, enclose, precisions
 from symbound.numeric.runtime.calls import Unsettled
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _EXACT_BITS = 1 << 15
 _MOST_BITS = 15_000  # beyond the digits asked for

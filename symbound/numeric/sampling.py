@@ -12,9 +12,9 @@ from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.evaluation import Evaluator
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms
 
 if TYPE_CHECKING:
     from symbound.numeric.function import NumericFunction

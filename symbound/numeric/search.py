@@ -14,17 +14,18 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from symbound.kernel import RuleError
-from symbound.kernel.calculus import Slope, differentiate
+from symbound.kernel.slopes import differentiate
 from symbound.numeric.enclosure import Point, numbers_at, precisions
 from symbound.numeric.spans import INFINITY, Span, SpanEvaluator
 from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.terms.base import Slope
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
 
 INTEGER_BITS = 8192  # a longer integer is located only to the digits asked for
 FARTHEST = 1 << 60  # ranges beyond 2**FARTHEST, or below its reciprocal, are not split

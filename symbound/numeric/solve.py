@@ -17,9 +17,9 @@ from symbound.numeric.search import FARTHEST, Piece, Search, Status, as_number, 
 from symbound.refute.arithmetic import certify, show
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh
+from symbound.theories import operators as n
 
 if TYPE_CHECKING:
     from symbound.numeric.function import NumericFunction

@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import variables
-from symbound.terms.text import decimal_text
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
+from symbound.theories.text import decimal_text
 
 _CHOICE, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
 _INFIX: dict[type[Term], tuple[str, int]] = {

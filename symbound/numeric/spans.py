@@ -14,8 +14,8 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, is_exact
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
+from symbound.theories import operators as n
 
 INFINITY = arb.pos_inf()
 _LARGE = fmpq(2**100)  # Arb may give up on exp of more than this

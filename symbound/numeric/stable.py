@@ -12,11 +12,11 @@ from functools import cache
 
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts
-from symbound.terms.nodes import ONE, Exp, Log, Log2
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
+from symbound.theories.operators import ONE, Exp, Log, Log2
 
 Bindings = dict[n.Var, Term]
 c, w, x, y, z = map(n.Var, "cwxyz")

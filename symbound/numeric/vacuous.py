@@ -8,9 +8,9 @@ from typing import Any
 from symbound.numeric.enclosure import Enclosure, enclose
 from symbound.numeric.function import NumericFunction
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, unfold_all
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, unfold_all
 
 
 def vacuity(function: NumericFunction, values: Mapping[str, Any], result: Enclosure) -> str:

@@ -17,9 +17,9 @@ from symbound.refute.evaluation import Evaluator
 from symbound.support.errors import InputError
 from symbound.syntax.formula import read_formula, read_name
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import is_number
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.sympy_bridge import as_term
 
 
 def value_term(name: str, value: Any) -> Term:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from symbound.kernel import Theorem
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, defined
+from symbound.theories import operators as n
 
 
 def with_definedness(given: Sequence[Term]) -> list[Term]:

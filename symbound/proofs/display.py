@@ -10,10 +10,10 @@ from itertools import count
 from symbound.kernel.normal import same
 from symbound.proofs import schema
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import variables
 from symbound.terms.sorts import Fun, Law, Sort, Space
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 _WORDS = """all and condition e E false for iff implies in integer integrable is law not of or P points real signs there
 true vector with"""

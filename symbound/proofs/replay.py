@@ -16,8 +16,8 @@ from symbound.proofs.verification import Cited, Opinion, Verification
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import declared_conditions
+from symbound.theories import operators as n
+from symbound.theories.inspection import declared_conditions
 
 _LOOK_FOR_CONTRADICTION = 20_000  # Z3's effort
 

@@ -15,7 +15,7 @@ from symbound.kernel import Theorem
 from symbound.proofs import schema
 from symbound.proofs.schema import Entry
 from symbound.terms import Term
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories.sympy_bridge import as_term
 
 
 def proof_text(heading: Mapping[str, str], theorem: Theorem, statement: Term, given: Sequence[Term]) -> str:

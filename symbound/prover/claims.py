@@ -25,7 +25,7 @@ class Claim:
         formulas = (self.statement, *self.given)
         if not all(isinstance(formula, str) for formula in formulas):
             # SymPy would evaluate its expressions afresh on the way to a worker, and cancel x/x.
-            from symbound.terms.sympy_bridge import require_distinct
+            from symbound.theories.sympy_bridge import require_distinct
 
             require_distinct(formulas)
             self.statement, *given = (_built(formula, place) for place, formula in enumerate(formulas))
@@ -42,8 +42,8 @@ def within(place: int) -> Iterator[None]:
 
 
 def _built(formula: object, place: int) -> object:
-    from symbound.terms.nodes import Truth
-    from symbound.terms.sympy_bridge import as_term
+    from symbound.theories.operators import Truth
+    from symbound.theories.sympy_bridge import as_term
 
     with within(place):
         built = formula if isinstance(formula, str) else as_term(formula)

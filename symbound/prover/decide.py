@@ -17,10 +17,10 @@ from symbound.refute.points import PointSearch
 from symbound.support.budget import TIMED_OUT, Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar
 from symbound.terms.sorts import BOOL
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar
 
 _FIRST_LOOKS = 60  # points to try before any proof
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses

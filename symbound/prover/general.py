@@ -15,10 +15,10 @@ from symbound.tactics.hints import By, Usable
 from symbound.tactics.search import Search
 from symbound.tactics.shapes import atoms
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import subterms, unfold_all
-from symbound.terms.substitution import replace, unfold
+from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms, unfold_all
 
 
 @lru_cache(maxsize=1 << 12)

@@ -16,10 +16,10 @@ from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.formula import names_in, read_formula, read_name
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import variables
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 Formula = str | Term
 _MOST_DOUBTS = 4

@@ -11,10 +11,10 @@ from symbound.refute.points import PointSearch
 from symbound.refute.witnesses import Point, judge
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, is_scalar, variables
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, variables
 
 _NEIGHBOURS: dict[type[Term], tuple[type[Term], ...]] = {
     n.Le: (n.Ge,), n.Ge: (n.Le,), n.Lt: (n.Le, n.Gt, n.Ge), n.Gt: (n.Ge, n.Lt, n.Le), n.Ne: (n.Eq,),

@@ -14,9 +14,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
+from symbound.support.precision import precision
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.precision import precision
+from symbound.theories import operators as n
 
 Number: TypeAlias = Any  # fmpq or arb; python-flint's own annotations do not cover mixing the two
 T = TypeVar("T")

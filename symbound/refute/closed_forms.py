@@ -19,7 +19,7 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ZERO, Number, Uncertain, is_exact, rational
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _MOST_TERMS, _HIGHEST_POWER, _FACTORED_BITS, _LONGEST_BITS = 200, 2000, 80, 20_000
 

@@ -11,8 +11,8 @@ from symbound.refute.arithmetic import Number, Uncertain, Undefined
 from symbound.refute.placement import Place, Slot
 from symbound.refute.probing import Probe
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
 
 _SWEEPS = 90
 

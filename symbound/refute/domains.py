@@ -10,12 +10,12 @@ from symbound.refute.points import PointSearch
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, defined, opened
-from symbound.terms.inspection import conjuncts, is_scalar, subterms, unfold_all, variables
 from symbound.terms.sorts import is_number
-from symbound.terms.substitution import replace as replace_terms
 from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, subterms, unfold_all, variables
+from symbound.theories.inspection import replace as replace_terms
 
 _LOOKS, _ESCAPES = 150, 5
 

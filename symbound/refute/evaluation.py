@@ -12,11 +12,11 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import arguments, defined
-from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar
 
 Values = Mapping[Term, Any]
 LONGEST_FOLD = 200_000

@@ -18,10 +18,9 @@ from symbound.refute.arithmetic import ONE, ZERO, Number, approximate
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.refute.solving import solutions
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms, variables
 
 Equation = tuple[Term, Term]
 

@@ -20,11 +20,10 @@ from symbound.refute.rounding import recognised, simpler
 from symbound.refute.witnesses import Point, judge, literal, tidy
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
 from symbound.terms.sorts import INT, is_number
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, replace, subterms, variables
 
 Looks = Iterator[None]  # a part of the search; it yields after each point, so that it can be paused
 Confirmed = tuple[Counterexample, Point]

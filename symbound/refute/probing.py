@@ -15,7 +15,7 @@ from symbound.refute.arithmetic import Number, Uncertain, Undefined
 from symbound.refute.evaluation import LONGEST_FOLD, RememberingEvaluator, Values
 from symbound.refute.placement import Place, Slot
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 
 class TooLong(Uncertain):

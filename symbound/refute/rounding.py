@@ -12,7 +12,7 @@ from symbound.refute.arithmetic import Number, Uncertain, approximate, rational
 from symbound.refute.placement import USUAL_VALUES
 from symbound.refute.witnesses import literal, tidy
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _SHAPES: list[tuple[Callable[[float], float], Callable[[Term], Term]]] = [
     (lambda x: x * x, n.Sqrt), (math.log, n.Exp), (math.exp, n.Log),

@@ -9,8 +9,8 @@ from symbound.refute import arithmetic
 from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import is_number
+from symbound.theories import operators as n
 
 _A, _B, _DA, _DB = (n.Var(name) for name in ("a", "b", "da", "db"))
 _LEAD = (_A - _B) / abs(_A - _B) * (_DA - _DB)

@@ -12,10 +12,10 @@ from flint import fmpq
 from symbound.refute.arithmetic import Number
 from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import variables
 from symbound.terms.sorts import BOOL, INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 _EFFORT = 200_000  # Z3's resource units
 Z3_OPERATIONS: dict[type[Term], Callable[..., Any]] = {

@@ -6,8 +6,8 @@ import itertools
 from functools import lru_cache
 
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.nodes import ONE, ZERO
+from symbound.theories import operators as n
+from symbound.theories.operators import ONE, ZERO
 
 
 @lru_cache(maxsize=4096)

@@ -13,10 +13,10 @@ from symbound.refute.evaluation import Evaluator, RememberingEvaluator, Values
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
-from symbound.terms.sympy_bridge import as_term
-from symbound.terms.text import decimal_text
+from symbound.theories import operators as n
+from symbound.theories.sympy_bridge import as_term
+from symbound.theories.text import decimal_text
 
 Point = Mapping[n.Var, Term]  # each value is a term with no variables
 

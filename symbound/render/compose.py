@@ -33,8 +33,8 @@ from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, subterms, variables
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, subterms, variables
 
 if TYPE_CHECKING:
     from symbound.derive.misprint import Erratum

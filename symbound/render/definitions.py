@@ -14,8 +14,8 @@ from symbound.render.notation import Notation, arity
 from symbound.render.page import Page
 from symbound.render.wording import Voice
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL
+from symbound.theories import operators as n
 
 
 class Definitions:

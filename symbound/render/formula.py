@@ -13,10 +13,10 @@ from symbound.render import shapes
 from symbound.render.notation import Notation, arity, script
 from symbound.render.symbols import CONSTANTS, Symbols
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, Fun
-from symbound.terms.text import decimal_text
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
+from symbound.theories.text import decimal_text
 
 # How tightly a printed term holds together.
 _LOGIC, _OR, _AND, _RELATION, _SUM, _SIGNED, _PRODUCT, _FACTOR, _POWER, _ATOM = range(10)

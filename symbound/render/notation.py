@@ -10,8 +10,8 @@ from symbound.render import atoms as tex
 from symbound.render.escape import symbol_for, word
 from symbound.support.errors import InputError
 from symbound.syntax.names import canonical
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, Fun, Law, Sort
+from symbound.theories import operators as n
 
 _OPERATORS = {
     "log": r"\ln", "exp": r"\exp", "expectation": r"\mathbb{E}", "probability": r"\mathbb{P}",

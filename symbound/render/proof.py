@@ -25,10 +25,10 @@ from symbound.render.page import Link, Page
 from symbound.render.witness import counterexample_words, remark_words
 from symbound.render.wording import Voice
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, belongs
-from symbound.terms.inspection import conjuncts, is_scalar, variables
 from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, variables
 
 _CONNECTIVES = ("Also,", "Moreover,", "Next,")
 _SIGN_WIDTH = 3.5  # em: that of a fact such as `c > 0`

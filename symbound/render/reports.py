@@ -11,8 +11,8 @@ from symbound.derive.report import Report, Step
 from symbound.render.terminal import counterexample_lines, safe
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms
 
 Paint = Callable[[Verdict], str]
 _OPENINGS = {

@@ -10,10 +10,10 @@ from symbound.render import shapes
 from symbound.render.document import Inline, Math, Words, listed
 from symbound.render.wording import Voice
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import belongs
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
 
 _NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector"}
 

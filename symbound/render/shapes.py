@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, fits
 from symbound.terms.substitution import body_at, substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
 
 Scope = list[tuple[n.Var, Term | None]]  # variables, each with the condition that gives its range
 _OPPOSITES: dict[type[Term], type[Term]] = {n.Eq: n.Ne, n.Ne: n.Eq, n.Le: n.Gt, n.Gt: n.Le, n.Lt: n.Ge, n.Ge: n.Lt}

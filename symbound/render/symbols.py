@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from symbound.render.notation import Notation, usual_symbol
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms, variables
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
 
 CONSTANTS: dict[Term, str] = {n.Pi(): r"\pi", n.Euler(): "e"}
 

@@ -7,9 +7,9 @@ from functools import cache
 
 from symbound.render import shapes
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, VECTOR
 from symbound.terms.substitution import body_at
+from symbound.theories import operators as n
 
 
 def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:

@@ -13,9 +13,9 @@ from symbound.render.wording import Voice
 from symbound.support.errors import InputError
 from symbound.syntax.formula import read_formula
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import variables
 from symbound.terms.sorts import BOOL
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 _TABLE_SIGNS = {
     "{": r"\{",

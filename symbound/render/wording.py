@@ -12,9 +12,9 @@ from symbound.render.formula import Printer
 from symbound.render.notation import Notation
 from symbound.render.tidy import tidied
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
 
 
 class Voice:

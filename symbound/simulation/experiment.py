@@ -18,10 +18,10 @@ from symbound.simulation.world import Drawn, Request, Unknown, World
 from symbound.simulation.worlds import events, hypotheses, statistics
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, is_scalar, subterms
 from symbound.terms.sorts import BOOL, INT, Fun
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, subterms
 
 USUAL_TRIALS = 10_000
 _FEWEST_TRIALS, _AFFORDABLE = 200, 2 * 10**8

@@ -12,9 +12,8 @@ from symbound.simulation.tables.table import Table
 from symbound.simulation.world import Claim, Request
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms
 
 AVERAGE = n.Var("R_hat")
 THEOREMS = {

@@ -19,11 +19,11 @@ from symbound.simulation.estimate import Array
 from symbound.simulation.world import LARGEST_SAMPLE, Drawn, Unknown, World, compute
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar, subterms
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import fresh, unfold
-from symbound.terms.substitution import replace as replace_terms
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.inspection import replace as replace_terms
 
 _AXES = 10
 _TIE = 1e-12  # deviations often equal their limit exactly, which floats would miss either way

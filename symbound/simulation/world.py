@@ -14,10 +14,10 @@ from symbound.numeric.function import NumericFunction
 from symbound.simulation.estimate import Array
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import is_scalar, variables
 from symbound.terms.sorts import INT, REAL, Fun, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, variables
 
 Values = dict[str, Fraction]
 Drawn = Mapping[str, Array]

@@ -13,7 +13,7 @@ from symbound.syntax.latex_tokens import normalize, tokenize
 from symbound.syntax.meaning import Meaning, check_depth
 from symbound.syntax.plain import PlainParser
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _DELIMITERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 _SHOWN = 50  # characters on each side of a marked column

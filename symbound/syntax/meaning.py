@@ -10,8 +10,8 @@ from typing import Any
 
 from symbound.syntax.grammar import MAX_DEPTH, MAX_DIGITS, FormulaError, Node
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, SortError
+from symbound.theories import operators as n
 
 SIGNS: dict[str, type[Term]] = {
     "+": n.Add, "-": n.Sub, "*": n.Mul, "/": n.Div, "<": n.Lt, "<=": n.Le, ">": n.Gt, ">=": n.Ge, "=": n.Eq, "!=": n.Ne,

@@ -9,9 +9,9 @@ from symbound.kernel.normal import normal
 from symbound.support.budget import Budget
 from symbound.tactics.shapes import atoms
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 # Proves a goal about numbers from facts, within a budget. It knows about exp, log and powers.
 Finisher = Callable[[Term, Sequence[Theorem], Budget], Theorem | None]

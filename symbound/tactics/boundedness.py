@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symbound.kernel import Theorem, expectation, logic, supremum
+from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import Monomial, to_term
 from symbound.tactics.context import Context
@@ -13,10 +13,14 @@ from symbound.tactics.forward import apply, follows, hence
 from symbound.tactics.instances import saturated
 from symbound.tactics.shapes import atoms, opaque_atoms, weighted_sum
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.domain import Scope, belongs, bounded, class_of, opened
+from symbound.terms.domain import belongs, opened
 from symbound.terms.sorts import is_number
-from symbound.terms.substitution import body_at, fresh, replace, unfold
+from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
+from symbound.theories.probability import definition as probability
+from symbound.theories.suprema import definition as suprema
+from symbound.theories.suprema.definition import Scope, bounded
 
 if TYPE_CHECKING:
     from symbound.tactics.search import Hints, Search
@@ -93,25 +97,25 @@ def _by_parts(search: Search, context: Context, scope: Scope, term: Term) -> The
         x = fresh(head.var, context.variables | head.free | dict(scope).keys())
         renamed = _by_parts(search, context, scope, head.rebuild(x, *head.outer, body_at(head, x)))
         return renamed and logic.restate(renamed, bounded(scope, term))
-    parts, proved = supremum.bounded_parts(scope, term), []
+    parts, proved = suprema.bounded_parts(scope, term), []
     if parts is None:
         return None
     for part in parts:
         if (theorem := is_bounded(search, context, *part)) is None:
             return None
         proved.append(theorem)
-    return apply(supremum.bounded_by_parts(scope, term), *proved)
+    return apply(suprema.bounded_by_parts(scope, term), *proved)
 
 
 def _by_cases(search: Search, context: Context, scope: Scope, term: Term) -> Theorem | None:
     for x, among in scope:
-        if supremum.is_finite(among) and among.free.isdisjoint(dict(scope)):
+        if suprema.is_finite(among) and among.free.isdisjoint(dict(scope)):
             inner = context.introducing(x).assuming(belongs(x, among))
             each = is_bounded(search, inner, [entry for entry in scope if entry[0] is not x], term)
             if each is None:
                 return None
             each = logic.generalise(x, logic.discharge(belongs(x, among), each))
-            return apply(supremum.bounded_by_cases(scope, term, x), each)
+            return apply(suprema.bounded_by_cases(scope, term, x), each)
     return None
 
 
@@ -157,8 +161,8 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
     is_expanded = len(parts) > 1 and any(normal(part) in context.facts for part in parts)
     if is_expanded and (theorem := _by_linearity(search, context, goal, hints)):
         return theorem
-    if bound := is_bounded(search, context, [(z, class_of(goal))], body):
-        return apply(expectation.integrable_if_bounded(goal), bound)
+    if bound := is_bounded(search, context, [(z, goal.runs_over())], body):
+        return apply(probability.integrable_if_bounded(goal), bound)
     inner = context.knowing(theorem for _, theorem in search.with_hints(context, goal, hints))
     inner = saturated(search, inner, [goal])
     alike = [fact for formula, fact in inner.facts.items() if normal(goal) in atoms(formula)]
@@ -172,8 +176,8 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
 
 def _by_linearity(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
     for claim in dict.fromkeys([goal, n.Integrable(goal.var, goal.law, _separated(goal))]):
-        if expectation.integrable_parts(claim) is not None:
-            rule = expectation.integrable_by_parts(claim)
+        if probability.integrable_parts(claim) is not None:
+            rule = probability.integrable_by_parts(claim)
             if parts := search.solve(context, rule.conclusion.left, hints):
                 return logic.restate(apply(rule, parts), goal)
     return None
@@ -221,7 +225,7 @@ def _by_domination(search: Search, context: Context, goal: n.Integrable) -> Theo
     if isinstance(product := normal(body), n.Mul) and all(z in factor.free for factor in product.args):
         candidates.append(product.left**2 + product.right**2)
     for larger in candidates:
-        rule = expectation.integrable_if_dominated(goal, n.Lambda(z, larger))
+        rule = probability.integrable_if_dominated(goal, n.Lambda(z, larger))
         exists, dominates = rule.conclusion.left.args
         if (second := search.solve(context, dominates)) and (first := search.solve(context, exists)):
             return apply(rule, first, second)

@@ -25,10 +25,10 @@ from symbound.tactics.shapes import (
     slack,
 )
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import spine
 from symbound.terms.sorts import BOOL, INT, Fun, is_number
 from symbound.terms.substitution import fresh, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import spine
 
 if TYPE_CHECKING:
     from symbound.tactics.search import Hints, Search

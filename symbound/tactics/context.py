@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from copy import copy
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal
 from symbound.tactics.forward import follows, hence, pushed_negation
 from symbound.tactics.schema import Schema, schemas
 from symbound.tactics.shapes import is_quantified
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.theories import operators as n
+from symbound.theories.probability.definition import sample_support
 
 
 class Context:

@@ -12,10 +12,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, to_term, value_of
-from symbound.kernel.supremum import sup_is_upper_bound
 from symbound.tactics import foundations
 from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, follows
@@ -23,11 +21,13 @@ from symbound.tactics.instances import saturated
 from symbound.tactics.schema import Schema
 from symbound.tactics.shapes import Combination, atoms, combination, is_balanced, slack, weighted_sum, without
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.domain import belongs, class_of, has_bound, has_members
-from symbound.terms.inspection import subterms, unfold_all
+from symbound.terms.domain import belongs
 from symbound.terms.sorts import INT, fits
 from symbound.terms.substitution import body_at, fresh, substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, unfold_all
+from symbound.theories.probability.definition import expectation_nonnegative
+from symbound.theories.suprema.definition import has_bound, has_members, sup_is_upper_bound
 
 if TYPE_CHECKING:
     from symbound.tactics.search import Hints, Search
@@ -119,7 +119,7 @@ class _Descent:
                 yield theorem and self.context.leave(inner, theorem)
         groups: dict[tuple[Term, bool], Combination] = {}
         for weight, binder in summands:
-            kind = normal(class_of(binder)), isinstance(binder, n.Extremum)
+            kind = normal(binder.runs_over()), isinstance(binder, n.Extremum)
             groups.setdefault(kind, []).append((weight, binder))
         for group in sorted(groups.values(), key=self._promise):
             if isinstance(group[0][1], n.Expect):
@@ -185,7 +185,7 @@ class _Descent:
         return variable, weighted_sum(bodies if rest is n.ZERO else [*bodies, (n.ONE, rest)])
 
     def _pointwise(self, merged: n.Binder) -> Theorem | None:
-        each = n.ForAll(merged.var, belongs(merged.var, class_of(merged)) >> self._holds(merged.body))
+        each = n.ForAll(merged.var, belongs(merged.var, merged.runs_over()) >> self._holds(merged.body))
         return self.search.solve(self.context, each, self.hints)
 
     def _vanishes(self, merged: n.Binder, pointwise: Theorem) -> Theorem:

@@ -9,8 +9,8 @@ from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.kernel.solver import arithmetic
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 
 def follows(goal: Term, *premises: Theorem) -> Theorem | None:

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.reals import fold_recursion
-from symbound.kernel.supremum import sup_is_least
 from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.domain import has_members
-from symbound.terms.notation import (
+from symbound.terms.sorts import REAL, Space
+from symbound.theories import operators as n
+from symbound.theories.notation import (
     family,
     forall,
     function,
@@ -25,7 +23,8 @@ from symbound.terms.notation import (
     sup,
     total,
 )
-from symbound.terms.sorts import REAL, Space
+from symbound.theories.sums.definition import fold_recursion
+from symbound.theories.suprema.definition import has_members, sup_is_least
 
 _low, _high, _k = integers("low high k")
 _i, _f, _g = index("i", _low, _high), sequence("f"), sequence("g")

@@ -12,7 +12,7 @@ from symbound.kernel import Theorem, logic
 from symbound.support.budget import once
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories.sympy_bridge import as_term
 
 
 class Usable:

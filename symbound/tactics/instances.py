@@ -9,21 +9,22 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.expectation import sign_expectation, sign_support
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import value_of
-from symbound.kernel.reals import fold_recursion, inner_nonnegative
 from symbound.tactics.context import Context
 from symbound.tactics.forward import apply, parts
 from symbound.tactics.hints import Hint
 from symbound.tactics.schema import Schema
 from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_atoms
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import INT, Fun
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.probability.definition import sign_expectation, sign_support
+from symbound.theories.sums.definition import fold_recursion
+from symbound.theories.vectors.definition import inner_nonnegative
 
 if TYPE_CHECKING:
     from symbound.tactics.search import Search

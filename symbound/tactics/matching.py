@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from symbound.kernel.normal import normal, same
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import spine, subterms, unfold_all
 from symbound.terms.sorts import Fun, Law, Sort, SortError, Space, fill_spaces, fits
-from symbound.terms.substitution import body_at, fresh, replace, substitute, unfold
+from symbound.terms.substitution import body_at, fresh, substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, spine, subterms, unfold_all
 
 Bound = Mapping[n.Var, n.Var]  # the pattern's bound variables, to the target's
 

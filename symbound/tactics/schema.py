@@ -14,11 +14,11 @@ from symbound.tactics.hints import Fact, Hint
 from symbound.tactics.matching import Assignment, match
 from symbound.tactics.shapes import atoms, is_quantified
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
-from symbound.terms.inspection import conjuncts, spine, subterms, variables
 from symbound.terms.sorts import SortError
 from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, spine, subterms, variables
 
 _MOST_INSTANCES = 24
 

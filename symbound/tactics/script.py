@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from symbound.kernel import RuleError, Theorem, logic
-from symbound.kernel.expectation import expectation_nonnegative
 from symbound.kernel.normal import normal, same
 from symbound.support.errors import InputError
 from symbound.tactics.context import Context
@@ -17,12 +16,13 @@ from symbound.tactics.forward import apply, hence
 from symbound.tactics.hints import By, Fact, Lemma, words_of
 from symbound.tactics.search import Search
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT
 from symbound.terms.substitution import body_at, fresh, unfold
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts
+from symbound.theories.probability.definition import expectation_nonnegative
+from symbound.theories.sympy_bridge import as_term
 
 _Signs = set[type[Term]]
 _RISING: tuple[_Signs, _Signs] = ({n.Le, n.Lt}, {n.Lt})

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.expectation import sample_support
 from symbound.kernel.normal import normal, same
 from symbound.kernel.solver import Method, arithmetic
 from symbound.support.budget import Budget, spend
@@ -20,10 +19,11 @@ from symbound.tactics.matching import Assignment, match
 from symbound.tactics.schema import Schema, schemas_of
 from symbound.tactics.shapes import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts, is_scalar
 from symbound.terms.sorts import BOOL, INT, fits
 from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.probability.definition import sample_support
 
 Hints = Sequence[Schema]
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from symbound.kernel.normal import normal, polynomial
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import subterms
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms
 
 _ARITHMETIC = (n.Add, n.Sub, n.Mul, n.Neg, n.Num, n.Truth, n.Relation, n.Connective, n.Var)
 Combination = list[tuple[Term, n.Binder]]  # each coefficient, with the sum, expectation or extremum that it multiplies

@@ -1,4 +1,4 @@
-"""Terms: nodes, sorts, binders, substitution and domain conditions. Trusted, apart from printing and inspection."""
+"""Terms: nodes, sorts, binders, substitution and domain conditions. Trusted, apart from how they look to SymPy."""
 
 from symbound.terms.base import Term
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import atexit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from symbound.support.errors import InputError
-from symbound.terms.opaque import Opaque
-from symbound.terms.sorts import BOOL, Sort
+from symbound.terms.opaque import SERVICES, Opaque
+from symbound.terms.sorts import Sort
 
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 atexit.register(_interned.clear)  # later on, comparing its keys would need modules that are gone
@@ -23,11 +24,19 @@ def _checksum(label: str) -> int:
     return crc32(label.encode())
 
 
-def _operator(name: str, *, swapped: bool = False) -> Callable[[Term, object], Term]:
-    def apply(self: Term, other: object) -> Term:
-        return _CLASSES[name](other, self) if swapped else _CLASSES[name](self, other)
+def _operator(name: str, *, swapped: bool = False) -> Callable[..., Term]:
+    return (lambda self, other: _CLASSES[name](other, self)) if swapped else lambda *args: _CLASSES[name](*args)
 
-    return apply
+
+Polynomial = dict[tuple[tuple["Term", int], ...], Fraction]  # for each product of powers of atoms, its coefficient
+
+
+class Slope(NamedTuple):
+    """What is known of a term as a function of one real variable."""
+
+    value: Term
+    smooth: tuple[Term, ...] = ()  # at a point where all these hold, `value` is the derivative
+    continuous: tuple[Term, ...] = ()  # on a set where all these hold, the term is continuous
 
 
 class Term(Opaque):
@@ -44,21 +53,18 @@ class Term(Opaque):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        _CLASSES.setdefault(cls.__name__, cls)
+        if _CLASSES.setdefault(cls.__name__, cls) is not cls:  # Z3 and recorded proofs know an operator by its name
+            raise TypeError(f"there is already an operator named {cls.__name__}")
 
     def __new__(cls, *args: Any) -> Self:
-        for arg in args:
-            if not isinstance(arg, Term):
-                args = tuple(map(_convert, args))
-                break
-        return cls._make((), args)
+        return cls._make((), tuple([arg if isinstance(arg, Term) else _convert(arg) for arg in args]))
 
     @classmethod
     def _make(cls, data: tuple[Any, ...], args: tuple[Term, ...]) -> Self:
         key = (cls, data, *map(id, args))
         if (node := _interned.get(key)) is None:
-            if cls.__subclasses__():  # the rules would take a bare Fold for a sum here and for a product there
-                raise InputError(f"{cls.__name__} is a family of terms, not a term")
+            if cls.__subclasses__() or cls.needs is Term.needs:  # a bare Fold would be a sum here and a product there
+                raise InputError(f"{cls.__name__} is a family of terms, or does not say where it is defined")
             node = Opaque.__new__(cls, *args)
             if len(data) + len(args) != len(cls.__match_args__):
                 raise InputError(f"{cls.__name__} takes {len(cls.__match_args__)} arguments, not {len(args)}")
@@ -77,6 +83,34 @@ class Term(Opaque):
         """Refuse arguments of the wrong sort, and give the node's own."""
         raise NotImplementedError
 
+    # What a theory's `definition.py` says of an operator. Only `needs` has no default: with the others left out, the
+    # kernel takes the operator for a function about which nothing is known.
+
+    smt: str | None = None  # the same in SMT-LIB, of the arguments {0}, {1}, ...
+    smt_definition: str | None = None  # or else what Z3 is told about its value {0} and its arguments {1}, ...
+    keeps_bounded = False  # whether bounded arguments, or a bounded body, give a bounded value
+    has_finitely_many = False  # of a class or a law: members
+    places: Term | None = None  # of the law of a sequence: the class of the places that have an entry
+    rational_at: tuple[tuple[int, int], ...] = ()  # a few arguments, each with its value
+    ball: ClassVar[Callable[..., Any] | None] = None  # its value in Arb, from those of its arguments
+
+    def needs(self) -> list[Term]:
+        """What this operation asks of its arguments, in order to have a value."""
+        raise NotImplementedError
+
+    def meaning(self) -> Term | None:
+        """What it stands for, if it is defined by other operators."""
+
+    def multiplied_out(self) -> Polynomial | None:
+        """Its normal form, if that is more than an atom."""
+
+    def exactly(self, *values: Fraction) -> Fraction | int | None:
+        """Its value on rational arguments, if that is rational."""
+        return next((value for at, value in self.rational_at if at in values), None)
+
+    def slope(self, x: Any, *slopes: Term) -> Slope | None:
+        """Its derivative in x: from those of its arguments, unless it binds a variable."""
+
     def rebuild(self, *args: Term) -> Term:
         """The same kind of node over other arguments."""
         return self._make(self.data, args)
@@ -89,13 +123,6 @@ class Term(Opaque):
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return type(self)._make, (self.data, self.args)
 
-    def __bool__(self) -> bool:
-        if self.sort == BOOL:
-            raise InputError(
-                f"`{self}` is a formula, not True or False: join conditions with & and |, as in (0 < x) & (x < 1)"
-            )
-        return True
-
     __add__, __radd__ = _operator("Add"), _operator("Add", swapped=True)
     __sub__, __rsub__ = _operator("Sub"), _operator("Sub", swapped=True)
     __mul__, __rmul__ = _operator("Mul"), _operator("Mul", swapped=True)
@@ -103,21 +130,7 @@ class Term(Opaque):
     __pow__, __rpow__ = _operator("Pow"), _operator("Pow", swapped=True)
     __le__, __lt__, __ge__, __gt__ = _operator("Le"), _operator("Lt"), _operator("Ge"), _operator("Gt")
     __and__, __or__, __rshift__ = _operator("And"), _operator("Or"), _operator("Implies")
-    __getitem__ = _operator("App")
-
-    def __xor__(self, other: object) -> Term:
-        raise InputError("`^` is not a power in Python: write `**`, as in x**2")
-
-    __rxor__ = __xor__
-
-    def __neg__(self) -> Term:
-        return _CLASSES["Neg"](self)
-
-    def __abs__(self) -> Term:
-        return _CLASSES["Abs"](self)
-
-    def __invert__(self) -> Term:
-        return _CLASSES["Not"](self)
+    __getitem__, __neg__, __abs__, __invert__ = map(_operator, ("App", "Neg", "Abs", "Not"))
 
     def __call__(self, *arguments: object) -> Term:
         result = self
@@ -125,19 +138,8 @@ class Term(Opaque):
             result = _CLASSES["App"](result, argument)
         return result
 
-    def __iter__(self) -> Iterator[Term]:
-        # Without this, Python would index a sequence for ever.
-        raise TypeError(f"`{self}` is a single term and cannot be unpacked")
-
-    def __str__(self) -> str:
-        from symbound.terms.text import plain
-
-        return plain(self)
-
-    __repr__ = __str__
-
 
 def _convert(value: object) -> Term:
-    from symbound.terms.sympy_bridge import as_term
-
-    return as_term(value)
+    if type(value) is int:
+        return -_CLASSES["Num"](-value) if value < 0 else _CLASSES["Num"](value)
+    return cast(Term, SERVICES["as_term"](value))

@@ -1,4 +1,4 @@
-"""Every kind of term, with the sorts that it takes and gives.
+"""The terms of logic and of a field, with the sorts that they take and give. Theories add the other operators.
 
 In the logic every term has a value (1/0, sqrt(-1) and a supremum of nothing are 0; log(-1) is some number). What is
 proved for a user always includes `domain.defined`, so those values never reach a verdict.
@@ -10,23 +10,28 @@ from fractions import Fraction
 from typing import Self
 
 from symbound.terms.base import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError, fits, is_number, join
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError, fits, join
 
 
-def _expect(term: Term, sort: Sort) -> Sort:
+def expect(term: Term, sort: Sort) -> Sort:
     if not fits(term.sort, sort):
         raise SortError(f"`{term}` is of sort {term.sort}, where {sort} is needed")
     return term.sort
 
 
-def _linear(term: Term) -> Sort:
-    return VECTOR if term.sort == VECTOR else _expect(term, REAL)
+def linear(term: Term) -> Sort:
+    """Sums, multiples and quotients also work on vectors."""
+    return VECTOR if term.sort == VECTOR else expect(term, REAL)
 
 
-# Leaves
+class Total(Term):
+    """Has a value wherever its arguments do."""
+
+    def needs(self) -> list[Term]:
+        return []
 
 
-class Var(Term):
+class Var(Total):
     """A variable. `over` is the law or class that notation such as `E[z]` fills in; the logic ignores it."""
 
     __match_args__ = ("name", "sort", "over")
@@ -44,7 +49,7 @@ class Var(Term):
         return self.sort
 
 
-class Num(Term):
+class Num(Total):
     __match_args__ = ("value",)
     value: Fraction
 
@@ -60,7 +65,7 @@ class Num(Term):
         return INT if self.value.denominator == 1 else REAL
 
 
-class Truth(Term):
+class Truth(Total):
     __match_args__ = ("value",)
     value: bool
 
@@ -74,7 +79,7 @@ class Truth(Term):
         return BOOL
 
 
-class Default(Term):
+class Default(Total):
     """One fixed value of a sort. A sample of size m holds it outside 1..m."""
 
     __match_args__ = ("sort",)
@@ -89,25 +94,17 @@ class Default(Term):
         return self.sort
 
 
-class _Real(Term):
+class RealValued(Term):
     def _check(self) -> Sort:
         for arg in self.args:
-            _expect(arg, REAL)
+            expect(arg, REAL)
         return REAL
 
 
-class _Whole(_Real):
+class IntegerValued(RealValued):
     def _check(self) -> Sort:
         super()._check()
         return INT
-
-
-class _Closed(_Real):
-    """Gives an integer on integers."""
-
-    def _check(self) -> Sort:
-        super()._check()
-        return INT if all(arg.sort == INT for arg in self.args) else REAL
 
 
 class Unary(Term):
@@ -121,105 +118,41 @@ class Binary(Term):
     right: Term
 
 
-# Arithmetic. Sums, multiples and quotients also work on vectors.
-
-
-class Pi(_Real): ...
-
-
-class Euler(_Real): ...
-
-
-class Add(Binary):
+class _Summed(Binary, Total):
     def _check(self) -> Sort:
-        return join(_linear(self.left), _linear(self.right))
+        return join(linear(self.left), linear(self.right))
 
 
-class Sub(Binary):
+class Add(_Summed): ...
+
+
+class Sub(_Summed): ...
+
+
+class Neg(Unary, Total):
     def _check(self) -> Sort:
-        return join(_linear(self.left), _linear(self.right))
+        return linear(self.arg)
 
 
-class Neg(Unary):
+class Mul(Binary, Total):
     def _check(self) -> Sort:
-        return _linear(self.arg)
-
-
-class Mul(Binary):
-    def _check(self) -> Sort:
-        scalar = _expect(self.left, REAL)
-        return VECTOR if self.right.sort == VECTOR else join(scalar, _expect(self.right, REAL))
+        scalar = expect(self.left, REAL)
+        return VECTOR if self.right.sort == VECTOR else join(scalar, expect(self.right, REAL))
 
 
 class Div(Binary):
     def _check(self) -> Sort:
-        _expect(self.right, REAL)
-        return VECTOR if _linear(self.left) == VECTOR else REAL
+        expect(self.right, REAL)
+        return VECTOR if linear(self.left) == VECTOR else REAL
+
+    def needs(self) -> list[Term]:
+        return [] if isinstance(self.right, Num) and self.right.value else [Ne(self.right, 0)]
 
 
-class Pow(Binary, _Real):
+class Relation(Binary, Total):
     def _check(self) -> Sort:
-        super()._check()
-        natural = isinstance(self.right, Num) and self.right.sort == INT and self.right.value >= 0
-        return self.left.sort if natural else REAL
-
-
-class Exp(Unary, _Real): ...
-
-
-class Log(Unary, _Real): ...
-
-
-class Log2(Unary, _Real): ...
-
-
-class Sqrt(Unary, _Real): ...
-
-
-class Sinh(Unary, _Real): ...
-
-
-class Cosh(Unary, _Real): ...
-
-
-class Tanh(Unary, _Real): ...
-
-
-class Abs(Unary, _Closed): ...
-
-
-class Min(Binary, _Closed): ...
-
-
-class Max(Binary, _Closed): ...
-
-
-class Floor(Unary, _Whole): ...
-
-
-class Ceil(Unary, _Whole): ...
-
-
-class Factorial(Unary, _Whole): ...
-
-
-class Binomial(Binary, _Whole): ...
-
-
-class Inner(Binary):
-    def _check(self) -> Sort:
-        _expect(self.left, VECTOR)
-        _expect(self.right, VECTOR)
-        return REAL
-
-
-# Conditions
-
-
-class Relation(Binary):
-    def _check(self) -> Sort:
-        _expect(self.left, REAL)
-        _expect(self.right, REAL)
+        expect(self.left, REAL)
+        expect(self.right, REAL)
         return BOOL
 
 
@@ -247,10 +180,10 @@ class Eq(_Identity): ...
 class Ne(_Identity): ...
 
 
-class Connective(Term):
+class Connective(Total):
     def _check(self) -> Sort:
         for arg in self.args:
-            _expect(arg, BOOL)
+            expect(arg, BOOL)
         return BOOL
 
 
@@ -269,27 +202,24 @@ class Implies(Binary, Connective): ...
 class Iff(Binary, Connective): ...
 
 
-class Indicator(Unary):
+class Indicator(Unary, Total):
     def _check(self) -> Sort:
-        _expect(self.arg, BOOL)
+        expect(self.arg, BOOL)
         return INT
 
 
-class If(Term):
+class If(Total):
     __match_args__ = ("condition", "then", "otherwise")
     condition: Term
     then: Term
     otherwise: Term
 
     def _check(self) -> Sort:
-        _expect(self.condition, BOOL)
+        expect(self.condition, BOOL)
         return join(self.then.sort, self.otherwise.sort)
 
 
-# Functions, classes and laws
-
-
-class App(Term):
+class App(Total):
     """A function at a point: also an entry of a sequence, and membership of a class."""
 
     __match_args__ = ("function", "arg")
@@ -300,11 +230,11 @@ class App(Term):
         sort = self.function.sort
         if not isinstance(sort, Fun):
             raise SortError(f"`{self.function}` is of sort {sort} and takes no argument")
-        _expect(self.arg, sort.source)
+        expect(self.arg, sort.source)
         return sort.target
 
 
-class Named(Term):
+class Named(Total):
     """`value` under a name, which only changes how it prints. In `latex`, #1, #2, ... stand for its arguments."""
 
     __match_args__ = ("name", "latex", "value")
@@ -319,7 +249,7 @@ class Named(Term):
         return self.value.sort
 
 
-class Range(_Real):
+class Range(RealValued, Total):
     """The class of the integers from `low` to `high`."""
 
     __match_args__ = ("low", "high")
@@ -337,33 +267,11 @@ def point_of(law: Term) -> Sort:
     return law.sort.point
 
 
-class Support(Unary):
+class Support(Unary, Total):
     """The class of the points that a law can yield. It has probability one."""
 
     def _check(self) -> Sort:
         return Fun(point_of(self.arg), BOOL)
-
-
-class FairSign(Term):
-    """The law of +1 or -1, each with probability one half."""
-
-    def _check(self) -> Sort:
-        return Law(REAL)
-
-
-class Independent(Term):
-    """The law of a sample whose entry i, for i in 1..size, is drawn from `laws[i]`, each on its own."""
-
-    __match_args__ = ("laws", "size")
-    laws: Term
-    size: Term
-
-    def _check(self) -> Sort:
-        _expect(self.size, INT)
-        return Law(Fun(INT, point_of(self.laws[self.size])))
-
-
-# Binders
 
 
 class Binder(Term):
@@ -371,6 +279,7 @@ class Binder(Term):
 
     var: Var
     body: Term
+    is_local = False  # whether its `needs` say where the body must have a value; if not, it must throughout
 
     @property
     def outer(self) -> tuple[Term, ...]:
@@ -386,95 +295,33 @@ class Binder(Term):
     def _check_body(self) -> Sort:
         raise NotImplementedError
 
+    def runs_over(self) -> Term:
+        """The class of the variable's values."""
+        return Lambda(self.var, TRUE)
+
     def _binds(self, sort: Sort) -> None:
         if self.var.sort != sort:
             raise SortError(f"the bound variable `{self.var}` is of sort {self.var.sort}, where {sort} is needed")
 
 
-class Lambda(Binder):
+class Lambda(Binder, Total):
     __match_args__ = ("var", "body")
 
     def _check_body(self) -> Sort:
         return Fun(self.var.sort, self.body.sort)
 
 
-class Quantifier(Binder):
+class Quantifier(Binder, Total):
     __match_args__ = ("var", "body")
 
     def _check_body(self) -> Sort:
-        return _expect(self.body, BOOL)
+        return expect(self.body, BOOL)
 
 
 class ForAll(Quantifier): ...
 
 
 class Exists(Quantifier): ...
-
-
-class Fold(Binder):
-    """Runs over the integers from `low` to `high`; over none if `high < low`."""
-
-    __match_args__ = ("var", "low", "high", "body")
-    low: Term
-    high: Term
-
-    def _check_body(self) -> Sort:
-        self._binds(INT)
-        _expect(self.low, REAL)
-        _expect(self.high, REAL)
-        return _linear(self.body) if isinstance(self, Sum) else _expect(self.body, REAL)
-
-
-class Sum(Fold): ...
-
-
-class Product(Fold): ...
-
-
-class Extremum(Binder):
-    __match_args__ = ("var", "among", "body")
-    among: Term
-
-    def _check_body(self) -> Sort:
-        _expect(self.among, Fun(self.var.sort, BOOL))
-        _expect(self.body, REAL)
-        return REAL
-
-
-class Sup(Extremum): ...
-
-
-class Inf(Extremum): ...
-
-
-class Draw(Binder):
-    __match_args__ = ("var", "law", "body")
-    law: Term
-
-    def _check_body(self) -> Sort:
-        self._binds(point_of(self.law))
-        _expect(self.body, REAL)
-        return REAL if isinstance(self, Expect) else BOOL
-
-
-class Expect(Draw): ...
-
-
-class Integrable(Draw):
-    """The condition that the body has a finite expectation."""
-
-
-class Derivative(Binder):
-    """The derivative of `body` in `var`, taken at the point `at`."""
-
-    __match_args__ = ("var", "at", "body")
-    at: Term
-
-    def _check_body(self) -> Sort:
-        self._binds(REAL)
-        if not (is_number(self.at.sort) and is_number(self.body.sort)):
-            raise SortError("only a real function of a real variable has a derivative")
-        return REAL
 
 
 TRUE, FALSE, ZERO, ONE = Truth(True), Truth(False), Num(0), Num(1)

@@ -1,16 +1,24 @@
-"""How a term looks to SymPy: an expression that it may carry about, but never rewrite or compute with."""
+"""How a term looks to Python and SymPy: an expression to carry about, but never to rewrite or compute with."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NoReturn
+import importlib
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
 
 import sympy
 
 from symbound.support.errors import InputError
+from symbound.terms.sorts import BOOL
 
-if TYPE_CHECKING:
-    from symbound.terms.base import Term
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+SERVICES: dict[str, Callable[..., Any]] = {}
+
+
+def service(function: _Function) -> _Function:
+    """Lend terms a function that has to know every operator, and so lives above them."""
+    SERVICES[function.__name__] = function
+    return function
 
 
 def _refuse(*_: object, **__: object) -> NoReturn:
@@ -37,11 +45,25 @@ class Opaque(sympy.Expr):  # type: ignore[misc]
     _pythoncode = _numpycode = _mpmathcode = _ccode = _refuse
     _diff_wrt = property(_refuse)
 
+    def __bool__(self) -> bool:
+        if self.sort == BOOL:
+            raise InputError(
+                f"`{self}` is a formula, not True or False: join conditions with & and |, as in (0 < x) & (x < 1)"
+            )
+        return True
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise InputError("`^` is not a power in Python: write `**`, as in x**2")
+
+    __rxor__ = __xor__
+
+    def __iter__(self) -> NoReturn:
+        # Without this, Python would index a sequence for ever.
+        raise TypeError(f"`{self}` is a single term and cannot be unpacked")
+
     @property
     def func(self) -> Any:
-        from symbound.terms.sympy_bridge import as_term
-
-        return lambda *args: self.rebuild(*map(as_term, args))
+        return lambda *args: self.rebuild(*map(SERVICES["as_term"], args))
 
     @property
     def free_symbols(self) -> set[Any]:
@@ -56,35 +78,28 @@ class Opaque(sympy.Expr):  # type: ignore[misc]
     def _sympystr(self, printer: object) -> str:
         return f"({self})" if self.args else str(self)
 
+    def __str__(self) -> str:
+        return str(SERVICES["plain"](self))
+
+    __repr__ = __str__
+
     def _latex(self, printer: object) -> str:
-        import symbound  # the printer is in a higher layer, which the package loads on demand
+        return str(importlib.import_module("symbound").latex(self))  # the package loads it on demand
 
-        return str(symbound.latex(self))
-
-    def doit(self: Any, **hints: object) -> Any:
+    def doit(self, **hints: object) -> Any:
         """Ordinary SymPy, which evaluates and so may forget where the term is defined."""
-        from symbound.terms.inspection import is_scalar
-        from symbound.terms.sympy_bridge import to_sympy
+        return SERVICES["evaluated"](self, **hints)
 
-        return to_sympy(self).doit(**hints) if self.height and is_scalar(self) else to_sympy(self)
-
-    def subs(self: Any, *args: Any, **options: object) -> Term:
+    def subs(self, *args: Any, **options: object) -> Any:
         """Replace free variables or whole subterms, all at once and without capture."""
-        from symbound.terms.substitution import replace, substitute
-        from symbound.terms.sympy_bridge import as_term
-
-        pairs = [args] if len(args) == 2 else args[0].items() if isinstance(args[0], Mapping) else args[0]
-        by_name = {variable.name: variable for variable in self.free}
-        named = (str, sympy.Symbol)
-        changes = {by_name.get(str(old)) if isinstance(old, named) else as_term(old): new for old, new in pairs}
+        changes = dict([args] if len(args) == 2 else args[0])
         if any(isinstance(new, sympy.Dummy) for new in changes.values()):  # this is how SymPy's solvers begin
             _refuse()
-        values: dict[Any, Term] = {old: as_term(new) for old, new in changes.items() if old is not None}
-        return substitute(self, values) if values.keys() <= self.free else replace(self, values)
+        return SERVICES["with_changes"](self, changes)
 
-    def _eval_subs(self, old: object, new: object) -> Term:
+    def _eval_subs(self, old: object, new: object) -> Any:
         return self.subs(old, new)
 
-    def _xreplace(self, rule: Any) -> tuple[Term, bool]:
+    def _xreplace(self, rule: Any) -> tuple[Any, bool]:
         result = self.subs({old: new for old, new in rule.items() if isinstance(old, Opaque)})
         return result, result is not self

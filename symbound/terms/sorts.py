@@ -1,7 +1,5 @@
 """Sorts: what kind of thing a term denotes. Every sort has at least one value."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

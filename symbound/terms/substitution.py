@@ -1,7 +1,5 @@
 """Substitution that never captures a variable, and the unfolding of names and applied functions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -80,18 +78,3 @@ def _unfolded(term: App | Named) -> Term:
         return unfold(term.value)
     head = unfold(term.function)
     return unfold(body_at(head, term.arg)) if isinstance(head, Lambda) else App(head, term.arg)
-
-
-def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
-    """Replace whole subterms, except where a binder gives one of their variables another meaning."""
-    if term in changes:
-        return changes[term]
-    if not changes or not term.args:
-        return term
-    if not isinstance(term, Binder):
-        return term.rebuild(*[replace(arg, changes) for arg in term.args])
-    inner = {old: new for old, new in changes.items() if term.var not in old.free}
-    var = term.var
-    if any(var in new.free for new in inner.values()):
-        var = fresh(var, term.body.free.union(*[old.free | new.free for old, new in inner.items()]))
-    return term.rebuild(var, *[replace(arg, changes) for arg in term.outer], replace(body_at(term, var), inner))

@@ -10,16 +10,23 @@ from pathlib import Path
 import pytest
 
 import symbound.kernel
-from symbound.kernel import RuleError, Theorem, calculus, enclosure, expectation, logic, reals, solver, supremum
+from symbound.kernel import RuleError, Theorem, enclosure, logic, solver
 from symbound.kernel.logic import assume
 from symbound.kernel.normal import normal, same
-from symbound.terms import nodes as n
-from symbound.terms.domain import bounded, differentiable, has_bound, has_members
-from symbound.terms.inspection import conjuncts
-from symbound.terms.nodes import Eq, Expect, Integrable
-from symbound.terms.notation import family, function, integers, law, sequence
-from symbound.terms.notation import reals as real_variables
 from symbound.terms.sorts import INT, REAL, VECTOR, Law, SortError, Space
+from symbound.theories import operators as n
+from symbound.theories.calculus import definition as calculus
+from symbound.theories.calculus.definition import differentiable
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.inspection import conjuncts
+from symbound.theories.integers import definition as counting
+from symbound.theories.notation import family, function, integers, law, sequence
+from symbound.theories.notation import reals as real_variables
+from symbound.theories.operators import Eq, Expect, Integrable
+from symbound.theories.probability import definition as probability
+from symbound.theories.sums import definition as sums
+from symbound.theories.suprema import definition as suprema
+from symbound.theories.suprema.definition import bounded, has_bound, has_members
 
 x, y = real_variables("x y")
 k, m = integers("k m")
@@ -68,45 +75,45 @@ REFUSED = {
     "induction from the variable": lambda: logic.induction(k, k, k > 0),
     "a citation without a source": lambda: logic.cite(positive, None),
     "a number as a goal": lambda: solver.arithmetic(x),
-    "floats in exp(a + b)": lambda: reals.exp_of_sum(1e20, 1.0),
-    "a float in the tangent": lambda: reals.exp_above_tangent(-1e-20),
-    "the log of a vector": lambda: reals.exp_of_log(v),
-    "a float as a positive base": lambda: reals.power_of_positive(2.0, x),
-    "a float as a zero base": lambda: reals.power_of_zero(0.0, x),
-    "a float as a negative base": lambda: reals.power_of_negative(-2.0, x),
-    "the factorial of a real": lambda: reals.factorial_recursion(x),
-    "the binomial of a real": lambda: reals.binomial_recursion(m, x),
-    "peeling a supremum": lambda: reals.fold_recursion(highest),
-    "peeling a sum of vectors": lambda: reals.fold_recursion(n.Sum(k, 1, m, v)),
-    "peeling a sum to a real limit": lambda: reals.fold_recursion(n.Sum(k, 1, x, k)),
-    "the sign of a supremum as of a mean": lambda: expectation.expectation_nonnegative(highest),
-    "exchanging sup with E": lambda: expectation.exchange(n.Sup(y, A, mean)),
-    "exchanging E with sup": lambda: expectation.exchange(Expect(y, D, highest)),
-    "exchanging dependent draws": lambda: expectation.exchange(Expect(y, D, Expect(x, kernel_of(y), x))),
-    "resampling a supremum": lambda: expectation.resample(highest, k),
-    "resampling a law that is no product": lambda: expectation.resample(Expect(S, law("Q", S.sort), S[1]), k),
-    "resampling at a real place": lambda: expectation.resample(sampled, x),
-    "the support of a law that is no product": lambda: expectation.sample_support(S, law("Q", S.sort)),
-    "a supremum as a fair sign": lambda: expectation.sign_expectation(highest),
-    "any law as a fair sign": lambda: expectation.sign_expectation(mean),
-    "a mean as a claim to be bounded": lambda: expectation.integrable_if_bounded(mean),
-    "a mean as a claim to be dominated": lambda: expectation.integrable_if_dominated(mean, n.Lambda(x, x)),
-    "a mean as a claim with parts": lambda: expectation.integrable_by_parts(mean),
-    "a product of integrables": lambda: expectation.integrable_by_parts(Integrable(x, D, x * x)),
-    "a quotient by an integrable": lambda: expectation.integrable_by_parts(Integrable(x, D, 1 / x)),
-    "a sum of random length": lambda: expectation.integrable_by_parts(Integrable(x, D, n.Sum(k, 1, x, k))),
-    "an infimum as an upper bound": lambda: supremum.sup_is_upper_bound(lowest),
-    "an infimum as the least bound": lambda: supremum.sup_is_least(lowest, y),
-    "a variable bound twice": lambda: supremum.bounded_by_parts([(x, A), (x, A)], y),
-    "a class that uses a later variable": lambda: supremum.bounded_by_parts([(k, n.Range(1, x)), (x, A)], y),
-    "a real in a range of integers": lambda: supremum.bounded_by_cases([(x, n.Range(0, 1))], 1 / x, x),
-    "a bounded divisor": lambda: supremum.bounded_by_parts([(x, A)], 1 / x),
-    "the log of something bounded": lambda: supremum.bounded_by_parts([(x, A)], n.Log(x)),
-    "a negative power of something bounded": lambda: supremum.bounded_by_parts([(x, A)], x ** n.Num(-1)),
-    "a bounded sum of varying length": lambda: supremum.bounded_by_parts([(x, A)], n.Sum(k, 1, x, 1)),
-    "cases over any class": lambda: supremum.bounded_by_cases([(x, A)], x, x),
-    "cases over any sample": lambda: supremum.bounded_by_cases([(S, n.Support(sampled.law))], S[1], S),
-    "cases over a range that varies": lambda: supremum.bounded_by_cases([(x, A), (k, n.Range(1, x))], k, k),
+    "floats in exp(a + b)": lambda: elementary.exp_of_sum(1e20, 1.0),
+    "a float in the tangent": lambda: elementary.exp_above_tangent(-1e-20),
+    "the log of a vector": lambda: elementary.exp_of_log(v),
+    "a float as a positive base": lambda: elementary.power_of_positive(2.0, x),
+    "a float as a zero base": lambda: elementary.power_of_zero(0.0, x),
+    "a float as a negative base": lambda: elementary.power_of_negative(-2.0, x),
+    "the factorial of a real": lambda: counting.factorial_recursion(x),
+    "the binomial of a real": lambda: counting.binomial_recursion(m, x),
+    "peeling a supremum": lambda: sums.fold_recursion(highest),
+    "peeling a sum of vectors": lambda: sums.fold_recursion(n.Sum(k, 1, m, v)),
+    "peeling a sum to a real limit": lambda: sums.fold_recursion(n.Sum(k, 1, x, k)),
+    "the sign of a supremum as of a mean": lambda: probability.expectation_nonnegative(highest),
+    "exchanging sup with E": lambda: probability.exchange(n.Sup(y, A, mean)),
+    "exchanging E with sup": lambda: probability.exchange(Expect(y, D, highest)),
+    "exchanging dependent draws": lambda: probability.exchange(Expect(y, D, Expect(x, kernel_of(y), x))),
+    "resampling a supremum": lambda: probability.resample(highest, k),
+    "resampling a law that is no product": lambda: probability.resample(Expect(S, law("Q", S.sort), S[1]), k),
+    "resampling at a real place": lambda: probability.resample(sampled, x),
+    "the support of a law that is no product": lambda: probability.sample_support(S, law("Q", S.sort)),
+    "a supremum as a fair sign": lambda: probability.sign_expectation(highest),
+    "any law as a fair sign": lambda: probability.sign_expectation(mean),
+    "a mean as a claim to be bounded": lambda: probability.integrable_if_bounded(mean),
+    "a mean as a claim to be dominated": lambda: probability.integrable_if_dominated(mean, n.Lambda(x, x)),
+    "a mean as a claim with parts": lambda: probability.integrable_by_parts(mean),
+    "a product of integrables": lambda: probability.integrable_by_parts(Integrable(x, D, x * x)),
+    "a quotient by an integrable": lambda: probability.integrable_by_parts(Integrable(x, D, 1 / x)),
+    "a sum of random length": lambda: probability.integrable_by_parts(Integrable(x, D, n.Sum(k, 1, x, k))),
+    "an infimum as an upper bound": lambda: suprema.sup_is_upper_bound(lowest),
+    "an infimum as the least bound": lambda: suprema.sup_is_least(lowest, y),
+    "a variable bound twice": lambda: suprema.bounded_by_parts([(x, A), (x, A)], y),
+    "a class that uses a later variable": lambda: suprema.bounded_by_parts([(k, n.Range(1, x)), (x, A)], y),
+    "a real in a range of integers": lambda: suprema.bounded_by_cases([(x, n.Range(0, 1))], 1 / x, x),
+    "a bounded divisor": lambda: suprema.bounded_by_parts([(x, A)], 1 / x),
+    "the log of something bounded": lambda: suprema.bounded_by_parts([(x, A)], n.Log(x)),
+    "a negative power of something bounded": lambda: suprema.bounded_by_parts([(x, A)], x ** n.Num(-1)),
+    "a bounded sum of varying length": lambda: suprema.bounded_by_parts([(x, A)], n.Sum(k, 1, x, 1)),
+    "cases over any class": lambda: suprema.bounded_by_cases([(x, A)], x, x),
+    "cases over any sample": lambda: suprema.bounded_by_cases([(S, n.Support(sampled.law))], S[1], S),
+    "cases over a range that varies": lambda: suprema.bounded_by_cases([(x, A), (k, n.Range(1, x))], k, k),
     "the mean value in an integer": lambda: calculus.mean_value(k**2, k, n.ZERO, n.ONE),
     "the mean value of a step": lambda: calculus.mean_value(n.Floor(x), x, n.ZERO, n.ONE),
     "the mean value of an indicator": lambda: calculus.mean_value(n.Indicator(positive), x, n.ZERO, n.ONE),
@@ -114,6 +121,8 @@ REFUSED = {
     "the derivative of a sum in its limit": lambda: calculus.derivative_value(n.Derivative(x, y, n.Sum(k, 1, x, k))),
     "the derivative of what is none": lambda: calculus.derivative_value(mean),
     "a condition on a box": lambda: enclosure.positive_on_box(positive, {}),
+    "an axiom that there is not": lambda: logic.use_axiom("choice", []),
+    "an axiom with a value missing": lambda: elementary.exp_of_sum(x),
     "a box with its ends swapped": lambda: enclosure.positive_on_box(x, {x: (Fraction(2), Fraction(1))}),
     "a box for an integer": lambda: enclosure.positive_on_box(k, {k: (Fraction(1), Fraction(2))}),
 }  # fmt: skip
@@ -133,7 +142,7 @@ def test_every_side_condition_refuses_something_here():
         reached |= {(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(refusal.tb)}
     conditions = {
         (path, node.lineno)
-        for path in folder.glob("*.py")
+        for path in [*folder.glob("*.py"), *folder.parent.glob("theories/*/definition.py")]
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and ast.unparse(node.func).lstrip("_").startswith(("require", "RuleError"))
     }
@@ -162,15 +171,15 @@ both = Expect(y, D, Expect(x, D, x * y))
 @pytest.mark.parametrize(
     ("theorem", "premise"),
     [
-        (lambda: supremum.sup_is_upper_bound(highest), has_bound(highest)),
-        (lambda: supremum.sup_is_least(highest, y), has_members(highest)),
-        (lambda: supremum.bounded_by_parts([(x, A)], x * y), bounded([(x, A)], x)),
-        (lambda: expectation.expectation_nonnegative(mean), Integrable(x, D, x)),
-        (lambda: expectation.exchange(both), Integrable(y, D, Expect(x, D, abs(x * y)))),
-        (lambda: expectation.exchange(both), n.ForAll(y, n.Support(D)(y) >> Integrable(x, D, x * y))),
-        (lambda: expectation.integrable_if_bounded(Integrable(x, D, x)), bounded([(x, n.Support(D))], x)),
-        (lambda: expectation.integrable_if_dominated(Integrable(x, D, x), n.Lambda(x, x**2)), Integrable(x, D, x**2)),
-        (lambda: expectation.integrable_by_parts(Integrable(x, D, 2 * x)), Integrable(x, D, x)),
+        (lambda: suprema.sup_is_upper_bound(highest), has_bound(highest)),
+        (lambda: suprema.sup_is_least(highest, y), has_members(highest)),
+        (lambda: suprema.bounded_by_parts([(x, A)], x * y), bounded([(x, A)], x)),
+        (lambda: probability.expectation_nonnegative(mean), Integrable(x, D, x)),
+        (lambda: probability.exchange(both), Integrable(y, D, Expect(x, D, abs(x * y)))),
+        (lambda: probability.exchange(both), n.ForAll(y, n.Support(D)(y) >> Integrable(x, D, x * y))),
+        (lambda: probability.integrable_if_bounded(Integrable(x, D, x)), bounded([(x, n.Support(D))], x)),
+        (lambda: probability.integrable_if_dominated(Integrable(x, D, x), n.Lambda(x, x**2)), Integrable(x, D, x**2)),
+        (lambda: probability.integrable_by_parts(Integrable(x, D, 2 * x)), Integrable(x, D, x)),
     ],
 )
 def test_the_rule_asks_for_what_only_an_infinite_world_could_lack(theorem, premise):
@@ -178,7 +187,7 @@ def test_the_rule_asks_for_what_only_an_infinite_world_could_lack(theorem, premi
 
 
 def test_resampling_asks_for_integrability():
-    equation, _ = expectation.resample(sampled, k).conclusion.right.args
+    equation, _ = probability.resample(sampled, k).conclusion.right.args
     assert same(equation.left, Integrable(*sampled.args))
 
 

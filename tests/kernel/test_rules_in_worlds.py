@@ -14,17 +14,24 @@ import pytest
 from kernel.well_sorted import POINTS, Terms, Y, Z
 
 import symbound.kernel
-from symbound.kernel import RuleError, calculus, enclosure, expectation, logic, reals, solver, supremum
+from symbound.kernel import RuleError, enclosure, logic, solver
 from symbound.kernel.logic import assume, discharge
 from symbound.kernel.normal import normal
 from symbound.kernel.theorem import RULES
 from symbound.refute.arithmetic import Uncertain, certify, rational
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.worlds.evaluation import LogicEvaluator, TooCostly
-from symbound.terms import nodes as n
-from symbound.terms.inspection import conjuncts
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, SortError
 from symbound.terms.substitution import body_at, substitute
+from symbound.theories import operators as n
+from symbound.theories.calculus import definition as calculus
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.inspection import conjuncts
+from symbound.theories.integers import definition as integers
+from symbound.theories.probability import definition as probability
+from symbound.theories.sums import definition as sums
+from symbound.theories.suprema import definition as suprema
+from symbound.theories.vectors import definition as vectors
 
 TRIALS, WORLDS, FEWEST_TESTED = 120, 3, 15
 SORTS = [REAL, REAL, INT, BOOL, Z, VECTOR, Fun(Z, REAL)]
@@ -143,7 +150,7 @@ def arithmetic(g):
     tempting = [n.Eq(a / a, 1), n.Eq(n.Sqrt(a) ** 2, a), n.Eq(a * b / b, a), n.Sqrt(a) >= 0, n.Eq(n.Floor(a), a)]
     tempting += [(a > 0) >> (a >= 1), n.Eq(a * u, b * u) >> n.Eq(a, b), n.Eq(u, v) | n.Ne(u - v, 0 * u)]
     goal = g.choice([formula(g), facts[0] | formula(g, 1), g.choice(tempting), g.choice(tempting)])
-    return solver.arithmetic(goal, [*map(assume, facts)], g.choice(["smt", "nlsat"]), 20_000, 60)
+    return solver.arithmetic(goal, [*map(assume, facts)], g.choice(["smt", "nlsat"]), 20_000)
 
 
 def exchange(g):
@@ -151,7 +158,7 @@ def exchange(g):
     g.bound.append(x)
     inner = g.binder(n.Expect)
     g.bound.pop()
-    return expectation.exchange(n.Expect(x, g.term(Law(x.sort), 1), inner))
+    return probability.exchange(n.Expect(x, g.term(Law(x.sort), 1), inner))
 
 
 def resample(g):
@@ -159,17 +166,17 @@ def resample(g):
     S = g.var(Fun(INT, point))
     one, other = (g.var(Fun(point, REAL))(S[g.term(INT, 0)]) for _ in range(2))
     mean = n.Expect(S, g.sample_law(point), one * other + g.over(S, REAL, 1))
-    return expectation.resample(mean, g.term(g.choice([INT, INT, REAL]), 0))
+    return probability.resample(mean, g.term(g.choice([INT, INT, REAL]), 0))
 
 
 def sample_support(g):
     point = g.choice(POINTS)
-    return expectation.sample_support(g.term(Fun(INT, point), 1), g.sample_law(point))
+    return probability.sample_support(g.term(Fun(INT, point), 1), g.sample_law(point))
 
 
 def dominated(g):
     claim = g.binder(n.Integrable)
-    return expectation.integrable_if_dominated(claim, n.Lambda(claim.var, abs(claim.body) + g.term(INT, 0)))
+    return probability.integrable_if_dominated(claim, n.Lambda(claim.var, abs(claim.body) + g.term(INT, 0)))
 
 
 def scope(g):
@@ -178,12 +185,12 @@ def scope(g):
 
 def bounded_by_cases(g):
     variables = scope(g)
-    return supremum.bounded_by_cases(variables, g.over(variables[0][0]), g.choice(variables)[0])
+    return suprema.bounded_by_cases(variables, g.over(variables[0][0]), g.choice(variables)[0])
 
 
 def bounded_by_parts(g):
     variables = scope(g)
-    return supremum.bounded_by_parts(variables, g.over(variables[0][0]))
+    return suprema.bounded_by_parts(variables, g.over(variables[0][0]))
 
 
 def positive_on_box(g):
@@ -217,24 +224,24 @@ USES = {
     "split": lambda g: g.choice(logic.split(assume(g.choice([n.And, n.And, n.Or])(formula(g), formula(g))))),
     "label": lambda g: logic.label(assume(formula(g)), "words"),
     "cite": lambda g: logic.conjoin(logic.cite(fact := formula(g), fact), assume(formula(g))),
-    "exp_of_sum": numbers(reals.exp_of_sum, REAL, REAL),
-    "exp_above_tangent": numbers(reals.exp_above_tangent, REAL),
-    "exp_of_log": numbers(reals.exp_of_log, REAL),
-    "power_of_positive": numbers(reals.power_of_positive, REAL, REAL),
-    "power_of_zero": numbers(reals.power_of_zero, REAL, REAL),
-    "power_of_negative": lambda g: reals.power_of_negative(-g.term(REAL, 1), g.term(REAL, 1)),
-    "factorial_recursion": lambda g: reals.factorial_recursion(g.term(g.choice([INT, REAL]), 1)),
-    "binomial_recursion": numbers(reals.binomial_recursion, INT, INT),
-    "fold_recursion": on(reals.fold_recursion, n.Sum, n.Product),
-    "inner_nonnegative": numbers(reals.inner_nonnegative, VECTOR),
-    "expectation_nonnegative": on(expectation.expectation_nonnegative, n.Expect),
-    "sign_support": numbers(expectation.sign_support, REAL),
-    "sign_expectation": lambda g: expectation.sign_expectation(g.binder(n.Expect, point=REAL)),
-    "integrable_if_bounded": on(expectation.integrable_if_bounded, n.Integrable),
-    "integrable_by_parts": on(expectation.integrable_by_parts, n.Integrable),
+    "exp_of_sum": numbers(elementary.exp_of_sum, REAL, REAL),
+    "exp_above_tangent": numbers(elementary.exp_above_tangent, REAL),
+    "exp_of_log": numbers(elementary.exp_of_log, REAL),
+    "power_of_positive": numbers(elementary.power_of_positive, REAL, REAL),
+    "power_of_zero": numbers(elementary.power_of_zero, REAL, REAL),
+    "power_of_negative": lambda g: elementary.power_of_negative(-g.term(REAL, 1), g.term(REAL, 1)),
+    "factorial_recursion": lambda g: integers.factorial_recursion(g.term(g.choice([INT, REAL]), 1)),
+    "binomial_recursion": numbers(integers.binomial_recursion, INT, INT),
+    "fold_recursion": on(sums.fold_recursion, n.Sum, n.Product),
+    "inner_nonnegative": numbers(vectors.inner_nonnegative, VECTOR),
+    "expectation_nonnegative": on(probability.expectation_nonnegative, n.Expect),
+    "sign_support": numbers(probability.sign_support, REAL),
+    "sign_expectation": lambda g: probability.sign_expectation(g.binder(n.Expect, point=REAL)),
+    "integrable_if_bounded": on(probability.integrable_if_bounded, n.Integrable),
+    "integrable_by_parts": on(probability.integrable_by_parts, n.Integrable),
     "integrable_if_dominated": dominated,
-    "sup_is_upper_bound": on(supremum.sup_is_upper_bound, n.Sup, n.Sup, n.Inf),
-    "sup_is_least": lambda g: supremum.sup_is_least(g.binder(g.choice([n.Sup, n.Sup, n.Inf])), g.term(REAL, 1)),
+    "sup_is_upper_bound": on(suprema.sup_is_upper_bound, n.Sup, n.Sup, n.Inf),
+    "sup_is_least": lambda g: suprema.sup_is_least(g.binder(g.choice([n.Sup, n.Sup, n.Inf])), g.term(REAL, 1)),
     **{
         use.__name__: use
         for use in (
@@ -249,7 +256,7 @@ USES = {
 def test_every_rule_is_tested_here():
     for module in pkgutil.iter_modules(symbound.kernel.__path__):
         importlib.import_module(f"symbound.kernel.{module.name}")
-    assert set(RULES) == {*USES, "mean_value"}
+    assert {*RULES, *logic.AXIOMS} == {*USES, "mean_value", "use_axiom"}
 
 
 def trials(use, count=TRIALS):
@@ -283,9 +290,9 @@ def test_no_world_refutes_the_rule(name):
         ("specialise", logic),
         ("exists_elimination", logic),
         ("equal_bodies", logic),
-        ("exchange", expectation),
-        ("sign_expectation", expectation),
-        ("sup_is_upper_bound", supremum),
+        ("exchange", probability),
+        ("sign_expectation", probability),
+        ("sup_is_upper_bound", suprema),
     ],
 )
 def test_the_worlds_notice_a_rule_without_its_side_conditions(name, module, monkeypatch):

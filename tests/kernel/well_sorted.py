@@ -8,10 +8,10 @@ from random import Random
 
 from symbound.refute.worlds.drawing import Drawer
 from symbound.refute.worlds.values import World
-from symbound.terms import nodes as n
 from symbound.terms.domain import belongs
-from symbound.terms.inspection import variables
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Space
+from symbound.theories import operators as n
+from symbound.theories.inspection import variables
 
 Z, Y = Space("Z"), Space("Y")
 POINTS = [Z, Z, REAL, INT]

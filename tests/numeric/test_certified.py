@@ -14,7 +14,7 @@ from symbound.numeric.runtime import operations
 from symbound.numeric.stable import REWRITES, Rewrite, is_proved, stable_form, x, y
 from symbound.numeric.values import read_assignments
 from symbound.syntax.formula import read_formula
-from symbound.terms.nodes import Log
+from symbound.theories.operators import Log
 
 
 @pytest.mark.parametrize("digits", [5, 50, 600])

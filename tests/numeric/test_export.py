@@ -14,7 +14,7 @@ from click.testing import CliRunner
 import symbound
 from symbound import InputError, integer, log, reals, theorem
 from symbound.cli import main
-from symbound.terms.nodes import Sum
+from symbound.theories.operators import Sum
 
 THEOREMS = """
 from symbound import exp, integer, log, reals, sqrt, theorem

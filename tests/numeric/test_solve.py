@@ -12,7 +12,7 @@ from symbound.numeric.spans import Span, SpanEvaluator
 from symbound.refute.arithmetic import Uncertain, Undefined, certify
 from symbound.refute.evaluation import Evaluator
 from symbound.syntax.formula import read_formula
-from symbound.terms.nodes import Var
+from symbound.theories.operators import Var
 
 ROOT = "sqrt(log(1/delta)/(2*m))"
 ENTROPY = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"

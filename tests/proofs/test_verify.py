@@ -18,9 +18,9 @@ from symbound.proofs.claim import with_definedness
 from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, defined
 from symbound.terms.sorts import INT, REAL, Fun, Sort, Space
+from symbound.theories import operators as n
 
 x, y, k = real("x"), real("y"), integer("k")
 HOMEWORK = """

@@ -9,9 +9,9 @@ from symbound.prover.decide import accept, decide
 from symbound.prover.repair import find_repair
 from symbound.refute.points import PointSearch
 from symbound.support.budget import Budget, spend
-from symbound.terms import nodes as n
-from symbound.terms import notation
 from symbound.terms.domain import defined
+from symbound.theories import notation
+from symbound.theories import operators as n
 
 
 def answer(*case, seconds=60):

@@ -8,9 +8,9 @@ from symbound.kernel.logic import assume
 from symbound.prover.scalar import prove_scalar
 from symbound.prover.scalar.samples import Samples
 from symbound.support.budget import Budget
-from symbound.terms import nodes as n
-from symbound.terms.notation import E, draw, function, index, integer, law, reals, sequence, total
 from symbound.terms.sorts import REAL
+from symbound.theories import operators as n
+from symbound.theories.notation import E, draw, function, index, integer, law, reals, sequence, total
 
 PATIENCE = 120
 x, y, u, c = reals("x y u c")

@@ -8,8 +8,8 @@ from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.evaluation import Evaluator, RememberingEvaluator
 from symbound.refute.witnesses import literal
 from symbound.syntax.formula import read_formula
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
 
 
 def value(text, evaluator=Evaluator):

@@ -6,8 +6,8 @@ from symbound.refute.points import PointSearch
 from symbound.refute.solver_points import propose
 from symbound.refute.witnesses import judge
 from symbound.support.budget import Budget
-from symbound.terms import nodes as n
-from symbound.terms import notation
+from symbound.theories import notation
+from symbound.theories import operators as n
 
 
 def find_point(claim, given, budget):

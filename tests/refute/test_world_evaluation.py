@@ -13,10 +13,10 @@ from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.judging import holds
 from symbound.refute.worlds.values import Universe
 from symbound.refute.worlds.written import written_values
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.nodes import Eq
-from symbound.terms.notation import (
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Space
+from symbound.theories import operators as n
+from symbound.theories.notation import (
     E,
     P,
     draw,
@@ -42,7 +42,7 @@ from symbound.terms.notation import (
     total,
     update,
 )
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Space
+from symbound.theories.operators import Eq
 
 Z = Space("Z")
 m, k = integers("m k")

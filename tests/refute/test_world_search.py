@@ -8,9 +8,9 @@ from symbound.refute.worlds import find_world, meet
 from symbound.support.budget import Budget
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
-from symbound.terms import nodes as n
-from symbound.terms.nodes import Eq, Exp, Log, Sqrt
-from symbound.terms.notation import (
+from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Law, Space
+from symbound.theories import operators as n
+from symbound.theories.notation import (
     E,
     P,
     between,
@@ -35,7 +35,7 @@ from symbound.terms.notation import (
     total,
     update,
 )
-from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Law, Space
+from symbound.theories.operators import Eq, Exp, Log, Sqrt
 
 Z, H = Space("Z"), Space("H")
 m, N = integers("m N")

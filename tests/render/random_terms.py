@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from symbound.terms import nodes as n
-from symbound.terms.notation import integer, integers, reals
+from symbound.theories import operators as n
+from symbound.theories.notation import integer, integers, reals
 
 INTEGERS = integers("m k")
 _LEAVES = [

@@ -3,8 +3,9 @@
 from symbound.derive.report import Citation, Report, Step
 from symbound.refute.counterexample import Counterexample
 from symbound.support.verdict import Verdict
-from symbound.terms import nodes as n
-from symbound.terms.notation import (
+from symbound.terms.sorts import REAL, Fun, Space
+from symbound.theories import operators as n
+from symbound.theories.notation import (
     E,
     P,
     between,
@@ -24,7 +25,6 @@ from symbound.terms.notation import (
     sup,
     update,
 )  # fmt: skip
-from symbound.terms.sorts import REAL, Fun, Space
 
 Z = Space("Z")
 m = integer("m")

@@ -12,7 +12,7 @@ from symbound.render import atoms
 from symbound.render.layout import broken
 from symbound.render.tidy import tidied
 from symbound.syntax.formula import read_formula
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 x, y = reals("x y")
 

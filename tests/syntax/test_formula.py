@@ -4,9 +4,9 @@ import pytest
 
 from symbound.support.errors import InputError
 from symbound.syntax.formula import read_formula, read_name
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
 
 SAME = [
     (r"\frac12 + \frac 1 n + \tfrac{a}b", "1/2 + 1/n + a/b"),

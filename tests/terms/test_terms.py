@@ -24,10 +24,10 @@ from symbound import (
     sqrt,
     total,
 )  # fmt: skip
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
-from symbound.terms.inspection import declared_conditions
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import declared_conditions
 
 x, y, delta = reals("x y delta")
 m = integer("m")

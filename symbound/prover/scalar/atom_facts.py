@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from symbound.kernel import Theorem, logic, reals
+from symbound.kernel import Theorem, logic
 from symbound.kernel.enclosure import NoEnclosure, enclose, positive_on_box
 from symbound.kernel.normal import normal, polynomial
 from symbound.lemmas import scalar as lemmas
@@ -15,8 +15,9 @@ from symbound.lemmas import scalar_counting as counting
 from symbound.prover.scalar.shapes import number
 from symbound.support.budget import once
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.vectors import definition as vectors
 
 SIGNS, ORDER, TANGENTS, ALL_TANGENTS = range(4)  # the stages, each with the facts of those before it
 _MAX_PAIRED = 7  # with more exps or logs than this, their pairs would swamp Z3
@@ -50,7 +51,7 @@ def _alone(atom: Term, stage: int) -> tuple[Theorem, ...]:
         case n.Binomial(m, k) if m.sort == k.sort == INT:
             facts.append(counting.binomial_sign(m, k))
         case n.Inner(u, v) if u is v:
-            facts.append(reals.inner_nonnegative(u))
+            facts.append(vectors.inner_nonnegative(u))
     return tuple(facts)
 
 

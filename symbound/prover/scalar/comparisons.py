@@ -20,8 +20,8 @@ from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, difference
 from symbound.prover.scalar.simplify import simplify
 from symbound.prover.scalar.solving import THOROUGH
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
 
 _DETOUR = 3  # what it costs to go on with facts that seemed not to be needed
 

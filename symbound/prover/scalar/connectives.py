@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.calculus import derivative_value
 from symbound.kernel.normal import normal
 from symbound.lemmas import scalar_algebra as algebra
 from symbound.prover.scalar import moves
@@ -17,10 +16,11 @@ from symbound.prover.scalar.shapes import whose_existence
 from symbound.prover.scalar.signs import shows
 from symbound.tactics.forward import apply, hence, pushed_negation
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import opened
 from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.calculus.definition import derivative_value
 
 
 def ways(context: Context, formula: Term) -> Iterator[Way]:

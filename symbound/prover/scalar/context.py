@@ -14,9 +14,9 @@ from symbound.prover.scalar.shapes import COUNTING, unknowns
 from symbound.support.budget import Budget, spend
 from symbound.tactics.forward import parts
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import REAL, Sort
 from symbound.terms.substitution import fresh, unfold
+from symbound.theories import operators as n
 
 _PIECE = 180  # ticks
 _Args = ParamSpec("_Args")

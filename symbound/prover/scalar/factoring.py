@@ -12,7 +12,7 @@ from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import Monomial, to_term
 from symbound.prover.scalar.shapes import atoms, exponent_of
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 Factors = tuple[tuple[Term, int], ...]
 _MAX_MONOMIALS, _MAX_DEGREE = 400, 48

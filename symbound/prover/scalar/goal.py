@@ -15,7 +15,7 @@ from symbound.prover.scalar.shapes import Sign, atoms, exponent_of
 from symbound.prover.scalar.solving import QUICK, solve
 from symbound.tactics.forward import apply
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 Prove = Callable[[Context, Term], Theorem]  # proves a subgoal, or raises Failed
 Step = Callable[[Prove], Theorem]  # one way to prove a goal from subgoals

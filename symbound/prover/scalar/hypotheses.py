@@ -30,9 +30,9 @@ from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import cleared, simplify
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, SortError, is_number
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
 
 
 def prepared(context: Context) -> tuple[Context, tuple[Theorem, ...]]:

@@ -11,7 +11,7 @@ from symbound.kernel.polynomial import to_term
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.shapes import atoms, comparison, linear_in, number
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 Range = tuple[Fraction | None, Fraction | None]
 

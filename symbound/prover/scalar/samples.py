@@ -15,9 +15,9 @@ from symbound.kernel.normal import normal
 from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, parts, unknowns
 from symbound.support.budget import spend
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 Column = list[Any]  # at each point: a ball, NaN where undefined; or True, False, None where it is not certain
 

@@ -17,8 +17,8 @@ from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import QUICK, THOROUGH, check
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import SortError
+from symbound.theories import operators as n
 
 _LEEWAYS = (0, 4, 6, 8, 11, 15, 20)
 # Hypotheses that contradict each other can mislead a move, and so can terms too large for the normal form to expand.

@@ -7,15 +7,16 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbound.kernel import RuleError
-from symbound.kernel.calculus import differentiate
 from symbound.kernel.normal import normal, polynomial, same
-from symbound.kernel.polynomial import Monomial, Polynomial, add, leading, scale, to_term
+from symbound.kernel.polynomial import Monomial, add, leading, scale, to_term
+from symbound.kernel.slopes import differentiate
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.domain import differentiable
-from symbound.terms.inspection import is_scalar, subterms
+from symbound.terms.base import Polynomial
 from symbound.terms.sorts import BOOL, REAL, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.calculus.definition import differentiable
+from symbound.theories.inspection import is_scalar, subterms
 
 Sign = type[n.Relation]  # how a number compares with zero
 SIGNS: dict[Sign, frozenset[int]] = {

@@ -11,8 +11,7 @@ from typing import cast
 
 from flint import arb
 
-from symbound.kernel import Theorem, logic, reals
-from symbound.kernel.calculus import derivative_value
+from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import leading, scale
 from symbound.lemmas import scalar as lemmas
@@ -27,10 +26,12 @@ from symbound.prover.scalar.solving import solve
 from symbound.support.budget import once
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of, implies, opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
+from symbound.theories.calculus.definition import derivative_value
+from symbound.theories.vectors import definition as vectors
 
 _ANY = frozenset({-1, 0, 1})
 _KINDS = {signs: kind for kind, signs in SIGNS.items()}
@@ -197,7 +198,7 @@ def _by_parts(context: Context, term: Term, ask: bool) -> Known:
         case n.Fold() if ask:
             return _of_fold(context, term)
         case n.Inner(u, v) if u is v:
-            return _shown(reals.inner_nonnegative(u))
+            return _shown(vectors.inner_nonnegative(u))
         case _ if is_opaque(term):
             pass
         case n.Add(a, b) | n.Sub(a, b) if not ask and (first := sign(context, a, False)):

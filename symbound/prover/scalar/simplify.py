@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbound.kernel import RuleError, Theorem, calculus, logic, reals
+from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, scale, to_term
 from symbound.lemmas import scalar as lemmas
@@ -23,8 +23,11 @@ from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
 from symbound.prover.scalar.signs import if_shown, oriented, shows
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, is_number
+from symbound.theories import operators as n
+from symbound.theories.calculus import definition as calculus
+from symbound.theories.elementary import definition as elementary
+from symbound.theories.sums import definition as sums
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
 _MAX_POWER_OF_NUMBER = 256  # it expands to one constant, not to a polynomial
@@ -190,7 +193,7 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
             rule = calculus.derivative_value(atom)
             return logic.split(given(rule))[1]
         case n.Fold(_, low, high) if low.sort == high.sort == INT:
-            empty, peeled = logic.split(reals.fold_recursion(atom))
+            empty, peeled = logic.split(sums.fold_recursion(atom))
             length = number(high - low)
             return given(peeled if length is not None and 0 <= length < _MAX_TERMS else empty)
     return None
@@ -294,11 +297,11 @@ def _abs(context: Context, x: Term) -> Theorem | None:
 
 def _power(context: Context, x: Term, c: Term) -> Theorem | None:
     if positive := shows(context, x > 0):
-        return apply(reals.power_of_positive(x, c), positive)
+        return apply(elementary.power_of_positive(x, c), positive)
     if zero := shows(context, n.Eq(x, 0)):
-        return apply(reals.power_of_zero(x, c), zero, need(shows(context, c >= 0)))
+        return apply(elementary.power_of_zero(x, c), zero, need(shows(context, c >= 0)))
     if negative := shows(context, x < 0):
-        return apply(reals.power_of_negative(x, c), negative, need(shows(context, n.Eq(n.Floor(c), c))))
+        return apply(elementary.power_of_negative(x, c), negative, need(shows(context, n.Eq(n.Floor(c), c))))
     return None
 
 

@@ -12,8 +12,8 @@ from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, is_opaque, parts
 from symbound.support import budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
 
 _MAX_WEIGHT = 300
 QUICK, THOROUGH = 30_000, 400_000  # Z3's resource limits

@@ -6,10 +6,10 @@ import math
 from functools import lru_cache
 
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.inspection import unfold_all
 from symbound.terms.sorts import VECTOR
 from symbound.terms.substitution import body_at, fresh, substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import unfold_all
 
 
 @lru_cache(maxsize=256)

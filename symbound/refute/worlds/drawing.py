@@ -10,8 +10,8 @@ from random import Random
 
 from symbound.refute.arithmetic import ONE, Number, rational
 from symbound.refute.worlds.values import Closure, Distribution, Table, Universe, Value, Window, curried
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
+from symbound.theories import operators as n
 
 _MOST_ENTRIES = 40
 _U = n.Var("u")

@@ -28,9 +28,9 @@ from symbound.refute.worlds.values import (
 )
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Sort, is_number
+from symbound.theories import operators as n
 
 UNDECIDED = object()  # the result for a case that could not be evaluated
 _LARGEST_LAW, _MOST_AXES, _SOLVER_STEPS = 1 << 18, 64, 1000

@@ -22,9 +22,9 @@ from symbound.refute.worlds.regions import Region
 from symbound.refute.worlds.values import Table, Universe, Value, Values, is_plain
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 _unfold = lru_cache(maxsize=4096)(unfold)
 

@@ -16,10 +16,10 @@ from symbound.refute.worlds.written import describe, text
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 T = TypeVar("T")
 Definitions = Sequence[tuple[n.Var, Term]]  # variables that stand for a term in the others, so may be irrational

@@ -14,9 +14,9 @@ from symbound.refute.solver_points import Z3_OPERATIONS
 from symbound.refute.worlds.values import Closure, Table, Value, Values
 from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import unfold
+from symbound.theories import operators as n
 
 if TYPE_CHECKING:
     from symbound.refute.worlds.evaluation import WorldEvaluator

@@ -21,11 +21,11 @@ from symbound.refute.worlds.values import Distribution, Table, Universe, Values,
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import defined, opened
-from symbound.terms.inspection import conjuncts, declared_conditions, subterms, variables
 from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, subterms, variables
 
 ATTEMPTS = 400
 _DRAWING = 500  # ticks

@@ -15,8 +15,8 @@ from typing import Any, TypeAlias
 
 from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain, is_exact
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, Space
+from symbound.theories import operators as n
 
 Value: TypeAlias = Any
 Values: TypeAlias = Mapping[Term, Value]

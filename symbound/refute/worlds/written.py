@@ -25,9 +25,9 @@ from symbound.refute.worlds.values import (
 )
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.sympy_bridge import as_term
 
 Model: TypeAlias = Mapping[Any, Any]
 """A world written by hand, whole or in part: a value for some spaces and variables.

@@ -28,7 +28,7 @@ from symbound.prover.scalar.moves import (
 )
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _ALGEBRAIC = 10  # below this difficulty, beside that of its variables, a goal has no exp or log to speak of
 _LOSS = 5  # what a bound adds to the difficulty, as it gives some of the slack away

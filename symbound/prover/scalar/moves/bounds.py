@@ -29,7 +29,7 @@ from symbound.prover.scalar.shapes import (
 from symbound.prover.scalar.simplify import identity
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 
 class Bound(NamedTuple):

@@ -11,9 +11,9 @@ from itertools import pairwise, product
 from flint import arb
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.calculus import differentiate
 from symbound.kernel.enclosure import positive_on_box
 from symbound.kernel.normal import normal
+from symbound.kernel.slopes import differentiate
 from symbound.lemmas.scalar_steps import by_cases
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Step
@@ -23,8 +23,8 @@ from symbound.prover.scalar.samples import Samples, ball
 from symbound.prover.scalar.shapes import in_order, unknowns
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
-from symbound.terms.substitution import replace
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
 
 FEW, MANY, MOST = 40, 600, 20_000  # pieces of a box
 _PRECISIONS, _MAX_DIMENSION = (64, 256, 2048), 4

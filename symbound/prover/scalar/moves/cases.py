@@ -16,7 +16,7 @@ from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, as_conjuncti
 from symbound.prover.scalar.signs import shows
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 
 def split(context: Context, formula: Term, condition: Term) -> Step:

@@ -19,10 +19,10 @@ from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplified
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
 
 
 def from_binomials(goal: Goal) -> Iterator[Bound]:

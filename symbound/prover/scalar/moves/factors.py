@@ -18,7 +18,7 @@ from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import factorise, identity
 from symbound.tactics.forward import apply
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 
 def without_known_factors(goal: Goal) -> Step | None:

@@ -26,10 +26,10 @@ from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import solve
 from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
 
 _RECURSIVE = (*COUNTING, n.Exp, n.Pow)
 

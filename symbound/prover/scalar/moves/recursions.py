@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from symbound.kernel import Theorem, logic, reals
+from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.lemmas import scalar_counting as counting
 from symbound.lemmas import scalar_folds as folds
@@ -15,8 +15,9 @@ from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import COUNTING, number, parts
 from symbound.prover.scalar.signs import if_shown, shows
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.integers import definition as integers
 
 _MAX_SHIFT = 8
 
@@ -54,9 +55,9 @@ def _rewriting(goal: Goal, equation: Theorem) -> Step:
 def _in_terms_of(context: Context, one: Term, other: Term, counts: list[Term]) -> Theorem | None:
     match one, other:
         case n.Factorial(a), n.Factorial(b) if 0 < (number(a - b) or 0) <= _MAX_SHIFT:
-            return if_shown(context, reals.factorial_recursion(normal(a - 1)))
+            return if_shown(context, integers.factorial_recursion(normal(a - 1)))
         case n.Binomial(m, k), _ if same(other, n.Binomial(m - 1, k)) and normal(n.Binomial(m - 1, k - 1)) in counts:
-            pascal = if_shown(context, reals.binomial_recursion(normal(m - 1), normal(k - 1)))
+            pascal = if_shown(context, integers.binomial_recursion(normal(m - 1), normal(k - 1)))
             return pascal and logic.split(pascal)[1]
         case n.Fold(i, low, high, body), n.Fold(_, first, last):
             f, kind = n.Lambda(i, body), type(one)

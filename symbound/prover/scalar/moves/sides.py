@@ -20,7 +20,7 @@ from symbound.prover.scalar.shapes import (
 )
 from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
-from symbound.terms import nodes as n
+from symbound.theories import operators as n
 
 _MAX_POWER, _MAX_SUMMANDS = 8, 12
 

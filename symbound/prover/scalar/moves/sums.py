@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import lru_cache, partial
 
 from symbound.kernel import Theorem
-from symbound.kernel.calculus import differentiate
 from symbound.kernel.normal import normal, polynomial, same
+from symbound.kernel.slopes import differentiate
 from symbound.lemmas import scalar_folds as folds
 from symbound.lemmas.scalar_steps import HOLE, carry
 from symbound.prover.scalar.context import Context
@@ -20,11 +20,12 @@ from symbound.prover.scalar.shapes import atoms, is_opaque, is_smooth, linear_in
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, identity, simplified
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import body_at, replace, substitute
-from symbound.terms.sympy_bridge import as_term, to_sympy
+from symbound.terms.substitution import body_at, substitute
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
+from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _MAX_SIZE = 25  # of a summand that SymPy is asked about: it cannot be interrupted
 _HALF = n.Num(Fraction(1, 2))

@@ -25,9 +25,10 @@ from symbound.prover.scalar.shapes import (
 from symbound.prover.scalar.signs import oriented, shows, sign
 from symbound.tactics.forward import hence
 from symbound.terms import Term
-from symbound.terms import nodes as n
 from symbound.terms.sorts import INT, SortError, is_number
-from symbound.terms.substitution import fresh, replace
+from symbound.terms.substitution import fresh
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
 
 _MAX_DEGREE, _FAR = 6, 10_000
 

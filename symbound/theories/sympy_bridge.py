@@ -14,11 +14,13 @@ from typing import Any
 import sympy
 
 from symbound.support.errors import InputError
-from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import all_of
+from symbound.terms.opaque import service
 from symbound.terms.sorts import BOOL, INT, REAL, is_number
-from symbound.terms.substitution import unfold
+from symbound.terms.substitution import substitute, unfold
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, replace
 
 _TYPED_DIGITS = 12  # of the floats that were computed, about one in ten thousand prints as short as this
 _SIMPLE_FRACTION = 10**11  # the largest product of numerator and denominator that no typed decimal meets by chance
@@ -62,6 +64,21 @@ def to_sympy(term: Term) -> Any:
     return _TO_SYMPY[type(term)](*args)
 
 
+@service
+def evaluated(term: Term, **hints: object) -> Any:
+    return to_sympy(term).doit(**hints) if term.height and is_scalar(term) else to_sympy(term)
+
+
+@service
+def with_changes(term: Term, changes: Mapping[object, object]) -> Term:
+    """A key that is text or a SymPy symbol stands for the variable of that name."""
+    by_name, named = {variable.name: variable for variable in term.free}, (str, sympy.Symbol)
+    olds = [by_name.get(str(old)) if isinstance(old, named) else as_term(old) for old in changes]
+    values: dict[Any, Term] = {a: as_term(b) for a, b in zip(olds, changes.values(), strict=True) if a is not None}
+    return substitute(term, values) if values.keys() <= term.free else replace(term, values)
+
+
+@service
 def as_term(value: object, known: Iterable[n.Var] = ()) -> Term:
     """A term for a number or a SymPy expression. A symbol named like one of `known` becomes that variable."""
     if isinstance(value, Term):

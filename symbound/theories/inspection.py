@@ -1,15 +1,15 @@
-"""Looking inside terms. The kernel relies on none of this."""
+"""Looking inside terms, and replacing their parts. The kernel relies on none of this."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from symbound.terms import nodes as n
 from symbound.terms.base import Term
 from symbound.terms.domain import belongs
 from symbound.terms.sorts import BOOL, INT, REAL
-from symbound.terms.substitution import unfold
+from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.theories import operators as n
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -69,3 +69,18 @@ def declared_conditions(terms: Iterable[Term]) -> list[Term]:
             conditions.append(belongs(variable, variable.over))
             pending += [other for other in variables(variable.over) if other not in pending]
     return conditions
+
+
+def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """Replace whole subterms, except where a binder gives one of their variables another meaning."""
+    if term in changes:
+        return changes[term]
+    if not changes or not term.args:
+        return term
+    if not isinstance(term, n.Binder):
+        return term.rebuild(*[replace(arg, changes) for arg in term.args])
+    inner = {old: new for old, new in changes.items() if term.var not in old.free}
+    var = term.var
+    if any(var in new.free for new in inner.values()):
+        var = fresh(var, term.body.free.union(*[old.free | new.free for old, new in inner.items()]))
+    return term.rebuild(var, *[replace(arg, changes) for arg in term.outer], replace(body_at(term, var), inner))

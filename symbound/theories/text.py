@@ -5,9 +5,10 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
-from symbound.terms import nodes as n
 from symbound.terms.base import Term
+from symbound.terms.opaque import service
 from symbound.terms.sorts import BOOL, INT, Fun
+from symbound.theories import operators as n
 
 _LOGIC, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
 _INFIX: dict[type[Term], tuple[str, int]] = {
@@ -19,6 +20,7 @@ _INFIX: dict[type[Term], tuple[str, int]] = {
 _CONSTANTS = {n.Pi: "pi", n.Euler: "e", n.FairSign: "signs", n.Default: "default"}
 
 
+@service
 def plain(term: Term) -> str:
     return _text(term)[0]
 

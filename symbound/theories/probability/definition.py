@@ -1,15 +1,83 @@
-"""The rules of expectation. Linearity is in the normal form. Every function is taken to be measurable."""
+"""Laws and expectations. Every function is taken to be measurable. Trusted.
 
-from __future__ import annotations
+Linearity needs no integrability: where there is no integral, E stands for a linear extension of it, and `needs` keeps
+that case out of every verdict.
+"""
 
-from symbound.kernel.normal import normal
+from fractions import Fraction
+
+from symbound.kernel.logic import axiom
+from symbound.kernel.normal import by_linearity, normal, polynomial
+from symbound.kernel.polynomial import Monomial, constant, to_term
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
-from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import all_of, belongs, bounded, class_of, opened
-from symbound.terms.nodes import Eq, Expect, Integrable
-from symbound.terms.sorts import INT
+from symbound.terms.base import Polynomial, Term
+from symbound.terms.domain import X, all_of, belongs, opened
+from symbound.terms.nodes import Eq, point_of
+from symbound.terms.sorts import BOOL, INT, REAL, Fun, Law, Sort
 from symbound.terms.substitution import body_at, fresh, unfold
+from symbound.theories.elementary.definition import Abs, Max, Min
+from symbound.theories.sums.definition import Sum
+from symbound.theories.suprema.definition import bounded
+
+
+class FairSign(n.Total):
+    """The law of +1 or -1, each with probability one half."""
+
+    has_finitely_many = True
+
+    def _check(self) -> Sort:
+        return Law(REAL)
+
+
+class Independent(n.Total):
+    """The law of a sample whose entry i, for i in 1..size, is drawn from `laws[i]`, each on its own."""
+
+    __match_args__ = ("laws", "size")
+    laws: Term
+    size: Term
+
+    def _check(self) -> Sort:
+        n.expect(self.size, INT)
+        self.places = n.Range(1, self.size)
+        self.has_finitely_many = isinstance(self.laws, n.Lambda) and self.laws.body is FairSign()
+        return Law(Fun(INT, point_of(self.laws[self.size])))
+
+
+class Draw(n.Binder):
+    __match_args__ = ("var", "law", "body")
+    law: Term
+
+    def _check_body(self) -> Sort:
+        self._binds(point_of(self.law))
+        n.expect(self.body, REAL)
+        return REAL if isinstance(self, Expect) else BOOL
+
+    def runs_over(self) -> Term:
+        return n.Support(self.law)
+
+
+class Expect(Draw):
+    keeps_bounded = True
+
+    def needs(self) -> list[Term]:
+        return [Integrable(*self.args)]
+
+    def multiplied_out(self) -> Polynomial:
+        return by_linearity(self, self._of_monomial)
+
+    def _of_monomial(self, varying: Monomial) -> Polynomial | None:
+        """The mean of a constant is that constant, and a sum comes outside."""
+        for atom, _ in varying:
+            if isinstance(atom, Sum) and self.var not in atom.low.free | atom.high.free:
+                rest = to_term({tuple((a, k - (a is atom)) for a, k in varying if k - (a is atom)): Fraction(1)})
+                i = fresh(n.Var("i", INT), atom.free | rest.free | self.law.free | {self.var})
+                return polynomial(Sum(i, atom.low, atom.high, Expect(self.var, self.law, body_at(atom, i) * rest)))
+        return None if varying else constant(1)
+
+
+class Integrable(Draw, n.Total):
+    """The condition that the body has a finite expectation."""
 
 
 def _require_kind(term: Term, kind: type[Term]) -> None:
@@ -46,7 +114,7 @@ def exchange(mean: Expect) -> Theorem:
 def resample(mean: Expect, place: Term) -> Theorem:
     """Drawing one point of a sample afresh changes neither an expectation nor whether it exists."""
     _require_kind(mean, Expect)
-    _require_kind(law := unfold(mean.law), n.Independent)
+    _require_kind(law := unfold(mean.law), Independent)
     require(place.sort == INT, "the place {} is not an integer", place)
     S, _, _ = opened(mean, place.free)
     z = fresh(n.Var("z", S[place].sort), mean.free | place.free | {S})
@@ -58,22 +126,20 @@ def resample(mean: Expect, place: Term) -> Theorem:
 
 
 @rule
-def sample_support(points: Term, law: n.Independent) -> Theorem:
-    _require_kind(law, n.Independent)
+def sample_support(points: Term, law: Independent) -> Theorem:
+    _require_kind(law, Independent)
     i = fresh(n.Var("i", INT), points.free | law.free)
-    drawn, padding = belongs(points[i], law.laws[i]), Eq(points[i], n.Default(n.point_of(law.laws[i])))
+    drawn, padding = belongs(points[i], law.laws[i]), Eq(points[i], n.Default(point_of(law.laws[i])))
     return _conclude(n.Iff(belongs(points, law), n.ForAll(i, n.If(belongs(i, n.Range(1, law.size)), drawn, padding))))
 
 
-@rule
-def sign_support(value: Term) -> Theorem:
-    return _conclude(n.Iff(belongs(value, n.FairSign()), Eq(value, 1) | Eq(value, -1)))
+sign_support = axiom("sign_support", n.Iff(belongs(X, FairSign()), Eq(X, 1) | Eq(X, -1)))
 
 
 @rule
 def sign_expectation(mean: Expect) -> Theorem:
     _require_kind(mean, Expect)
-    require(normal(mean.law) is n.FairSign(), "{} is not the law of a fair sign", mean.law)
+    require(normal(mean.law) is FairSign(), "{} is not the law of a fair sign", mean.law)
     return _conclude(Eq(mean, (body_at(mean, n.ONE) + body_at(mean, -n.ONE)) / 2), fact="a fair sign")
 
 
@@ -81,7 +147,7 @@ def sign_expectation(mean: Expect) -> Theorem:
 def integrable_if_bounded(claim: Integrable) -> Theorem:
     _require_kind(claim, Integrable)
     z, _, body = opened(claim)
-    return _conclude(bounded([(z, class_of(claim))], body) >> claim)
+    return _conclude(bounded([(z, claim.runs_over())], body) >> claim)
 
 
 @rule
@@ -99,13 +165,13 @@ def integrable_parts(claim: Integrable) -> list[Term] | None:
     match body := unfold(body):
         case _ if z not in body.free:
             return []
-        case n.Add() | n.Sub() | n.Neg() | n.Abs() | n.Min() | n.Max():
+        case n.Add() | n.Sub() | n.Neg() | Abs() | Min() | Max():
             return [Integrable(z, claim.law, arg) for arg in body.args]
         case n.Mul(varying, fixed) | n.Div(varying, fixed) if z not in fixed.free:
             return [Integrable(z, claim.law, varying)]
         case n.Mul(fixed, varying) if z not in fixed.free:
             return [Integrable(z, claim.law, varying)]
-        case n.Sum(_, low, high) if z not in low.free | high.free:
+        case Sum(_, low, high) if z not in low.free | high.free:
             i, inside, term = opened(body, claim.free | {z})
             return [n.ForAll(i, inside >> Integrable(z, claim.law, term))]
     return None

@@ -8,13 +8,14 @@ from itertools import permutations
 from typing import Any
 
 from symbound.support.errors import InputError
-from symbound.terms import nodes as n
 from symbound.terms.base import Term
-from symbound.terms.domain import belongs, bounded, class_of
-from symbound.terms.inspection import subterms, variables
+from symbound.terms.domain import belongs
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort
 from symbound.terms.substitution import fresh
-from symbound.terms.sympy_bridge import as_term
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
+from symbound.theories.suprema.definition import bounded
+from symbound.theories.sympy_bridge import as_term
 
 # Variables. One that is declared with a range and left free in a statement is assumed to lie in that range.
 
@@ -171,7 +172,7 @@ fn = Binding("fn", lambda x, _, body: n.Lambda(x, body), needs_range=False)
 
 def is_bounded(term: Term, *over: n.Var) -> Term:
     """One number bounds |term| while the variables run over their ranges."""
-    return bounded([(x, _as_class(x.over) if x.over else class_of(n.Lambda(x, x))) for x in over], term)
+    return bounded([(x, _as_class(x.over) if x.over else n.Lambda(x, n.TRUE)) for x in over], term)
 
 
 # Definitions

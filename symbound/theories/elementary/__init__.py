@@ -1,0 +1,1 @@
+"""Powers, exp, log, roots and their kin."""

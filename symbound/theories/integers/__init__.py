@@ -1,0 +1,1 @@
+"""Floors, factorials and binomials."""

@@ -1,0 +1,13 @@
+"""Every operator under one roof, for the layers above: `from symbound.theories import operators as n`."""
+
+# ruff: noqa: F403
+from symbound.terms.nodes import *
+from symbound.theories.calculus.definition import *
+from symbound.theories.elementary.definition import *
+from symbound.theories.elementary.derived import *
+from symbound.theories.integers.definition import *
+from symbound.theories.integers.derived import *
+from symbound.theories.probability.definition import *
+from symbound.theories.sums.definition import *
+from symbound.theories.suprema.definition import *
+from symbound.theories.vectors.definition import *

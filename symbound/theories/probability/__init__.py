@@ -1,0 +1,1 @@
+"""Laws, samples and expectations."""

@@ -1,0 +1,1 @@
+"""Suprema, infima and boundedness."""
