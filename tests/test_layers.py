@@ -61,7 +61,7 @@ def test_every_module_has_a_layer():
 
 
 def test_only_the_kernel_makes_theorems():
-    for path in [*ROOT.glob("symbound/**/*.py"), *ROOT.glob("derivations/*.py")]:
+    for path in [*ROOT.glob("symbound/**/*.py"), *ROOT.glob("derivations/**/*.py")]:
         if path.parent.name != "kernel" and path.name != "definition.py":
             assert not [name for name in imports(path) if name.startswith("symbound.kernel") and "._" in name], path
 
@@ -69,5 +69,5 @@ def test_only_the_kernel_makes_theorems():
 def test_the_catalogue_uses_the_public_api_alone():
     public = {f"symbound.{name}" for name in symbound.__all__}
     public |= {f"symbound.lemmas.{name}" for name in symbound.lemmas.__all__}
-    for path in ROOT.glob("derivations/*.py"):
+    for path in ROOT.glob("derivations/**/*.py"):
         assert {name for name in imports(path) if name.startswith("symbound")} <= public, path

@@ -20,4 +20,4 @@ def test_the_wheel_holds_the_catalogue_under_its_own_name(tmp_path):
     script = "import sys; sys.path.insert(0, 'site'); import symbound; print(symbound.check('markov')[0])"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "PROVED" in done.stdout
-    assert str(Path("site", "symbound", "derivations", "probability.py")) in done.stdout
+    assert str(Path("site", "symbound", "derivations", "concentration", "probability.py")) in done.stdout

@@ -50,7 +50,7 @@ def test_the_derived_answers_are_the_lectures():
 
 @pytest.mark.parametrize(
     ("files", "most"),
-    [(["hoeffding_lemma", "mcdiarmid"], 150), (["symmetrization"], 60)],
+    [(["concentration/hoeffding_lemma", "concentration/mcdiarmid"], 150), (["rademacher/symmetrization"], 60)],
     ids=["mcdiarmid", "symmetrization"],
 )
 def test_proofs_are_as_short_as_the_lecture(files, most):
@@ -79,7 +79,8 @@ def test_proofs_are_as_short_as_the_lecture(files, most):
     ],
 )  # fmt: skip
 def test_a_broken_derivation_is_not_proved(tmp_path, file, right, wrong):
-    source = (FOLDER / f"{file}.py").read_text().replace("from .", "from symbound.derivations.")
+    [original] = FOLDER.glob(f"*/{file}.py")
+    source = original.read_text().replace("from ..", "from symbound.derivations.")
     assert right in source
     (path := tmp_path / "broken.py").write_text(source.replace(right, wrong))
     catalogue.names()

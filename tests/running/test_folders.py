@@ -94,7 +94,7 @@ def test_two_theorems_of_one_name_are_both_checked(write):
 def test_a_copy_of_the_catalogue_is_a_package_like_any_other(write, folder):
     shutil.copytree(Path(__file__).parents[2] / "derivations", folder)
     assert sorted(listed(folder)) == sorted(symbound.catalogue.names())
-    assert [report.verdict for report in symbound.check(f"{folder}/chernoff.py")] == ["proved"]
+    assert [report.verdict for report in symbound.check(f"{folder}/concentration/chernoff.py")] == ["proved"]
 
 
 def test_a_package_is_imported_in_any_way_and_left_as_it_was(write):

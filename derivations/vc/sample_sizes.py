@@ -5,15 +5,15 @@ from symbound import (
     reals, sequence, sqrt, theorem, total, variable,
 )  # fmt: skip
 
-from .classification import (
+from ..rademacher.classification import (
     class_complexity, classification_bound_expected, classifying, error, inputs, mean_class_complexity, sign_valued,
     training_error, whp, y,
 )  # fmt: skip
-from .massart import g
+from ..rademacher.massart import g
+from ..rademacher.zero_one import H, h, rad, x
+from ..setting import S, confident, delta, epsilon, half_slack, i, m, slack, z
+from .bounds import vc_at_most
 from .sauer import d
-from .setting import S, confident, delta, epsilon, half_slack, i, m, slack, z
-from .vc import vc_at_most
-from .zero_one import H, h, rad, x
 
 vc_class = [*classifying, d >= 1, vc_at_most(H, d)]
 fooled = exists[h](Eq(training_error(h, S), 0) & (error(h) >= epsilon))

@@ -6,13 +6,13 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import resample
 
-from .bounded_difference import bounded_difference
-from .confidence import confidence_inversion
-from .mcdiarmid import differences_bound, mcdiarmid
-from .setting import (
+from ..concentration.confidence import confidence_inversion
+from ..concentration.mcdiarmid import differences_bound, mcdiarmid
+from ..setting import (
     D, S, a, b, complexity, confident, delta, empirical_risk, f, gap, ghost, half_slack, has_members, i, k, learning,
     loss, m, mean_complexity, risk, sigma, slack, z,
 )  # fmt: skip
+from .bounded_difference import bounded_difference
 from .symmetrization import symmetrization
 
 g, B, v = function("g", S.sort, REAL), real("B"), function("v", f.sort, k.sort, REAL)

@@ -4,8 +4,8 @@ from symbound import (
     REAL, E, Eq, Law, P, between, draw, exp, fn, forall, function, mean, real, sample, sequence, theorem, total,
 )  # fmt: skip
 
+from ..setting import S, Z, a, b, epsilon, ghost, i, m, z
 from .mcdiarmid import mcdiarmid, mcdiarmid_general
-from .setting import S, Z, a, b, epsilon, ghost, i, m, z
 
 D = sequence("D", Law(REAL))
 X, x = sample("X", D, m), draw("x", D[i])

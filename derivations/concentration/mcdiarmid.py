@@ -6,9 +6,9 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import exchange, resample, telescope
 
+from ..setting import Z, epsilon, i, k, m
 from .hoeffding_lemma import hoeffding_lemma
 from .probability import chernoff_bound
-from .setting import Z, epsilon, i, k, m
 
 D = sequence("D", Law(Z))  # the points are independent, each with a law of its own
 S, T, z, w = sample("S", D, m), sample("T", D, m), draw("z", D[k]), draw("z'", D[k])

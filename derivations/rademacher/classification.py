@@ -5,8 +5,8 @@ An example $z$ has an input $x(z)$ and a label $y(z)$. A classifier $h$ in $\mat
 
 from symbound import REAL, E, Eq, Ne, P, define, exists, fn, forall, function, indicator, mean, sup, theorem, variable
 
-from .rademacher_bounds import empirical_rademacher_bound, rademacher_bound
-from .setting import S, Z, confident, delta, ghost, half_slack, i, m, sigma, slack, z
+from ..setting import S, Z, confident, delta, ghost, half_slack, i, m, sigma, slack, z
+from .bounds import empirical_rademacher_bound, rademacher_bound
 from .zero_one import H, X, h, is_sign, zero_one_reduction
 
 x, y, u = function("x", Z, X), function("y", Z, REAL), variable("u", X)

@@ -2,7 +2,7 @@
 
 from symbound import between, binomial, e, index, integer, theorem, total
 
-from .setting import m
+from ..setting import m
 
 d = integer("d")
 i = index("i", 0, d)

@@ -2,7 +2,7 @@
 
 from symbound import exp, log, solution, theorem
 
-from .setting import a, b, confident, delta, epsilon, m
+from ..setting import a, b, confident, delta, epsilon, m
 
 exponent = 2 * m * epsilon**2 / (b - a) ** 2
 

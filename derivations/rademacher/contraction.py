@@ -6,10 +6,10 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import sign_flip
 
+from ..setting import F, S, Z, confident, delta, f, half_slack, has_members, i, m, sigma, z
+from .bounds import both_signs, empirical_rademacher_bound, one_sign, others, r
+from .bounds import t as spread
 from .classification import y
-from .rademacher_bounds import both_signs, empirical_rademacher_bound, one_sign, others, r
-from .rademacher_bounds import t as spread
-from .setting import F, S, Z, confident, delta, f, half_slack, has_members, i, m, sigma, z
 from .zero_one import is_sign
 
 L, B, s, t, gamma = reals("L B s t gamma")

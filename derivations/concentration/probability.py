@@ -10,7 +10,7 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import term_le_sum
 
-from .setting import Z, epsilon, z
+from ..setting import Z, epsilon, z
 
 X, lam = function("X", Z, REAL), real("lambda")
 N = integer("N")

@@ -2,7 +2,7 @@
 
 from symbound import REAL, E, Eq, between, define, draw, exp, forall, function, inf, log, reals, theorem
 
-from .setting import D, Z, z
+from ..setting import D, Z, z
 
 lam, a, c, t, u = reals("lambda a c t u")
 V, other = function("V", Z, REAL), draw("z'", D)

@@ -6,9 +6,9 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import cauchy_schwarz, jensen_sqrt
 
+from ..setting import S, Z, confident, delta, half_slack, i, m, sigma, z
 from .classification import y
 from .contraction import gamma, margin_bound
-from .setting import S, Z, confident, delta, half_slack, i, m, sigma, z
 from .zero_one import is_sign
 
 W, R, trace = reals("W R trace")

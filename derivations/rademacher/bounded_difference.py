@@ -6,7 +6,7 @@ suffers the loss $\ell(f, z)$ on the example $z$, and $\mathcal{L}$ is the class
 
 from symbound import sup, theorem, update
 
-from .setting import S, a, b, empirical_risk, f, gap, k, learning, loss, m, z
+from ..setting import S, a, b, empirical_risk, f, gap, k, learning, loss, m, z
 
 changed = update(S, k, z)
 

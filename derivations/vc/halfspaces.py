@@ -5,12 +5,12 @@ from symbound import (
     sequence, theorem, total, where,
 )  # fmt: skip
 
-from .classification import y
+from ..rademacher.classification import y
+from ..rademacher.zero_one import is_sign
+from ..setting import S, Z, confident, delta, epsilon, i, m, z
+from .bounds import vc_at_most
+from .sample_sizes import accurate, agnostic_size, realizable_size, vc_agnostic, vc_realizable
 from .sauer import d
-from .setting import S, Z, confident, delta, epsilon, i, m, z
-from .vc import vc_at_most
-from .vc_sample_sizes import accurate, agnostic_size, realizable_size, vc_agnostic, vc_realizable
-from .zero_one import is_sign
 
 # A point of R^n is a sequence, of which the first n entries count.
 n, w, u, b = integer("n"), sequence("w"), sequence("u"), real("b")

@@ -9,16 +9,16 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import term_le_sum
 
-from .classification import class_complexity, classifying, inputs, mistake_complexity, x, y
-from .errata_concentration import NOTES
-from .extreme_classes import rich, shattering_class
-from .kernels import Phi, W, ball, gram_trace, j, kernel_margin_bound, w
-from .massart import N, finite_class_rademacher, g, represent
-from .sauer import d
-from .setting import D, S, Z, complexity, confident, delta, half_slack, i, m, z
-from .vc import capacity, small_class, vc_at_most, vc_rademacher_mistakes
-from .vc_sample_sizes import vc_chaining
-from .zero_one import H, X, is_sign
+from ..rademacher.classification import class_complexity, classifying, inputs, mistake_complexity, x, y
+from ..rademacher.extreme_classes import rich, shattering_class
+from ..rademacher.kernels import Phi, W, ball, gram_trace, j, kernel_margin_bound, w
+from ..rademacher.massart import N, finite_class_rademacher, g, represent
+from ..rademacher.zero_one import H, X, is_sign
+from ..setting import D, S, Z, complexity, confident, delta, half_slack, i, m, z
+from ..vc.bounds import capacity, small_class, vc_at_most, vc_rademacher_mistakes
+from ..vc.sample_sizes import vc_chaining
+from ..vc.sauer import d
+from .concentration import NOTES
 
 SLIDES = "Slides on sample complexity"
 

@@ -5,9 +5,9 @@ from symbound import (
     total,
 )  # fmt: skip
 
-from .probability import simultaneous_bounds
-from .rademacher_bounds import empirical_rademacher_bound, mcdiarmid_confidence, rademacher_bound, usual, whp
-from .setting import (
+from ..concentration.probability import simultaneous_bounds
+from ..rademacher.bounds import empirical_rademacher_bound, mcdiarmid_confidence, rademacher_bound, usual, whp
+from ..setting import (
     F, S, a, b, bounded_loss, delta, empirical_risk, epsilon, f, ghost, half_slack, i, loss, m, mean_complexity, risk,
     sigma, z,
 )  # fmt: skip

@@ -6,9 +6,9 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import exp_of_sum, independent_product, product_nonnegative, product_of_ones, term_le_sum
 
-from .mcdiarmid import mcdiarmid, mcdiarmid_lower
-from .probability import simultaneous_bounds
-from .setting import (
+from ..concentration.mcdiarmid import mcdiarmid, mcdiarmid_lower
+from ..concentration.probability import simultaneous_bounds
+from ..setting import (
     F, Hypothesis, S, a, b, bounded_loss, confident, delta, empirical_risk, epsilon, f, ghost, i, loss, m, risk, z,
 )  # fmt: skip
 

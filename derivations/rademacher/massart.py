@@ -6,8 +6,8 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import exp_of_sum, independent_product, jensen_exp, term_le_sum
 
+from ..setting import S, a, b, f, has_members, i, m, sigma
 from .classification import classifying, inputs, mistake, mistake_complexity
-from .setting import S, a, b, f, has_members, i, m, sigma
 from .zero_one import H, h, x
 
 N = integer("N")

@@ -5,11 +5,11 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import exp_of_sum
 
-from . import chernoff, hoeffding_lemma, mcdiarmid
-from .bounded_difference import bounded_difference, changed
-from .mcdiarmid import V, lam
-from .rademacher_bounds import rademacher_bound, usual, whp
-from .setting import (
+from ..concentration import chernoff, hoeffding_lemma, mcdiarmid
+from ..concentration.mcdiarmid import V, lam
+from ..rademacher.bounded_difference import bounded_difference, changed
+from ..rademacher.bounds import rademacher_bound, usual, whp
+from ..setting import (
     D, S, a, b, delta, empirical_risk, epsilon, f, gap, i, k, learning, loss, m, mean_complexity, risk, z,
 )  # fmt: skip
 

@@ -3,7 +3,7 @@
 from symbound import E, Eq, If, define, fn, forall, index, mean, sup, theorem
 from symbound.lemmas import exchange, sign_flip, swap_pair
 
-from .setting import S, complexity, empirical_risk, f, gap, ghost, i, learning, loss, m, mean_complexity, risk, sigma
+from ..setting import S, complexity, empirical_risk, f, gap, ghost, i, learning, loss, m, mean_complexity, risk, sigma
 
 n = index("n", 0, m)
 difference = loss(f, ghost[i]) - loss(f, S[i])

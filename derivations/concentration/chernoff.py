@@ -2,7 +2,7 @@
 
 from symbound import exp, forall, minimum, reals, theorem
 
-from .setting import epsilon, m
+from ..setting import epsilon, m
 
 lam, c = reals("lambda c")
 bound = exp(m * lam**2 * c**2 / 8 - lam * epsilon)

@@ -5,7 +5,7 @@ from symbound import (
 )  # fmt: skip
 from symbound.lemmas import sign_flip
 
-from .setting import i, m, sigma
+from ..setting import i, m, sigma
 
 X = Space("Input")
 H = family("H", function("h", X, REAL).sort)

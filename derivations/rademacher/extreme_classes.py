@@ -2,7 +2,7 @@
 
 from symbound import E, Eq, If, as_term, between, exists, forall, mean, sup, theorem, variable, where
 
-from .setting import Hypothesis, S, a, b, complexity, f, has_members, i, loss, m, sigma
+from ..setting import Hypothesis, S, a, b, complexity, f, has_members, i, loss, m, sigma
 
 only = variable("g", Hypothesis)
 

@@ -4,14 +4,14 @@ from symbound import (
     Eq, between, cite, define, e, exists, fn, forall, index, log, member, sequence, signs, sqrt, theorem, variable,
 )  # fmt: skip
 
-from .classification import (
+from ..rademacher.classification import (
     class_complexity, classification_bound, classification_bound_expected, classifying, inputs, mean_class_complexity,
     mistake_complexity, sign_valued, whp, zero_one_on_sample,
 )  # fmt: skip
-from .massart import covered_class, few_patterns, g, j, represent
+from ..rademacher.massart import covered_class, few_patterns, g, j, represent
+from ..rademacher.zero_one import H, h, x
+from ..setting import S, confident, delta, half_slack, i, m, slack
 from .sauer import d, sauer_sum, subsets
-from .setting import S, confident, delta, half_slack, i, m, slack
-from .zero_one import H, h, x
 
 
 def vc_at_most(classifiers, size):

@@ -1,0 +1,1 @@
+"""Tail bounds for sums and for functions of independent draws."""

@@ -1,0 +1,1 @@
+"""Misprints and tempting misreadings, each with its counterexample."""

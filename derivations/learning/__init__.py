@@ -1,0 +1,1 @@
+"""What learning rules achieve: finite classes, and empirical and structural risk minimisation."""

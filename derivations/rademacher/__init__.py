@@ -1,0 +1,1 @@
+"""Generalization by Rademacher complexity, and the complexity of particular classes."""

@@ -1,0 +1,1 @@
+"""The growth function, the VC dimension, and the sample sizes that they give."""
