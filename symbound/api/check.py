@@ -94,7 +94,7 @@ def reports(
             if isinstance(item, FileError):
                 yield item
             elif isinstance(item, Path) and documents:
-                yield from documents.check(item, timeout, jobs, on_progress, catalogue.get)
+                yield from documents.check(item, timeout, jobs, on_progress)
             elif isinstance(item, Derivation):
                 with limited(limits, lambda steps: None):
                     report = _with_proof(item, folder)

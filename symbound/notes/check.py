@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from symbound.notes import SUFFIXES
 from symbound.notes.cases import Case
@@ -24,9 +23,6 @@ from symbound.support.errors import FileError, InputError, describe_fault
 from symbound.support.files import note_input
 from symbound.support.verdict import Verdict
 
-if TYPE_CHECKING:
-    from symbound.notes.textbook import Theorems
-
 _USUAL = Limits(effort=4, grace=2)
 
 File = str | os.PathLike[str]
@@ -39,16 +35,14 @@ def check_notes(
     timeout: float | None = None,
     jobs: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
-    theorems: Theorems | None = None,
 ) -> NotesReport:
     """Judge each relation in the displays of a LaTeX, Markdown, Quarto or R Markdown file, or of a notebook.
 
     `given` holds conditions for the whole document, `macros` files of LaTeX definitions to read first.
-    `theorems` finds a theorem of the catalogue by its name; without it, Hoeffding and the union bound are not used.
     """
     conditions = [given] if isinstance(given, str) else given
     files = [macros] if isinstance(macros, str | os.PathLike) else list(macros or ())
-    [report] = Documents([Path(path)], conditions, files).check(Path(path), timeout, jobs, on_progress, theorems)
+    [report] = Documents([Path(path)], conditions, files).check(Path(path), timeout, jobs, on_progress)
     if isinstance(report, FileError):
         raise report
     return report
@@ -77,7 +71,6 @@ class Documents:
         timeout: float | None,
         jobs: int | None,
         on_progress: Callable[[int, int], None],
-        theorems: Theorems | None,
     ) -> Iterator[NotesReport | FileError]:
         """The document's report, unless another document includes it."""
         if path.resolve() in self._included:
@@ -87,7 +80,7 @@ class Documents:
             return
         try:
             cases = find_cases(document, self._facts)
-            findings = _judged(cases, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress, theorems)
+            findings = _judged(cases, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress)
         except Exception as error:
             yield _as_error(error, path)
             return
@@ -129,12 +122,8 @@ def read_document(path: Path, macros: Sequence[File] = ()) -> Document:
     return expander.document
 
 
-def _judged(
-    cases: Sequence[Case], limits: Limits, jobs: int, on_progress: Callable[[int, int], None], theorems: Theorems | None
-) -> list[Finding]:
-    tasks = [
-        Task("symbound.notes.judge:judge", (case, limits, theorems), limits.seconds) for case in cases if case.readings
-    ]
+def _judged(cases: Sequence[Case], limits: Limits, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:
+    tasks = [Task("symbound.notes.judge:judge", (case, limits), limits.seconds) for case in cases if case.readings]
     findings: list[Finding] = []
     wrong: set[int] = set()
     with closing(run_all(tasks, jobs)) as outcomes:

@@ -11,7 +11,6 @@ from symbound.notes.proving import Attempts
 from symbound.notes.refutation import Refutation
 from symbound.notes.report import Finding
 from symbound.notes.standing import CONDITION, STATEMENT
-from symbound.notes.textbook import Theorems
 from symbound.notes.trees import has_plain_log, show
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.errors import InputError
@@ -24,21 +23,21 @@ _FIRST_ROUND = 4.0  # of effort: a large budget must not delay an easy witness
 _MIRRORS = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt}
 
 
-def judge(case: Case, limits: Limits, theorems: Theorems | None = None) -> Finding:
+def judge(case: Case, limits: Limits) -> Finding:
     with metered(limits) as budget:
-        finding = _both_ways(case, budget, theorems)
+        finding = _both_ways(case, budget)
     is_cut_short = budget.timed_out and not (finding.verdict.holds or finding.verdict.is_alarm)
     return replace(finding, verdict=Verdict.UNKNOWN, reason=TIMED_OUT) if is_cut_short else finding
 
 
-def _both_ways(case: Case, budget: Budget, theorems: Theorems | None) -> Finding:
+def _both_ways(case: Case, budget: Budget) -> Finding:
     effort = budget.left
     try:
         if case.converse is None:
-            return _judge(case, effort, theorems)
+            return _judge(case, effort)
         converse = replace(case.converse, log_base=case.log_base, guards=case.guards, refutable=case.refutable)
-        forwards = _judge(case, 0.6 * effort, theorems)
-        return _joined(forwards, _judge(converse, max(budget.left, 0.4 * effort), theorems), case)
+        forwards = _judge(case, 0.6 * effort)
+        return _joined(forwards, _judge(converse, max(budget.left, 0.4 * effort)), case)
     except (InputError, RecursionError) as error:  # one step never stops the rest
         return Finding(Verdict.SKIPPED, case.excuse or f"unread: {error}")
 
@@ -61,7 +60,7 @@ def _joined(forwards: Finding, backwards: Finding, case: Case) -> Finding:
     return Finding(Verdict.SKIPPED, case.excuse or CONDITION, forwards.formula, forwards.read_as)
 
 
-def _judge(case: Case, effort: float, theorems: Theorems | None) -> Finding:
+def _judge(case: Case, effort: float) -> Finding:
     problems, error = dict[Node, Problem](), ""
     for reading in case.readings:
         try:
@@ -79,7 +78,7 @@ def _judge(case: Case, effort: float, theorems: Theorems | None) -> Finding:
     # What looks like no claim, and is about things that the text leaves unexplained, seldom has a proof.
     is_unlikely = case.excuse and problem.claim.free & problem.translator.unknowns
     for part in (effort,) if effort < 2 * _FIRST_ROUND else (_FIRST_ROUND, effort - _FIRST_ROUND):
-        attempts = Attempts(part * (0.3 if is_unlikely else 1 - _FOR_WITNESSES), theorems)
+        attempts = Attempts(part * (0.3 if is_unlikely else 1 - _FOR_WITNESSES))
         if proof := _proof(problems, attempts):
             return replace(proof, assumed=proof.assumed + notes)
         refutation = Refutation(case, Budget(attempts.budget.left + _FOR_WITNESSES * part))

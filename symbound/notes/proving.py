@@ -9,7 +9,6 @@ from symbound.kernel.normal import same
 from symbound.notes import conventions
 from symbound.notes.problem import Premise, Problem, connected, plain_domain
 from symbound.notes.report import Finding
-from symbound.notes.textbook import Textbook, Theorems
 from symbound.prover.answer import Answer
 from symbound.prover.decide import accept, decide
 from symbound.prover.general import prove_general
@@ -28,8 +27,8 @@ _UNKNOWN = Answer(Verdict.UNKNOWN)
 
 
 class Attempts:
-    def __init__(self, effort: float, theorems: Theorems | None) -> None:
-        self.effort, self.theorems, self.budget = effort, theorems, Budget(effort)
+    def __init__(self, effort: float) -> None:
+        self.effort, self.budget = effort, Budget(effort)
         self.may_hold = False  # whether some attempt ended with neither a proof nor a witness
 
     def share(self, fraction: float) -> Budget:
@@ -68,7 +67,7 @@ class Attempts:
         look = self.share(0.4 if is_tail else 0.1)
         if find_world(claim, given, look, attempts=200 if is_tail else 25):
             return None
-        theorem = Textbook(claim, given, self.theorems).prove(self.share(0.8))
+        theorem = prove_general(claim, given, self.share(0.8))
         answer = accept(theorem, claim, given) if theorem else _UNKNOWN
         if answer.verdict == Verdict.PROVED and not self._is_vacuous(given):
             return _proved(problem, answer, claim, premises, modelled=True)

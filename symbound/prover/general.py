@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from symbound.kernel import Theorem, logic
 from symbound.lemmas import samples
 from symbound.proofs.claim import with_definedness
 from symbound.prover.scalar import prove_scalar
+from symbound.prover.textbook import THE_LAST, Textbook
 from symbound.support.budget import Budget
+from symbound.support.errors import InputError
 from symbound.tactics.context import Context
-from symbound.tactics.hints import By, Usable
-from symbound.tactics.search import Search
+from symbound.tactics.hints import By, Fact, Usable
+from symbound.tactics.search import QUICK, Search
 from symbound.tactics.shapes import atoms
 from symbound.terms import Term
 from symbound.terms.domain import defined
@@ -60,5 +63,13 @@ def prove_general(claim: Term, given: Sequence[Term], budget: Budget, by: By = (
     if domain is None:
         return None
     context = context.knowing([domain])
-    truth = search.prove(context, claim, by, budget)
+    suggestions = list(dict.fromkeys(Textbook(claim, given).suggestions()))[:14]
+    truth = search.prove(context, claim, by, budget.share(0.2), QUICK) if suggestions else None
+    last: Theorem | None = None
+    for formula, hint in () if truth else suggestions:
+        hint, last = (Fact(last) if last else ()) if hint is THE_LAST else hint, None
+        with suppress(InputError):
+            last = search.prove(context, formula, hint, budget.share(1 / 3))
+        context = context.knowing([last]) if last else context
+    truth = truth or search.prove(context, claim, by, budget)
     return truth and outer.leave(context, logic.conjoin(domain, truth))

@@ -6,7 +6,6 @@ P proved, R refuted, D undefined, U unknown, S skipped; `-` neither proved nor a
 
 import pytest
 
-from symbound import catalogue
 from symbound.notes import check_notes
 
 LETTERS = {"proved": "P", "refuted": "R", "undefined": "D", "unknown": "U", "skipped": "S"}
@@ -216,7 +215,7 @@ def test_verdicts(tmp_path, text, expected):
     path = tmp_path / "notes.tex"
     path.write_text(text, encoding="utf-8")
     # A step that must be decided gets all the time that a slow machine may need.
-    steps = check_notes(path, timeout=60 if set(expected) <= set("PRD") else 3, jobs=1, theorems=catalogue.get).steps
+    steps = check_notes(path, timeout=60 if set(expected) <= set("PRD") else 3, jobs=1).steps
     found = "".join(LETTERS[step.verdict] for step in steps)
     assert len(found) == len(expected), steps
     assert all(got in ALLOWED.get(wanted, wanted) for got, wanted in zip(found, expected, strict=True)), steps

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from symbound import lemmas
-from symbound.lemmas import convexity
+from symbound.lemmas import convexity, moments
 from symbound.lemmas.sums import product_monotone
-from symbound.notes import moments
 from symbound.tactics.hints import By
 from symbound.terms import Term
 from symbound.terms.substitution import body_at, fresh

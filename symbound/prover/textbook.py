@@ -5,62 +5,37 @@ Each suggestion is a formula with the theorem that may prove it. Those that the 
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
-from symbound.notes import moments
-from symbound.notes.inequalities import Suggestion, cauchy_schwarz, exponent_of, jensen, maxima, products
-from symbound.proofs.claim import with_definedness
-from symbound.prover.general import new_search
-from symbound.support.budget import Budget
+from symbound.lemmas import moments
+from symbound.prover.inequalities import Suggestion, cauchy_schwarz, exponent_of, jensen, maxima, products
 from symbound.support.errors import InputError
-from symbound.tactics.context import Context
 from symbound.tactics.hints import Fact, Usable
 from symbound.terms import Term
-from symbound.terms.domain import defined
 from symbound.terms.substitution import fresh, substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import replace, subterms, unfold_all, variables
 from symbound.theories.notation import E, P, draw, fn, forall, index, integrable, total
 
-Theorems = Callable[[str], Usable]  # the catalogue's, by name
+THE_LAST = Fact()  # stands for the suggestion before, if that was proved
 
-_THE_LAST = Fact()  # stands for the suggestion before, if that was proved
-_MOST_SUGGESTIONS = 14
+
+def _shipped(name: str) -> Usable:
+    theorem: Usable = importlib.import_module("symbound.catalogue").get(name)
+    return theorem
 
 
 @dataclass
 class Textbook:
     claim: Term
     given: Sequence[Term]
-    theorems: Theorems | None
 
-    def prove(self, budget: Budget) -> Theorem | None:
-        """As `prove_general`."""
-        outer = context = Context()
-        for condition in with_definedness(self.given):
-            context = context.assuming(condition)
-        search, suggestions = new_search(), list(dict.fromkeys(self._suggestions()))[:_MOST_SUGGESTIONS]
-        theorem: Theorem | None = None
-        for formula, by in [(defined(self.claim), None), *suggestions, (self.claim, ())]:
-            by = (Fact(theorem) if theorem else ()) if by is _THE_LAST else by
-            theorem = None
-            with suppress(InputError):
-                theorem = search.prove(context, formula, by, budget.share(1 if formula is self.claim else 1 / 3))
-            if formula is defined(self.claim):
-                domain = theorem
-            if not domain:
-                return None
-            if theorem and formula is self.claim:
-                return outer.leave(context, logic.conjoin(domain, theorem))
-            context = context.knowing([theorem]) if theorem else context
-        return None
-
-    def _suggestions(self) -> Iterator[Suggestion]:
+    def suggestions(self) -> Iterator[Suggestion]:
         parts = [part for part in subterms(unfold_all(self.claim)) if part.free <= self.claim.free]
         means = [part for part in parts if isinstance(part, n.Expect)]
         has_events = any(_event(mean) is not None for mean in means)
@@ -83,9 +58,9 @@ class Textbook:
 
     def _union(self, mean: n.Expect) -> Iterator[Suggestion]:
         match _event(mean):
-            case n.Exists(j, n.And(n.And(n.Le(n.ONE, _), n.Le(_, count)), event)) if self.theorems:
+            case n.Exists(j, n.And(n.And(n.Le(n.ONE, _), n.Le(_, count)), event)):
                 each = P[mean.var, mean.law](event)
-                by = self.theorems("union-bound")(A=fn[j](fn[mean.var](event)), N=count, D=mean.law)
+                by = _shipped("union-bound")(A=fn[j](fn[mean.var](event)), N=count, D=mean.law)
                 yield mean <= total[j, 1, count](each), by
 
     def _ends(self, law: Term, i: Term) -> tuple[Term, Term] | None:
@@ -114,7 +89,7 @@ class Textbook:
     def _tails(self, mean: n.Expect) -> Iterator[Suggestion]:
         """Hoeffding's inequality, for an event that is affine in the sum of a bounded sample."""
         event, law = _event(mean), mean.law
-        if not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(law, n.Independent) and self.theorems):
+        if not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(law, n.Independent)):
             return
         (i, x), sample = self._point(law), mean.var
         value, level = event.args if sample in event.left.free else event.args[::-1]
@@ -140,7 +115,7 @@ class Textbook:
         distance = self._with_stated_means(distance, law)
         rare, squares = P[sample, law](deviation >= distance), total[i]((ends[1] - ends[0]) ** 2)
         yield (mean >= 1 - rare if is_two_sided and not is_above else mean <= rare), ()
-        by = self.theorems(name)(a=fn[i](ends[0]), b=fn[i](ends[1]), epsilon=distance, D=law.laws, m=law.size)
+        by = _shipped(name)(a=fn[i](ends[0]), b=fn[i](ends[1]), epsilon=distance, D=law.laws, m=law.size)
         yield rare <= (1 + is_two_sided) * n.Exp(-2 * distance**2 / squares), by
 
     def _given_at(self, i: Term) -> list[Term]:
@@ -211,15 +186,15 @@ class Textbook:
         for other in (part for part in subterms(self.claim) if isinstance(part, n.Expect) and part.law is law):
             if isinstance(other.body, n.Pow) and isinstance(centred := other.body.left, n.Sub) and other.var is x:
                 yield forall[x, law](n.Eq(centred, value)), ()
-                yield n.Eq(other, E[x, law](value**2)), _THE_LAST
+                yield n.Eq(other, E[x, law](value**2)), THE_LAST
 
     def _bounded(self, mean: n.Expect) -> Iterator[Suggestion]:
         """Hoeffding's lemma, for the exponential of one bounded variable."""
         expect, x, exponent = E[mean.var, mean.law], mean.var, exponent_of(mean.body)
         ends = self._ends(mean.law, _index_of(mean.law))
-        if exponent is not None and ends and self.theorems:
+        if exponent is not None and ends:
             rate = normal(substitute(exponent, {x: n.ONE}) - substitute(exponent, {x: n.ZERO}))
-            by = self.theorems("hoeffding-lemma")(V=fn[x](x - expect(x)), lam=rate, c=ends[1] - ends[0])
+            by = _shipped("hoeffding-lemma")(V=fn[x](x - expect(x)), lam=rate, c=ends[1] - ends[0])
             centred = expect(n.Exp(rate * (x - expect(x))))
             yield centred <= n.Exp(rate**2 * (ends[1] - ends[0]) ** 2 / 8), by
             yield n.Eq(mean, n.Exp(substitute(exponent, {x: expect(x)})) * centred), ()
@@ -233,7 +208,7 @@ class Textbook:
 
 def _termwise(i: n.Var, left: Term, right: Term) -> Iterator[Suggestion]:
     yield forall[i](n.Eq(left, right)), ()
-    yield n.Eq(total[i](left), total[i](right)), _THE_LAST
+    yield n.Eq(total[i](left), total[i](right)), THE_LAST
 
 
 def _for_each(fold: n.Fold, kind: Callable[[n.Expect], Iterator[Suggestion]], mean: n.Expect) -> Iterator[Suggestion]:
