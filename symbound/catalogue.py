@@ -18,7 +18,7 @@ from typing import TypeVar
 
 from symbound.derive.derivation import Derivation
 from symbound.derive.loading import Loader, execute
-from symbound.derive.misprint import Erratum, Misprint
+from symbound.derive.misprint import Misprint
 from symbound.support.errors import FileError, InputError
 from symbound.support.scripts import Scripts
 
@@ -80,11 +80,6 @@ def misprint(name: str) -> Misprint:
         advice = f"did you mean {nearest[0]}?" if nearest else f"the names are {', '.join(known)}"
         raise InputError(f"there is no misprint named {name}; {advice}")
     return known[name.replace("_", "-")]
-
-
-def errata(*names: str) -> list[Erratum]:
-    """The named misprints, or all of them, each with its verdict and counterexample."""
-    return [each.check() for each in [*map(misprint, names)] or misprints()]
 
 
 def title_of(name: str) -> str:

@@ -1,6 +1,8 @@
 """Imports point down only, and the catalogue uses nothing but the public API."""
 
 import ast
+import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -39,8 +41,13 @@ def reachable(layer):
     return BELOW[layer].union(*map(reachable, BELOW[layer]))
 
 
+@cache
+def nodes(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in nodes(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -58,6 +65,24 @@ def test_a_layer_imports_only_those_below_it(layer):
 def test_every_module_has_a_layer():
     found = {path.relative_to(ROOT).parts[1].removesuffix(".py") for path in ROOT.glob("symbound/**/*.py")}
     assert found == set(BELOW)
+
+
+def test_the_clock_is_read_in_few_files():
+    clock = re.compile(r"time\.(monotonic|process_time|perf_counter|thread_time|time)(_ns)?|datetime\.(now|today)")
+
+    def reads_clock(path):
+        used = [node for node in nodes(path) if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)]
+        return any(map(clock.fullmatch, [*imports(path), *map(ast.unparse, used)]))
+
+    readers = list(filter(reads_clock, ROOT.glob("symbound/**/*.py")))
+    assert 0 < len(readers) <= 6, readers
+
+
+def test_each_function_of_the_api_has_a_module_of_its_name():
+    homes = {name: getattr(getattr(symbound, name), "__module__", "") for name in dir(symbound)}
+    functions = {name: home for name, home in homes.items() if home.startswith("symbound.api.")}
+    assert {"prove", "eval", "errata"} <= functions.keys()
+    assert all(home in (f"symbound.api.{name}", "symbound.api.language") for name, home in functions.items())
 
 
 def test_only_the_kernel_makes_theorems():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import io
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext, redirect_stderr
 from dataclasses import replace
 from itertools import groupby
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbound import catalogue, notes
+from symbound.api.arguments import FilePath, Watcher, several
 from symbound.derive.derivation import USUAL_LIMITS, Derivation, limited
 from symbound.derive.loading import Loader
 from symbound.derive.report import Report, Step
@@ -28,8 +29,7 @@ if TYPE_CHECKING:
     from symbound.derive.steps import Steps
     from symbound.notes.report import NotesReport
 
-Target = str | os.PathLike[str] | Derivation
-Watcher = Callable[[int, int], None]  # is told how many theorems or steps have been checked, and of how many
+Target = FilePath | Derivation
 _Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its place there, and the theorem
 _Work = _Declared | Path | Derivation | FileError
 _IN_WORKER = Loader()  # a worker serves one call, so its files do not change
@@ -39,10 +39,10 @@ _GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collection
 def check(
     *targets: Target,
     given: str | Iterable[str] = (),
-    macros: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    macros: FilePath | Iterable[FilePath] = (),
     timeout: float | None = None,
     jobs: int | None = None,
-    proofs: str | os.PathLike[str] | None = None,
+    proofs: FilePath | None = None,
 ) -> list[Report | NotesReport]:
     """A report for each theorem, and for each file of notes. With no target, the whole catalogue.
 
@@ -51,9 +51,7 @@ def check(
     `proofs` is a folder, which gets a file for `verify` for each theorem that holds.
     If a target cannot be read, the others are checked, and their reports are the `reports` of the `InputError`.
     """
-    conditions = [given] if isinstance(given, str) else list(given)
-    files = [macros] if isinstance(macros, str | os.PathLike) else list(macros)
-    results = list(reports(targets, conditions, files, timeout, jobs, proofs=proofs))
+    results = list(reports(targets, several(given), several(macros), timeout, jobs, proofs=proofs))
     checked = [result for result in results if not isinstance(result, FileError)]
     if len(checked) < len(results):
         error = InputError("\n".join(str(result) for result in results if isinstance(result, FileError)))
@@ -65,11 +63,11 @@ def check(
 def reports(
     targets: Sequence[Target],
     given: Sequence[str],
-    macros: Sequence[str | os.PathLike[str]],
+    macros: Sequence[FilePath],
     timeout: float | None,
     jobs: int | None,
     on_progress: Watcher = lambda done, total: None,
-    proofs: str | os.PathLike[str] | None = None,
+    proofs: FilePath | None = None,
     with_notes: bool = True,
 ) -> Generator[Report | NotesReport | FileError, None, None]:
     """As `check`, giving each report or error when it is ready. Every target is looked up before any is checked."""
@@ -107,7 +105,7 @@ def _work(target: Target, loader: Loader) -> list[_Work]:
     if not isinstance(target, str | os.PathLike):
         raise InputError(f"{target!r} is not a theorem, a name or a path; to decide a formula, use prove")
     name, path, is_folder = os.fspath(target), Path(target), catalogue.is_folder(target)
-    if _is_notes(path) and not is_folder:
+    if is_notes(path) and not is_folder:
         return [path if os.path.isfile(path) else FileError(f"{name}: no such file", name)]
     if os.path.isfile(path) and path.suffix != ".py" and name not in catalogue.names():
         return [FileError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})", name)]
@@ -117,13 +115,13 @@ def _work(target: Target, loader: Loader) -> list[_Work]:
         for place, each in enumerate(catalogue.declared_in(source, loader))
     ]
     if is_folder:
-        work += [file for file in files_in(path) if isinstance(file, Path) and _is_notes(file)]
+        work += [file for file in files_in(path) if isinstance(file, Path) and is_notes(file)]
     return work or [
         FileError(f"{name} holds no theorem{' and no notes' * is_folder}; mark one with @theorem(...)", name)
     ]
 
 
-def _is_notes(path: Path) -> bool:
+def is_notes(path: Path) -> bool:
     return path.suffix.lower() in notes.SUFFIXES
 
 

@@ -25,7 +25,7 @@ def register() -> None:
 
 def as_markdown(value: Any) -> str:
     """A theorem shows its statement, marked if it is not proved. Its report shows the proof too."""
-    from symbound.api.contents import gather
+    from symbound.api.document import gather
     from symbound.derive.derivation import Derivation
     from symbound.prover.answer import Answer
     from symbound.render.findings import answer_blocks
@@ -34,5 +34,5 @@ def as_markdown(value: Any) -> str:
 
     if isinstance(value, Answer):
         return write_markdown(answer_blocks(value, MARKDOWN_WIDTH))
-    contents = gather([value], with_notes=True)
+    contents = gather([value])
     return write_markdown(contents.blocks(Notation(), MARKDOWN_WIDTH, proofs=not isinstance(value, Derivation)))

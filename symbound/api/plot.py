@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symbound.api.evaluation import numeric_functions, with_values
+from symbound.api.numeric_function import numeric_functions, with_values
 from symbound.numeric.function import NumericFunction
 from symbound.numeric.solve import SAMPLE_SIZES
 from symbound.numeric.values import as_fraction, as_typed, spelled, value_term

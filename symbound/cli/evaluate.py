@@ -54,20 +54,21 @@ def command(
 
     Exits with 1 if there is no solution or the cross-check fails, 2 for bad input, 3 if the answer is not certain.
     """
-    from symbound.api import evaluation
+    from symbound.api.eval import eval
+    from symbound.api.numeric_function import numeric_functions
     from symbound.numeric.solve import NoSolution
     from symbound.numeric.values import split_assignments
 
     if cross_check:
         if assignments or options["solve"] or options["at_most"]:
             raise click.UsageError("--cross-check chooses its own points: give no values, and no --solve")
-        functions = evaluation.numeric_functions([what] if what else [], given, integers)
+        functions = numeric_functions([what] if what else [], given, integers)
         raise SystemExit(_cross_check(functions, points, seed, as_json))
     if what is None:
         raise click.UsageError("give the NAME of a theorem, or a FORMULA")
     try:
         with Progress("evaluating"):  # a user's theorem is checked first
-            result = evaluation.eval(what, split_assignments(assignments), given=given, integers=integers, **options)
+            result = eval(what, split_assignments(assignments), given=given, integers=integers, **options)
     except NoSolution as error:
         empty = {"value": None, "lower": None, "upper": None, "certified": error.certain, "note": str(error)}
         click.echo(json.dumps(empty) if as_json else safe(error))

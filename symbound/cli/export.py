@@ -23,7 +23,7 @@ def command(what: tuple[str, ...], output: str | None, given: tuple[str, ...], i
       symbound export vc-bound finite-agnostic -o bounds.py
       symbound export "gap = sqrt(log(1/delta)/(2*m))" --given "0 < delta < 1" --integer m -o gap.py
     """
-    from symbound.api.evaluation import export
+    from symbound.api.export import export
 
     output = None if output == "-" else output
     with Progress("checking and exporting", None):

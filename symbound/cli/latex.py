@@ -59,7 +59,7 @@ def command(what: tuple[str, ...], output: str | None, notation: tuple[str, ...]
       symbound latex --standalone -o notes.tex
       symbound latex "sqrt(log(1/delta)/(2*m))"
     """
-    from symbound.api.output import latex
+    from symbound.api.latex import latex
 
     output = None if output == "-" else output
     verdicts: list[tuple[str, Verdict]] = []

@@ -50,12 +50,12 @@ def command(
 
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
     """
-    from symbound.prover.batch import answer_entries, read_lines
-    from symbound.prover.claims import Claim, split_names
+    from symbound.api.prove import Claim, split_names
+    from symbound.api.prove_batch import answer_entries, read_lines
 
     if (claim is None) == (batch is None):
         raise click.UsageError("give either a CLAIM or --batch FILE")
-    names = tuple(name for entry in integers for name in split_names(entry))
+    names = split_names(integers)
     lines = [(0, None, Claim(claim))] if batch is None else read_lines(_read(batch))
     entries = [
         replace(entry, given=entry.given + given, integers=entry.integers + names)

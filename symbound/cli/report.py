@@ -28,7 +28,7 @@ def command(what: tuple[str, ...], output: str, notation: tuple[str, ...], **opt
       symbound report rademacher-bound -o report.html
       symbound report lecture3.tex -o report.html
     """
-    from symbound.api.output import report
+    from symbound.api.report import report
 
     file = None if output == "-" else output
     verdicts: list[tuple[str, Verdict]] = []

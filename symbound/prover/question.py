@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from symbound.prover.answer import Answer
-from symbound.prover.claims import within
 from symbound.prover.decide import decide
 from symbound.prover.repair import find_repair
 from symbound.run.serving import send
 from symbound.support.budget import Budget, Limits, metered
-from symbound.support.errors import InputError
+from symbound.support.errors import InputError, within
 from symbound.support.verdict import Verdict
 from symbound.syntax.formula import names_in, read_formula, read_name
 from symbound.terms import Term

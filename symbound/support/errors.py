@@ -1,7 +1,8 @@
 """Bad input. This module is light, so that every layer and `--help` can use it."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,15 @@ class FileError(InputError):
     def __init__(self, message: object, file: str = "") -> None:
         super().__init__(str(message))
         self.file = file
+
+
+@contextmanager
+def within(place: int) -> Iterator[None]:
+    """Says of bad input whether it is in the claim, at place 0, or in which hypothesis."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
 
 
 def describe_fault(error: BaseException) -> str:

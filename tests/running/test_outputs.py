@@ -139,7 +139,7 @@ def test_github_is_told_of_derivations_and_of_nothing_that_a_name_says(write, ru
     [
         (["check", "a.tex"], "symbound.notes.judge._judge"),
         (["prove", "x**2 >= 0"], "symbound.prover.question.decide"),
-        (["latex", "x"], "symbound.api.output.as_formula"),
+        (["latex", "x"], "symbound.api.latex.as_formula"),
     ],
 )
 def test_an_internal_error_is_an_error(write, run, arguments, broken):

@@ -1,4 +1,4 @@
-"""Many claims at once. A bad one gives `error` for itself only."""
+"""`prove_batch`: many claims at once. A bad one gives `error` for itself only."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from symbound.api.prove import Claim, answer_all
 from symbound.prover.answer import Answer
-from symbound.prover.claims import Claim, answer_all
 from symbound.run.workers import available_cores
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict

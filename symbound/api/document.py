@@ -15,11 +15,11 @@ from typing import Any
 import sympy
 
 from symbound import catalogue
-from symbound.api.check import Watcher, reports
+from symbound.api.arguments import FilePath, Watcher, is_folder, is_name
+from symbound.api.check import is_notes, reports
 from symbound.derive.derivation import Derivation
 from symbound.derive.misprint import Erratum, Misprint
 from symbound.derive.report import Report
-from symbound.notes import SUFFIXES
 from symbound.notes.report import NotesReport
 from symbound.render.compose import Composer
 from symbound.render.document import Block, Figure, Heading, Items
@@ -31,16 +31,14 @@ from symbound.support.errors import FileError, InputError
 from symbound.support.files import note_input
 from symbound.support.verdict import Verdict
 from symbound.syntax.formula import read_formula
-from symbound.syntax.names import LETTER_WORDS
 from symbound.terms import Term
 from symbound.theories.sympy_bridge import as_term
 
-FilePath = str | os.PathLike[str]
+CATALOGUE_TITLE = "Generalization bounds, with every step checked"
 _PREFACE = r"""These notes are generated from proofs that symbound has checked. Where a step has no reason, the checker
 found one. $\mathbb{E}_z$ and $\mathbb{P}_z$ are over $z$ alone, and different draws are independent. The points that
 a distribution can yield form its support, $\operatorname{supp}$. The indicator $\mathbf{1}[A]$ is $1$ if $A$ holds,
 and $0$ otherwise."""
-_NAME = re.compile(r"[a-z]{2,}([-_][a-z]{2,})*")
 _FILE = re.compile(r".*\.(py(:.*)?|[A-Za-z]{2,8})", re.DOTALL)
 
 
@@ -113,39 +111,33 @@ class Contents:
 def as_formula(what: Any) -> Term | None:
     """The term, unless `what` is a theorem, or is text that looks like a name or a path."""
     if isinstance(what, str):
-        is_name = _NAME.fullmatch(what) and not set(re.split("[-_]", what)) <= {*LETTER_WORDS, "pi"}
-        is_path = _FILE.fullmatch(what) or ((not what.isalpha() or len(what) > 1) and os.path.isdir(what))
-        return None if is_name or is_path else read_formula(what)
+        return None if is_name(what) or _FILE.fullmatch(what) or is_folder(what) else read_formula(what)
     return as_term(what) if isinstance(what, sympy.Basic | int | float) else None
 
 
 def gather(
     what: Sequence[Any],
-    *,
-    with_notes: bool,
     given: Sequence[str] = (),
     macros: Sequence[FilePath] = (),
     timeout: float | None = None,
     on_progress: Watcher | None = None,
     on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
+    with_notes: bool = True,
 ) -> Contents:
     """Check all that `what` stands for; with nothing, the catalogue and its misprints."""
     contents, watch = Contents(is_catalogue=not what), on_progress or (lambda done, total: None)
-    targets: list[Derivation | FilePath] = []
+    targets = contents.targets
     for each in what or [*catalogue.derivations(), *catalogue.misprints()]:
         if (formula := as_formula(each)) is not None:
             contents.formulas.append(formula)
+        elif isinstance(each, str) and is_name(each) and each in [known.name for known in catalogue.misprints()]:
+            contents.add(catalogue.misprint(each).check())
         elif isinstance(each, Report | NotesReport | Erratum | Misprint):
             contents.add(each.check() if isinstance(each, Misprint) else each)
-        elif isinstance(each, Derivation):
-            targets.append(each)
-        elif isinstance(each, str) and (misprint := _misprint_named(each)):
-            contents.add(misprint.check())
-        elif isinstance(each, str | os.PathLike):
-            targets.append(each)
-        else:
+        elif not isinstance(each, Derivation | str | os.PathLike):
             raise InputError(f"{each!r} is not a name, a file, a theorem or a formula")
-    contents.targets = targets = list(dict.fromkeys(targets))
+        elif each not in targets:
+            targets.append(each)
     if not with_notes and (notes := [x for x in [*targets, *contents.notes] if _is_notes(x)]):
         raise InputError(f"{getattr(notes[0], 'file', notes[0])} holds no derivation; for notes, use check or report")
     results = reports(targets, given, macros, timeout, None, watch, with_notes=with_notes) if targets else ()
@@ -162,13 +154,7 @@ def gather(
     return contents
 
 
-def _misprint_named(name: str) -> Misprint | None:
-    return next((each for each in catalogue.misprints() if each.name == name), None) if _NAME.fullmatch(name) else None
-
-
 def _is_notes(target: object) -> bool:
     if not isinstance(target, str | os.PathLike):
         return isinstance(target, NotesReport)
-    return (
-        not any(catalogue.sources(target)) if catalogue.is_folder(target) else Path(target).suffix.lower() in SUFFIXES
-    )
+    return not any(catalogue.sources(target)) if catalogue.is_folder(target) else is_notes(Path(target))

@@ -1,13 +1,13 @@
-"""`latex` and `report` for the command line and Python: from names, files, theorems and terms to documents."""
+"""`latex`: theorems, proofs and formulas as LaTeX or Markdown."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from symbound.api.check import Watcher
-from symbound.api.contents import FilePath, as_formula, gather
+from symbound.api.arguments import FilePath, Watcher
+from symbound.api.document import CATALOGUE_TITLE, as_formula, gather
 from symbound.render.formula import Printer
 from symbound.render.latex import FRAGMENT_WIDTH, STANDALONE_WIDTH, write_latex
 from symbound.render.layout import sized
@@ -19,7 +19,6 @@ from symbound.support.errors import InputError
 from symbound.support.files import note_input, sparing_inputs, write_file
 from symbound.support.verdict import Verdict
 
-CATALOGUE_TITLE = "Generalization bounds, with every step checked"
 _WIDTHS = (15, 100)  # em
 
 
@@ -68,44 +67,3 @@ def latex(
     if output is not None:
         write_file(output, text.removesuffix("\n") + "\n")
     return text
-
-
-@sparing_inputs()
-def report(
-    *what: Any,
-    output: FilePath | None = None,
-    notation: Mapping[str, str] | None = None,
-    given: str | Sequence[str] = (),
-    macros: FilePath | Sequence[FilePath] = (),
-    title: str | None = None,
-    timeout: float | None = None,
-    on_progress: Watcher | None = None,
-    on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
-) -> str:
-    """One HTML page that works offline, for theorems, derivation files or notes; with none, for the whole catalogue.
-
-    `given` and `macros` are for checking notes. The page is also written to `output`, if that is given.
-    """
-    from symbound.api.plot import figure_for
-    from symbound.render.html import HTML_WIDTH, write_html
-
-    symbols = Notation(notation or {})
-    given = [given] if isinstance(given, str) else given
-    macros = [macros] if isinstance(macros, str | os.PathLike) else macros
-    contents = gather(
-        what,
-        with_notes=True,
-        given=given,
-        macros=macros,
-        timeout=timeout,
-        on_progress=on_progress,
-        on_verdict=on_verdict,
-    )
-    blocks = contents.blocks(symbols, HTML_WIDTH, figure_for=figure_for)
-    page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
-    if output is not None:
-        write_file(output, page)
-    if contents.errors:
-        rest = [] if output is None else [f"wrote {output} for the other files"]
-        raise InputError("\n".join([*contents.errors, *rest]))
-    return page

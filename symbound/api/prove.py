@@ -1,15 +1,16 @@
-"""Claims in, answers out, each in a worker that can be stopped. The mathematics loads in the workers, never here."""
+"""`prove`: a claim is answered in a worker that can be stopped. The mathematics loads there, never here."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 
+from symbound.api.arguments import several
 from symbound.prover.answer import Answer
 from symbound.run.workers import Task, run_all
 from symbound.support.budget import Limits
-from symbound.support.errors import InputError
+from symbound.support.errors import InputError, within
 from symbound.support.verdict import Verdict
 
 _USUAL = Limits(effort=10)
@@ -30,15 +31,6 @@ class Claim:
             require_distinct(formulas)
             self.statement, *given = (_built(formula, place) for place, formula in enumerate(formulas))
             self.given = tuple(given)
-
-
-@contextmanager
-def within(place: int) -> Iterator[None]:
-    """Says of bad input whether it is in the claim, at place 0, or in which hypothesis."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
 
 
 def _built(formula: object, place: int) -> object:
@@ -65,8 +57,9 @@ def prove(
     A formula is plain text, LaTeX, a SymPy relation or a term. `integers` names the variables that are integers.
     The answer is true only if the claim was proved. Bad input, such as contradictory hypotheses, raises `InputError`.
     """
-    names = [name for entry in _several(integers) for name in split_names(str(entry))]
-    [answer] = answer_all([Claim(claim, _several(given), tuple(names))], timeout, jobs=1, repair=repair)
+    [answer] = answer_all(
+        [Claim(claim, several(given), split_names(several(integers)))], timeout, jobs=1, repair=repair
+    )
     if answer.verdict == Verdict.ERROR:
         raise InputError(answer.reason)
     return answer
@@ -85,12 +78,7 @@ def answer_all(
             yield replace(stopped if outcome.failure else outcome.value, seconds=outcome.seconds)
 
 
-def split_names(text: str) -> list[str]:
+def split_names(entries: Iterable[object]) -> tuple[str, ...]:
     """`n,k` is two names, but `c_{i,j}` is one."""
-    return [text] if "{" in text else [name.strip() for name in text.split(",") if name.strip()]
-
-
-def _several(value: object) -> tuple[object, ...]:
-    """A lone formula or name stands for a list of one."""
-    lone = isinstance(value, str) or hasattr(value, "free_symbols") or not isinstance(value, Iterable)
-    return () if value is None else (value,) if lone else tuple(value)  # type: ignore[arg-type]
+    names = (name.strip() for text in map(str, entries) for name in ([text] if "{" in text else text.split(",")))
+    return tuple(filter(None, names))
