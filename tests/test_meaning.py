@@ -261,7 +261,7 @@ def test_the_refuters_solvers_have_limits_and_leave_ctrl_c_alone(monkeypatch):
 
 def test_the_kernel_waits_while_the_refuter_sets_arbs_precision():
     from symbound.kernel.enclosure import positive_on_box
-    from symbound.refute.arithmetic import certify
+    from symbound.theories.arithmetic import certify
 
     other = threading.Thread(target=lambda: positive_on_box(sb.pi - 3, {}))
 

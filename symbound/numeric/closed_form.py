@@ -12,6 +12,7 @@ from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inspection import subterms, variables
+from symbound.theories.solving import undo
 from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _LARGEST = 80  # subterms that SymPy is given
@@ -33,35 +34,12 @@ def closed_forms(term: Term, x: n.Var, target: Term) -> Iterator[Term]:
 
 def _peeled(term: Term, x: n.Var, value: Term) -> Iterator[tuple[Term, Term]]:
     """Undoes operations from the outside for as long as x stands in one argument only."""
-    inside = [arg for arg in term.args if x in arg.free]
-    inverses = _inverses(term, x, value) if len(inside) == 1 else []
-    if not inverses:
+    is_alone = sum(x in arg.free for arg in term.args) == 1 and not isinstance(term, n.Floor | n.Ceil)
+    steps = [(inner, target) for inner, target in undo(term, value, x) if x in inner.free] if is_alone else []
+    if not steps:
         yield term, value
-    for inverse in inverses:
-        yield from _peeled(inside[0], x, inverse)
-
-
-def _inverses(term: Term, x: n.Var, value: Term) -> list[Term]:
-    match term:
-        case n.Add(a, b) | n.Mul(a, b):
-            other = b if x in a.free else a
-            return [value - other if isinstance(term, n.Add) else value / other]
-        case n.Sub(a, b):
-            return [value + b if x in a.free else a - value]
-        case n.Div(a, b):
-            return [value * b if x in a.free else a / value]
-        case n.Pow(a, b) if x in b.free:
-            return [n.Log(value) / n.Log(a)]
-        case n.Pow(_, b):
-            root = n.Sqrt(value) if b is n.Num(2) else value ** (1 / b)
-            return [root, -root]
-        case n.Abs():
-            return [value, -value]
-    inverses: dict[type[Term], Term] = {
-        n.Neg: -value, n.Exp: n.Log(value), n.Log: n.Exp(value), n.Log2: n.Pow(2, value), n.Sqrt: value**2,
-        n.Min: value, n.Max: value, n.Tanh: n.Log((1 + value) / (1 - value)) / 2,
-    }  # fmt: skip
-    return [inverses[type(term)]] if type(term) in inverses else []
+    for inner, target in steps:
+        yield from _peeled(inner, x, target)
 
 
 def _is_tame(term: Term) -> bool:

@@ -13,13 +13,13 @@ from flint import arb, ctx, fmpq
 
 from symbound.numeric.runtime.intervals import decimal_context
 from symbound.numeric.runtime.operations import MOST_TERMS
-from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.support.errors import InputError
 from symbound.support.precision import precision
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.theories.inspection import variables
 
 Point = Mapping[n.Var, Term]  # each variable's value, as a term without variables

@@ -8,12 +8,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symbound.numeric.enclosure import Enclosure, enclose, require
-from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.evaluation import Evaluator
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.theories.inspection import subterms
 
 if TYPE_CHECKING:

@@ -17,7 +17,6 @@ from symbound.kernel import RuleError
 from symbound.kernel.slopes import differentiate
 from symbound.numeric.enclosure import Point, numbers_at, precisions
 from symbound.numeric.spans import INFINITY, Span, SpanEvaluator
-from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.evaluation import Evaluator
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -25,6 +24,7 @@ from symbound.terms.base import Slope
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.theories.inspection import replace
 
 INTEGER_BITS = 8192  # a longer integer is located only to the digits asked for

@@ -14,12 +14,12 @@ from flint import arb
 from symbound.numeric.closed_form import closed_forms
 from symbound.numeric.enclosure import Enclosure, Point, enclose, number_text, precisions, require, rounded
 from symbound.numeric.search import FARTHEST, Piece, Search, Status, as_number, is_short, magnitude
-from symbound.refute.arithmetic import certify, show
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import certify, show
 
 if TYPE_CHECKING:
     from symbound.numeric.function import NumericFunction

@@ -6,23 +6,23 @@ import keyword
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
-from symbound.support.errors import InputError
 from symbound.terms import Term
+from symbound.terms.domain import Defined, X, Y
 from symbound.theories import operators as n
 from symbound.theories.inspection import variables
-from symbound.theories.text import decimal_text
+from symbound.theories.printing import (
+    ATOM,
+    FACTOR,
+    LOGIC,
+    OR,
+    PRODUCT,
+    RELATION,
+    Printed,
+)
+from symbound.theories.registry import NUMPY
+from symbound.theories.text import INFIX, Plain, decimal_text
 
-_CHOICE, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
-_INFIX: dict[type[Term], tuple[str, int]] = {
-    n.Or: ("or", _OR), n.And: ("and", _AND), n.Iff: ("==", _RELATION), n.Eq: ("==", _RELATION),
-    n.Ne: ("!=", _RELATION), n.Le: ("<=", _RELATION), n.Lt: ("<", _RELATION), n.Ge: (">=", _RELATION),
-    n.Gt: (">", _RELATION), n.Add: ("+", _SUM), n.Sub: ("-", _SUM), n.Mul: ("*", _PRODUCT), n.Div: ("/", _PRODUCT),
-}  # fmt: skip
-_CALLS: dict[type[Term], str] = {
-    n.Pi: "pi", n.Euler: "euler", n.Exp: "exp", n.Log: "log", n.Log2: "log2", n.Sqrt: "sqrt", n.Sinh: "sinh",
-    n.Cosh: "cosh", n.Tanh: "tanh", n.Abs: "abs", n.Floor: "floor", n.Ceil: "ceil", n.Pow: "power",
-    n.Min: "minimum", n.Max: "maximum", n.Factorial: "factorial", n.Binomial: "binomial",
-}  # fmt: skip
+_OUT_OF_RANGE = n.Var("%out of range")
 
 
 def identifier(name: str, taken: Collection[str] = ()) -> str:
@@ -45,8 +45,10 @@ def identifiers(names: Sequence[str], taken: Collection[str] = ()) -> dict[str, 
     return {name: chosen[name] for name in names}
 
 
-class Writer:
+class Writer(Plain):
     """Writes terms whose variables go by `names`. Where one hides a runtime word, that word gets an alias."""
+
+    infix = INFIX | {n.Iff: (" == ", RELATION), n.Mul: (" * ", PRODUCT), n.Div: (" / ", PRODUCT)}
 
     def __init__(self, names: Mapping[n.Var, str]) -> None:
         self.names = dict(names)
@@ -54,7 +56,7 @@ class Writer:
 
     def function(self, term: Term) -> str:
         parameters = ", ".join(self.names[variable] for variable in variables(term))
-        return f"lambda{' ' * bool(parameters)}{parameters}: {self._text(term)[0]}"
+        return f"lambda{' ' * bool(parameters)}{parameters}: {self.text(term)}"
 
     def word(self, word: str) -> str:
         alias = identifier(word, self.names.values())
@@ -62,72 +64,66 @@ class Writer:
             self.aliases[alias] = word
         return alias
 
-    def _call(self, word: str, *arguments: Term) -> tuple[str, int]:
-        return f"{self.word(word)}({', '.join(self._text(argument)[0] for argument in arguments)})", _ATOM
+    def _call(self, word: str, *arguments: Term) -> Printed:
+        return f"{self.word(word)}({', '.join(self.text(argument) for argument in arguments)})", ATOM
 
-    def _within(self, term: Term, level: int) -> str:
-        text, own = self._text(term)
-        return text if own >= level else f"({text})"
-
-    def _exact(self, term: Term, level: int = _CHOICE) -> str:
+    def _exact(self, term: Term, level: int = LOGIC) -> str:
         """Never a Python int, since dividing one by another gives a float."""
-        return self._call("Fraction", term)[0] if _is_python_int(term) else self._within(term, level)
+        return self._call("Fraction", term)[0] if _is_python_int(term) else self.text(term, level)
 
-    def _text(self, term: Term) -> tuple[str, int]:
+    def printed(self, term: Term) -> Printed:
         match term:
+            case n.Var() if term is _OUT_OF_RANGE:
+                return self._call("out_of_range")
             case n.Var():
-                return self.names[term], _ATOM
+                return self.names[term], ATOM
             case n.Num(value) if value.denominator == 1:
-                return (hex if value.numerator.bit_length() > 2000 else str)(value.numerator), _SIGN
+                return (hex if value.numerator.bit_length() > 2000 else str)(value.numerator), FACTOR
             case n.Num(value):
                 decimal = decimal_text(value)
                 if decimal is not None and len(decimal) < 600:  # Python may refuse to read a longer one
-                    return f'{self.word("Fraction")}("{decimal}")', _ATOM
+                    return f'{self.word("Fraction")}("{decimal}")', ATOM
                 return self._call("Fraction", n.Num(value.numerator), n.Num(value.denominator))
             case n.Truth(value):
-                return str(value), _ATOM
-            case n.Neg(arg):
-                return f"-{self._within(arg, _SIGN)}", _SIGN
-            case n.Not(arg):
-                return f"not {self._within(arg, _NOT)}", _NOT
+                return str(value), ATOM
             case n.Implies(condition, consequence):
-                return self._text(~condition | consequence)
+                return self.printed(~condition | consequence)
             case n.Add(left, n.Neg(right)):
-                return self._text(left - right)
+                return self.printed(left - right)
             case n.Log(n.Add(n.ONE, arg)):
                 return self._call("log1p", arg)
             case n.Sub(n.Exp(arg), n.ONE):
                 return self._call("expm1", arg)
             case n.Pow(base, n.Num(2)):
-                return f"{self.word('square')}({self._exact(base)})", _ATOM
+                return f"{self.word('square')}({self._exact(base)})", ATOM
             case n.Min(left, right) | n.Max(left, right):
-                return f"{self.word(_CALLS[type(term)])}({self._exact(left)}, {self._exact(right)})", _ATOM
+                return f"{self.word(NUMPY[type(term)])}({self._exact(left)}, {self._exact(right)})", ATOM
             case n.Div(left, right) if _is_python_int(left) and _is_python_int(right):
                 return self._call("Fraction", left, right)
-            case n.Binary(left, right) if type(term) in _INFIX:
-                sign, level = _INFIX[type(term)]
-                first = self._within(left, level + (level == _RELATION))
-                return f"{first} {sign} {self._within(right, level + (level > _AND))}", level
+            case _ if isinstance(term, n.Neg | n.Not) or type(term) in self.infix:
+                return super().printed(term)
             case n.Indicator(condition):
-                return self._text(n.If(condition, 1, 0))
+                return self.printed(n.If(condition, 1, 0))
             case n.If(condition, then, otherwise):
-                test = self._within(condition, _OR)
-                return f"{self._exact(then, _OR)} if {test} else {self._exact(otherwise)}", _CHOICE
-            case n.Fold():
-                return self._fold(term), _ATOM
-        if type(term) not in _CALLS:
-            raise InputError(f"`{term}` cannot be computed from numbers alone")
-        return self._call(_CALLS[type(term)], *term.args)
+                test = self.text(condition, OR)
+                return f"{self._exact(then, OR)} if {test} else {self._exact(otherwise)}", LOGIC
+            case n.Binder():
+                outer = ", ".join(map(self.text, term.outer))
+                return f"{self.word(NUMPY[type(term)])}({self._lambda([term.var], term.body)}, {outer})", ATOM
+            case Defined() if type(term) not in NUMPY:
+                body = term.formula if term.domain is n.TRUE else n.If(term.domain, term.formula, _OUT_OF_RANGE)
+                function = self._lambda([X, Y][: len(term.args)], body)
+                return f"({function})({', '.join(map(self._exact, term.args))})", ATOM
+        return self._call(NUMPY[type(term)], *term.args)
 
-    def _fold(self, fold: n.Fold) -> str:
-        head = self.word("total" if isinstance(fold, n.Sum) else "product")
-        limits = ", ".join(self._text(limit)[0] for limit in fold.outer)
+    def _lambda(self, bound: Sequence[n.Var], body: Term) -> str:
         outside = self.names
-        index = identifier(fold.var.name, outside.values())
-        self.names = outside | {fold.var: index} if fold.var not in outside else _renamed(outside, fold.var, index)
-        body = self._text(fold.body)[0]
+        for x in bound:
+            name = identifier(x.name, self.names.values())
+            self.names = _renamed(self.names, x, name) if x in self.names else self.names | {x: name}
+        text = f"lambda {', '.join(self.names[x] for x in bound)}: {self.text(body)}"
         self.names = outside
-        return f"{head}(lambda {index}: {body}, {limits})"
+        return text
 
 
 def _renamed(names: dict[n.Var, str], variable: n.Var, name: str) -> dict[n.Var, str]:

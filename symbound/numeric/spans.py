@@ -1,21 +1,27 @@
 """Bounds on a term while one variable runs over a range, which may be infinite.
 
-A ball cannot span many orders of magnitude, so this applies the certified operations of `refute` to the two ends.
+A ball cannot span many orders of magnitude, so this applies the certified operations to the two ends.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, is_exact
 from symbound.refute.evaluation import Evaluator, Values
 from symbound.terms import Term
+from symbound.terms.domain import Defined
 from symbound.terms.sorts import BOOL, INT
+from symbound.theories import arithmetic
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, Undefined, is_exact, rational
+from symbound.theories.elementary.values import power
+from symbound.theories.integers.backends import binomial, factorial, floor
+from symbound.theories.registry import INCREASING, VALUE, Increasing
 
 INFINITY = arb.pos_inf()
 _LARGE = fmpq(2**100)  # Arb may give up on exp of more than this
@@ -25,14 +31,6 @@ _MOST_TERMS = 20_000
 class Span(NamedTuple):
     low: Number
     high: Number
-
-
-# Each increasing function, with its limits at the two ends of the line.
-_INCREASING: dict[type[Term], tuple[Number, Number]] = {
-    n.Exp: (ZERO, INFINITY), n.Tanh: (-ONE, ONE), n.Sinh: (-INFINITY, INFINITY), n.Floor: (-INFINITY, INFINITY),
-    n.Ceil: (-INFINITY, INFINITY), n.Log: (-INFINITY, INFINITY), n.Log2: (-INFINITY, INFINITY),
-    n.Sqrt: (ZERO, INFINITY), n.Cosh: (ONE, INFINITY),
-}  # fmt: skip
 
 
 class SpanEvaluator(Evaluator):
@@ -48,20 +46,22 @@ class SpanEvaluator(Evaluator):
             number = Evaluator(self.budget).value(term, values)
             return number if term.sort == BOOL else _hull([number])
         match term:
-            case n.Quantifier():
-                raise Uncertain
             case n.Var() | n.Connective() | n.If():
                 return super().compute(term, values)
             case n.Indicator(condition):
                 return _hull([ONE if self.value(condition, values) else ZERO])
             case n.Fold():
                 return self._fold(term, values)
+            case n.Binder():
+                raise Uncertain
         spans = [self.value(arg, values) for arg in term.args]
         if isinstance(term, n.Relation):
             return _compare(type(term), *spans)
         if isinstance(term, n.Factorial | n.Binomial):
             self.partial |= not all(map(_is_whole, term.args, spans))
             return self._count(*spans)
+        if isinstance(term, Defined) and INCREASING[type(term)] is None:
+            return self.by_formula(type(term), *spans)
         span = self._operate(type(term), *spans)
         match term:
             case n.Mul(a, n.Log(n.Div(above, b))) if a is above and spans[0].low >= 0 and _is_infinite(span.low):
@@ -82,19 +82,17 @@ class SpanEvaluator(Evaluator):
             case n.Div:
                 return self._operate(n.Mul, a, self._reciprocal(b))
             case n.Min | n.Max:
-                return _hull(map(OPERATIONS[kind], a, b))
+                return _hull(map(VALUE[kind], a, b))
             case n.Abs:
                 return _hull([abs(a.low), abs(a.high), *([] if a.low > 0 or a.high < 0 else [ZERO])])
             case n.Pow:
                 return self._power(a, b)
-            case n.Cosh:
-                a = self._operate(n.Abs, a)
-            case n.Log | n.Log2 | n.Sqrt:
-                a = self._non_negative(a, or_zero=kind is n.Sqrt)
-        if kind not in _INCREASING:
+        if (shape := INCREASING[kind]) is None:
             raise Uncertain
-        least, most = _INCREASING[kind]
-        span = _hull(value for end in a for value in _increasing(kind, end))
+        a = self._operate(n.Abs, a) if shape.is_even else a
+        a = self._non_negative(a, or_zero=shape.domain is n.Ge) if shape.domain else a
+        least, most = _limits(shape)
+        span = _hull(value for end in a for value in _increasing(kind, shape, end))
         return Span(span.low if span.low >= least else least, span.high if span.high <= most else most)
 
     def _non_negative(self, a: Span, or_zero: bool) -> Span:
@@ -117,7 +115,7 @@ class SpanEvaluator(Evaluator):
             if k <= 0:
                 return self._reciprocal(self._power(base, Span(-k, -k))) if k else Span(ONE, ONE)
             ends = base if k.p % 2 else self._operate(n.Abs, base)
-            return _hull(end if _is_infinite(end) else arithmetic.power(end, k) for end in ends)
+            return _hull(end if _is_infinite(end) else power(end, k) for end in ends)
         fractional = not _is_infinite(exponent.high) and arb(exponent.high).floor() < exponent.low
         if base.high == 0 or not (base.low >= 0 or fractional):
             raise Uncertain
@@ -132,10 +130,10 @@ class SpanEvaluator(Evaluator):
                 return Span(ZERO, self._power(Span(2 * ONE, 2 * ONE), top).high)
 
         def count(k: Number) -> Number:
-            return arithmetic.factorial(k) if bottom is None else arithmetic.binomial(k, bottom.low)
+            return factorial(k) if bottom is None else binomial(k, bottom.low)
 
-        least = count(arithmetic.floor(top.low if top.low <= _LARGE else _LARGE))
-        return _hull([least, count(arithmetic.floor(top.high)) if top.high <= _LARGE else INFINITY])
+        least = count(floor(top.low if top.low <= _LARGE else _LARGE))
+        return _hull([least, count(floor(top.high)) if top.high <= _LARGE else INFINITY])
 
     def _fold(self, fold: n.Fold, values: Values) -> Span:
         """The terms that every point has, and then a bound on those that only some have."""
@@ -149,7 +147,7 @@ class SpanEvaluator(Evaluator):
             self.partial |= not _is_whole(fold.high, high)
         surely = first - 1 if high.low < first else first + _MOST_TERMS
         if first <= high.low < surely:
-            surely = arithmetic.integer(arithmetic.floor(high.low))
+            surely = arithmetic.integer(floor(high.low))
         kind, result = (n.Add, Span(ZERO, ZERO)) if isinstance(fold, n.Sum) else (n.Mul, Span(ONE, ONE))
         for index in range(first, surely + 1):
             if self.budget.is_spent:
@@ -178,14 +176,18 @@ def _is_infinite(end: Number) -> bool:
     return not is_exact(end) and not end.is_finite()
 
 
-def _increasing(kind: type[Term], end: Number) -> list[Number]:
+def _limits(shape: Increasing) -> list[Number]:
+    return [arb(limit) if math.isinf(limit) else rational(Fraction(limit)) for limit in (shape.least, shape.most)]
+
+
+def _increasing(kind: type[Term], shape: Increasing, end: Number) -> list[Number]:
     """Numbers between which the function's value, or its limit, lies."""
-    least, most = _INCREASING[kind]
-    if _is_infinite(end) or (end == 0 and kind in (n.Log, n.Log2)):
+    least, most = _limits(shape)
+    if _is_infinite(end) or (end == 0 and shape.domain is n.Gt):
         return [most if end > 0 else least]
-    if kind in (n.Exp, n.Sinh, n.Cosh) and abs(end) > _LARGE:
-        return [OPERATIONS[kind](_LARGE), most] if end > 0 else [least, OPERATIONS[kind](-_LARGE)]
-    return [OPERATIONS[kind](end)]
+    if shape.is_steep and abs(end) > _LARGE:
+        return [VALUE[kind](_LARGE), most] if end > 0 else [least, VALUE[kind](-_LARGE)]
+    return [VALUE[kind](end)]
 
 
 def _hull(numbers: Iterable[Number]) -> Span:

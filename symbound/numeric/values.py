@@ -12,12 +12,12 @@ import numpy as np
 import sympy
 
 from symbound.numeric.runtime.arguments import read_number
-from symbound.refute import arithmetic
 from symbound.refute.evaluation import Evaluator
 from symbound.support.errors import InputError
 from symbound.syntax.formula import read_formula, read_name
 from symbound.terms import Term
 from symbound.terms.sorts import is_number
+from symbound.theories import arithmetic
 from symbound.theories import operators as n
 from symbound.theories.sympy_bridge import as_term
 

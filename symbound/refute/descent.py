@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from symbound.refute.arithmetic import Number, Uncertain, Undefined
 from symbound.refute.placement import Place, Slot
 from symbound.refute.probing import Probe
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined
 
 _SWEEPS = 90
 

@@ -8,15 +8,16 @@ from typing import Any
 
 from flint import ctx
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, OPERATIONS, ZERO, Number, Uncertain, Undefined, rational
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms.domain import arguments, defined
+from symbound.terms.domain import Defined, arguments, defined
 from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
+from symbound.theories import arithmetic
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, Undefined, rational
 from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.registry import EVALUATE, VALUE, parameters
 
 Values = Mapping[Term, Any]
 LONGEST_FOLD = 200_000
@@ -37,7 +38,7 @@ def written_out(term: Term) -> Term:
 class Evaluator:
     """Gives a number or a bool, or raises `Undefined` or `Uncertain`. Call it inside `arithmetic.certify`.
 
-    It knows scalar terms. A subclass adds other kinds by overriding `compute`.
+    It knows scalar terms, and is uncertain of the others, which a subclass may add by overriding `compute`.
     """
 
     cost = 3  # of one operation, in ticks
@@ -57,18 +58,13 @@ class Evaluator:
     def compute(self, term: Term, values: Values) -> Any:
         if type(term) is n.Var:
             return values[term]
-        if type(term) in OPERATIONS:
+        if type(term) in VALUE:
             return self.calculate(type(term), *[self.value(arg, values) for arg in term.args])
         if type(term) is n.Num:
             return rational(term.value)
         match term:
             case n.Relation(left, right):
                 return arithmetic.compare(type(term), self.value(left, values), self.value(right, values))
-            case n.Fold():
-                kind, result = (n.Add, ZERO) if isinstance(term, n.Sum) else (n.Mul, ONE)
-                for inner in self.places(term, values):
-                    result = self.calculate(kind, result, self.value(term.body, inner))
-                return result
             # Connectives read from the left, as in `domain.defined`.
             case n.And(left, right):
                 return self.value(left, values) and self.value(right, values)
@@ -86,16 +82,27 @@ class Evaluator:
                 return ONE if self.value(arg, values) else ZERO
             case n.If(condition, then, otherwise):
                 return self.value(then if self.value(condition, values) else otherwise, values)
-            case n.Derivative():
-                from symbound.refute.slopes import SlopeEvaluator  # it builds on this class
-
-                return SlopeEvaluator(self.budget).value(term, values)
             case n.Named() | n.App() if unfold(term) is not term:
                 return self.value(written_out(term), values)
+        if evaluate := EVALUATE[type(term)]:
+            return evaluate(self, term, values)
+        if isinstance(term, Defined):
+            return self.by_formula(type(term), *[self.value(arg, values) for arg in term.args])
         raise Uncertain
 
+    def by_formula(self, kind: type[Defined], *numbers: Number) -> Number:
+        if not self.value(kind.domain, parameters(*numbers)):
+            raise Undefined("has an argument out of range")
+        return self.value(kind.formula, parameters(*numbers))
+
+    def slope(self, term: Term, variable: n.Var, at: Term, values: Values) -> Number:
+        from symbound.refute.slopes import SlopeEvaluator  # it builds on this class
+
+        spend(Evaluator.cost)
+        return SlopeEvaluator(self.budget).slope(term, variable, at, values)
+
     def calculate(self, kind: type[Term], *numbers: Number) -> Number:
-        result = OPERATIONS[kind](*numbers)
+        result = VALUE[kind](*numbers)
         if arithmetic.is_exact(result) and (bits := result.height_bits()) > 512:
             spend(bits >> 7)
         return result

@@ -14,13 +14,15 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symbound.refute.arithmetic import ONE, ZERO, Number, approximate
 from symbound.refute.evaluation import Evaluator, Values
-from symbound.refute.solving import solutions
 from symbound.terms import Term
+from symbound.terms.domain import Defined
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Number, approximate
 from symbound.theories.inspection import replace, subterms, variables
+from symbound.theories.registry import VALUE
+from symbound.theories.solving import solutions
 
 Equation = tuple[Term, Term]
 
@@ -107,6 +109,8 @@ def features(formula: Term) -> Iterator[Equation]:
                     yield a, b
                 case n.Div(_, a) | n.Log(a) | n.Log2(a) | n.Sqrt(a) | n.Abs(a) | n.Pow(a, _):
                     yield a, n.ZERO
+                case Defined() if type(part) not in VALUE:
+                    yield from features(n.If(part.needs()[0], part.meaning(), 0))
 
 
 def plan(claim: Term, given: Sequence[Term], random: Random | None = None) -> list[Slot]:

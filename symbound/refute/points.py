@@ -10,7 +10,6 @@ from random import Random
 
 from flint import fmpq
 
-from symbound.refute.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.descent import Descent
 from symbound.refute.evaluation import Values, written_out
@@ -23,6 +22,7 @@ from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ZERO, Number, certify, is_exact, is_short
 from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, replace, subterms, variables
 
 Looks = Iterator[None]  # a part of the search; it yields after each point, so that it can be paused

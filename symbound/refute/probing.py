@@ -10,12 +10,12 @@ from typing import Any
 
 from flint import arb
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import Number, Uncertain, Undefined
 from symbound.refute.evaluation import LONGEST_FOLD, RememberingEvaluator, Values
 from symbound.refute.placement import Place, Slot
 from symbound.terms import Term
+from symbound.theories import arithmetic
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined
 
 
 class TooLong(Uncertain):

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from symbound.refute.arithmetic import Number, Uncertain, approximate, rational
 from symbound.refute.placement import USUAL_VALUES
 from symbound.refute.witnesses import literal, tidy
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, approximate, rational
 
 _SHAPES: list[tuple[Callable[[float], float], Callable[[Term], Term]]] = [
     (lambda x: x * x, n.Sqrt), (math.log, n.Exp), (math.exp, n.Log),

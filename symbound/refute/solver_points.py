@@ -9,23 +9,29 @@ from typing import Any
 import z3
 from flint import fmpq
 
-from symbound.refute.arithmetic import Number
 from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
-from symbound.terms.domain import defined
+from symbound.terms.domain import Defined, defined
 from symbound.terms.sorts import BOOL, INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number
 from symbound.theories.inspection import variables
+from symbound.theories.registry import FIELD, RELATIONS, Z3
 
 _EFFORT = 200_000  # Z3's resource units
-Z3_OPERATIONS: dict[type[Term], Callable[..., Any]] = {
-    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Div: operator.truediv, n.Neg: operator.neg,
-    n.Le: operator.le, n.Lt: operator.lt, n.Ge: operator.ge, n.Gt: operator.gt, n.Eq: operator.eq, n.Ne: operator.ne,
-    n.And: z3.And, n.Or: z3.Or, n.Not: z3.Not, n.Implies: z3.Implies, n.Iff: operator.eq, n.If: z3.If,
-    n.Abs: lambda a: z3.If(a >= 0, a, -a), n.Min: lambda a, b: z3.If(a <= b, a, b),
-    n.Max: lambda a, b: z3.If(a >= b, a, b),
-    n.Floor: lambda a: z3.ToReal(z3.ToInt(a)), n.Ceil: lambda a: -z3.ToReal(z3.ToInt(-a)),
+_LOGIC: dict[type[Term], Callable[..., Any]] = {
+    **FIELD, **RELATIONS, n.And: z3.And, n.Or: z3.Or, n.Not: z3.Not, n.Implies: z3.Implies, n.Iff: operator.eq,
+    n.If: z3.If,
 }  # fmt: skip
+
+
+def exactly(term: Term, translate: Callable[[Term], Any]) -> Any:
+    """The term for Z3, from its arguments. None if Z3 has no word for its operator."""
+    if (kind := type(term)) in _LOGIC:
+        return _LOGIC[kind](*map(translate, term.args))
+    if kind not in Z3 and isinstance(term, Defined):
+        return translate(term.meaning())
+    return (operation := Z3[kind]) and operation(z3, *map(translate, term.args))
 
 
 def propose(claim: Term, given: Sequence[Term]) -> dict[n.Var, Number] | None:
@@ -40,8 +46,8 @@ def propose(claim: Term, given: Sequence[Term]) -> dict[n.Var, Number] | None:
         return known[term]
 
     def build(term: Term) -> Any:
-        if type(term) in Z3_OPERATIONS:
-            return Z3_OPERATIONS[type(term)](*map(translate, term.args))
+        if (exact := exactly(term, translate)) is not None:
+            return exact
         match term:
             case n.Truth(truth):
                 return z3.BoolVal(truth, context)

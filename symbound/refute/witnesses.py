@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_short, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.evaluation import Evaluator, RememberingEvaluator, Values
@@ -15,6 +14,7 @@ from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_short, show, show_apart
 from symbound.theories.sympy_bridge import as_term
 from symbound.theories.text import decimal_text
 

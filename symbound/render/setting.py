@@ -14,6 +14,7 @@ from symbound.terms.domain import belongs
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts
+from symbound.theories.probability.backends import is_fair
 
 _NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector"}
 
@@ -42,7 +43,7 @@ def draws(voice: Voice, laws: Mapping[n.Var, Term]) -> list[Inline]:
     for law in dict.fromkeys(laws.values()):
         names = [[voice.math(variable)] for variable in laws if laws[variable] is law]
         verb = " " if phrases else " is drawn " if len(names) == 1 else " are drawn "
-        phrases.append([*listed(names), verb + "uniformly " * shapes.is_fair(law) + "from ", voice.math(law)])
+        phrases.append([*listed(names), verb + "uniformly " * is_fair(law) + "from ", voice.math(law)])
     return ["Here ", *listed(phrases, ", and "), ". "] if phrases else []
 
 
@@ -60,7 +61,7 @@ def _declared(voice: Voice, variable: n.Var, conditions: list[Term]) -> tuple[st
             and shapes.is_range(condition, variable)
         ):
             conditions.remove(condition)
-            if isinstance(variable.over, n.Independent) and not shapes.is_fair(variable.over):
+            if isinstance(variable.over, n.Independent) and not is_fair(variable.over):
                 noun, after = "sample", ""
             return voice.printer.ranging(variable, condition), noun, after
     return voice.latex(variable), noun, after

@@ -8,7 +8,7 @@ from itertools import pairwise
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import BOOL, fits
-from symbound.terms.substitution import body_at, substitute
+from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts
 
@@ -31,12 +31,6 @@ def shown(*terms: Term) -> Iterator[Term]:
         yield term
         if not isinstance(term, n.Named):
             yield from shown(*term.args)
-
-
-def operands(term: Term) -> list[Term]:
-    """Those of `max(max(a, b), c)`, say."""
-    first, last = term.args
-    return [*(operands(first) if type(first) is type(term) else [first]), last]
 
 
 def is_signed(term: Term) -> bool:
@@ -169,23 +163,6 @@ def negated(condition: Term) -> Term:
     if isinstance(condition, n.Not):
         return condition.arg
     return _OPPOSITES[type(condition)](*condition.args) if type(condition) in _OPPOSITES else ~condition
-
-
-def common_law(law: Term) -> Term | None:
-    """The law of every point of an i.i.d. sample."""
-    match law:
-        case n.Independent(n.Lambda(index, each)) if index not in each.free:
-            return each
-    return None
-
-
-def is_fair(law: Term) -> bool:
-    """Whether it is the law of one random sign or of a sample of them."""
-    return isinstance(common_law(law) or law, n.FairSign)
-
-
-def entry(sequence: Term, place: Term) -> Term:
-    return body_at(sequence, place) if isinstance(sequence, n.Lambda) else sequence[place]
 
 
 def image(among: n.Lambda) -> tuple[n.Exists, Term, Term] | None:

@@ -9,8 +9,7 @@ from symbound.render.notation import Notation, usual_symbol
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inspection import subterms, variables
-
-CONSTANTS: dict[Term, str] = {n.Pi(): r"\pi", n.Euler(): "e"}
+from symbound.theories.registry import CONSTANTS, LATEX
 
 
 class Symbols:
@@ -25,7 +24,8 @@ class Symbols:
         return self._known[variable]
 
     def _extended(self, *terms: Term) -> dict[Term, str]:
-        known = {part: CONSTANTS[part] for part in subterms(*terms) if part in CONSTANTS} | self._known
+        constants = [part for part in subterms(*terms) if part in CONSTANTS.values()]
+        known = {part: str(LATEX[type(part)]) for part in constants} | self._known
         for variable in sorted(variables(*terms), key=lambda each: self._notation.chosen(each.name) is None):
             if variable not in known:
                 known[variable] = self._unused(variable, known.values())

@@ -10,6 +10,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT, VECTOR
 from symbound.terms.substitution import body_at
 from symbound.theories import operators as n
+from symbound.theories.inspection import operands
 
 
 def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
@@ -55,7 +56,7 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
 
 def _is_short(run: Term) -> bool:
     """Long sums and products are grouped so as to keep terms shallow, and stay so."""
-    return len(shapes.operands(run)) <= 8
+    return len(operands(run)) <= 8
 
 
 def _is_tall(term: Term) -> bool:

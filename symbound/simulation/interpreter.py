@@ -6,7 +6,6 @@ places in the world's tables. Closed forms go to `numeric`; expectations are the
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -22,8 +21,9 @@ from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import fresh, unfold
 from symbound.theories import operators as n
-from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.inspection import is_scalar, spine, subterms
 from symbound.theories.inspection import replace as replace_terms
+from symbound.theories.registry import RELATIONS
 
 _AXES = 10
 _TIE = 1e-12  # deviations often equal their limit exactly, which floats would miss either way
@@ -33,10 +33,6 @@ _ARITHMETIC: dict[type[Term], Callable[..., Any]] = {
     n.And: np.logical_and, n.Or: np.logical_or, n.Not: np.logical_not, n.Iff: np.equal,
     n.Implies: lambda premise, claim: np.logical_not(premise) | claim,
 }  # fmt: skip
-_ORDERS: dict[type[Term], Callable[[Any, int], Any]] = {
-    n.Le: operator.le, n.Lt: operator.lt, n.Ge: operator.ge, n.Gt: operator.gt, n.Eq: operator.eq, n.Ne: operator.ne,
-}  # fmt: skip
-_FUNCTIONS = (n.Exp, n.Log, n.Log2, n.Sqrt, n.Pow, n.Floor, n.Ceil, n.Sinh, n.Cosh, n.Tanh)
 
 _unfold = lru_cache(maxsize=1 << 12)(unfold)
 _is_scalar = lru_cache(maxsize=1 << 12)(is_scalar)
@@ -47,13 +43,6 @@ class Meaning:
     kind: Literal["sample", "point", "index", "hypothesis"]
     place: Any = 0
     group: Any = 0  # for a hypothesis: which of the world's classes it is in
-
-
-def application(term: Term) -> tuple[Term, list[Term]]:
-    arguments: list[Term] = []
-    while isinstance(term, n.App):
-        term, arguments = term.function, [term.arg, *arguments]
-    return term, arguments
 
 
 @dataclass(frozen=True)
@@ -93,7 +82,7 @@ class Interpreter:
             case n.Relation(left, right) if is_number(left.sort):
                 first, second = self.value(left), self.value(right)
                 is_tie = np.abs(first - second) <= _TIE * np.minimum(np.abs(first), np.abs(second))
-                return _ORDERS[type(term)](np.where(is_tie, 0, first - second), 0)
+                return RELATIONS[type(term)](np.where(is_tie, 0, first - second), 0)
             case n.Quantifier():
                 inner, body, count = self.enter(term)
                 reduce = np.all if isinstance(term, n.ForAll) else np.any
@@ -114,7 +103,7 @@ class Interpreter:
             if np.isnan(result).any():
                 raise InputError(f"`{term}` has no value in floating point with these values")
             return result
-        if isinstance(term, _FUNCTIONS):
+        if isinstance(term, n.RealValued) and is_number(term.sort):
             arguments = dict(zip("uv", map(self.value, term.args), strict=False))
             return compute(term.rebuild(*map(n.Var, arguments)), arguments)
         raise Unknown(f"`{term}`")
@@ -160,7 +149,7 @@ class Interpreter:
         return self._bind(variable, Meaning("index", _along(self.depth + 1, count))), count
 
     def _hypotheses(self, variable: n.Var, among: Term) -> tuple[Interpreter, int]:
-        head, arguments = application(among)
+        head, arguments = spine(among)
         is_ours = head.name in self.world.classes if isinstance(head, n.Named) else isinstance(head, n.Var)
         if is_ours and not arguments and "event" in self.drawn:
             return self._bind(variable, Meaning("hypothesis")), 1
@@ -274,7 +263,7 @@ class Interpreter:
         return np.asarray(self.drawn[name][(_along(0, self.trials), *places)])
 
     def _lookup(self, term: Term) -> Any:
-        head, arguments = application(term)
+        head, arguments = spine(term)
         kinds = [self.scope[argument].kind if argument in self.scope else None for argument in arguments]
         places = [self.scope[argument].place for argument in arguments if argument in self.scope]
         points = [self.scope[variable].place for variable in term.free if self._is(variable, "point")]

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from symbound.syntax.grammar import UNSUPPORTED, FormulaError, Node, Token, unsupported
 from symbound.syntax.latex import LatexParser
 from symbound.syntax.latex_tokens import group_end, spell
+from symbound.theories.registry import FUNCTIONS
 
 _D = r"(?:d|\\mathrm\{d\})"
 _DERIVATIVE = re.compile(rf"\\frac\{{{_D}.*\}}\{{{_D}(?:[A-Za-z]|\\[A-Za-z]+)(?:\^.+)?\}}")
@@ -32,7 +33,8 @@ class ClaimParser(LatexParser):
 
     def primary(self) -> Node:
         ahead = self.tokens[self.place :]
-        if named := _NAMED.match(self.peek() if self.peek()[1:] else spell(ahead[:8]) + " "):
+        named = _NAMED.match(self.peek() if self.peek()[1:] else spell(ahead[:8]) + " ")
+        if named and named[1] not in FUNCTIONS:
             raise unsupported(named[1], self.at)
         if self.peek() == r"\frac" and _DERIVATIVE.fullmatch(spell(ahead[: group_end(ahead, group_end(ahead, 1))])):
             raise FormulaError(r"a claim has no derivatives: if d is a number, write `d \cdot` in the divisor", self.at)

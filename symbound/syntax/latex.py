@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.syntax.grammar import FormulaError, Node, Parser, Token, call, run
-from symbound.syntax.latex_tokens import FUNCTIONS, TEXT, group_end, is_digit, is_letter, spell
+from symbound.syntax.latex_tokens import TEXT, group_end, is_digit, is_letter, spell
 from symbound.syntax.names import LETTER_WORDS, canonical
+from symbound.theories.registry import COMMANDS, FUNCTIONS
 
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
 _FENCES = {
     "|": ("|", "abs"), r"\lvert": (r"\rvert", "abs"), r"\lfloor": (r"\rfloor", "floor"), r"\lceil": (r"\rceil", "ceil"),
 }  # fmt: skip
-_FUNCTIONS = {f"\\{name}" for name in (*FUNCTIONS, "abs", "floor", "ceil")}
 _FOLDS = {r"\sum": "sum", r"\prod": "product"}
 _MARKS = {f"\\{mark}": f"_{mark}" for mark in ("hat", "bar", "tilde", "check", "dot", "vec", "underline")}
 _MARKS |= {f"\\math{font}": f"_{font}" for font in ("cal", "bf", "bb", "frak", "scr")}
@@ -27,9 +27,13 @@ _ENDS = {
 }  # fmt: skip
 
 
+def _is_function(text: str) -> bool:
+    return text[:1] == "\\" and text[1:] in COMMANDS
+
+
 class LatexParser(Parser):
     ends: frozenset[str] = frozenset(_ENDS)  # the tokens that no factor begins with
-    functions: frozenset[str] = frozenset({*_FUNCTIONS, *_FOLDS, r"\sqrt"})  # they end an unbracketed argument
+    functions: frozenset[str] = frozenset({*_FOLDS, r"\sqrt"})  # besides the named ones
 
     def __init__(self, tokens: Sequence[Token], end: int) -> None:
         super().__init__(tokens, end)
@@ -126,7 +130,7 @@ class LatexParser(Parser):
         if text in _FENCES:
             closing, function = _FENCES[text]
             return call(function, *self.bracketed(closing=closing), at=at)
-        if text in _FUNCTIONS:
+        if _is_function(text):
             return self.function()
         if text in _FOLDS:
             return self.fold(_FOLDS[self.take()], at)
@@ -247,7 +251,7 @@ class LatexParser(Parser):
             raise FormulaError(f"`\\{name}` with a subscript cannot be read here", at)
         if exponent and exponent.kind == "negative":
             raise FormulaError("this is ambiguous: an inverse function, or a reciprocal", exponent.at)
-        args = self.arguments() if name in ("min", "max") else [self.operand()]
+        args = self.arguments() if FUNCTIONS[name][0] > 1 else [self.operand()]
         node = call(name, *args, *([base] if base else []), at=at)
         return Node("power", (node, exponent), at=at) if exponent else node
 
@@ -261,6 +265,10 @@ class LatexParser(Parser):
             raise self.unexpected("arguments in brackets")
         return self.bracketed(several=True)
 
+    def is_function(self, text: str) -> bool:
+        """Whether the token ends an unbracketed argument."""
+        return text in self.functions or _is_function(text)
+
     def operand(self) -> Node:
         """The argument of a function. Without brackets it ends at the next operator or function."""
         if self.peek() in BRACKETS:
@@ -268,12 +276,12 @@ class LatexParser(Parser):
             raised = self.peek() in ("^", "!") and self.other_reading("a power of the argument", refuse=False)
             return self.postfix(inner) if raised else inner
         factors, signs = [self.factor()], []
-        while self.starts_factor() and self.peek() not in self.functions:
+        while self.starts_factor() and not self.is_function(self.peek()):
             if self.other_reading("put the function's argument in brackets", refuse=self.peek() == r"\frac"):
                 break
             factors.append(self.factor())
             signs.append("*")
-        is_doubtful = factors[-1].kind == "number" and not is_digit(self.peek(1)) and self.peek(1) not in self.functions
+        is_doubtful = factors[-1].kind == "number" and not is_digit(self.peek(1)) and not self.is_function(self.peek(1))
         if self.peek() == "/" and self.other_reading("put the function's argument in brackets", refuse=is_doubtful):
             signs.append(self.take())
             factors.append(self.factor())

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from symbound.syntax.grammar import FormulaError, Token
 from symbound.syntax.names import GREEK, LETTER_WORDS, SUPERSCRIPTS
+from symbound.theories.registry import COMMANDS as FUNCTIONS
 
-FUNCTIONS = ("exp", "log", "ln", "sinh", "cosh", "tanh", "min", "max")
 TEXT = (r"\text", r"\textrm", r"\textup", r"\textnormal", r"\textit", r"\mbox", r"\mathrm", r"\operatorname")
 
 
@@ -37,7 +37,6 @@ _LAYOUT_WITH_ARGUMENT = (r"\label", r"\tag", r"\hspace", r"\vspace", r"\phantom"
 _SIDES = {r"\left": "l", r"\mleft": "l", r"\right": "r", r"\mright": "r"}
 _SIDES |= {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in "lr"}
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", ("=", "="): "=", (r"\not", "="): "!="}
-_SPELLED_OUT = {*FUNCTIONS, "sqrt", "abs", "floor", "ceil"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\S", re.DOTALL)
 
 
@@ -96,7 +95,7 @@ def normalize(tokens: Sequence[Token]) -> list[Token]:
             word = spell(token for token in tokens[place:end] if token.text not in _LAYOUT).strip("{ }")
             if text in _LAYOUT_WITH_ARGUMENT or not word.strip("\\ "):
                 text, place = "", end
-            elif word in _SPELLED_OUT or word in ("and", "or"):
+            elif word in FUNCTIONS or word in ("sqrt", "and", "or"):
                 text, place = word if word in ("and", "or") else "\\" + word, end
         elif is_letter(text) and not (
             place > 1 and is_letter(tokens[place - 2].text) and tokens[place - 2].at == at - 1
@@ -123,7 +122,7 @@ def _word(tokens: Sequence[Token], start: int) -> tuple[str, int]:
     while end < len(tokens) and is_letter(tokens[end].text) and tokens[end].at == tokens[end - 1].at + 1:
         end += 1
     word, following = spell(tokens[start:end]), spell(tokens[end : end + 1])
-    is_function = word in _SPELLED_OUT and (len(word) > 2 or following in ("(", r"\left"))
+    is_function = (word in FUNCTIONS or word == "sqrt") and (len(word) > 2 or following in ("(", r"\left"))
     if is_function or (word in LETTER_WORDS and len(word) > 3):
         return "\\" + word, end
     return tokens[start].text, start + 1

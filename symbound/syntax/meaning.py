@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import reduce
@@ -12,19 +12,13 @@ from symbound.syntax.grammar import MAX_DEPTH, MAX_DIGITS, FormulaError, Node
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, SortError
 from symbound.theories import operators as n
+from symbound.theories.registry import CONSTANTS
+from symbound.theories.registry import FUNCTIONS as FUNCTIONS
 
 SIGNS: dict[str, type[Term]] = {
     "+": n.Add, "-": n.Sub, "*": n.Mul, "/": n.Div, "<": n.Lt, "<=": n.Le, ">": n.Gt, ">=": n.Ge, "=": n.Eq, "!=": n.Ne,
 }  # fmt: skip
 _PLAIN: dict[str, type[Term]] = {"negative": n.Neg, "power": n.Pow, "not": n.Not, "implies": n.Implies, "iff": n.Iff}
-FUNCTIONS: dict[str, tuple[int, Callable[..., Term]]] = {
-    "exp": (1, n.Exp), "log": (1, n.Log), "ln": (1, n.Log), "log2": (1, n.Log2), "sqrt": (1, n.Sqrt), "abs": (1, n.Abs),
-    "sinh": (1, n.Sinh), "cosh": (1, n.Cosh), "tanh": (1, n.Tanh), "floor": (1, n.Floor), "ceil": (1, n.Ceil),
-    "ceiling": (1, n.Ceil), "factorial": (1, n.Factorial), "binomial": (2, n.Binomial), "min": (2, n.Min),
-    "max": (2, n.Max), "indicator": (1, n.Indicator), "if": (3, n.If), "root": (2, lambda x, k: x ** (1 / k)),
-    "log10": (1, lambda x: n.Log(x) / n.Log(10)),
-}  # fmt: skip
-_CONSTANTS = {"e": n.Euler(), "pi": n.Pi()}
 _LONGEST_RUN = 40  # a longer sum or product is grouped, so that the term stays shallow
 
 
@@ -64,8 +58,8 @@ class Meaning:
     def _name(self, node: Node) -> Term:
         if node.text in self.bound:
             return self.bound[node.text]
-        if node.text in _CONSTANTS:
-            return _CONSTANTS[node.text]
+        if node.text in CONSTANTS:
+            return CONSTANTS[node.text]
         return n.Var(node.text, INT if node.text in self.integers else REAL)
 
     def _apply(self, node: Node) -> Term:
@@ -108,7 +102,7 @@ class Meaning:
 
     def _sum(self, node: Node) -> Term:
         index, low, high, body = node.args
-        if index.kind != "name" or index.text in _CONSTANTS:
+        if index.kind != "name" or index.text in CONSTANTS:
             raise FormulaError(f"the index of a {node.kind} must be a variable", index.at)
         variable = n.Var(index.text, INT)
         fold = n.Sum if node.kind == "sum" else n.Product

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from symbound.syntax.grammar import UNSUPPORTED, FormulaError, Node, Parser, Token, call, run, unsupported
 from symbound.syntax.names import GREEK, SUPERSCRIPTS, canonical
+from symbound.theories.registry import FUNCTIONS
 
 _LETTER = f"[A-Za-z{''.join(GREEK)}]"
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -78,7 +79,7 @@ class PlainParser(Parser):
         self.take()
         if not self.accept("("):
             return Node("truth" if text in ("true", "false") else "name", text=canonical(text), at=at)
-        if canonical(text) in UNSUPPORTED:
+        if canonical(text) in UNSUPPORTED and text not in FUNCTIONS:
             raise unsupported(canonical(text), at)
         args = [self.formula()]
         if text in _FOLDS:

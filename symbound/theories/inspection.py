@@ -38,6 +38,12 @@ def spine(term: Term) -> tuple[Term, list[Term]]:
     return term, arguments
 
 
+def operands(term: Term) -> list[Term]:
+    """Those of `max(max(a, b), c)`, say."""
+    first, last = term.args
+    return [*(operands(first) if type(first) is type(term) else [first]), last]
+
+
 def conjuncts(formula: Term) -> list[Term]:
     if isinstance(formula, n.And):
         return conjuncts(formula.left) + conjuncts(formula.right)

@@ -4,45 +4,36 @@ from __future__ import annotations
 
 import math
 import numbers
+import operator
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
 from symbound.support.errors import InputError
 from symbound.terms.base import Term
-from symbound.terms.domain import all_of
+from symbound.terms.domain import Defined, all_of
 from symbound.terms.opaque import service
 from symbound.terms.sorts import BOOL, INT, REAL, is_number
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, replace
+from symbound.theories.registry import FROM_SYMPY, SYMPY, register
 
 _TYPED_DIGITS = 12  # of the floats that were computed, about one in ten thousand prints as short as this
 _SIMPLE_FRACTION = 10**11  # the largest product of numerator and denominator that no typed decimal meets by chance
 
-_SAME_MEANING: dict[type[Term], Any] = {
-    n.Add: sympy.Add, n.Mul: sympy.Mul, n.Pow: sympy.Pow, n.Exp: sympy.exp, n.Log: sympy.log, n.Abs: sympy.Abs,
-    n.Sinh: sympy.sinh, n.Cosh: sympy.cosh, n.Tanh: sympy.tanh, n.Min: sympy.Min, n.Max: sympy.Max,
-    n.Floor: sympy.floor, n.Ceil: sympy.ceiling, n.Factorial: sympy.factorial, n.Binomial: sympy.binomial,
+for _kind, _theirs in {
+    n.Add: sympy.Add, n.Sub: operator.sub, n.Mul: sympy.Mul, n.Div: operator.truediv, n.Neg: operator.neg,
     n.Le: sympy.Le, n.Lt: sympy.Lt, n.Ge: sympy.Ge, n.Gt: sympy.Gt, n.Eq: sympy.Eq, n.Ne: sympy.Ne,
-    n.And: sympy.And, n.Or: sympy.Or, n.Not: sympy.Not, n.Implies: sympy.Implies,
-}  # fmt: skip
-_TO_SYMPY: dict[type[Term], Any] = _SAME_MEANING | {
-    n.Sub: lambda a, b: a - b, n.Div: lambda a, b: a / b, n.Neg: lambda a: -a, n.Sqrt: sympy.sqrt,
-    n.Log2: lambda a: sympy.log(a, 2), n.Pi: lambda: sympy.pi, n.Euler: lambda: sympy.E, n.Iff: sympy.Equivalent,
-    n.Indicator: lambda c: sympy.Piecewise((1, c), (0, True)),
-    n.If: lambda c, a, b: sympy.Piecewise((a, c), (b, True)),
-    # SymPy negates a sum that runs backwards, where ours is empty.
-    n.Sum: lambda i, low, high, body: sympy.Sum(body, (i, low, sympy.Max(high, low - 1))),
-    n.Product: lambda i, low, high, body: sympy.Product(body, (i, low, sympy.Max(high, low - 1))),
-    n.Derivative: lambda x, at, body: sympy.diff(body, x).subs(x, at),
-}  # fmt: skip
-_FROM_SYMPY = {theirs: ours for ours, theirs in _SAME_MEANING.items()}
+    n.And: sympy.And, n.Or: sympy.Or, n.Not: sympy.Not, n.Implies: sympy.Implies, n.Iff: sympy.Equivalent,
+    n.Indicator: lambda c: sympy.Piecewise((1, c), (0, True)), n.If: lambda c, a, b: sympy.Piecewise((a, c), (b, True)),
+}.items():  # fmt: skip
+    register(_kind, sympy=_theirs)
 _SIGNS = {"zero": n.Eq, "positive": n.Gt, "negative": n.Lt, "nonnegative": n.Ge, "nonpositive": n.Le, "nonzero": n.Ne}
 
 
@@ -56,12 +47,14 @@ def to_sympy(term: Term) -> Any:
             return sympy.true if value else sympy.false
         case n.Var(name, sort) if is_number(sort):
             return sympy.Symbol(name, integer=True) if sort == INT else sympy.Symbol(name, real=True)
-    if type(term) not in _TO_SYMPY or not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args):
+    if (theirs := SYMPY[type(term)]) is None and isinstance(term, Defined):
+        return to_sympy(term.meaning())
+    if theirs is None or not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args):
         return term
     args = [to_sympy(arg) for arg in term.args]
     if any(isinstance(arg, Term) and arg.sort == BOOL for arg in args):
         return term
-    return _TO_SYMPY[type(term)](*args)
+    return theirs(*args)
 
 
 @service
@@ -86,7 +79,7 @@ def as_term(value: object, known: Iterable[n.Var] = ()) -> Term:
     if isinstance(value, sympy.Basic):
         named = {variable.name: variable for variable in known}
         require_distinct([value], but=named)
-        return _from_sympy(value, named, {})
+        return from_sympy(value, named, {})
     if isinstance(value, bool):
         raise InputError(f"got {value} where a term is needed: `==` compares terms, so write Eq(a, b) or Ne(a, b)")
     if isinstance(value, numbers.Rational):
@@ -151,11 +144,11 @@ def _symbol(symbol: Any) -> n.Var:
     return bare if condition is n.TRUE else n.Var(name, bare.sort, n.Lambda(bare, condition))
 
 
-def _from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any]) -> Term:
+def from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any]) -> Term:
     """`ranges` has, for each index in scope, an expression that takes all of its values."""
 
     def convert(part: Any) -> Term:
-        return _from_sympy(part, known, ranges)
+        return from_sympy(part, known, ranges)
 
     if isinstance(value, Term):
         return value
@@ -173,12 +166,12 @@ def _from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any
         return reduce(lambda total, part: total - part.arg if isinstance(part, n.Neg) else total + part, rest, first)
     if value.is_Mul or value.is_Pow:
         return _quotient(value, convert)
-    if isinstance(value, sympy.Sum | sympy.Product):
-        return _fold(value, known, ranges)
-    if type(value) in _FROM_SYMPY:
-        node, args = _FROM_SYMPY[type(value)], [convert(arg) for arg in value.args]
-        if len(args) == len(node.__match_args__) or node in (n.Min, n.Max, n.And, n.Or):
-            return node(*args) if len(args) == 1 else reduce(node, args)
+    if node := FROM_SYMPY.get(type(value)):
+        if not isinstance(node, type):
+            return cast(Term, node(value, known, ranges))
+        args = [convert(arg) for arg in value.args]
+        if len(args) == len(cast(type[Term], node).__match_args__) or node in (n.Min, n.Max, n.And, n.Or):
+            return cast(Term, node(*args) if len(args) == 1 else reduce(node, args))
     raise InputError(f"symbound has no meaning for {value} ({type(value).__name__})")
 
 
@@ -195,20 +188,3 @@ def _quotient(value: Any, convert: Any) -> Term:
     result: Term = reduce(n.Mul, above) if above else n.ONE
     result = result / reduce(n.Mul, below) if below else result
     return -result if coefficient < 0 else result
-
-
-def _fold(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any]) -> Term:
-    *inner, (symbol, low, high) = value.limits
-    index = n.Var(_symbol(symbol).name, INT)
-    body = type(value)(value.function, *inner) if inner else value.function
-    if any(other.name == symbol.name and other != symbol for other in body.free_symbols):
-        raise InputError(f"{value} uses two different variables named {symbol}")
-    node, inside = n.Sum if isinstance(value, sympy.Sum) else n.Product, {**known, symbol.name: index}
-    first, last = _from_sympy(low, known, ranges), _from_sympy(high, known, ranges)
-    if (high - low + 1).xreplace(ranges).is_nonnegative:
-        later = low.xreplace(ranges) + sympy.Dummy(integer=True, nonnegative=True)
-        return node(index, first, last, _from_sympy(body, inside, {**ranges, symbol: later}))
-    # To SymPy a fold that runs backwards undoes the terms between its limits. One of these two is always empty.
-    term = _from_sympy(body, inside, ranges)
-    forwards, backwards = node(index, first, last, term), node(index, last + 1, first - 1, term)
-    return forwards - backwards if node is n.Sum else forwards / backwards

@@ -18,12 +18,12 @@ from symbound.kernel import RuleError, enclosure, logic, solver
 from symbound.kernel.logic import assume, discharge
 from symbound.kernel.normal import normal
 from symbound.kernel.theorem import RULES
-from symbound.refute.arithmetic import Uncertain, certify, rational
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.worlds.evaluation import LogicEvaluator, TooCostly
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, SortError
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, certify, rational
 from symbound.theories.calculus import definition as calculus
 from symbound.theories.elementary import definition as elementary
 from symbound.theories.inspection import conjuncts

@@ -7,11 +7,11 @@ from fractions import Fraction
 from random import Random
 
 from symbound.refute.worlds.drawing import Drawer
-from symbound.refute.worlds.values import World
 from symbound.terms.domain import belongs
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Space
 from symbound.theories import operators as n
 from symbound.theories.inspection import variables
+from symbound.theories.worlds import World
 
 Z, Y = Space("Z"), Space("Y")
 POINTS = [Z, Z, REAL, INT]

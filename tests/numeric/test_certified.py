@@ -89,7 +89,7 @@ def test_the_kernel_proves_each_rewrite(rule):
 
 @pytest.mark.parametrize("rule", [Rewrite(Log(1 / x), Log(x)), Rewrite(Log(x) + Log(y), Log(x * y))], ids=str)
 def test_a_false_rewrite_or_one_that_widens_the_domain_is_not_proved(rule):
-    assert not is_proved(rule, 1)
+    assert not is_proved(rule)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_the_cross_check_notices_a_wrong_mpmath_value(monkeypatch):
 
 def test_export_refuses_a_rewrite_that_is_not_proved(monkeypatch):
     monkeypatch.setattr(stable, "REWRITES", [Rewrite(Log(1 / x), Log(x))])
-    monkeypatch.setattr("symbound.numeric.export.is_proved", lambda rule: is_proved(rule, 1))
+    monkeypatch.setattr("symbound.numeric.export.is_proved", lambda rule: is_proved(rule))
     with pytest.raises(InputError, match=r"log\(1/x\) = log\(x\) is not proved"):
         symbound.export("log(1/delta)")
 

@@ -9,9 +9,9 @@ from flint import fmpq
 import symbound
 from symbound import InputError, NoSolution
 from symbound.numeric.spans import Span, SpanEvaluator
-from symbound.refute.arithmetic import Uncertain, Undefined, certify
 from symbound.refute.evaluation import Evaluator
 from symbound.syntax.formula import read_formula
+from symbound.theories.arithmetic import Uncertain, Undefined, certify
 from symbound.theories.operators import Var
 
 ROOT = "sqrt(log(1/delta)/(2*m))"

@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from flint import ctx, fmpq
 
-from symbound.refute.arithmetic import Uncertain, Undefined, certify, show, show_apart
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.evaluation import Evaluator, RememberingEvaluator
 from symbound.refute.witnesses import literal
 from symbound.syntax.formula import read_formula
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, certify, show, show_apart
 
 
 def value(text, evaluator=Evaluator):

@@ -8,14 +8,13 @@ import pytest
 import sympy
 from kernel.well_sorted import Terms
 
-from symbound.refute.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.judging import holds
-from symbound.refute.worlds.values import Universe
 from symbound.refute.worlds.written import written_values
 from symbound.terms.domain import defined
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Space
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.theories.notation import (
     E,
     P,
@@ -43,6 +42,7 @@ from symbound.theories.notation import (
     update,
 )
 from symbound.theories.operators import Eq
+from symbound.theories.worlds import Universe
 
 Z = Space("Z")
 m, k = integers("m k")

@@ -21,6 +21,10 @@ class Undefined(ArithmeticError):
     """The formula has no value here, or none that can be computed. The message goes on from "it"."""
 
 
+def out_of_range() -> Any:
+    raise Undefined("gives a function an argument out of range")
+
+
 def euler() -> Any:
     return exp(1)
 

@@ -15,9 +15,12 @@ from symbound.kernel.normal import normal
 from symbound.prover.scalar.shapes import comparison, in_order, is_opaque, linear_in, parts, unknowns
 from symbound.support.budget import spend
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT
+from symbound.terms.domain import Defined
+from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined
+from symbound.theories.registry import FIELD, VALUE, parameters
 
 Column = list[Any]  # at each point: a ball, NaN where undefined; or True, False, None where it is not certain
 
@@ -47,19 +50,20 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-def _factorial(x: Any) -> Any:
-    return x.fac() if x.is_integer() and x >= 0 else _NAN
+def _certified(kind: type[Term], *balls: Any) -> Any:
+    """The refuter's value."""
+    try:
+        if kind not in VALUE and issubclass(kind, Defined):
+            inside = Samples(1, {x: [value] for x, value in parameters(*balls).items()})
+            return inside[n.If(kind.domain, kind.formula, n.ONE / 0)][0]
+        return arb(VALUE[kind](*balls))
+    except (Undefined, Uncertain):
+        return _NAN
 
 
-def _binomial(top: Any, bottom: Any) -> Any:
-    return _ZERO if 0 <= top < bottom else _factorial(top) / (_factorial(bottom) * _factorial(top - bottom))
-
-
+# Logic has three values here, and the commonest operations go to Arb directly, for speed.
 _OPERATIONS: dict[type[Term], Callable[..., Any]] = {
-    n.Add: operator.add, n.Sub: operator.sub, n.Mul: operator.mul, n.Div: operator.truediv, n.Neg: operator.neg,
-    n.Pow: _power, n.Exp: arb.exp, n.Log: arb.log, n.Log2: lambda x: x.log() / arb(2).log(), n.Sqrt: arb.sqrt,
-    n.Sinh: arb.sinh, n.Cosh: arb.cosh, n.Tanh: arb.tanh, n.Abs: abs, n.Min: arb.min, n.Max: arb.max,
-    n.Floor: arb.floor, n.Ceil: arb.ceil, n.Factorial: _factorial, n.Binomial: _binomial,
+    **FIELD, n.Pow: _power,
     n.Le: lambda a, b: _tell(a <= b, a > b), n.Lt: lambda a, b: _tell(a < b, a >= b),
     n.Ge: lambda a, b: _tell(a >= b, a < b), n.Gt: lambda a, b: _tell(a > b, a <= b),
     n.Eq: _equal, n.Iff: _equal, n.Ne: lambda a, b: _not(_equal(a, b)), n.Not: _not, n.And: _both,
@@ -95,10 +99,11 @@ class Samples:
                 return [ball(value)] * self.count
             case n.Truth(value):
                 return [value] * self.count
-            case n.Pi() | n.Euler():
-                return [arb.pi() if isinstance(term, n.Pi) else arb.const_e()] * self.count
             case _ if type(term) in _OPERATIONS and not is_opaque(term):
                 return list(map(_OPERATIONS[type(term)], *[self[arg] for arg in term.args]))
+            case n.RealValued() if is_number(term.sort):
+                columns = map(self.__getitem__, term.args)
+                return list(map(_certified, [type(term)] * self.count, *columns))
             case _ if unfold(term) is not term:
                 return self[unfold(term)]
             case n.Fold() if not is_opaque(term):

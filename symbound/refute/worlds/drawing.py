@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from symbound.refute.arithmetic import ONE, Number, rational
-from symbound.refute.worlds.values import Closure, Distribution, Table, Universe, Value, Window, curried
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, Number, rational
+from symbound.theories.worlds import Closure, Distribution, Table, Universe, Value, Window, curried
 
 _MOST_ENTRIES = 40
 _U = n.Var("u")

@@ -5,19 +5,23 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial, reduce
+from functools import partial
 from typing import Any
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.slopes import Sloped, SlopeEvaluator
-from symbound.refute.worlds.balls import closed_form
 from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, whole_sort
-from symbound.refute.worlds.values import (
-    FAIR_SIGN,
+from symbound.support.budget import Budget
+from symbound.terms import Term
+from symbound.terms.domain import defined
+from symbound.terms.sorts import INT, REAL, Fun, Sort, is_number
+from symbound.theories import arithmetic
+from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
+from symbound.theories.registry import IN_WORLD
+from symbound.theories.worlds import (
+    UNDECIDED,
     Closure,
-    Distribution,
     Table,
     Universe,
     Value,
@@ -25,19 +29,12 @@ from symbound.refute.worlds.values import (
     Window,
     curried,
     is_plain,
+    whole,
 )
-from symbound.support.budget import Budget
-from symbound.terms import Term
-from symbound.terms.domain import defined
-from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Sort, is_number
-from symbound.theories import operators as n
 
-UNDECIDED = object()  # the result for a case that could not be evaluated
-_LARGEST_LAW, _MOST_AXES, _SOLVER_STEPS = 1 << 18, 64, 1000
-_REMEMBERED = (n.Expect, n.Sup, n.Inf, n.Independent)
+_SOLVER_STEPS = 1000
 _LOW, _HIGH, _PLACE = n.Var("low"), n.Var("high"), n.Var("i", INT)
 _IN_RANGE = n.Lambda(_PLACE, (_LOW <= _PLACE) & (_PLACE <= _HIGH))
-_index = lru_cache(maxsize=1024)(rational)
 
 
 class TooCostly(Exception):
@@ -63,13 +60,12 @@ class WorldEvaluator(SlopeEvaluator):
             return value
         self._ticks += 1
         if self._ticks >= 256:
-            self._spend(self._ticks)
+            self.spend(self._ticks)
             self._ticks = 0
-        method = _METHODS.get(kind)
-        if method is None:
-            return super().compute(term, values)
-        if kind not in _REMEMBERED:
-            return method(self, term, values)
+        method = IN_WORLD.get(kind)
+        return super().compute(term, values) if method is None else method(self, term, values)
+
+    def remembered(self, method: Callable[..., Value], term: Term, values: Values) -> Value:
         inputs = [term, *[values[variable] for variable in term.free]]
         key = tuple(map(id, inputs))
         if key not in self._remembered:
@@ -79,7 +75,7 @@ class WorldEvaluator(SlopeEvaluator):
             self._remembered[key] = result, inputs  # holding the inputs keeps their ids their own
         return self._remembered[key][0]
 
-    def _spend(self, steps: float) -> None:
+    def spend(self, steps: float) -> None:
         self.steps_left -= steps
         if self.steps_left < 0 or self.budget.is_spent:
             raise TooCostly
@@ -96,6 +92,12 @@ class WorldEvaluator(SlopeEvaluator):
                 raise Uncertain
             return Shifted(span, offset if type(term) is n.Add else -offset)
         return self.value(term, values)
+
+    def count(self, term: Term, values: Values) -> int:
+        """The value of a term that must be an integer, and stay one as the variable of a derivative moves."""
+        if type(size := self.value(term, values)) is Sloped:
+            raise Uncertain
+        return arithmetic.integer(size)
 
     def has_value(self, term: Term, values: Values) -> bool:
         """Whether `domain.defined` certainly holds of the term."""
@@ -120,7 +122,7 @@ class WorldEvaluator(SlopeEvaluator):
             assert isinstance(sort.source, Fun)
             result, source = function.table, curried(sort, 1).source
             for place in range(1, function.width + 1):
-                result = self.look_up(result, self.apply(argument, _index(place), sort.source), source)
+                result = self.look_up(result, self.apply(argument, whole(place), sort.source), source)
             return result
         return function.at(argument)
 
@@ -174,7 +176,7 @@ class WorldEvaluator(SlopeEvaluator):
             if (case := next(pending[-1], None)) is None:
                 pending.pop()
                 continue
-            self._spend(1)
+            self.spend(1)
             try:
                 result = _attempt(result_at, case)
             except Split as split:
@@ -194,21 +196,16 @@ class WorldEvaluator(SlopeEvaluator):
     # One method for each kind of term
 
     def _number(self, term: n.Num, values: Values) -> Value:
-        return _index(term.value.numerator) if term.value.denominator == 1 else rational(term.value)
+        return whole(term.value.numerator) if term.value.denominator == 1 else rational(term.value)
 
     def _linear(self, term: Term, values: Values) -> Value:
-        return self._pointwise(type(term), *[self.value(arg, values) for arg in term.args])
+        return self.pointwise(type(term), *[self.value(arg, values) for arg in term.args])
 
-    def _pointwise(self, kind: type[Term], *operands: Value) -> Value:
+    def pointwise(self, kind: type[Term], *operands: Value) -> Value:
         if type(operands[0]) is tuple or type(operands[-1]) is tuple:
             columns = [x if type(x) is tuple else itertools.repeat(x) for x in operands]
             return tuple(map(partial(self.calculate, kind), *columns))
         return self.calculate(kind, *operands)
-
-    def _inner(self, term: n.Inner, values: Values) -> Value:
-        pairs = zip(self.value(term.left, values), self.value(term.right, values), strict=True)
-        products = [self.calculate(n.Mul, a, b) for a, b in pairs if a is not ZERO and b is not ZERO]
-        return reduce(partial(self.calculate, n.Add), products, ZERO)
 
     def _relation(self, term: n.Relation, values: Values) -> bool:
         left, right = self.operand(term.left, values), self.operand(term.right, values)
@@ -238,7 +235,7 @@ class WorldEvaluator(SlopeEvaluator):
             self._on_real_line &= not is_outermost
         from symbound.refute.worlds.real_line import decide
 
-        self._spend(_SOLVER_STEPS)
+        self.spend(_SOLVER_STEPS)
         return decide(self, term, values)
 
     def _application(self, term: n.App, values: Values) -> Value:
@@ -248,69 +245,6 @@ class WorldEvaluator(SlopeEvaluator):
 
     def _range(self, term: n.Range, values: Values) -> Value:
         return Closure(_IN_RANGE, {_LOW: self.value(term.low, values), _HIGH: self.value(term.high, values)})
-
-    def _sum(self, term: n.Sum, values: Values) -> Value:
-        result = self.universe.default(VECTOR) if term.sort == VECTOR else ZERO
-        for inner in self.places(term, values):
-            result = self._pointwise(n.Add, result, self.value(term.body, inner))
-        return result
-
-    def _extremum(self, term: n.Extremum, values: Values) -> Value:
-        size = self.universe.dimension
-        if size <= _MOST_AXES and (ball := closed_form(term, size)):
-            has_members, extreme, axes = ball
-            if not self.value(has_members, values):
-                raise Undefined("runs over an empty class")
-            units = {axis: tuple(ONE if i == j else ZERO for j in range(size)) for i, axis in enumerate(axes)}
-            return self.value(extreme, {**values, **units})
-        among, sort = self.value(term.among, values), term.among.sort
-        assert isinstance(sort, Fun)
-
-        def height(case: Value) -> Value:
-            return self.value(term.body, {**values, term.var: case}) if self.apply(among, case, sort) else None
-
-        listed = type(among) is Table and not among.default
-        results = map(height, among.entries) if listed else (result for _, result in self.cases(sort.source, height))
-        heights = []
-        for result in results:
-            if result is UNDECIDED:
-                raise Uncertain
-            if result is not None:
-                heights.append(result)
-        if not heights:
-            raise Undefined("runs over an empty class")
-        return reduce(partial(self.calculate, n.Max if type(term) is n.Sup else n.Min), heights)
-
-    def _expectation(self, term: n.Draw, values: Values) -> Value:
-        result = ZERO
-        for point, weight in self.value(term.law, values).weights.items():
-            share = self.calculate(n.Mul, weight, self.value(term.body, {**values, term.var: point}))
-            result = self.calculate(n.Add, result, share)
-        return result
-
-    def _integrable(self, term: n.Integrable, values: Values) -> bool:
-        self._expectation(term, values)
-        return True
-
-    def _independent(self, term: n.Independent, values: Values) -> Value:
-        laws, size, sort = self.value(term.laws, values), self.value(term.size, values), term.laws.sort
-        assert isinstance(sort, Fun)
-        if type(size) is Sloped:
-            raise Uncertain
-        count = arithmetic.integer(size)
-        self._spend(max(count, 0))
-        if count > _LARGEST_LAW:
-            raise Uncertain
-        factors = [self.apply(laws, _index(place), sort).weights for place in range(1, count + 1)]
-        outcomes = math.prod(map(len, factors))
-        if outcomes > _LARGEST_LAW:
-            raise Uncertain
-        self._spend(outcomes * count)
-        usual, weights = self.universe.default(n.point_of(term)).default, {}
-        for row in itertools.product(*(factor.items() for factor in factors)):
-            entries = {_index(place): point for place, (point, _) in enumerate(row, 1) if point != usual}
-            weights[Table(entries, usual)] = math.prod((weight for _, weight in row), start=ONE)
-        return Distribution(weights)
 
 
 class ExactWorldEvaluator(WorldEvaluator, ExactEvaluator):
@@ -370,23 +304,16 @@ def _settle(results: Iterator[Any], decisive: bool, may_stop: Callable[[], bool]
     return decisive if found else not decisive
 
 
-_METHODS: dict[type[Term], Callable[[WorldEvaluator, Any, Values], Value]] = {
+IN_WORLD.update({
     **dict.fromkeys([n.Add, n.Sub, n.Neg, n.Mul, n.Div], WorldEvaluator._linear),
     **dict.fromkeys([n.Le, n.Lt, n.Ge, n.Gt, n.Eq, n.Ne], WorldEvaluator._relation),
     **dict.fromkeys([n.And, n.Or, n.Implies], WorldEvaluator._connective),
     **dict.fromkeys([n.ForAll, n.Exists], WorldEvaluator._quantifier),
-    **dict.fromkeys([n.Sup, n.Inf], WorldEvaluator._extremum),
     n.Num: WorldEvaluator._number,
-    n.Inner: WorldEvaluator._inner,
     n.App: WorldEvaluator._application,
     n.Range: WorldEvaluator._range,
-    n.Sum: WorldEvaluator._sum,
-    n.Expect: WorldEvaluator._expectation,
-    n.Integrable: WorldEvaluator._integrable,
-    n.Independent: WorldEvaluator._independent,
     n.Lambda: lambda self, term, values: Closure(term, values),
     n.Named: lambda self, term, values: self.value(term.value, values),
     n.Default: lambda self, term, values: self.universe.default(term.sort),
     n.Support: lambda self, term, values: self.value(term.arg, values).support,
-    n.FairSign: lambda self, term, values: FAIR_SIGN,
-}
+})  # fmt: skip

@@ -13,18 +13,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbound.refute import arithmetic
-from symbound.refute.arithmetic import ONE, Number, Uncertain, Undefined, is_exact
 from symbound.refute.worlds.drawing import CONSTANTS, Drawer
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, WorldEvaluator
 from symbound.refute.worlds.places import ELSEWHERE, Place, places
 from symbound.refute.worlds.regions import Region
-from symbound.refute.worlds.values import Table, Universe, Value, Values, is_plain
 from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, Number, Uncertain, Undefined, is_exact
+from symbound.theories.elementary.values import sqrt
+from symbound.theories.worlds import Table, Universe, Value, Values, is_plain
 
 _unfold = lru_cache(maxsize=4096)(unfold)
 
@@ -232,7 +232,7 @@ def _roots(gaps: Sequence[Number]) -> list[Number]:
     roots = []
     if bend != 0:
         with suppress(Uncertain, Undefined):
-            spread = arithmetic.sqrt((slope - bend) ** 2 - 4 * bend * at)
+            spread = sqrt((slope - bend) ** 2 - 4 * bend * at)
             roots = [(bend - slope + side * spread) / (2 * bend) for side in ((1, -1) if bend > 0 else (-1, 1))]
     return [*roots, -at / slope] if slope != 0 else roots
 

@@ -7,11 +7,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from symbound.refute.arithmetic import Uncertain, Undefined, certify, show, show_apart
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, LogicEvaluator, TooCostly, WorldEvaluator
 from symbound.refute.worlds.regions import Region
-from symbound.refute.worlds.values import Values, World
 from symbound.refute.worlds.written import describe, text
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
@@ -20,6 +18,8 @@ from symbound.terms.domain import defined
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, certify, show, show_apart
+from symbound.theories.worlds import Values, World
 
 T = TypeVar("T")
 Definitions = Sequence[tuple[n.Var, Term]]  # variables that stand for a term in the others, so may be irrational

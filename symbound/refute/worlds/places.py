@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Values, Window, curried, is_plain
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort
+from symbound.theories.worlds import Distribution, Table, Universe, Value, Values, Window, curried, is_plain
 
 ELSEWHERE = object()  # in place of a key: a table's default
 Reads = Mapping[int, Iterable[Value]]  # the keys that were looked up, by the id of the table

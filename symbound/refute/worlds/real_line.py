@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import z3
 
-from symbound.refute.arithmetic import Uncertain, Undefined, is_exact
-from symbound.refute.solver_points import Z3_OPERATIONS
-from symbound.refute.worlds.values import Closure, Table, Value, Values
+from symbound.refute.solver_points import exactly
 from symbound.support.budget import solve, solver_context
 from symbound.terms import Term
 from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, is_exact
+from symbound.theories.worlds import Closure, Table, Value, Values
 
 if TYPE_CHECKING:
     from symbound.refute.worlds.evaluation import WorldEvaluator
@@ -47,9 +47,9 @@ def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> 
                 return applied(evaluator.value(function, values), translate(arg, values, unknowns))
             case n.Div(_, divisor) if not divisor.free.isdisjoint(unknowns) or evaluator.value(divisor, values) == 0:
                 raise Uncertain  # Z3 gives a value of its own to 1/0
-            case _ if type(term) in Z3_OPERATIONS:
-                return Z3_OPERATIONS[type(term)](*[translate(arg, values, unknowns) for arg in term.args])
-        raise Uncertain
+        if (exact := exactly(term, lambda arg: translate(arg, values, unknowns))) is None:
+            raise Uncertain
+        return exact
 
     def applied(function: Value, argument: Any) -> Any:
         if isinstance(function, Closure):

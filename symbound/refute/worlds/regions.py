@@ -12,9 +12,9 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain, is_exact, rational
-from symbound.refute.worlds.values import Distribution, Universe, Value, is_plain
 from symbound.terms.sorts import BOOL, INT, VECTOR, Fun, Law, Sort, Space, is_number
+from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, is_exact, rational
+from symbound.theories.worlds import Distribution, Universe, Value, is_plain
 
 _STEPS = [ONE, ONE / 2, 2 * ONE, ONE / 10, 3 * ONE, 10 * ONE]
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from symbound.refute.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.evaluation import Evaluator
 from symbound.refute.worlds.drawing import Drawer
@@ -17,7 +16,6 @@ from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.fitting import Fitter, Wish
 from symbound.refute.worlds.judging import judge
 from symbound.refute.worlds.shrinking import smaller_worlds
-from symbound.refute.worlds.values import Distribution, Table, Universe, Values, World, spaces_in
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
@@ -25,7 +23,9 @@ from symbound.terms.domain import defined, opened
 from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.theories.inspection import conjuncts, declared_conditions, subterms, variables
+from symbound.theories.worlds import Distribution, Table, Universe, Values, World, spaces_in
 
 ATTEMPTS = 400
 _DRAWING = 500  # ticks

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from symbound.refute.arithmetic import ONE, Number, is_exact
 from symbound.refute.worlds.drawing import CONSTANTS, point_names
 from symbound.refute.worlds.places import Place, places
-from symbound.refute.worlds.values import Distribution, Table, Universe, Value, Window, World, curried, spaces_in
 from symbound.terms.sorts import REAL, Fun, Law, Sort, Space
+from symbound.theories.arithmetic import ONE, Number, is_exact
+from symbound.theories.worlds import Distribution, Table, Universe, Value, Window, World, curried, spaces_in
 
 
 def smaller_worlds(world: World, fixed: Collection[object]) -> Iterator[World]:

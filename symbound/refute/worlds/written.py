@@ -9,10 +9,15 @@ from decimal import Decimal
 from functools import reduce
 from typing import Any, TypeAlias
 
-from symbound.refute.arithmetic import ONE, ZERO, Uncertain, Undefined, certify, is_exact, rational, show
 from symbound.refute.worlds.drawing import point_names
 from symbound.refute.worlds.evaluation import WorldEvaluator
-from symbound.refute.worlds.values import (
+from symbound.support.errors import InputError
+from symbound.terms import Term
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
+from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Uncertain, Undefined, certify, is_exact, rational, show
+from symbound.theories.sympy_bridge import as_term
+from symbound.theories.worlds import (
     Closure,
     Distribution,
     Table,
@@ -23,11 +28,6 @@ from symbound.refute.worlds.values import (
     curried,
     is_plain,
 )
-from symbound.support.errors import InputError
-from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
-from symbound.theories import operators as n
-from symbound.theories.sympy_bridge import as_term
 
 Model: TypeAlias = Mapping[Any, Any]
 """A world written by hand, whole or in part: a value for some spaces and variables.

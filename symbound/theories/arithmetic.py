@@ -6,17 +6,18 @@ tries again at a higher precision while the outcome is uncertain.
 
 from __future__ import annotations
 
-import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 
 from symbound.support.precision import precision
 from symbound.terms import Term
-from symbound.theories import operators as n
+from symbound.terms import nodes as n
+from symbound.terms.domain import X, Y
+from symbound.theories.registry import DX, DY, register
 
 Number: TypeAlias = Any  # fmpq or arb; python-flint's own annotations do not cover mixing the two
 T = TypeVar("T")
@@ -71,12 +72,12 @@ def is_short(x: Number) -> bool:
     return type(x) is fmpq and bool(x.height_bits() <= _LONGEST_WRITTEN)
 
 
-def _exact_bits() -> int:
+def exact_bits() -> int:
     return int(_EXACT_FACTOR * ctx.prec)
 
 
 def _bounded(x: Number) -> Number:
-    return arb(x) if type(x) is fmpq and x.height_bits() > _exact_bits() else x
+    return arb(x) if type(x) is fmpq and x.height_bits() > exact_bits() else x
 
 
 # Questions
@@ -114,7 +115,7 @@ def integer(x: Number, reason: str = "is not an integer") -> int:
         if x.q == 1:
             return int(x.p)
     elif not x.is_finite() or x.contains_integer():
-        if x.is_exact() and abs(x) < arb(2) ** _exact_bits():
+        if x.is_exact() and abs(x) < arb(2) ** exact_bits():
             return int(x.unique_fmpz())
         raise Uncertain
     raise Undefined(reason)
@@ -141,115 +142,11 @@ def divide(a: Number, b: Number) -> Number:
     return ZERO if a == 0 else _bounded(a / b)
 
 
-def total(numbers: Iterable[Number]) -> Number:
-    result = ZERO
-    for number in numbers:
-        result = add(result, number)
-    return result
-
-
-def power(base: Number, exponent: Number) -> Number:
-    if exponent == 0 or base == 1:
-        return ONE
-    if type(exponent) is fmpq and exponent.q == 1:
-        return _whole_power(base, exponent.p)
-    if sign(base) < 0:
-        return _whole_power(base, fmpz(integer(exponent, "is a non-integer power of a negative number")))
-    if base == 0:
-        return _whole_power(ZERO, fmpz(sign(exponent)))
-    if type(base) is fmpq and type(exponent) is fmpq and exponent.q <= base.height_bits():
-        root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
-        if root**exponent.q == base:
-            return _whole_power(root, exponent.p)
-    return arb(base) ** arb(exponent)
-
-
-def _whole_power(base: Number, exponent: Any) -> Number:
-    if exponent < 0 and sign(base) == 0:
-        raise Undefined("is a negative power of zero")
-    if base == 0:
-        return ZERO if exponent else ONE
-    if type(base) is fmpq and base.height_bits() * abs(exponent) <= _exact_bits():
-        return base**exponent
-    if base == -1:
-        return -ONE if exponent % 2 else ONE
-    if exponent > 0 and not (base > 0 or base < 0):  # Arb has no power of a ball around zero
-        return arb(0, (abs(base).upper() ** arb(exponent)).upper())
-    size = abs(arb(base)) ** arb(exponent)
-    return -size if exponent % 2 and base < 0 else size
-
-
-def sqrt(x: Number) -> Number:
-    if compare(n.Lt, x, ZERO):
-        raise Undefined("is the root of a negative number")
-    return power(x, fmpq(1, 2))
-
-
-def exp(x: Number) -> Number:
-    return ONE if x == 0 else arb(x).exp()
-
-
-def log(x: Number) -> Number:
-    if compare(n.Le, x, ZERO):
-        raise Undefined("is the logarithm of a number that is not positive")
-    return ZERO if x == 1 else arb(x).log()
-
-
-def log2(x: Number) -> Number:
-    if type(x) is fmpq and x > 0 and x == fmpq(2) ** (places := x.p.bit_length() - x.q.bit_length()):
-        return fmpq(places)
-    return log(x) / arb.const_log2()
-
-
-def minimum(a: Number, b: Number) -> Number:
-    return a if a <= b else b if b <= a else arb(a).min(arb(b))
-
-
-def maximum(a: Number, b: Number) -> Number:
-    return a if a >= b else b if b >= a else arb(a).max(arb(b))
-
-
-def floor(x: Number) -> Number:
-    whole = x.floor()
-    if type(x) is fmpq:
-        return fmpq(whole)
-    return fmpq(whole.unique_fmpz()) if whole.is_exact() and abs(whole) < arb(2) ** ctx.prec else whole
-
-
-def _natural(x: Number) -> int:
-    reason = "needs a non-negative integer"
-    if x < 0:
-        raise Undefined(reason)
-    return integer(x, reason)
-
-
-def factorial(x: Number) -> Number:
-    count = _natural(x)
-    if count * count.bit_length() <= _exact_bits():
-        return fmpq(math.factorial(count))
-    if count.bit_length() > ctx.prec:
-        raise Uncertain
-    return arb(count).fac()
-
-
-def binomial(top: Number, bottom: Number) -> Number:
-    count, chosen = _natural(top), _natural(bottom)
-    if chosen > count:
-        return ZERO
-    if min(count, min(chosen, count - chosen) * count.bit_length()) <= _exact_bits():
-        return fmpq(fmpz.bin_uiui(count, chosen) if count < 2**32 else math.comb(count, chosen))
-    return factorial(top) / (factorial(bottom) * factorial(fmpq(count - chosen)))
-
-
-OPERATIONS: dict[type[Term], Callable[..., Number]] = {
-    n.Add: add, n.Sub: subtract, n.Mul: multiply, n.Div: divide, n.Pow: power, n.Neg: operator.neg, n.Abs: abs,
-    n.Exp: exp, n.Log: log, n.Log2: log2, n.Sqrt: sqrt, n.Min: minimum, n.Max: maximum,
-    n.Floor: floor, n.Ceil: lambda x: -floor(-x), n.Factorial: factorial, n.Binomial: binomial,
-    n.Sinh: lambda x: ZERO if x == 0 else arb(x).sinh(),
-    n.Cosh: lambda x: ONE if x == 0 else arb(x).cosh(),
-    n.Tanh: lambda x: ZERO if x == 0 else arb(x).tanh(),
-    n.Pi: arb.pi, n.Euler: arb.const_e,
-}  # fmt: skip
+register(n.Add, value=add, slope=DX + DY)
+register(n.Sub, value=subtract, slope=DX - DY)
+register(n.Neg, value=operator.neg, slope=-DX)
+register(n.Mul, value=multiply, slope=DX * Y + X * DY)
+register(n.Div, value=divide, slope=(DX - X / Y * DY) / Y)
 
 
 # Showing numbers

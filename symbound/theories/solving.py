@@ -6,8 +6,10 @@ import itertools
 from functools import lru_cache
 
 from symbound.terms import Term
+from symbound.terms.domain import Defined
 from symbound.theories import operators as n
 from symbound.theories.operators import ONE, ZERO
+from symbound.theories.registry import INVERSE
 
 
 @lru_cache(maxsize=4096)
@@ -18,7 +20,7 @@ def solutions(left: Term, right: Term, unknown: n.Var) -> tuple[Term, ...]:
         return (right,)
     if unknown not in left.free:
         return ()
-    if steps := _undo(left, right, unknown):
+    if steps := undo(left, right, unknown):
         return tuple(value for inner, target in steps for value in solutions(inner, target, unknown))
     powers = _coefficients(_minus(left, right), unknown)
     match [powers.get(power, ZERO) for power in range(min(powers, default=0), max(powers, default=0) + 1)]:
@@ -31,11 +33,13 @@ def solutions(left: Term, right: Term, unknown: n.Var) -> tuple[Term, ...]:
     return ()
 
 
-def _undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
+def undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
     """Simpler equations, each of which may give `term == target`."""
+    if inverse := INVERSE[type(term)]:
+        return list(inverse(term, target, unknown))
+    if isinstance(term, Defined):
+        return [(term.meaning(), target)]
     first = unknown in term.args[0].free
-    if isinstance(term, n.Min | n.Max):
-        return [(term.left, target), (term.right, target)]
     if isinstance(term, n.Binary) and first and unknown in term.right.free:
         match term:
             case n.Mul(a, b) if target is ZERO:
@@ -54,33 +58,8 @@ def _undo(term: Term, target: Term, unknown: n.Var) -> list[tuple[Term, Term]]:
             return [(a, target / b) if first else (b, target / a)]
         case n.Div(a, b):
             return [(a, _times(target, b)) if first else (b, a / target)]
-        case n.Pow(a, b) if first:
-            root = n.Sqrt(target) if b is n.Num(2) else target ** (1 / b)
-            if isinstance(b, n.Num) and b.value % 2 == 1:
-                return [(a, root), (a, -((-target) ** (1 / b)))]
-            return [(a, root), (a, -root)] if isinstance(b, n.Num) and b.value % 2 == 0 else [(a, root)]
-        case n.Pow(a, b):
-            return [(b, n.Log(target) / n.Log(a))]
         case n.Neg(a):
             return [(a, _minus(ZERO, target))]
-        case n.Abs(a):
-            return [(a, target), (a, _minus(ZERO, target))]
-        case n.Exp(a):
-            return [(a, n.Log(target))]
-        case n.Log(a):
-            return [(a, n.Exp(target))]
-        case n.Log2(a):
-            return [(a, n.Pow(2, target))]
-        case n.Sqrt(a):
-            return [(a, target**2)]
-        case n.Sinh(a):
-            return [(a, n.Log(target + n.Sqrt(target**2 + 1)))]
-        case n.Cosh(a):
-            return [(n.Abs(a), n.Log(target + n.Sqrt(target**2 - 1)))]
-        case n.Tanh(a):
-            return [(a, n.Log((1 + target) / (1 - target)) / 2)]
-        case n.Floor(a) | n.Ceil(a):
-            return [(a, target)]
     return []
 
 

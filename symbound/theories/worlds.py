@@ -8,19 +8,21 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, TypeAlias
+from functools import cached_property, lru_cache
+from typing import Any, Protocol, TypeAlias
 
-from symbound.refute.arithmetic import ONE, ZERO, Number, Uncertain, is_exact
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
+from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, is_exact, rational
 
 Value: TypeAlias = Any
 Values: TypeAlias = Mapping[Term, Value]
 
+UNDECIDED = object()  # the result for a case that could not be evaluated
+whole = lru_cache(maxsize=1024)(rational)  # an integer, as one object
 LISTABLE = 4096  # a sort of functions with more values than this is never listed
 _COUNTLESS = 10**12  # finite sizes are not counted beyond this
 
@@ -161,6 +163,29 @@ class World:
 
     def with_values(self, changes: Values) -> World:
         return World(self.universe, {**self.values, **changes})
+
+
+class Model(Protocol):
+    """What a theory may ask of `refute.evaluation.Evaluator`, and from `universe` on of the evaluator of a world."""
+
+    def value(self, term: Term, values: Values) -> Value: ...
+    def calculate(self, kind: type[Term], *numbers: Number) -> Number: ...
+    def places(self, fold: n.Fold, values: Values) -> Iterator[Values]: ...
+    def slope(self, term: Term, variable: n.Var, at: Term, values: Values) -> Number: ...
+
+    universe: Universe
+
+    def pointwise(self, kind: type[Term], *operands: Value) -> Value: ...
+    def apply(self, function: Value, argument: Value, sort: Fun) -> Value: ...
+    def cases(self, sort: Sort, result_at: Callable[[Value], Any]) -> Iterator[tuple[Value, Any]]: ...
+    def count(self, term: Term, values: Values) -> int: ...
+    def spend(self, steps: float) -> None: ...
+    def remembered(self, method: Callable[..., Value], term: Term, values: Values) -> Value: ...
+
+
+def remembering(method: Callable[..., Value]) -> Callable[..., Value]:
+    """For a costly kind of term, whose value is kept for the same values of its variables."""
+    return lambda model, term, values: model.remembered(method, term, values)
 
 
 def curried(sort: Fun, width: int) -> Fun:
