@@ -8,19 +8,14 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from symbound.notes import SUFFIXES
 from symbound.notes.cases import Case
 from symbound.notes.directives import given_facts
-from symbound.notes.document import Document
-from symbound.notes.macros import Expander
-from symbound.notes.markdown import read_markdown, read_notebook
 from symbound.notes.report import Finding, NotesReport, NoteStep
+from symbound.notes.source import Document, read_document, read_macros
 from symbound.notes.steps import find_cases
-from symbound.notes.tex import read_tex
 from symbound.run.workers import Task, available_cores, run_all
 from symbound.support.budget import Limits
 from symbound.support.errors import FileError, InputError, describe_fault
-from symbound.support.files import note_input
 from symbound.support.verdict import Verdict
 
 _USUAL = Limits(effort=4, grace=2)
@@ -53,7 +48,7 @@ class Documents:
 
     def __init__(self, paths: Sequence[Path], given: Iterable[str], macros: Sequence[File]) -> None:
         self._facts = [fact for text in given for fact in given_facts(text, -1, "given")]
-        _expander(macros)  # a fault there is no one document's
+        read_macros(macros)  # a fault there is no one document's
         self._read: dict[Path, Document | FileError] = {}
         self._included: set[Path] = set()
         self._reported: set[object] = set()
@@ -102,24 +97,6 @@ def _identity(step: NoteStep) -> object:
 
 def _as_error(error: Exception, path: Path) -> FileError:
     return FileError(error if isinstance(error, InputError) else f"{path}: {describe_fault(error)}", str(path))
-
-
-def _expander(macros: Sequence[File]) -> Expander:
-    expander = Expander(Document())
-    for file in macros:
-        for _ in expander.read(Path(file)):
-            pass
-    return expander
-
-
-def read_document(path: Path, macros: Sequence[File] = ()) -> Document:
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{path} is not notes of a known kind: the name must end in {', '.join(SUFFIXES)}")
-    note_input(path)
-    expander = _expander(macros)
-    {".tex": read_tex, ".ltx": read_tex, ".ipynb": read_notebook}.get(suffix, read_markdown)(path, expander)
-    return expander.document
 
 
 def _judged(cases: Sequence[Case], limits: Limits, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:

@@ -12,13 +12,13 @@ from symbound.notes.cases import Case, read_links, with_converse
 from symbound.notes.descriptions import facts_in, in_passing
 from symbound.notes.directives import HELP, given_facts, integer_facts
 from symbound.notes.display import Chain, take_apart
-from symbound.notes.document import Block, Document
 from symbound.notes.facts import Fact
 from symbound.notes.formulas import parse, read_inline
 from symbound.notes.parsing import Usage
 from symbound.notes.passage import Passage
 from symbound.notes.prose import Sentence
 from symbound.notes.scope import Scope, kind_of
+from symbound.notes.source import Block, Document
 from symbound.notes.standing import Position
 from symbound.notes.trees import labels, show
 from symbound.support.errors import InputError
@@ -77,9 +77,11 @@ class _Walk:
         elif block.kind == "display":
             self.finish_sentence()
             self._display(block)
-        else:
+        elif block.kind != "label":
             self.finish_sentence()
-            self._structure(block)
+            self._structure(block._replace(text=block.text.partition(":")[0]))
+            if block.kind == "paragraph":
+                self.visit(block._replace(kind="prose"))
 
     def _structure(self, block: Block) -> None:
         self.paragraph = block.at
@@ -92,7 +94,7 @@ class _Walk:
             self.scope.end()
         elif block.text:
             self.scope.forget_statements()  # a title such as "Proof", in whatever language
-        if block.kind == "heading" or kind_of(block.text):
+        if block.kind == "heading" or (block.kind != "paragraph" and kind_of(block.text)):
             self.pending, self.before, self.stating = None, Sentence(block.at), ""
             self.case_start = None
             self.finish_passage(len(self.cases))
