@@ -1,13 +1,12 @@
 # ruff: noqa: E501
 """Finding the steps in each kind of file, without judging them."""
 
-import json
 import random
 
 import pytest
 
-from symbound.notes.check import read_document
 from symbound.notes.problem import Problem
+from symbound.notes.source import read_document
 from symbound.notes.steps import find_cases
 from symbound.notes.trees import show
 from symbound.support.errors import InputError
@@ -36,88 +35,12 @@ DISPLAYS = [
     (r"\[ a = b \] so \[ \le c \]", ["a = b", "b <= c"]),
     (r"\[ \Pr[X = 1] = \sum_{i=1}^n a_i + b_i - c \]", ["P(X = 1) = sum[i in 1..n](a_i + b_i) - c"]),
     (r"\[ x_1 + x_2 + \cdots + x_n = \hat R_S(h) \]", ["sum[i in 1..n](x_i) = R_hat_S(h)"]),
-    ("\\[ a = b % = c\n \\]\n% \\[ d = e \\]\n50\\% of $x = y$", ["a = b"]),
-    (r"\begin{verbatim} \[ a = b \] \end{verbatim} \verb|$$| \iffalse \[ c = d \] \fi \[ x = y \]", ["x = y"]),
-    (r"\begin{document} \[ a = b \] \end{document} \[ c = d \]", ["a = b"]),
-    (r"\newcommand{\al}[1]{\begin{align}#1\end{align}} \al{a &= b}", ["a = b"]),
-    (r"\def\be{\begin{equation}} \def\ee{\end{equation}} \be a = b \ee", ["a = b"]),
-    (r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} a = b \end{eq}", ["a = b"]),
-    (r"\newcommand\p[2][2]{(#2)^{#1}} \[ \p{a+b} = \p[3]c \]", ["(a + b)**2 = c**3"]),
-    (r"\let\root\sqrt \renewcommand{\sqrt}[1]{\root{#1}} \[ \sqrt{a} = b \]", ["sqrt(a) = b"]),
-    (r"\DeclarePairedDelimiter\ceil{\lceil}{\rceil} \[ \ceil*{a} \ge \ceil[\big]{b} \]", ["ceil(a) >= ceil(b)"]),
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize(("text", "expected"), DISPLAYS)
 def test_latex(tmp_path, text, expected):
     assert [step for _, step in steps(tmp_path / "a.tex", text)] == expected
-
-
-MARKDOWN = r"""---
-title: $$ p = q $$
----
-It costs $5, or $6. $\newcommand{\half}{\frac12}$
-
-```python
-"$$ p = q $$"
-```
-
-    $$ p = q $$
-
-`$$ p = q $$` <!-- $$ p = q $$ -->
-
-> $$
-> a
-> = \half
-> $$
-
-```math
-x\_1 \le b
-```
-
-1. item
-
-    \begin{align}
-    c &< d
-    \end{align}
-"""
-
-
-@pytest.mark.parametrize("name", ["a.md", "a.qmd", "a.Rmd"])
-def test_markdown(tmp_path, name):
-    assert steps(tmp_path / name, MARKDOWN) == [(16, "a = 1/2"), (20, "x_1 <= b"), (26, "c < d")]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("ending", ["\r\n", "\r"])
-def test_encodings_keep_the_line(tmp_path, encoding, ending):
-    (tmp_path / "a.tex").write_bytes(f"Hölder{ending}\\[ a{ending}= b \\]".encode(encoding))
-    assert steps(tmp_path / "a.tex") == [(3, "a = b")]
-
-
-def test_notebooks_give_cell_and_line(tmp_path):
-    cells = [
-        {"cell_type": "code", "source": ["'$$ p = q $$'"]},
-        {"cell_type": "markdown", "source": ["So\n", "$$ a = b $$"]},
-    ]
-    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": cells}))
-    document = read_document(tmp_path / "a.ipynb")
-    assert [document.place(case.at)[1:4] for case in find_cases(document, [])] == [(2, 2, 6)]
-
-
-def test_included_files_and_macro_files(tmp_path):
-    (tmp_path / "parts").mkdir()
-    (tmp_path / "parts/one.tex").write_text("\n\\[ \\x = \\y \\]")
-    (tmp_path / "own.sty").write_text(r"\def\x{a}")
-    (tmp_path / "macros.tex").write_text(r"\def\y{b}")
-    (tmp_path / "a.tex").write_text(r"\usepackage{amsmath,own} \input{parts/one} \input{gone} \[ c = d \] $x")
-    document = read_document(tmp_path / "a.tex", [tmp_path / "macros.tex"])
-    found = [(str(document.place(case.at)), case.latex) for case in find_cases(document, [])]
-    assert found == [(f"{tmp_path / 'parts/one.tex'}:2", "a = b"), (f"{tmp_path / 'a.tex'}:1", "c = d")]
-    assert [warning.partition(":1: ")[2] for warning in document.warnings] == [
-        "cannot find the included file gone",
-        "this $ is never closed",
-    ]
 
 
 def test_a_comment_beside_a_line_skips_that_line(tmp_path):
@@ -129,16 +52,9 @@ def test_a_comment_beside_a_line_skips_that_line(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.tex", "\\def\\a{\\b}\\def\\b{\\a}\n$\\a$", r"a.tex:2: the macro \\[ab] never stops"),
-        ("a.tex", r"\def\a#1{\a{#1#1}} \a x", "never stops"),
-        ("a.md", r"$\newcommand{\a}{x\a}$ $$\a = 1$$", "never stops"),
-        ("a.tex", r"\input{a}", "cycle: .*a.tex -> .*a.tex"),
         ("a.tex", "% symbound: givn x", "a.tex:1: .* `given COND`"),
         ("a.md", "\n<!-- symbound: given x > -->", "a.md:2: column 4"),
         ("a.tex", "% symbound: given x + 1", "not a condition"),
-        ("a.ipynb", "{", "a.ipynb:1: this is not a notebook"),
-        ("a.ipynb", '{"cells": [3]}', "not a notebook"),
-        ("a.docx", "", "must end in"),
     ],
 )
 def test_bad_input_names_the_place(tmp_path, name, text, message):

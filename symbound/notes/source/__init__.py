@@ -10,7 +10,7 @@ from pathlib import Path
 
 from symbound.notes import SUFFIXES
 from symbound.notes.source.document import Block, Document, Place
-from symbound.notes.source.macros import Expander
+from symbound.notes.source.macros import DISPLAYS, Expander
 from symbound.notes.source.markdown import read_markdown, read_notebook
 from symbound.notes.source.tex import Writer
 from symbound.support.decoding import read_text
@@ -20,6 +20,7 @@ __all__ = ["Block", "Document", "Place", "read_document", "read_macros"]
 
 Files = Sequence[str | os.PathLike[str]]
 _ROOT = re.compile(r"(?im)^[ \t]*%+ *! *TEX +root *= *(.*\S)|^[ \t]*\\documentclass\[(.+)\]\{subfiles\}")
+_DISPLAYED = re.compile(rf"(?m)^(?!\\(?:re)?(?:new|def)).*(?:\$\$|\\\[|\\begin\{{{DISPLAYS})")
 _WHOLE = re.compile(r"(?m)^[^%\n]*\\(?:documentclass|begin\{document\})")
 
 
@@ -63,7 +64,7 @@ def _with_root(path: Path, macros: Files) -> Expander:
                 found[root] = expander
     if len(found) == 1:
         return found.popitem()[1]
-    if found and not macros:
+    if found and not macros and _DISPLAYED.search(text):
         problem = f"{' and '.join(map(str, found))} include this file: for its macros, name one in `% !TEX root = FILE`"
     if problem:
         alone.document.warnings.append(f"{path}:1: {problem}")

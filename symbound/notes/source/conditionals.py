@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symbound.notes.source.definitions import Macro
+from symbound.notes.source.definitions import Macro, is_same
 from symbound.notes.source.tokens import Stream
 from symbound.syntax.grammar import Token
 from symbound.syntax.latex_tokens import spell
@@ -35,7 +35,10 @@ def branch(tex: Expander, command: str, at: int) -> bool:
 
 def _test(tex: Expander, command: str, at: int) -> bool | None:
     if command == r"\ifx":
-        return _identity(tex, tex.take().text) == _identity(tex, tex.take().text)
+        one, other = tex.take().text, tex.take().text
+        if "undefined" in (one + other).lower() or (one, other) == (tex.last_built, r"\relax"):
+            return not (tex.is_defined(one) or tex.is_defined(other))
+        return is_same(tex.meaning(one), tex.meaning(other))
     if command in (r"\ifdefined", r"\ifcsname"):
         return tex.is_defined(tex.take().text if command == r"\ifdefined" else tex.command_name(at))
     if command == r"\ifnum":
@@ -45,14 +48,6 @@ def _test(tex: Expander, command: str, at: int) -> bool | None:
         sign, right = tex.take().text, _number(tex)
         return None if right is None else {"<": left < right, "=": left == right, ">": left > right}[sign]
     return {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": tex.in_formula}.get(command)
-
-
-def _identity(tex: Expander, text: str) -> object:
-    meaning = tex.meaning(text)
-    if isinstance(meaning, Macro):
-        return spell(meaning.body), len(meaning.parameters)
-    is_unknown = meaning[1:].replace("@", "").isalpha() and not tex.is_defined(text) and meaning != r"\relax"
-    return r"\undefined" if is_unknown and not tex.is_expanding else meaning.replace("@undefined", "undefined")
 
 
 def _number(tex: Expander) -> int | None:

@@ -46,6 +46,12 @@ class Macro:
         return {text for text, _ in self.body if _PROGRAMMING.fullmatch(text)}
 
 
+def is_same(one: Macro | str, other: Macro | str) -> bool:
+    if isinstance(one, Macro) and isinstance(other, Macro):
+        return (spell(one.body), len(one.parameters)) == (spell(other.body), len(other.parameters))
+    return one == other
+
+
 def define(tex: Expander, found: re.Match[str], *, is_global: bool) -> None:
     command, kind = found[0], found.lastgroup
     tex.accept("*")

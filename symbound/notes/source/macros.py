@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbound.notes.source.conditionals import CHOICES, DECIDED, branch, choose, opens_branch, skip_branch
-from symbound.notes.source.definitions import DEFINER, Macro, Parameter, define
+from symbound.notes.source.definitions import DEFINER, Macro, Parameter, define, is_same
 from symbound.notes.source.document import Document
 from symbound.notes.source.packages import PACKAGES, USUAL
 from symbound.notes.source.tokens import END, PARAGRAPH, Stream, tokenize
@@ -50,6 +50,7 @@ class Expander(Stream):
         self.branches: list[bool] = []  # the open conditionals, and whether each was decided
         self.files: list[_File] = []
         self.is_tex = False  # elsewhere, what a formula defines outlasts it
+        self.last_built = ""  # by \csname, which makes an undefined name mean \relax
         self._usual: dict[str, Macro | str] = {}
         self._macros: dict[str, Macro | str] = {}  # a string is the built-in command that a name was made to mean
         self._groups: list[tuple[str, dict[str, Macro | str]]] = []  # the opening mark, and the meanings to restore
@@ -63,10 +64,12 @@ class Expander(Stream):
         self._open(path, self.files[-1].folder if self.files else path.parent)
         return list(self._run())
 
-    def expand(self, tokens: list[Token]) -> list[Token]:
+    def expand(self, tokens: list[Token], *, is_formula: bool = False) -> list[Token]:
         self.pending, self._unread = tokens[::-1], len(tokens)
-        self._groups, self.branches = [] if self.is_tex else [("text", {}), ("$$", {})], []
-        return list(self._run())
+        self._groups = [("$$", {})] * is_formula
+        result = list(self._run())
+        self._groups, self.branches = [], []
+        return result
 
     def read_up_to(self, root: Path, chapter: Path) -> bool:
         """Take on the definitions in force where the root includes the chapter, and say whether it does."""
@@ -87,10 +90,8 @@ class Expander(Stream):
     def assign(self, name: str, meaning: Macro | str, *, is_global: bool = False) -> None:
         if not name.startswith("\\") or _FIXED.fullmatch(name):
             return
-        if not all(self.branches[-_MOST_OPEN:]) and self.is_defined(name) and not self.is_expanding:
-            old = self._macros[name]  # either may hold
-            is_same = isinstance(old, Macro) and isinstance(meaning, Macro) and spell(old.body) == spell(meaning.body)
-            meaning = meaning if is_same or old == meaning else name
+        if not all(self.branches[-_MOST_OPEN:]) and self.is_defined(name) and not is_same(self._macros[name], meaning):
+            meaning = name  # either may hold, so it is not expanded
         scopes = [saved for mark, saved in self._groups[-_MOST_OPEN:] if self.is_tex or mark in ("{", r"\begingroup")]
         if is_global:
             for saved in scopes:
@@ -102,10 +103,6 @@ class Expander(Stream):
     @property
     def in_formula(self) -> bool:
         return any(_FORMULA.fullmatch(mark) for mark, _ in self._groups[-_MOST_OPEN:])
-
-    @property
-    def is_expanding(self) -> bool:
-        return self._expansions > 0
 
     def _close(self, mark: str) -> None:
         for depth in range(len(self._groups))[:-_MOST_OPEN:-1]:
@@ -224,7 +221,8 @@ class Expander(Stream):
             first, second = self.take(), self.take()
             self.push([first, second] if self._expand(second) else [first])
         elif name == r"\csname":
-            self.push([Token(self.command_name(at), at)])
+            self.last_built = self.command_name(at)
+            self.push([Token(self.last_built, at)])
         elif name == r"\end@":
             self._close(rf"\begin{{{self.name()}}}")
         elif name in CHOICES:

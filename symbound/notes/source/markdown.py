@@ -156,7 +156,7 @@ class _Page:
         text = _ESCAPED.sub(unescaped, text)
         if bookdown := re.search(r"\(\\#([\w:/-]+)\)", text):
             text, label = text.replace(bookdown[0], " " * len(bookdown[0])), bookdown[1]
-        tokens = self.expander.expand(tokenize(text, self.start + place))
+        tokens = self.expander.expand(tokenize(text, self.start + place), is_formula=True)
         if label and display and tokens:
             tokens += [token._replace(at=self.start + place + len(text)) for token in tokenize(rf"\label{{{label}}}")]
         self.writer.mathematics(tokens, at, display=display)

@@ -21,7 +21,7 @@ LITERAL = rf"""(?P<comment><!--(?:(?!<!--)[\s\S])*?-->)
         | <(?P<tag>pre|code|script|style)\b(?:(?!<(?P=tag))[\s\S])*?</(?P=tag)> | \\\$)
     | \$\$(?P<dollars>{_LONG}+?)\$\$
         (?:[ \t]*\n?[ \t]*\{{\#(?P<id>[\w:.-]+)[^{{}}\n]*\}}|[ \t]*\((?P<target>[\w:.-]+)\)[ \t]*$)?
-    | \\\\?\[(?![\w ,.-]*\\\\?\])(?P<brackets>(?:\\\\\[(?=[-\d.])|(?!\\\[){_LINE})+?)\\\\?\]
+    | \\\\?\[(?!\$|[\w ,.-]*\\\\?\])(?P<brackets>(?:\\\\\[(?=[-\d.])|(?!\\\[){_LINE})+?)\\\\?\]
     | (?P<environment>\\begin\{{(?P<name>{DISPLAYS}|aligned|gathered|split|array|cases)\}}
         (?:(?!\\begin\{{(?P=name)\}})[^\0])*?\\end\{{(?P=name)\}})
     | (?P<unclosed>\$\$|\\begin\{{{DISPLAYS}\}})
@@ -103,7 +103,10 @@ class Markup:
         return "\n".join(taken)
 
     def _events(self, top: int, bottom: int, indent: int, depth: int) -> Iterator[Event]:
-        lines = [re.sub(rf"^[ \t]{{0,{indent}}}", "", line) for line in self._lines[top:bottom]]
+        # MkDocs lets an admonition go on after two empty lines, and the plugin does if they are indented.
+        lines = [
+            re.sub(rf"^[ \t]{{0,{indent}}}", "", line) if line.strip() else " " * 40 for line in self._lines[top:bottom]
+        ]
         tokens = _parser().parse("\n" * bool(depth) + "\n".join(lines) + "\n")
         divs, titled = list[str](), -1
         for place, token in enumerate(tokens):

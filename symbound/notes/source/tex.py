@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from symbound.notes.source.document import Block
 from symbound.notes.source.macros import DISPLAYS, Expander
 from symbound.notes.source.tokens import PARAGRAPH, Stream, tokenize
-from symbound.syntax.grammar import Token
-from symbound.syntax.latex_tokens import spell
+from symbound.syntax.grammar import RELATIONS, Token
+from symbound.syntax.latex_tokens import spell, standard
 
 DIRECTIVE = re.compile(r"%+\s*symbound\s*:\s*(.*)")
 MATHEMATICAL = re.compile(r"\\(?:[dt]?frac|[lg]eq?|sum|prod|int|sqrt|cdot|left)(?![A-Za-z])")
@@ -155,6 +155,9 @@ class Writer:
         title = rest.optional() or []
         self.begin(at, text, "" if printed is None and _WITH_OPTIONS.fullmatch(name) else plain(title))
         self._names_in(title)
+        for formula in re.finditer(r"\$[^$]*\$", "".join(text[0] for text, _ in title)):
+            if {standard(text) for text, _ in title[slice(*formula.span())]} & {*RELATIONS, "in"}:  # a hypothesis
+                self.read(title[slice(*formula.span())])
         self._has_warned = bool(re.search("tikz|picture|axis", name))
 
     def _formula(self, opening: Token, rest: Stream) -> None:

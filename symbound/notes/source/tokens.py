@@ -16,7 +16,7 @@ _MOST_WORK = 1_000_000  # tokens made or searched, and 20 more for each characte
 _TOKEN = r"""(?P<code>\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?)\}
         (?s:.*?)(?:\\end\{(?P=name)\}|\Z)
         | \\(?:verb\*?|lstinline)(?P<mark>[^\sA-Za-z{\[\\@]).{0,500}?(?P=mark)
-        | \\(?:url|href)\{[^{}\n\#]*\#?[^{}\n\d][^{}\n]*\})
+        | \\lstinline\{[^{}\n]*\} | \\(?:url|href)\{[^{}\n\#]*\#?[^{}\n\d][^{}\n]*\})
     | (?P<word>\\[LETTERS]+)[ \t]*(?:\n[ \t]*+(?!\n))?
     | (?P<row>\\\\)\*?
         (?:\s*\[\ *[-+]?(?:[\d.]+\ *(?:pt|e[mx]|[cm]m|in|bp|mu|\\[a-z]+)|\\jot|\\[a-z]+(?:skip|amount))\ *\])?
