@@ -16,7 +16,7 @@ BELOW = {
     "run": set(),
     "terms": set(),
     "kernel": {"terms"},
-    "theories": {"kernel"},
+    "theories": {"kernel", "run"},
     "syntax": {"theories"},
     "refute": {"theories"},
     "proofs": {"theories"},

@@ -86,11 +86,14 @@ def serve() -> None:
         _answer(*requests.get())
 
 
-def _answer(folder: str, path: list[str], seconds: float, call: bytes) -> None:
+def _answer(folder: str, path: list[str], imports: set[str], seconds: float, call: bytes) -> None:
     try:
         try:
             os.chdir(folder)
             sys.path[:] = path
+            for module in sorted(imports):
+                with suppress(ImportError):  # its operators then stay unknown, which is an error where they are used
+                    pkgutil.resolve_name(module + ":")
             function, arguments = pickle.loads(call)
             function = pkgutil.resolve_name(function) if isinstance(function, str) else function
             _reply("started", None)

@@ -31,6 +31,7 @@ _TASKS_IN_A_LIFE = 500  # caches only grow, so a long batch gets a new worker no
 _GIGABYTES = "4"  # that a worker may hold, unless SYMBOUND_MEMORY_GB says otherwise
 _GLANCE = 0.05  # seconds between looks at the workers' memory
 _PATIENCE = 5.0  # seconds to wait for a killed worker
+IMPORTS: set[str] = set()  # the modules that have registered operators, which a worker must know too
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.run.serving import serve; serve()"
 
 
@@ -72,7 +73,7 @@ class _Worker:
 
     def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
         try:
-            request = (os.getcwd(), sys.path, task.seconds, pickle.dumps((task.function, task.arguments)))
+            request = (os.getcwd(), sys.path, IMPORTS, task.seconds, pickle.dumps((task.function, task.arguments)))
         except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:
             raise InputError(f"this cannot be passed to a worker process: {error}") from None
         self.tasks_left -= 1

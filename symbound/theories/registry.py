@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from symbound.run import workers
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms import nodes as n
@@ -93,6 +94,8 @@ def register(kind: type[Term], name: str = "", *, command: bool = True, **entrie
         spell(name, len(kind.__match_args__), kind, command=command)
         entries = {"text": name, "latex": rf"\operatorname{{{name}}}"} | entries
     REGISTERED.add(kind)
+    if not kind.__module__.startswith("symbound."):
+        workers.IMPORTS.add(kind.__module__)
     for table, entry in entries.items():
         _TABLES[table][kind] = entry
     if isinstance(entries.get("sympy"), type):
