@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from symbound.derive.derivation import UNNAMED, Derivation, recording
+from symbound.run.workers import IMPORTS
 from symbound.support.errors import InputError, describe_failure
 from symbound.support.files import note_input
 from symbound.support.scripts import Script, import_folders, package_of
@@ -72,7 +73,9 @@ class Loader:
             new = {name: sys.modules[name] for name in set(sys.modules) - before}
             places = {name: _place(module) for name, module in new.items() if "." not in name}
             own = {name for name, at in places.items() if _STAND_IN in name or at == package or at.parent == folder}
-            kept |= {name: sys.modules.pop(name) for name in new if name.partition(".")[0] in own}
+            kept |= {name: module for name, module in new.items() if name.partition(".")[0] in own}
+            for name in (kept.keys() & new.keys()) - IMPORTS:  # an operator can be defined only once
+                del sys.modules[name]
             for module in kept.values():  # also those that no import statement names
                 note_input(_place(module))
             for entry in added:

@@ -36,6 +36,8 @@ def _peeled(term: Term, x: n.Var, value: Term) -> Iterator[tuple[Term, Term]]:
     """Undoes operations from the outside for as long as x stands in one argument only."""
     is_alone = sum(x in arg.free for arg in term.args) == 1 and not isinstance(term, n.Floor | n.Ceil)
     steps = [(inner, target) for inner, target in undo(term, value, x) if x in inner.free] if is_alone else []
+    if isinstance(term, n.Pow) and len(steps) == 1 and x in term.left.free:  # the exponent may turn out even
+        steps.append((term.left, -steps[0][1]))
     if not steps:
         yield term, value
     for inner, target in steps:

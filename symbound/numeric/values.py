@@ -97,7 +97,3 @@ def spelled(name: str) -> str:
         return read_name(name)
     except InputError:
         return name.strip()
-
-
-def read_assignments(assignments: Iterable[str]) -> dict[str, Fraction]:
-    return {name: as_fraction(name, text) for name, text in split_assignments(assignments).items()}

@@ -15,7 +15,7 @@ from symbound.render.symbols import Symbols
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, Fun
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts
+from symbound.theories.inspection import conjuncts, spine
 from symbound.theories.printing import (
     AND,
     ATOM,
@@ -209,7 +209,7 @@ class Printer:
         return self.text(run[0], RELATION) + "".join(rest)
 
     def _application(self, term: Term) -> Printed:
-        head, arguments = shapes.spine(term)
+        head, arguments = spine(term)
         shown = arity(head.latex) if isinstance(head, n.Named) else 0
         if isinstance(head, n.Named) and len(arguments) <= shown:
             return self._template(head, arguments)

@@ -10,19 +10,11 @@ from symbound.terms.domain import all_of
 from symbound.terms.sorts import BOOL, fits
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts
+from symbound.theories.inspection import conjuncts, spine
 
 Scope = list[tuple[n.Var, Term | None]]  # variables, each with the condition that gives its range
 _OPPOSITES: dict[type[Term], type[Term]] = {n.Eq: n.Ne, n.Ne: n.Eq, n.Le: n.Gt, n.Gt: n.Le, n.Lt: n.Ge, n.Ge: n.Lt}
 _DIRECTIONS = ({n.Le, n.Lt, n.Eq}, {n.Ge, n.Gt, n.Eq})
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """The function that is applied, and its arguments."""
-    arguments: list[Term] = []
-    while isinstance(term, n.App):
-        term, arguments = term.function, [term.arg, *arguments]
-    return term, arguments
 
 
 def shown(*terms: Term) -> Iterator[Term]:

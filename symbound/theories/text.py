@@ -10,6 +10,7 @@ from symbound.terms.base import Term
 from symbound.terms.opaque import service
 from symbound.terms.sorts import BOOL, INT, Fun
 from symbound.theories import operators as n
+from symbound.theories.inspection import spine
 from symbound.theories.printing import (
     AND,
     ATOM,
@@ -92,9 +93,7 @@ class Plain:
         return f"{entry}({', '.join(map(self.text, term.args))})" if term.args else entry, ATOM
 
     def _application(self, term: n.App) -> Printed:
-        head, args = term.function, [term.arg]
-        while isinstance(head, n.App):
-            head, args = head.function, [head.arg, *args]
+        head, args = spine(term)
         if term.sort == BOOL and len(args) == 1 and not isinstance(head, n.Named):
             return f"{self.text(term.arg, SUM)} in {self.text(head, SUM)}", RELATION
         is_sequence = isinstance(term.function.sort, Fun) and term.function.sort.source == INT

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import symbound
 from symbound import bounds, catalogue
 from symbound.cli import main
-from symbound.numeric.values import read_assignments
+from symbound.numeric.values import as_fraction, split_assignments
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("numbers.jsonl").read_text().splitlines()]
 NAMES = [theorem.name for theorem in catalogue.derivations() if theorem.formula is not None]
@@ -32,7 +32,8 @@ def test_known_values(case):
     assert agrees(answer["value"], case, 1e-17)
     assert Fraction(answer["lower"]) <= Fraction(case["value"]) <= Fraction(answer["upper"])
 
-    function, values = symbound.numeric_function(case["of"]), read_assignments(assignments)
+    function = symbound.numeric_function(case["of"])
+    values = {name: as_fraction(name, text) for name, text in split_assignments(assignments).items()}
     if solving:
         assert agrees(function.solve(case["solve"], case["at_most"], values).value, case, 0)
     else:

@@ -12,7 +12,7 @@ from symbound import InputError, numeric_function
 from symbound.numeric import multiprecision, stable
 from symbound.numeric.runtime import operations
 from symbound.numeric.stable import REWRITES, Rewrite, is_proved, stable_form, x, y
-from symbound.numeric.values import read_assignments
+from symbound.numeric.values import as_fraction, split_assignments
 from symbound.syntax.formula import read_formula
 from symbound.theories.operators import Log
 
@@ -79,7 +79,11 @@ def test_guards(method, values, message):
 
 
 def test_assignments_are_exact():
-    assert read_assignments(["δ=1e-400", "H = 2**2000"]) == {"delta": Fraction(1, 10**400), "H": 2**2000}
+    texts = split_assignments(["δ=1e-400", "H = 2**2000"])
+    assert {name: as_fraction(name, text) for name, text in texts.items()} == {
+        "delta": Fraction(1, 10**400),
+        "H": 2**2000,
+    }
 
 
 @pytest.mark.parametrize("rule", REWRITES, ids=str)

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.evaluation import Evaluator
 from symbound.refute.solver_points import exactly
 from symbound.refute.worlds.evaluation import WorldEvaluator
+from symbound.simulation.interpreter import Interpreter, Meaning
 from symbound.support.budget import Budget
 from symbound.support.errors import InputError
 from symbound.syntax.formula import read_formula
@@ -165,6 +167,25 @@ def test_binders_laws_and_vectors_print_and_have_values(term):
         assert read_formula(str(term)) is read_formula(symbound.latex(term)) is as_term(to_sympy(term)) is term
 
 
+def test_an_exponent_that_turns_out_even_has_a_negative_root():
+    assert (
+        str(symbound.numeric_function("x**p").solve("x", at_most=4, p=2, greatest=False).closed_form)
+        == "-at_most**(1/p)"
+    )
+
+
+def simulated(term):
+    """Its values at X = Y = 1, 2, 3."""
+    indices = dict.fromkeys([X, Y], Meaning("index", np.arange(3)))
+    return Interpreter(SimpleNamespace(values={}), {}, 1, indices).value(term)
+
+
+@pytest.mark.parametrize("kind", FUNCTIONS)
+def test_a_simulation_agrees(kind):
+    truths = [float(value(Evaluator(), applied(kind), {X: k, Y: k})) for k in (1, 2, 3)]
+    assert np.broadcast_to(simulated(applied(kind)), 3).astype(float) == pytest.approx(truths)
+
+
 def test_no_operator_is_left_out():
     assert {*SHIPPED} <= {*FUNCTIONS, *map(type, subterms(*OTHERS))}
     assert all(kind in registry.TEXT and kind in registry.LATEX for kind in SHIPPED)
@@ -184,6 +205,7 @@ def test_a_defined_function_works_from_its_formula(monkeypatch):
     agree(Spread(X, Y))
     agree(Spread(Y, Spread(X, 3)) / 2)
     slopes_spans_and_inverses_agree(Spread(X, Y))
+    assert simulated(Spread(X, Y)) == pytest.approx(np.log([2, 6, 12]) - 1)
     assert value(ExactEvaluator(), n.Eq(Spread(X, Y) + 1, 2 * n.Log(2)), {X: 1, Y: 3})
 
 
@@ -191,6 +213,7 @@ def test_a_defined_function_works_from_its_formula(monkeypatch):
     "back_end",
     [
         str,
+        simulated,
         symbound.latex,
         lambda term: term.doit(),
         lambda term: value(Evaluator(), term, {X: 1}),

@@ -69,7 +69,8 @@ register(
 )  # fmt: skip
 register(
     n.Ceil, "ceil", latex=fenced("ceil"), sympy=sympy.ceiling, value=lambda x: -floor(-x),
-    slope=n.ZERO / (X - n.Ceil(X)), inverse=lambda term, y, _: [(term.arg, y)], increasing=Increasing(), numpy="ceil",
+    slope=n.ZERO / (X - n.Ceil(X)), inverse=lambda term, y, _: [(term.arg, y)], increasing=Increasing(),
+    mpmath=lambda run, x: run.rounded(x, math.ceil), numpy="ceil",
 )  # fmt: skip
 spell("ceiling", 1, n.Ceil)
 register(
