@@ -52,5 +52,5 @@ def lines_of_code(path):
 def test_the_trusted_code_is_as_small_as_the_manual_says():
     files = [*ROOT.glob("symbound/kernel/*.py"), *ROOT.glob("symbound/theories/*/definition.py")]
     files += [ROOT / f"symbound/terms/{name}.py" for name in ("base", "nodes", "sorts", "substitution", "domain")]
-    assert sum(len(path.read_text(encoding="utf-8").splitlines()) for path in files) < 2300
+    assert sum(len(path.read_text(encoding="utf-8").splitlines()) for path in files) <= 2269
     assert sum(map(lines_of_code, files)) < 1700

@@ -115,10 +115,7 @@ def _is_positive(term: Term, box: Box) -> bool | None:
 
 @rule
 def positive_on_box(term: Term, box: Box, pieces: int = 1, bits: int = 64, effort: int = 10_000) -> Theorem | None:
-    """That the term is positive while each variable is between its two ends, if that shows within so many pieces.
-
-    `effort` is in thousandths of a unit.
-    """
+    """That the term is positive on the box, if that shows within `pieces`, and `effort` thousandths of a unit."""
     box = {x: (Fraction(low), Fraction(high)) for x, (low, high) in box.items()}
     require(is_number(term.sort), "{} is not a number", term)
     for x, (low, high) in box.items():

@@ -8,20 +8,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from symbound.kernel.polynomial import (
-    Monomial,
-    add,
-    constant,
-    content,
-    leading,
-    multiply,
-    scale,
-    to_term,
-    unknown,
-    value_of,
-)
+from symbound.kernel.polynomial import add, constant, content, leading, multiply, scale, to_term, unknown, value_of
 from symbound.terms import nodes as n
-from symbound.terms.base import Polynomial, Term
+from symbound.terms.base import Monomial, Polynomial, Term
 from symbound.terms.domain import belongs
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import fresh, substitute, unfold
@@ -48,8 +37,7 @@ def normal(term: Term) -> Term:
         case n.Eq(left, right):
             return n.TRUE if same(left, right) else n.Eq(*in_order(left, right))
         case n.Not(arg):
-            inner = normal(arg)
-            if isinstance(inner, n.Truth):
+            if isinstance(inner := normal(arg), n.Truth):
                 return n.Truth(not inner.value)
             return inner.arg if isinstance(inner, n.Not) else ~inner
     return with_normal_parts(term)

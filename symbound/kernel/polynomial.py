@@ -5,9 +5,8 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from symbound.terms import nodes as n
+from symbound.terms.base import Monomial as Monomial
 from symbound.terms.base import Polynomial, Term
-
-Monomial = tuple[tuple[Term, int], ...]
 
 
 def constant(value: Fraction | int) -> Polynomial:

@@ -18,8 +18,10 @@ def differentiate(term: Term, x: n.Var) -> Slope:
     require(x.sort == REAL and is_number(term.sort), "{} is not a real function of a real {}", term, x)
     if term is x:
         return Slope(n.ONE)
-    if (meaning := term.meaning() if isinstance(term, Defined) else unfold(term)) is not term:
-        given = term.args if isinstance(term, Defined) else arguments(term)
+    # A term must be defined around a point where it is smooth, so its domain has to be open there.
+    is_open = isinstance(term, Defined) and isinstance(term.domain, n.Truth | n.Lt | n.Gt | n.Ne)
+    if (meaning := term.meaning() if is_open else unfold(term)) is not term:
+        given = (*term.args, *term.needs()[0].args) if is_open else arguments(term)
         parts, whole = [differentiate(arg, x)._replace(continuous=()) for arg in given], differentiate(meaning, x)
     else:
         parts = [] if isinstance(term, n.Binder | n.App) else [differentiate(arg, x) for arg in term.args]

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
+from symbound.kernel.normal import normal, same
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.support.budget import Budget
@@ -17,7 +19,7 @@ from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, is_scalar, subterms, unfold_all, variables
 from symbound.theories.inspection import replace as replace_terms
 
-_LOOKS, _ESCAPES = 150, 5
+_LOOKS, _ESCAPES, _FAR = 150, 5, 10**6
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,20 @@ def undefined_hypothesis(given: Sequence[Term], budget: Budget) -> str:
             for part in (*said.guards, said.condition):
                 before = said.guards[: said.guards.index(part)] if part in said.guards else said.guards
                 for need in Need(defined(part), said.bound, before).parts():
-                    if (found := _unavoidable(need, plain, budget)) is not None:
+                    if (found := _where_equal(need) or _unavoidable(need, plain, budget)) is not None:
                         at = f" at {found}" if found else ""
                         return f"the hypothesis `{hypothesis}` is undefined{at}: {need}"
     return ""
+
+
+def _where_equal(need: Need) -> str | None:
+    """Two bound variables whose being equal breaks the need, as in a quotient by `norm(v - w)` or by `f(x) - f(y)`."""
+    for x, y in combinations(need.bound, 2):
+        if x.sort == y.sort and {x, y} <= need.condition.free and same(substitute(need.condition, {y: x}), n.FALSE):
+            guards = {normal(substitute(guard, {y: x})) for guard in need.guards} - {n.TRUE}
+            if guards <= {normal(guard) for guard in need.guards if y not in guard.free}:
+                return f"{x} = {y}"
+    return None
 
 
 def _unavoidable(need: Need, plain: Sequence[Term], budget: Budget) -> str | None:
@@ -100,9 +112,13 @@ def _unavoidable(need: Need, plain: Sequence[Term], budget: Budget) -> str | Non
         return None
     avoided: list[Term] = []
     place = None
-    for _ in range(_ESCAPES):
-        escape = PointSearch(n.FALSE, [*plain, *guards, *avoided, *[condition] * bool(avoided)])
+    # Each escape may be just one step on, as for 'for k >= j: log(k - 10)'. So try far values too before giving up.
+    far = [side for x in variables(condition, *guards) if x not in bound and is_number(x.sort) for side in (x, -x)]
+    for region in [n.TRUE] * _ESCAPES + [side >= _FAR for side in far]:
+        escape = PointSearch(n.FALSE, [*plain, *guards, *avoided, *[condition] * bool(avoided), *conjuncts(region)])
         if not escape.run(budget, _LOOKS):
+            if region is not n.TRUE and not budget.is_spent:
+                continue
             return None if budget.is_spent else place
         if avoided and varies:  # a sequence can escape at each place in its own way
             return None

@@ -28,7 +28,8 @@ def _operator(name: str, *, swapped: bool = False) -> Callable[..., Term]:
     return (lambda self, other: _CLASSES[name](other, self)) if swapped else lambda *args: _CLASSES[name](*args)
 
 
-Polynomial = dict[tuple[tuple["Term", int], ...], Fraction]  # for each product of powers of atoms, its coefficient
+Monomial = tuple[tuple["Term", int], ...]  # a product of powers of atoms
+Polynomial = dict[Monomial, Fraction]
 
 
 class Slope(NamedTuple):
@@ -91,7 +92,7 @@ class Term(Opaque):
     keeps_bounded = False  # whether bounded arguments, or a bounded body, give a bounded value
     has_finitely_many = False  # of a class or a law: members
     places: Term | None = None  # of the law of a sequence: the class of the places that have an entry
-    rational_at: tuple[tuple[int, int], ...] = ()  # a few arguments, each with its value
+    rational_at: tuple[tuple[Fraction | int, int], ...] = ()  # of a unary one: a few arguments, each with its value
     ball: ClassVar[Callable[..., Any] | None] = None  # its value in Arb, from those of its arguments
 
     def needs(self) -> list[Term]:
@@ -106,7 +107,7 @@ class Term(Opaque):
 
     def exactly(self, *values: Fraction) -> Fraction | int | None:
         """Its value on rational arguments, if that is rational."""
-        return next((value for at, value in self.rational_at if at in values), None)
+        return next((value for at, value in self.rational_at if values == (at,)), None)
 
     def slope(self, x: Any, *slopes: Term) -> Slope | None:
         """Its derivative in x: from those of its arguments, unless it binds a variable."""

@@ -39,7 +39,8 @@ def belongs(value: Term, among: Term) -> Term:
 
 def opened(binder: n.Binder, avoid: Iterable[n.Var] = ()) -> tuple[n.Var, Term, Term]:
     """A variable that is free neither in the binder nor in `avoid`; the condition on it; the body at it."""
-    variable = fresh(binder.var, binder.free.union(avoid))
+    sizes = [x.over.free for x in binder.free if x.over]  # `defined` can mention a free sample's size
+    variable = fresh(binder.var, binder.free.union(avoid, *sizes))
     return variable, belongs(variable, binder.runs_over()), body_at(binder, variable)
 
 
@@ -56,7 +57,9 @@ def defined(term: Term) -> Term:
             return all_of([defined(condition), *branches])
         case n.App() if unfold(term) is not term:
             return all_of([*map(defined, arguments(term)), defined(unfold(term))])
-        case n.App(n.Var(_, _, Term() as over), place) if (places := unfold(over).places) is not None:
+        case n.App(n.If(condition, then, otherwise), place):
+            return defined(n.If(condition, then(place), otherwise(place)))
+        case n.App(n.Var(_, Fun(source), Term() as over), place) if source == INT and (places := _places(over)):
             is_inside = isinstance(place, n.Var) and place.over in (places, _EVERY_PLACE)
             return all_of([defined(place), n.TRUE if is_inside else places(place)])
         case n.Binder():
@@ -78,25 +81,38 @@ def arguments(term: Term, given: tuple[Term, ...] = ()) -> list[Term]:
     return []
 
 
+def _range_in(guard: Term, x: n.Var) -> Term | None:
+    """The class or law that the guard puts x in, before it says anything else."""
+    match unfold(guard):
+        case n.App(among, member) if member is x and x not in among.free:
+            return among.arg if isinstance(among, n.Support) else among
+        case n.And(n.Le(low, a), n.Le(b, high)) if a is b is x and x.sort == INT and x not in low.free | high.free:
+            return n.Range(low, high)
+        case n.And(first, _):
+            return _range_in(first, x)
+    return None
+
+
+def _places(over: Term) -> Term | None:
+    x = fresh(n.Var("S", over.sort.source), over.free) if isinstance(over.sort, Fun) else None
+    return unfold((x and _range_in(belongs(x, over), x)) or over).places
+
+
 def _ranged(binder: n.Binder) -> n.Binder:
     """The binder, its variable declared over what it runs over here, so that a sample and an index know their size."""
-    x, over = binder.var, binder.runs_over() if binder.outer else None
-    match binder:
-        case n.Lambda() if x.sort == INT:
-            over = _EVERY_PLACE
-        case n.ForAll(_, n.Implies(guard, _)) | n.Exists(_, n.And(guard, _)):
-            match guard:
-                case n.App(among, member) if member is x:
-                    over = among
-                case n.And(n.Le(low, first), n.Le(second, high)) if first is second is x and x.sort == INT:
-                    over = n.Range(low, high)
-    ranged = fresh(n.Var(x.name, x.sort, over.arg if isinstance(over, n.Support) else over), binder.free)
-    is_used = x.sort == INT or (isinstance(x.sort, Fun) and x.sort.source == INT)
-    return binder.rebuild(ranged, *binder.outer, body_at(binder, ranged)) if is_used else binder
+    x, guard, body = opened(binder)
+    if not (x.sort == INT or (isinstance(x.sort, Fun) and x.sort.source == INT)):
+        return binder
+    match binder, body:
+        case (n.ForAll(), n.Implies(first, _)) | (n.Exists() | n.Lambda(), n.And(first, _)):
+            guard = first
+    over = _EVERY_PLACE if isinstance(binder, n.Lambda) and x.sort == INT else _range_in(guard, x)
+    ranged = n.Var(x.name, x.sort, over)
+    return binder.rebuild(ranged, *binder.outer, body_at(binder, ranged))
 
 
 class Defined(n.RealValued):
-    """A function of `X`, and of `Y` if it is binary, that stands for a formula. So it needs no axiom, and no trust."""
+    """A function of `X`, and of `Y` if it is binary, that stands for a formula. So it needs no axiom."""
 
     formula: ClassVar[Term]
     domain: ClassVar[Term]

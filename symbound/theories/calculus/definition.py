@@ -26,7 +26,7 @@ class Derivative(n.Binder):
         return [differentiable(self)]
 
     def slope(self, x: n.Var, *slopes: Term) -> Slope | None:
-        var, at, body = self.var, self.at, self.body
+        (var, _, body), at = opened(self), self.at
         if x in body.free - {var}:
             return None
         # Where the body is smooth it is so nearby, and there this term is the body's slope.
@@ -38,11 +38,11 @@ class Derivative(n.Binder):
 
 def differentiable(term: Derivative) -> Term:
     """The condition that the difference quotients have a limit, which is then the derivative's value."""
-    slope, gap, near, step = (fresh(n.Var(name), term.free | {term.var}) for name in ("slope", "gap", "near", "step"))
+    x, _, body = opened(term)
+    used = term.free | defined(body).free | {x}
+    slope, gap, near, step = (fresh(n.Var(name), used) for name in ("slope", "gap", "near", "step"))
     rise = body_at(term, term.at + step) - body_at(term, term.at)
-    close = all_of(
-        [substitute(defined(term.body), {term.var: term.at + step}), abs(rise - slope * step) <= gap * abs(step)]
-    )
+    close = all_of([substitute(defined(body), {x: term.at + step}), abs(rise - slope * step) <= gap * abs(step)])
     nearby = n.Exists(near, (near > 0) & n.ForAll(step, (abs(step) < near) >> close))
     return n.Exists(slope, n.ForAll(gap, (gap > 0) >> nearby))
 
@@ -65,11 +65,8 @@ def mean_value(term: Term, x: n.Var, low: Term, high: Term) -> Theorem:
 def derivative_value(derivative: Derivative) -> Theorem:
     """The conditions for smoothness are open, so a body that is defined at such a point is defined around it."""
     require(isinstance(derivative, Derivative), "{} is not a derivative", derivative)
-    x, _, _ = opened(derivative)
-    body = body_at(derivative, x)
+    x, _, body = opened(derivative)
     slope = differentiate(body, x)
-    premises, value = (
-        substitute(part, {x: derivative.at}) for part in (all_of([defined(body), *slope.smooth]), slope.value)
-    )
-    both = differentiable(derivative) & n.Eq(derivative, value)
+    premises = substitute(all_of([defined(body), *slope.smooth]), {x: derivative.at})
+    both = differentiable(derivative) & n.Eq(derivative, substitute(slope.value, {x: derivative.at}))
     return _conclude(premises >> both, fact="the rules of differentiation")

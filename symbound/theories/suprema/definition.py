@@ -6,8 +6,8 @@ from symbound.kernel.normal import normal
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
 from symbound.terms import Term
 from symbound.terms import nodes as n
-from symbound.terms.domain import Defined, all_of, belongs, opened
-from symbound.terms.sorts import BOOL, REAL, Fun, Sort, is_number
+from symbound.terms.domain import Defined, all_of, belongs, defined, opened
+from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort, is_number
 from symbound.terms.substitution import fresh, unfold
 from symbound.theories.sums.definition import Fold
 
@@ -28,7 +28,8 @@ class Extremum(n.Binder):
         return self.among
 
     def needs(self) -> list[Term]:
-        return [has_members(self), has_bound(self)]
+        members = has_members(self)  # a class of integers, unlike a sequence, is asked about every one of them
+        return [defined(members) if self.var.sort == INT else n.TRUE, members, has_bound(self)]
 
 
 class Sup(Extremum): ...
@@ -124,9 +125,8 @@ def is_finite(among: Term) -> bool:
 @rule
 def bounded_by_cases(scope: Scope, term: Term, variable: n.Var) -> Theorem:
     """Finitely many bounds have a largest: a variable with finitely many values may be held fixed."""
-    varying, among = _varying(scope), dict(scope).get(variable)
-    require(among is not None and is_finite(among), "{} does not run over a finite class", variable)
-    assert among is not None
+    varying, among = _varying(scope), dict(scope).get(variable, n.TRUE)
+    require(is_finite(among), "{} does not run over a finite class", variable)
     require(varying.isdisjoint(among.free), "the class of {} varies", variable)
     each = bounded([entry for entry in scope if entry[0] is not variable], term)
     return _conclude(n.ForAll(variable, belongs(variable, among) >> each) >> bounded(scope, term))
