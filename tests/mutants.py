@@ -10,7 +10,7 @@ from unittest import mock
 
 from symbound.derive.derivation import limited
 from symbound.derive.steps import Steps, gaps
-from symbound.prover.general import new_search
+from symbound.prover.general import LibraryProver
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
 from symbound.support.budget import Budget, Limits
@@ -127,7 +127,9 @@ def step_trials(derivation, count, seconds, seed=0):
     candidates = [(kind, changed, step) for step in _steps_of(derivation) for kind, changed in slips(step[2])]
     for kind, claim, (line, context, _, by) in _sample(candidates, count, Random(f"{derivation.name} {seed}")):
         goals = ((claim, by), (defined(claim), None))
-        proofs = (new_search().prove(context.mentioning(claim), goal, hints, Budget(seconds)) for goal, hints in goals)
+        proofs = (
+            LibraryProver().prove(context.mentioning(claim), goal, hints, Budget(seconds)) for goal, hints in goals
+        )
         proved = all(theorem is not None and not gaps(theorem) for theorem in proofs)
         refuted = _is_refuted(claim, context.assumptions, derivation.model)
         yield Trial(derivation.name, f"line {line}", kind, str(claim), proved, refuted)

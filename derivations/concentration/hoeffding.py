@@ -22,6 +22,7 @@ widths = fn[i](high[i] - low[i])
     given=ranges,
     title="Hoeffding's inequality",
     reference="W. Hoeffding, Probability inequalities for sums of bounded random variables, 1963",
+    use="bound",
 )
 def hoeffding(step):
     """A sum of independent bounded variables has bounded differences."""
@@ -29,14 +30,14 @@ def hoeffding(step):
     step.le(tail, by=mcdiarmid_general(g=fn[X](total[i](X[i])), c=widths))
 
 
-@theorem(P[X](-excess >= epsilon) <= tail, given=ranges, title="Hoeffding's inequality, lower tail")
+@theorem(P[X](-excess >= epsilon) <= tail, given=ranges, title="Hoeffding's inequality, lower tail", use="bound")
 def hoeffding_lower(step):
     """The same for the negated sum."""
     step.eq(P[X](E[X](total[i](X[i])) - total[i](X[i]) >= epsilon), why="linearity")
     step.le(tail, by=mcdiarmid_general(g=fn[X](-total[i](X[i])), c=widths))
 
 
-@theorem(P[X](abs(excess) >= epsilon) <= 2 * tail, given=ranges, title="Hoeffding's inequality, two-sided")
+@theorem(P[X](abs(excess) >= epsilon) <= 2 * tail, given=ranges, title="Hoeffding's inequality, two-sided", use="bound")
 def hoeffding_two_sided(step):
     """Each tail takes its share."""
     step.le(P[X](excess >= epsilon) + P[X](-excess >= epsilon), why="the union bound")
@@ -71,7 +72,12 @@ average = mean[i](value(S[i]))
 one_law = [m >= 1, epsilon > 0, a < b, forall[z](between(a, value(z), b)), Eq(E[z](value(z)), mu)]
 
 
-@theorem(P[S](average - mu >= epsilon) <= mean_tail, given=one_law, title="Hoeffding's inequality for a sample")
+@theorem(
+    P[S](average - mu >= epsilon) <= mean_tail,
+    given=one_law,
+    title="Hoeffding's inequality for a sample",
+    use="bound",
+)
 def hoeffding_iid(step):
     """The average of a function with values in $[a, b]$, over independent points from one law, is close to its mean."""
     centre = E[ghost](mean[i](value(ghost[i])))
@@ -82,7 +88,10 @@ def hoeffding_iid(step):
 
 
 @theorem(
-    P[S](mu - average >= epsilon) <= mean_tail, given=one_law, title="Hoeffding's inequality for a sample, lower tail"
+    P[S](mu - average >= epsilon) <= mean_tail,
+    given=one_law,
+    title="Hoeffding's inequality for a sample, lower tail",
+    use="bound",
 )
 def hoeffding_iid_lower(step):
     """The same for $-X$."""
@@ -93,6 +102,7 @@ def hoeffding_iid_lower(step):
     P[S](abs(average - mu) >= epsilon) <= 2 * mean_tail,
     given=one_law,
     title="Hoeffding's inequality for a sample, two-sided",
+    use="bound",
 )
 def hoeffding_iid_two_sided(step):
     """Each tail takes its share."""

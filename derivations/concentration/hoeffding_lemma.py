@@ -12,6 +12,7 @@ V, other = function("V", Z, REAL), draw("z'", D)
     E[z](exp(lam * V(z))) <= exp(lam**2 * c**2 / 8),
     given=[Eq(E[z](V(z)), 0), forall[z](forall[other](V(z) - V(other) <= c))],
     title="Hoeffding's lemma",
+    use="bound",
 )
 def hoeffding_lemma(step):
     """A centred variable whose range has length at most $c$ is sub-Gaussian (Hoeffding, 1963)."""

@@ -21,6 +21,7 @@ j, A, share = index("j", 1, N), sequence("A", family("A", Z).sort), sequence("de
     P[z](X(z) >= epsilon) <= E[z](X(z)) / epsilon,
     given=[epsilon > 0, forall[z](X(z) >= 0), integrable[z](X(z))],
     title="Markov's inequality",
+    use="bound",
 )
 def markov(step):
     """A non-negative variable is rarely far above its mean."""
@@ -40,7 +41,7 @@ def chernoff_bound(step):
     step.eq(exp(-lam * epsilon) * E[z](exp(lam * X(z))))
 
 
-@theorem(P[z](exists[j](A[j](z))) <= total[j](P[z](A[j](z))), title="The union bound")
+@theorem(P[z](exists[j](A[j](z))) <= total[j](P[z](A[j](z))), title="The union bound", use="bound")
 def union_bound(step):
     """The chance that one of $N$ events happens is at most the sum of their chances."""
     with step.claim(forall[z](indicator(exists[j](A[j](z))) <= total[j](indicator(A[j](z))))) as counted:

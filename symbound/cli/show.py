@@ -14,7 +14,7 @@ from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict, exit_status
 
 if TYPE_CHECKING:
-    from symbound.tactics.hints import Lemma
+    from symbound.theories.lemma import Lemma
 
 _EFFORT_FOR_A_WORLD = 5
 
@@ -49,20 +49,21 @@ def command(name: str, as_json: bool) -> None:
 
 def _lemma_text(lemma: Lemma, as_json: bool) -> str:
     from symbound.derive.report import Report
+    from symbound.prover.schema import variable_names
+    from symbound.prover.script import theorem_of
     from symbound.render import reports as printing
-    from symbound.tactics.schema import variable_names
     from symbound.theories import operators as n
     from symbound.theories.inspection import conjuncts
 
     with Progress("checking"):
-        theorem = lemma.theorem()
+        theorem = theorem_of(lemma)
     statement, given = theorem.conclusion, list(theorem.hypotheses)
     while isinstance(statement, n.Implies | n.ForAll):  # by= treats these variables as it does the free ones
         given += conjuncts(statement.left) if isinstance(statement, n.Implies) else []
         statement = statement.args[-1]
     name, names = lemma.name.replace("-", "_"), variable_names(theorem)
     verdict = Verdict.CITED if theorem.citations else Verdict.PROVED
-    place = lemma.code.co_filename, lemma.code.co_firstlineno
+    place = lemma.proof.__code__.co_filename, lemma.proof.__code__.co_firstlineno
     report = Report(name, verdict, statement, tuple(given), (), lemma.words, "", "", *place)
     if as_json:
         return json.dumps(printing.as_json(report) | {"variables": names})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
@@ -19,13 +20,13 @@ from symbound.proofs.claim import establishes, with_definedness
 from symbound.support.budget import Budget, Limits, metered
 from symbound.support.errors import InputError, describe_failure
 from symbound.support.verdict import Verdict
-from symbound.tactics.hints import Usable
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import BOOL, INT, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, subterms, variables
+from symbound.theories.lemma import Usable, Use
 from symbound.theories.notation import unambiguous
 from symbound.theories.sympy_bridge import as_term, require_distinct
 
@@ -85,6 +86,8 @@ class Derivation(Usable):
     model: Any = None
     _formula: Term | None = None
     _least: n.Var | None = None
+    use: Use | None = None
+    _known: tuple[Derivation, ...] = ()  # the theorems with a `use` that had a name where this one was stated
     _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
     _whole: Theorem | None = field(default=None, init=False)
     _is_being_checked: bool = field(default=False, init=False)
@@ -163,19 +166,19 @@ class Derivation(Usable):
 
     def _check(self) -> tuple[Report, Theorem]:
         from symbound.derive.steps import Gap, Steps, gaps
-        from symbound.prover.general import new_search
+        from symbound.prover.context import Context
+        from symbound.prover.general import LibraryProver
         from symbound.refute.domains import undefined_hypothesis
-        from symbound.tactics.context import Context
 
         start, hypotheses = time.monotonic(), all_of(with_definedness(self.given))
         outer, usable = Context(), hypotheses >> self.statement
         context = outer.assuming(hypotheses)
         report = self.unchecked()
-        steps = Steps(context, self.statement, (self.file, self.line), *_limits.get())
+        steps = Steps(LibraryProver(self._known, self), context, self.statement, (self.file, self.line), *_limits.get())
         try:
             if fault := undefined_hypothesis(self.given, Budget(10)):
                 raise InputError(fault)
-            if new_search().prove(context, n.FALSE, None, Budget(1), [(0.01, 20_000)]):
+            if LibraryProver().prove(context, n.FALSE, None, Budget(1), [(0.01, 20_000)]):
                 raise InputError("the hypotheses contradict each other: no values meet them all")
             if self._proof is None:
                 truth = logic.modus_ponens(logic.cite(usable, self._citation()), logic.assume(hypotheses))
@@ -285,10 +288,13 @@ def theorem(
     formula: object = None,
     least: n.Var | None = None,
     model: object = None,
+    use: Use | None = None,
 ) -> Callable[[Callable[[Any], object]], Derivation]:
     """Declare a theorem. The decorated function takes `step`, and writes the proof with it."""
     if callable(statement) and not isinstance(statement, Term):
         raise InputError("@theorem needs the statement: write @theorem(left <= right, given=[...])")
+    if use is not None and use not in get_args(Use):
+        raise InputError(f"use= takes one of {', '.join(get_args(Use))}, not {use!r}")
     require_distinct([statement, *(given if isinstance(given, list | tuple) else [given])])
     stated = statement if isinstance(statement, Question) else conditions([statement])[0]
     hypotheses, closed_form = conditions(given), None if formula is None else as_term(formula)
@@ -298,8 +304,12 @@ def theorem(
             raise InputError(f"the proof {proof.__name__} must be a plain function of one argument, `step`")
         own_name, words = name or proof.__name__.replace("_", "-"), inspect.getdoc(proof) or ""
         place = proof.__code__.co_filename, proof.__code__.co_firstlineno
+        caller = sys._getframe(1)
+        in_scope = (caller.f_globals | caller.f_locals).values()
+        known = tuple(dict.fromkeys(each for each in in_scope if type(each) is Derivation and each.use))
+        options = closed_form, least, use, known
         return _validated(
-            Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model, closed_form, least)
+            Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model, *options)
         )
 
     return declare

@@ -9,13 +9,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from symbound.kernel.normal import normal
-from symbound.tactics.context import Context
-from symbound.tactics.hints import Hint
-from symbound.tactics.instances import Use
-from symbound.tactics.search import Search
+from symbound.prover.context import Context
+from symbound.prover.search import Fit, Search
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, subterms
+from symbound.theories.lemma import Hint
 
 _MADE_UP = re.compile(r"^[#%?]|\*'*$")  # the names that the normal form and the search give
 
@@ -25,7 +24,7 @@ def remaining(
     context: Context,
     goal: Term,
     hints: Sequence[Hint],
-    uses: Sequence[Use],
+    uses: Sequence[Fit],
     is_false: Callable[[Term, Context], bool],
 ) -> str:
     """Why each of the hints did not help; failing that, the first part of the goal that is not proved."""

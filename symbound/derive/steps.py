@@ -13,20 +13,20 @@ from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
-from symbound.prover.general import new_search
+from symbound.prover import script
+from symbound.prover.context import Context
+from symbound.prover.general import LibraryProver
+from symbound.prover.strategy import PATIENT, QUICK
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.verdict import Verdict
-from symbound.tactics import script
-from symbound.tactics.context import Context
-from symbound.tactics.hints import By, as_hints
-from symbound.tactics.search import PATIENT, QUICK
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.lemma import By, as_hints
 
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
@@ -55,15 +55,18 @@ def counterexample(claim: Term, context: Context, budget: Budget) -> Counterexam
 
 
 class Steps(script.Proof):
+    _search: LibraryProver
+
     def __init__(
-        self, context: Context, statement: Term, home: tuple[str, int], limits: Limits, watch: Callable[[Steps], None]
-    ) -> None:
+        self, search: LibraryProver, context: Context, statement: Term, home: tuple[str, int], limits: Limits,
+        watch: Callable[[Steps], None],
+    ) -> None:  # fmt: skip
         self.steps: list[Step] = []
         self.current: Step | None = None
         self.sources: list[object] = []
         self._home, self._limits, self._watch = home, limits, watch
         self._shown: list[Theorem] = []
-        super().__init__(new_search(), context, statement)
+        super().__init__(search, context, statement)
 
     def check_statement(self, context: Context, statement: Term) -> Theorem:
         """That the statement is defined. It may draw on what the proof showed from the hypotheses alone."""
@@ -143,7 +146,7 @@ class Steps(script.Proof):
         self, step: Step, context: Context, goal: Term, by: By, about: Term | None = None
     ) -> tuple[Theorem, Step]:
         for hint in as_hints(by):
-            hint.source.theorem()  # its own steps come first, so that the one being watched is the one at work
+            script.theorem_of(hint.source)  # its own steps come first, so that the one being watched is the one at work
         with self._working_on(step) as budget:
             return self._decide(step, context, goal, by, about, budget)
 
@@ -157,7 +160,7 @@ class Steps(script.Proof):
     ) -> tuple[Theorem, Step]:
         """A proof, quickly; or else a counterexample; or else a proof, patiently."""
         theorem = self._search.prove(context, goal, by, budget.share(0.5), QUICK)
-        uses = self._search.uses
+        uses = self._search.fits
         if theorem is not None and gaps(theorem):  # it may not need the step that failed
             sound = context.filtered(lambda fact: not gaps(fact))
             theorem = (
@@ -165,16 +168,20 @@ class Steps(script.Proof):
             ) or theorem
         claim = about if about is not None else step.formula if step.kind == "statement" else goal
         found = None if theorem else counterexample(claim, context, budget.share(0.25, _FIRST_LOOK))
+        if theorem is None and found is None and not as_hints(by):
+            theorem = self._search.with_library(context, goal, budget.share(0.3))
+            step = replace(step, by=tuple(each.name for each in self._search.used_in(theorem))) if theorem else step
         if theorem is None and found is None:
             theorem = self._search.prove(context, goal, by, budget.share(0.7), PATIENT)
         if theorem is None and found is None:
             found = counterexample(claim, context, budget.share(at_most=_LAST_LOOK))
         if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
+            self.sources += self._search.used_in(theorem)
             return theorem, _with_verdict_of(step, theorem)
         if found:
             step = replace(step, verdict=found.verdict, counterexample=found, remaining="")
         else:
-            words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.uses], self._is_false)
+            words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.fits], self._is_false)
             step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + f" ({TIMED_OUT})" * budget.timed_out)
         return logic.cite(goal, Gap(f"line {step.line}")), step
 

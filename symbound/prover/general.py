@@ -1,75 +1,140 @@
-"""Proofs about expectations, suprema and sums of sequences: the general search, ending in the scalar prover."""
+"""Proofs about expectations, suprema and sums of sequences: the search, with the lemmas that it may use unasked."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import importlib
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property
+from itertools import takewhile
 
 from symbound.kernel import Theorem, logic
-from symbound.lemmas import samples
+from symbound.kernel.normal import normal
 from symbound.proofs.claim import with_definedness
+from symbound.prover.atoms import atoms
+from symbound.prover.context import Context
+from symbound.prover.index import LEMMAS, Index, finders
 from symbound.prover.scalar import prove_scalar
-from symbound.prover.textbook import THE_LAST, Textbook
-from symbound.support.budget import Budget
+from symbound.prover.script import theorem_of
+from symbound.prover.strategy import PATIENT, QUICK, Prover, Rounds
+from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
-from symbound.tactics.context import Context
-from symbound.tactics.hints import By, Fact, Usable
-from symbound.tactics.search import QUICK, Search
-from symbound.tactics.shapes import atoms
 from symbound.terms import Term
 from symbound.terms.domain import defined
-from symbound.terms.substitution import unfold
+from symbound.terms.sorts import SortError
 from symbound.theories import operators as n
-from symbound.theories.inspection import replace, subterms, unfold_all
+from symbound.theories.inspection import is_scalar, subterms, unfold_all
+from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
+
+_MOST_SUGGESTIONS, _MOST_MATCHES = 14, 8
 
 
-@lru_cache(maxsize=1 << 12)
-def _points_used(mean: n.Draw) -> int:
-    """On how many points of its sample an expectation depends; 0 unless these are at fixed places."""
-    if not isinstance(unfold(mean.law), n.Independent):
-        return 0
-    body = unfold_all(mean.body)
-    points = [part for part in subterms(body) if isinstance(part, n.App) and part.function is mean.var]
-    if not all(point.arg.free <= mean.free for point in points):
-        return 0
-    return 0 if mean.var in replace(body, {point: n.Default(point.sort) for point in points}).free else len(points)
+@once
+def _shipped() -> list[Usable]:
+    """The catalogue is written with the public API, so it is loaded by name when first needed, as a plug-in is."""
+    return list(importlib.import_module("symbound.catalogue").derivations())
 
 
-def _routine(goal: Term) -> By:
-    """The lemmas that no lecturer would bother to name."""
-    if isinstance(goal, n.Exists) and any(isinstance(atom, n.Support) for atom in atoms(goal.body)):
-        return [samples.has_points(D=atom.arg) for atom in atoms(goal.body) if isinstance(atom, n.Support)]
-    lemmas: list[By] = []
-    for atom in atoms(goal):
-        if isinstance(atom, n.Draw) and _points_used(atom) in (1, 2):
-            known: tuple[Usable, ...] = (samples.marginal, samples.independent_pair)
-            known = known if isinstance(atom, n.Expect) else (samples.integrable_marginal, samples.integrable_pair)
-            lemmas += [known[_points_used(atom) - 1]] if known[_points_used(atom) - 1] not in lemmas else []
-    return lemmas
+class LibraryProver(Prover):
+    """It knows the theories' lemmas, the catalogue as far as the theorem that is being proved, and `own` theorems."""
+
+    def __init__(self, own: Sequence[Usable] = (), proving: Usable | None = None) -> None:
+        super().__init__(theorem_of, prove_scalar, self._routine)
+        self._known, self._proving = [*own, *LEMMAS], proving
+        self._routine_index = Index(source for source in self._known if source.use in ROUTINE)
+        self._offered: dict[Usable, None] = {}
+
+    def used_in(self, theorem: Theorem) -> list[Usable]:
+        """What went into a theorem of this search although nobody named it."""
+        return [source for source in self._offered if theorem_of(source).uses <= theorem.uses]
+
+    def with_library(self, context: Context, goal: Term, budget: Budget) -> Theorem | None:
+        """For a goal that routine did not prove: first whatever its shape suggests, and then the goal from that."""
+        shipped = {} if is_scalar(goal) else self._catalogue
+        scene = Scene(goal, [fact.conclusion for fact in context.facts.values()], shipped)
+        inner, last, hints = context, None, list[By]()
+        matched, general = self._matches(scene)
+        suggested = list(dict.fromkeys(_suggestions(scene)))[:_MOST_SUGGESTIONS]
+        for suggestions, rounds in ((suggested, QUICK + PATIENT), (matched, QUICK)):
+            before = inner
+            for formula, by in suggestions:
+                by = (Fact(last) if last else ()) if by is THE_LAST else by
+                last = self._try(inner, formula, by, budget.share(1 / 3), rounds)
+                if last:
+                    inner = inner.knowing([last])
+                    hints += [Fact(last)] if rounds is QUICK else []  # only a hint is traded for a binder of the goal
+            if inner is not before and (theorem := self.prove(inner, goal, None, budget.share(0.5), QUICK)):
+                return context.leave(inner, theorem)
+        hints += [source for source in general if not budget.is_spent and self._offers(source)]
+        theorem = self._try(inner, goal, hints, budget.share(0.5), QUICK + PATIENT) if hints else None
+        if theorem is None and inner is not context:
+            theorem = self.prove(inner, goal, None, budget, PATIENT)
+        return theorem and context.leave(inner, theorem)
+
+    @cached_property
+    def _catalogue(self) -> dict[str, Usable]:
+        return {each.name: each for each in takewhile(lambda each: each is not self._proving, _shipped()) if each.use}
+
+    def _matches(self, scene: Scene) -> tuple[list[Suggestion], list[Usable]]:
+        """The instances that the claim's terms settle, and the statements that fit but are left to the search."""
+        index, forms = Index(dict.fromkeys([*self._known, *scene.shipped.values()])), unfold_all(scene.claim)
+        instances: dict[Term, Suggestion] = {}
+        general: dict[Usable, None] = {}
+        for part in subterms(forms, normal(forms)):
+            for hint, formula in index.at(part):
+                if scene.is_equation and isinstance(formula or hint.source.statement, n.Le | n.Ge):
+                    continue
+                if formula is not None and formula.free <= scene.claim.free:
+                    instances.setdefault(normal(formula), (formula, hint))
+                else:
+                    general[hint.source] = None
+        return list(instances.values())[:_MOST_MATCHES], list(general)[:_MOST_MATCHES]
+
+    def _try(self, context: Context, formula: Term, by: By, budget: Budget, rounds: Rounds) -> Theorem | None:
+        if not budget.is_spent and all(self._offers(hint.source) for hint in as_hints(by)):
+            with suppress(InputError):  # the values were a guess
+                return self.prove(context, formula, by, budget, rounds)
+        return None
+
+    def _offers(self, source: Usable) -> bool:
+        """Only an author may bring in what is cited, or not proved."""
+        if isinstance(source, Fact):
+            return True
+        if not theorem_of(source).citations:
+            self._offered[source] = None
+        return source in self._offered
+
+    def _routine(self, goal: Term) -> By:
+        found = [by for atom in atoms(goal) for finder in finders("rewrite", atom) for by in finder(atom)]
+        found += [
+            hint.source for atom in atoms(goal) for hint, _ in self._routine_index.at(atom) if self._offers(hint.source)
+        ]
+        return list(dict.fromkeys(found))
 
 
-def new_search() -> Search:
-    return Search(prove_scalar, _routine)
+def _suggestions(scene: Scene) -> Iterator[Suggestion]:
+    for part in scene.parts:
+        for finder in finders("bound", part):
+            with suppress(InputError, SortError):  # it took the term for one of another sort
+                yield from finder(part, scene)
 
 
-def prove_general(claim: Term, given: Sequence[Term], budget: Budget, by: By = ()) -> Theorem | None:
+def prove_general(claim: Term, given: Sequence[Term], budget: Budget) -> Theorem | None:
     """A theorem that the claim is defined and true, whose hypotheses are among `with_definedness(given)`."""
     outer = context = Context()
     for condition in with_definedness(given):
         context = context.assuming(condition)
-    search = new_search()
-    domain = search.prove(context, defined(claim), None, budget)
-    if domain is None:
+    search = LibraryProver()
+
+    def prove(goal: Term) -> Theorem | None:
+        return (
+            search.prove(context, goal, None, budget.share(0.3), QUICK)
+            or search.with_library(context, goal, budget.share(0.85))
+            or search.prove(context, goal, None, budget, QUICK + PATIENT)
+        )
+
+    if (domain := prove(defined(claim))) is None:
         return None
     context = context.knowing([domain])
-    suggestions = list(dict.fromkeys(Textbook(claim, given).suggestions()))[:14]
-    truth = search.prove(context, claim, by, budget.share(0.2), QUICK) if suggestions else None
-    last: Theorem | None = None
-    for formula, hint in () if truth else suggestions:
-        hint, last = (Fact(last) if last else ()) if hint is THE_LAST else hint, None
-        with suppress(InputError):
-            last = search.prove(context, formula, hint, budget.share(1 / 3))
-        context = context.knowing([last]) if last else context
-    truth = truth or search.prove(context, claim, by, budget)
+    truth = prove(claim)
     return truth and outer.leave(context, logic.conjoin(domain, truth))

@@ -26,7 +26,7 @@ def test_nor_is_one_proved_by_carrying_on_past_the_failure():
 
 def test_a_prover_that_accepts_anything_is_caught(monkeypatch):
     credulous = SimpleNamespace(prove=lambda context, goal, *rest: logic.cite(goal, "nothing"))
-    monkeypatch.setattr("mutants.new_search", lambda: credulous)
+    monkeypatch.setattr("mutants.LibraryProver", lambda: credulous)
     assert any(trial.proved and trial.refuted for trial in step_trials(catalogue.get("markov"), count=3, seconds=0.5))
 
 

@@ -23,7 +23,7 @@ from symbound import (
     total,
 )  # fmt: skip
 from symbound.kernel import logic
-from symbound.tactics.hints import Fact
+from symbound.theories.lemma import Fact
 
 x, y, delta, lam = reals("x y delta lambda")
 m = integer("m")

@@ -7,7 +7,6 @@ from functools import partial
 
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, same
-from symbound.lemmas.scalar_steps import HOLE, carry, cut, sides
 from symbound.prover.scalar import moves
 from symbound.prover.scalar.atom_facts import ALL_TANGENTS, ORDER, TANGENTS
 from symbound.prover.scalar.context import Context, need
@@ -22,6 +21,7 @@ from symbound.prover.scalar.solving import THOROUGH
 from symbound.terms import Term
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
+from symbound.theories.inference import HOLE, carry, cut, sides
 
 _DETOUR = 3  # what it costs to go on with facts that seemed not to be needed
 

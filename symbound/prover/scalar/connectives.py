@@ -7,20 +7,19 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.prover.scalar import moves
+from symbound.prover.scalar import algebra, moves
 from symbound.prover.scalar.atom_facts import ORDER, TANGENTS
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Way, by_solver
 from symbound.prover.scalar.shapes import whose_existence
 from symbound.prover.scalar.signs import shows
-from symbound.tactics.forward import apply, hence, pushed_negation
 from symbound.terms import Term
 from symbound.terms.domain import opened
 from symbound.terms.sorts import BOOL
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.calculus.definition import derivative_value
+from symbound.theories.inference import apply, hence, pushed_negation
 
 
 def ways(context: Context, formula: Term) -> Iterator[Way]:

@@ -12,11 +12,11 @@ from symbound.prover.scalar import shapes
 from symbound.prover.scalar.samples import Samples, sample
 from symbound.prover.scalar.shapes import COUNTING, unknowns
 from symbound.support.budget import Budget, spend
-from symbound.tactics.forward import parts
 from symbound.terms import Term
 from symbound.terms.sorts import REAL, Sort
 from symbound.terms.substitution import fresh, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import parts
 
 _PIECE = 180  # ticks
 _Args = ParamSpec("_Args")

@@ -13,9 +13,9 @@ from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import Sign, atoms, exponent_of
 from symbound.prover.scalar.solving import QUICK, solve
-from symbound.tactics.forward import apply
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.inference import apply
 
 Prove = Callable[[Context, Term], Theorem]  # proves a subgoal, or raises Failed
 Step = Callable[[Prove], Theorem]  # one way to prove a goal from subgoals

@@ -7,9 +7,7 @@ from typing import cast
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas import scalar as lemmas
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, carry, congruent, sides
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.shapes import (
@@ -28,10 +26,11 @@ from symbound.prover.scalar.shapes import (
 )
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import cleared, simplify
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.sorts import INT, SortError, is_number
 from symbound.theories import operators as n
+from symbound.theories.elementary import lemmas
+from symbound.theories.inference import HOLE, apply, carry, congruent, hence, sides
 from symbound.theories.inspection import replace
 
 

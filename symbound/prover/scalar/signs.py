@@ -14,23 +14,23 @@ from flint import arb
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import leading, scale
-from symbound.lemmas import scalar as lemmas
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas import scalar_folds as folds
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context, remembered
 from symbound.prover.scalar.samples import Samples
 from symbound.prover.scalar.shapes import SIGNS, Sign, comparison, difference, is_opaque, number, whose_existence
 from symbound.prover.scalar.solving import solve
 from symbound.support.budget import once
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.domain import all_of, implies, opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.calculus.definition import derivative_value
+from symbound.theories.elementary import lemmas
+from symbound.theories.inference import apply, hence
+from symbound.theories.integers import lemmas as counting
+from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.vectors import definition as vectors
 
 _ANY = frozenset({-1, 0, 1})
@@ -225,7 +225,7 @@ def _by_parts(context: Context, term: Term, ask: bool) -> Known:
 
 def _of_fold(context: Context, fold: n.Fold) -> Known:
     for kind in (n.Gt, n.Ge) if fold.low.sort == fold.high.sort == INT else ():
-        if theorem := if_shown(context, folds.fold_sign(type(fold), kind)(n.Lambda(fold.var, fold.body), *fold.outer)):
+        if theorem := if_shown(context, folds.fold_sign(type(fold), kind)(*folds.terms_of(fold))):
             return _shown(theorem).of(fold)
     return Known(fold)
 

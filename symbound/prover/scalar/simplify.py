@@ -13,20 +13,19 @@ from fractions import Fraction
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, scale, to_term
-from symbound.lemmas import scalar as lemmas
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas.scalar_steps import HOLE, congruent, sides, transitive
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context, Failed, need, remembered
 from symbound.prover.scalar.factoring import factor, prime_factors, product_of
 from symbound.prover.scalar.shapes import atoms, is_opaque, number, quotient
 from symbound.prover.scalar.signs import if_shown, oriented, shows
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
 from symbound.theories.calculus import definition as calculus
 from symbound.theories.elementary import definition as elementary
+from symbound.theories.elementary import lemmas
+from symbound.theories.inference import HOLE, apply, congruent, hence, sides, transitive
+from symbound.theories.integers import lemmas as counting
 from symbound.theories.sums import definition as sums
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from symbound.kernel import Theorem
-from symbound.lemmas.scalar_estimates import CURVES, TANGENTS
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, Way
 from symbound.prover.scalar.moves import (
@@ -29,6 +28,7 @@ from symbound.prover.scalar.moves import (
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.elementary.estimates import CURVES, TANGENTS
 
 _ALGEBRAIC = 10  # below this difficulty, beside that of its variables, a goal has no exp or log to speak of
 _LOSS = 5  # what a bound adds to the difficulty, as it gives some of the slack away

@@ -10,9 +10,7 @@ from typing import NamedTuple
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_estimates import TANGENTS, Estimate
-from symbound.lemmas.scalar_steps import HOLE, carry
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, by_rule
@@ -27,9 +25,10 @@ from symbound.prover.scalar.shapes import (
     unknowns,
 )
 from symbound.prover.scalar.simplify import identity
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.elementary.estimates import TANGENTS, Estimate
+from symbound.theories.inference import HOLE, apply, carry, hence
 
 
 class Bound(NamedTuple):

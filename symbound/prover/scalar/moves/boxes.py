@@ -14,16 +14,15 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.enclosure import positive_on_box
 from symbound.kernel.normal import normal
 from symbound.kernel.slopes import differentiate
-from symbound.lemmas.scalar_steps import by_cases
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.moves.slopes import landmarks, smooth_variables
 from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.samples import Samples, ball
 from symbound.prover.scalar.shapes import in_order, unknowns
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, by_cases, hence
 from symbound.theories.inspection import replace
 
 FEW, MANY, MOST = 40, 600, 20_000  # pieces of a box

@@ -7,16 +7,15 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import by_cases, cut
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import factor
 from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, as_conjunction, atoms, comparison, parts, size
 from symbound.prover.scalar.signs import shows
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, by_cases, cut, hence
 
 
 def split(context: Context, formula: Term, condition: Term) -> Step:

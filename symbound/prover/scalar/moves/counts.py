@@ -8,8 +8,7 @@ from itertools import permutations
 
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas import scalar_counting as counting
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
@@ -17,12 +16,13 @@ from symbound.prover.scalar.moves.induction import for_every
 from symbound.prover.scalar.shapes import atoms, linear_in, parts
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import simplified
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, hence
+from symbound.theories.integers import lemmas as counting
 
 
 def from_binomials(goal: Goal) -> Iterator[Bound]:

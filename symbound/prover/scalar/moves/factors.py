@@ -7,8 +7,7 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import HOLE, carry
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import need
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step
@@ -16,9 +15,9 @@ from symbound.prover.scalar.moves.cases import split, using
 from symbound.prover.scalar.shapes import size
 from symbound.prover.scalar.signs import oriented, shows
 from symbound.prover.scalar.simplify import factorise, identity
-from symbound.tactics.forward import apply
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.inference import HOLE, apply, carry
 
 
 def without_known_factors(goal: Goal) -> Step | None:

@@ -7,7 +7,6 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas.scalar_steps import by_induction, cut
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
@@ -24,12 +23,12 @@ from symbound.prover.scalar.shapes import (
 )
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import solve
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, by_induction, cut, hence
 
 _RECURSIVE = (*COUNTING, n.Exp, n.Pow)
 

@@ -7,8 +7,6 @@ from itertools import permutations
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
-from symbound.lemmas import scalar_counting as counting
-from symbound.lemmas import scalar_folds as folds
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Step
 from symbound.prover.scalar.moves.cases import split
@@ -18,6 +16,8 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.integers import definition as integers
+from symbound.theories.integers import lemmas as counting
+from symbound.theories.sums import fold_lemmas as folds
 
 _MAX_SHIFT = 8
 

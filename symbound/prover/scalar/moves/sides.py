@@ -9,8 +9,7 @@ from itertools import permutations
 
 from symbound.kernel.normal import polynomial
 from symbound.kernel.polynomial import to_term
-from symbound.lemmas import scalar as lemmas
-from symbound.lemmas import scalar_algebra as algebra
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.goal import Goal, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import (
@@ -21,6 +20,7 @@ from symbound.prover.scalar.shapes import (
 from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.elementary import lemmas
 
 _MAX_POWER, _MAX_SUMMANDS = 8, 12
 

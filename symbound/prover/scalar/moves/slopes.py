@@ -11,8 +11,7 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
 from symbound.kernel.slopes import differentiate
-from symbound.lemmas import scalar_algebra as algebra
-from symbound.lemmas.scalar_steps import carry, cut, with_witness
+from symbound.prover.scalar import algebra
 from symbound.prover.scalar.atom_facts import ORDER
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Rated
@@ -32,13 +31,13 @@ from symbound.prover.scalar.shapes import (
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, simplified
 from symbound.prover.scalar.solving import solve
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import REAL, is_number
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.calculus.definition import mean_value
+from symbound.theories.inference import apply, carry, cut, hence, with_witness
 
 _ON_THE_WAY = (0.97, 0.5, 0.05)  # where a slope is sampled, between the start and the variable
 

@@ -9,8 +9,6 @@ from functools import lru_cache, partial
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.slopes import differentiate
-from symbound.lemmas import scalar_folds as folds
-from symbound.lemmas.scalar_steps import HOLE, carry
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
@@ -24,7 +22,9 @@ from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
+from symbound.theories.inference import HOLE, carry
 from symbound.theories.inspection import replace
+from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _MAX_SIZE = 25  # of a summand that SymPy is asked about: it cannot be interrupted
@@ -55,7 +55,7 @@ def termwise(goal: Goal) -> Iterator[Step]:
 
 
 def _termwise(goal: Goal, whole: n.Sum, prove: Prove) -> Theorem:
-    rule = folds.fold_sign(n.Sum, goal.sign)(n.Lambda(whole.var, whole.body), *whole.outer)
+    rule = folds.fold_sign(n.Sum, goal.sign)(*folds.terms_of(whole))
     theorem = by_rule(goal.context, rule, prove)
     return carry(identity(goal.context, whole, goal.term), goal.sign(HOLE, 0), theorem)
 

@@ -9,7 +9,6 @@ from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.lemmas.scalar_steps import cut
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.slopes import smooth_variables
@@ -23,11 +22,11 @@ from symbound.prover.scalar.shapes import (
     summands,
 )
 from symbound.prover.scalar.signs import oriented, shows, sign
-from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.terms.sorts import INT, SortError, is_number
 from symbound.terms.substitution import fresh
 from symbound.theories import operators as n
+from symbound.theories.inference import cut, hence
 from symbound.theories.inspection import replace
 
 _MAX_DEGREE, _FAR = 6, 10_000

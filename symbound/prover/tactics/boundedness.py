@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import Monomial, to_term
-from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, follows, hence
-from symbound.tactics.instances import saturated
-from symbound.tactics.shapes import atoms, opaque_atoms, weighted_sum
+from symbound.prover.atoms import atoms, opaque_atoms, weighted_sum
+from symbound.prover.context import Context
+from symbound.prover.search import Hints, Search
+from symbound.prover.tactics.instances import saturated, with_hints
 from symbound.terms import Term
 from symbound.terms.domain import belongs, opened
 from symbound.terms.sorts import is_number
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, follows, hence
 from symbound.theories.inspection import replace
 from symbound.theories.probability import definition as probability
 from symbound.theories.suprema import definition as suprema
 from symbound.theories.suprema.definition import Scope, bounded
-
-if TYPE_CHECKING:
-    from symbound.tactics.search import Hints, Search
 
 
 def _class_from(x: n.Var, condition: Term) -> Term:
@@ -163,7 +160,7 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
         return theorem
     if bound := is_bounded(search, context, [(z, goal.runs_over())], body):
         return apply(probability.integrable_if_bounded(goal), bound)
-    inner = context.knowing(theorem for _, theorem in search.with_hints(context, goal, hints))
+    inner = context.knowing(theorem for _, theorem in with_hints(search, context, goal, hints))
     inner = saturated(search, inner, [goal])
     alike = [fact for formula, fact in inner.facts.items() if normal(goal) in atoms(formula)]
     theorem = (alike and follows(goal, *inner.facts.values())) or None

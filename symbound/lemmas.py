@@ -1,7 +1,8 @@
 """General facts about sums, expectations and inner products, to offer with `by=`. Each is proved on first use."""
 
-from symbound.lemmas.convexity import cauchy_schwarz, jensen, jensen_exp, jensen_log, jensen_sqrt, jensen_square
-from symbound.lemmas.samples import (
+from symbound.theories.lemma import Lemma
+from symbound.theories.probability.lemmas import jensen, jensen_exp, jensen_log, jensen_sqrt, jensen_square
+from symbound.theories.probability.sample_lemmas import (
     exchange,
     independent_pair,
     independent_product,
@@ -10,7 +11,7 @@ from symbound.lemmas.samples import (
     sign_flip,
     swap_pair,
 )
-from symbound.lemmas.sums import (
+from symbound.theories.sums.lemmas import (
     exp_of_sum,
     longer_sum,
     product_nonnegative,
@@ -19,7 +20,7 @@ from symbound.lemmas.sums import (
     telescope,
     term_le_sum,
 )
-from symbound.tactics.hints import Lemma
+from symbound.theories.vectors.lemmas import cauchy_schwarz
 
 __all__ = [
     "cauchy_schwarz",

@@ -34,8 +34,9 @@ from symbound import (
 )  # fmt: skip
 from symbound.prover.decide import accept
 from symbound.prover.general import prove_general
+from symbound.prover.script import theorem_of
 from symbound.support.budget import Budget
-from symbound.tactics.hints import Lemma
+from symbound.theories.lemma import Lemma
 
 Z, m, c = Space("Z"), integer("m"), real("c")
 D, F = law("D", Z), family("F", Space("Hypothesis"))
@@ -129,5 +130,5 @@ def test_a_finite_variance_gives_a_mean():
 def test_each_lemma_is_proved_from_the_rules_alone(name):
     lemma = getattr(lemmas, name)
     assert isinstance(lemma, Lemma)
-    assert not lemma.theorem().hypotheses
-    assert not lemma.theorem().citations
+    assert not theorem_of(lemma).hypotheses
+    assert not theorem_of(lemma).citations

@@ -1,12 +1,17 @@
 """What independence gives: resampling, exchanging, marginals, products, and the symmetry of signs."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
 from symbound.kernel import Theorem, logic
-from symbound.tactics.forward import hence
-from symbound.tactics.hints import from_rules
-from symbound.tactics.script import Proof, lemma
 from symbound.terms import Term
 from symbound.terms.domain import belongs
 from symbound.terms.sorts import INT, REAL, Fun, Law, Space
+from symbound.terms.substitution import unfold
+from symbound.theories import operators as ops
+from symbound.theories.inference import hence
+from symbound.theories.inspection import replace, subterms, unfold_all
+from symbound.theories.lemma import By, Lemma, Scene, Step, Suggestion, finds, lemma
 from symbound.theories.notation import (
     E,
     between,
@@ -27,6 +32,7 @@ from symbound.theories.notation import (
 )
 from symbound.theories.operators import Eq, Exists, ForAll, If, Iff, Ne
 from symbound.theories.probability import definition as probability
+from symbound.theories.sums.lemmas import as_exp_of_sum, as_product, factor_by_factor
 
 Z, Y = Space("Z"), Space("Y")
 m, k, l = integers("m k l")
@@ -38,7 +44,7 @@ f, g, each = function("f", Z, REAL), function("g", Z, REAL), function("f", INT, 
 in_range = between(1, k, m)
 
 
-@from_rules
+@Lemma
 def exchange() -> Theorem:
     """independent draws can be taken in either order."""
     x, y = draw("x", law("first", Z)), draw("y", law("second", Y))
@@ -48,7 +54,7 @@ def exchange() -> Theorem:
 anywhere = draw("z", law("D", Z))
 
 
-@from_rules
+@Lemma
 def has_points() -> Theorem:
     """a law has points."""
     rule = logic.equal_bodies(E[anywhere](0), E[anywhere](1))
@@ -64,26 +70,26 @@ def _resampling(half: int) -> Theorem:
     return logic.discharge(in_range, hence(claim, rule, logic.assume(in_range)))
 
 
-@from_rules
+@Lemma
 def resample() -> Theorem:
     """drawing one point afresh does not change an expectation."""
     return _resampling(0)
 
 
-@from_rules
+@Lemma
 def integrable_resampled() -> Theorem:
     """drawing one point afresh does not change whether an expectation exists."""
     return _resampling(1)
 
 
 @lemma(integrable[S](f(S[k])), given=[in_range, integrable[z](f(z))])
-def integrable_marginal(step: Proof) -> None:
+def integrable_marginal(step: Step) -> None:
     """one point of a sample has its own law."""
     step.by(integrable_resampled)
 
 
 @lemma(Eq(E[S](f(S[k])), E[z](f(z))), given=[in_range, integrable[z](f(z))])
-def marginal(step: Proof) -> None:
+def marginal(step: Step) -> None:
     """one point of a sample has its own law."""
     step.have(integrable[S](f(S[k])), by=integrable_marginal)
     step.by(resample)
@@ -94,7 +100,7 @@ two_points = [in_range, between(1, l, m), Ne(k, l), integrable[z](f(z)), integra
 
 
 @lemma(integrable[S](f(S[k]) * g(S[l])), given=two_points)
-def integrable_pair(step: Proof) -> None:
+def integrable_pair(step: Step) -> None:
     """two points of a sample are independent."""
     body = f(z) * g(If(Eq(l, k), z, S[l]))
     step.have(forall[S](integrable[z](body)))
@@ -105,12 +111,39 @@ def integrable_pair(step: Proof) -> None:
 
 
 @lemma(Eq(E[S](f(S[k]) * g(S[l])), E[z](f(z)) * E[y](g(y))), given=two_points)
-def independent_pair(step: Proof) -> None:
+def independent_pair(step: Step) -> None:
     """two points of a sample are independent."""
     step.have(integrable[S](f(S[k]) * g(S[l])), by=integrable_pair)
     step.eq(E[S](E[z](f(z) * g(S[l]))), by=resample(k=k))
     step.eq(E[z](f(z)) * E[S](g(S[l])))
     step.eq(E[z](f(z)) * E[y](g(y)), by=marginal)
+
+
+@lru_cache(maxsize=1 << 12)
+def _points_used(mean: ops.Draw) -> int:
+    """On how many points of its sample an expectation depends; 0 unless these are at fixed places."""
+    if not isinstance(unfold(mean.law), ops.Independent):
+        return 0
+    body = unfold_all(mean.body)
+    points = [part for part in subterms(body) if isinstance(part, ops.App) and part.function is mean.var]
+    if not all(point.arg.free <= mean.free for point in points):
+        return 0
+    return 0 if mean.var in replace(body, {point: ops.Default(point.sort) for point in points}).free else len(points)
+
+
+@finds("rewrite", ops.Expect, ops.Integrable)
+def _marginals(mean: ops.Draw) -> Iterator[By]:
+    one, two = (marginal, independent_pair) if isinstance(mean, ops.Expect) else (integrable_marginal, integrable_pair)
+    yield {1: one, 2: two}.get(_points_used(mean))
+
+
+@finds("rewrite", Exists)
+def _some_point(goal: Exists) -> Iterator[By]:
+    return (
+        has_points(D=part.arg)
+        for part in subterms(unfold_all(goal.body))
+        if isinstance(part, ops.Support) and part.free <= goal.free
+    )
 
 
 x = draw("x", D[i])
@@ -120,7 +153,7 @@ x = draw("x", D[i])
     Eq(E[S](product[i](each(i, S[i]))), product[i](E[x](each(i, x)))),
     given=[m >= 0, is_bounded(each(i, x), i, x)],
 )
-def independent_product(step: Proof) -> None:
+def independent_product(step: Step) -> None:
     """the expectation of a product of independent factors is the product of their expectations."""
 
     def drawn(count: Term) -> Term:
@@ -134,11 +167,28 @@ def independent_product(step: Proof) -> None:
     step.by(partial(m))
 
 
+def point_at(laws: ops.Independent, place: Term) -> ops.Var:
+    return draw("x", laws.laws.body if isinstance(laws.laws, ops.Lambda) else laws.laws[place])
+
+
+@finds("bound", ops.Expect)
+def _factorised(mean: ops.Expect, scene: Scene) -> Iterator[Suggestion]:
+    if isinstance(mean.law, ops.Independent) and (fold := as_product(mean.body)):
+        expect, point = E[mean.var, mean.law], point_at(mean.law, fold.var)
+        if fold is not mean.body:
+            yield forall[mean.var, mean.law](Eq(mean.body, fold)), as_exp_of_sum(fold)
+            yield Eq(mean, expect(fold)), ()
+        factor = replace(fold.body, {mean.var[fold.var]: point})
+        means = ops.Product(fold.var, *fold.outer, E[point](factor))
+        yield Eq(expect(fold), means), independent_product(f=fn[fold.var](fn[point](factor)))
+        yield from factor_by_factor(means, scene)
+
+
 @lemma(
     Eq(E[S](E[T](G(S, T))), E[S](E[T](E[z](E[w](G(update(S, k, z), update(T, k, w))))))),
     given=[in_range, is_bounded(G(S, T), S, T)],
 )
-def resample_pair(step: Proof) -> None:
+def resample_pair(step: Step) -> None:
     """drawing a point of each of two samples afresh does not change an expectation."""
     step.eq(E[S](E[z](E[T](G(update(S, k, z), T)))), by=resample)
     step.eq(E[S](E[T](E[z](G(update(S, k, z), T)))), by=exchange)
@@ -150,7 +200,7 @@ def resample_pair(step: Proof) -> None:
     Eq(E[S](E[T](G(S, T))), E[S](E[T](G(update(S, k, T[k]), update(T, k, S[k]))))),
     given=[in_range, is_bounded(G(S, T), S, T)],
 )
-def swap_pair(step: Proof) -> None:
+def swap_pair(step: Step) -> None:
     """two samples from the same laws can trade their points at one place."""
     step.eq(E[S](E[T](E[z](E[w](G(update(S, k, z), update(T, k, w)))))), by=resample_pair)
     step.eq(E[S](E[T](E[w](E[z](G(update(S, k, z), update(T, k, w)))))), by=exchange)
@@ -165,7 +215,7 @@ def _flipped(count: Term) -> Term:
 
 
 @lemma(Eq(E[sigma](H(sigma)), E[sigma](_flipped(m))), given=[m >= 0, forall[i](Eq(flips[i], 1) | Eq(flips[i], -1))])
-def sign_flip(step: Proof) -> None:
+def sign_flip(step: Step) -> None:
     """fair signs stay fair when each is multiplied by a fixed sign."""
 
     def both_signs(term: Term) -> Term:

@@ -9,28 +9,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, to_term, value_of
-from symbound.tactics import foundations
-from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, follows
-from symbound.tactics.instances import saturated
-from symbound.tactics.schema import Schema
-from symbound.tactics.shapes import Combination, atoms, combination, is_balanced, slack, weighted_sum, without
+from symbound.prover.atoms import Combination, atoms, combination, is_balanced, slack, weighted_sum, without
+from symbound.prover.context import Context
+from symbound.prover.schema import Schema
+from symbound.prover.search import Hints, Search
+from symbound.prover.tactics.instances import saturated
 from symbound.terms import Term
 from symbound.terms.domain import belongs
 from symbound.terms.sorts import INT, fits
 from symbound.terms.substitution import body_at, fresh, substitute, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, follows
 from symbound.theories.inspection import subterms, unfold_all
 from symbound.theories.probability.definition import expectation_nonnegative
+from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.suprema.definition import has_bound, has_members, sup_is_upper_bound
-
-if TYPE_CHECKING:
-    from symbound.tactics.search import Hints, Search
+from symbound.theories.suprema.lemmas import least
 
 _LONGEST_LAG = 3  # f(i + 3) - f(i) still telescopes
 
@@ -216,7 +214,7 @@ class _Descent:
             return
         i, body = self._merge(group, n.ZERO)
         for place in _special_places(i, body):
-            single = foundations.single_term(n.Sum(i, low, high, body), place)
+            single = folds.single_term(n.Lambda(i, body), low, high, place)
             others = self.search.solve(self.context, single.conclusion.left)
             yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
         if (lagging := _lagging(i, body)) is not n.ZERO:
@@ -230,7 +228,7 @@ class _Descent:
     def _telescoped(self, merged: n.Sum, lagging: Term, rest: Term) -> Theorem | None:
         """Move the lagging part of the body on by one place, which changes the sum only at its ends."""
         i, (low, high) = merged.var, merged.outer
-        rule = foundations.telescoped(n.Sum(i, low, high, lagging))
+        rule = folds.telescoped(n.Lambda(i, lagging), low, high)
         forwards = self.search.plainly(self.context, rule.conclusion.left)
         differences, ends = rule.conclusion.right.args
         body = normal(merged.body + body_at(differences, i))
@@ -241,9 +239,9 @@ class _Descent:
         pointwise = self._pointwise(merged)
         if pointwise is None:
             return None
-        return (
-            self._vanishes(merged, pointwise) if self.is_equation else apply(foundations.nonnegative(merged), pointwise)
-        )
+        if self.is_equation:
+            return self._vanishes(merged, pointwise)
+        return apply(folds.fold_sign(n.Sum, n.Ge)(*folds.terms_of(merged)), pointwise)
 
     def _equal_extrema(self, gap: Term, group: Combination) -> Theorem | None:
         """Cancel the first of a group against another with the same body."""
@@ -261,7 +259,7 @@ class _Descent:
         some = pointwise and self.search.side_condition(self.context, has_members(sup), self.hints)
         if pointwise is None or some is None:
             return None
-        return follows(self.goal, apply(foundations.least(sup, weight, rest), sign, some, pointwise))
+        return follows(self.goal, apply(least(sup, weight, rest), sign, some, pointwise))
 
     def _known_members(self, gap: Term, summand: tuple[Term, n.Binder]) -> Iterator[Theorem | None]:
         weight, sup = as_sup(*summand)

@@ -8,22 +8,22 @@ from functools import cached_property, lru_cache
 from itertools import count, islice, product
 
 from symbound.kernel import Theorem, logic
+from symbound.prover.atoms import atoms, is_quantified
+from symbound.prover.matching import Assignment, match
 from symbound.support.errors import InputError
-from symbound.tactics.forward import follows, pushed_negation
-from symbound.tactics.hints import Fact, Hint
-from symbound.tactics.matching import Assignment, match
-from symbound.tactics.shapes import atoms, is_quantified
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import SortError
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import follows, pushed_negation
 from symbound.theories.inspection import conjuncts, spine, subterms, variables
+from symbound.theories.lemma import Fact, Hint
 
 _MOST_INSTANCES = 24
 
 
-def _plain_name(variable: n.Var) -> str:
+def plain_name(variable: n.Var) -> str:
     """As it is written in a call, where `lambda` cannot stand."""
     name = variable.name.lstrip("?")
     return "lam" if name in ("lambda", "lamda") else name
@@ -222,18 +222,18 @@ def _gathered(premises: list[Term], theorem: Theorem) -> Theorem:
 
 def variable_names(theorem: Theorem) -> list[str]:
     """The names under which a hint can give values to a general theorem."""
-    return sorted({_plain_name(unknown) for schema in schemas(theorem, True) for unknown in schema.start.unknowns})
+    return sorted({plain_name(unknown) for schema in schemas(theorem, True) for unknown in schema.start.unknowns})
 
 
-def schemas_of(hint: Hint, *, whole: bool = False) -> list[Schema]:
+def schemas_of(hint: Hint, theorem: Theorem, *, whole: bool = False) -> list[Schema]:
     """The hint's schemas, with the values that the author gave."""
     name, result = hint.source.name or "this fact", []
     unused = {key for key, _ in hint.named}
-    found = schemas(hint.source.theorem(), not isinstance(hint.source, Fact), whole)
+    found = schemas(theorem, not isinstance(hint.source, Fact), whole)
     if not whole and len(hint.values) > max(len(schema.quantified) for schema in found):
         raise InputError(f"{name} has fewer than {len(hint.values)} 'for all' variables; give the others by name")
     for schema in found:
-        by_name = {_plain_name(unknown): unknown for unknown in sorted(schema.start.unknowns, key=str, reverse=True)}
+        by_name = {plain_name(unknown): unknown for unknown in sorted(schema.start.unknowns, key=str, reverse=True)}
         given = [*zip(schema.quantified, hint.values, strict=False)]
         given += [(by_name[key], value) for key, value in hint.named if key in by_name]
         unused -= by_name.keys()
@@ -241,11 +241,11 @@ def schemas_of(hint: Hint, *, whole: bool = False) -> list[Schema]:
         for unknown, value in given:
             if (extended := state.with_value(unknown, value)) is None:
                 raise InputError(
-                    f"in {name}, {_plain_name(unknown)} is of sort {unknown.sort}, but `{value}` is {value.sort}"
+                    f"in {name}, {plain_name(unknown)} is of sort {unknown.sort}, but `{value}` is {value.sort}"
                 )
             state = extended
         result.append(Schema(schema.theorem, state, schema.quantified, hint))
     if unused and not whole:
-        names = sorted({_plain_name(unknown) for schema in found for unknown in schema.start.unknowns})
+        names = sorted({plain_name(unknown) for schema in found for unknown in schema.start.unknowns})
         raise InputError(f"{name} has no variable {', '.join(sorted(unused))}; it has {', '.join(names) or 'none'}")
     return result

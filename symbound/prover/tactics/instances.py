@@ -2,46 +2,28 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import value_of
-from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, parts
-from symbound.tactics.hints import Hint
-from symbound.tactics.schema import Schema
-from symbound.tactics.shapes import atoms, free_standing, has_binder, opaque_atoms
+from symbound.prover.atoms import atoms, has_binder, opaque_atoms
+from symbound.prover.context import Context
+from symbound.prover.schema import Schema
+from symbound.prover.search import Fit, Hints, Search
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT, Fun
-from symbound.terms.substitution import unfold
+from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.inference import apply, parts
+from symbound.theories.inspection import conjuncts
 from symbound.theories.probability.definition import sign_expectation, sign_support
 from symbound.theories.sums.definition import fold_recursion
 from symbound.theories.vectors.definition import inner_nonnegative
 
-if TYPE_CHECKING:
-    from symbound.tactics.search import Search
-
 _ROUNDS = 3  # an instance brings new atoms, which call for further instances
 _SHORT_FOLD = 12  # sums up to this length are written out
-
-
-@dataclass(frozen=True)
-class Use:
-    """A hint that fitted some goal of the search. These explain a failure."""
-
-    hint: Hint
-    context: Context
-    depth: int
-    is_whole: bool  # it concludes just that goal
-    unmet: Term | None  # the premise that could not be shown
 
 
 def _targets(formulas: Sequence[Term]) -> list[Term]:
@@ -106,10 +88,29 @@ def hinted(search: Search, context: Context, goal: Term, hints: Sequence[Schema]
             theorem = theorem or discharged(search, context, instance, others, eager=True)
             if schema.hint and _bears_on(conclusion, goal, context, is_step=search.depth == 1):
                 unmet = None if theorem else search.unmet[-1]
-                search.uses.append(Use(schema.hint, context, search.depth, same(conclusion, goal), unmet))
+                search.fits.append(Fit(schema.hint, context, search.depth, same(conclusion, goal), unmet))
             if theorem:
                 seen.add(normal(conclusion))
                 yield schema, logic.restate(theorem, conclusion)
+
+
+def with_hints(search: Search, context: Context, goal: Term, hints: Hints) -> list[tuple[Schema, Theorem]]:
+    routine = search.schemas(search.routine(goal))
+    return [*hinted(search, context, goal, hints), *hinted(search, context, goal, routine)]
+
+
+def directly(search: Search, context: Context, goal: Term) -> Theorem | None:
+    """A goal that needs no more than instances of what is known."""
+    if isinstance(goal, n.ForAll):
+        x = fresh(goal.var, context.variables | goal.free)
+        theorem = search.recall(context, normal(goal)) or directly(search, context.introducing(x), body_at(goal, x))
+        return theorem and (
+            theorem if same(theorem.conclusion, goal) else search.remember(logic.generalise(x, theorem))
+        )
+    inner = saturated(search, context, [goal])
+    facts = [fact for formula, fact in inner.facts.items() if not has_binder(formula)]
+    theorem = search.arithmetic(goal, facts, "smt")
+    return theorem and context.leave(inner, theorem)
 
 
 def _bears_on(conclusion: Term, goal: Term, context: Context, *, is_step: bool) -> bool:
@@ -127,7 +128,7 @@ def as_stated(search: Search, context: Context, goal: Term, hints: Sequence[Sche
             if instance and same(instance.conclusion.right, goal):
                 if theorem := discharged(search, context, instance, (), eager=True):
                     return logic.restate(theorem, goal)
-                search.uses += [Use(schema.hint, context, 0, True, search.unmet[-1])] if schema.hint else []
+                search.fits += [Fit(schema.hint, context, 0, True, search.unmet[-1])] if schema.hint else []
     return None
 
 
@@ -212,35 +213,3 @@ def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
 def _written_out(fold: n.Fold) -> Iterator[Theorem]:
     for dropped in range(int(value_of(polynomial(fold.high - fold.low)) or 0) + 2):
         yield fold_recursion(fold.rebuild(fold.var, fold.low, fold.high - dropped, fold.body))
-
-
-def bearing_on(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
-    """The facts less those that can say nothing, because only they mention one of their binders."""
-    while True:
-        mentions = Counter(atom for formula in (goal, *[f.conclusion for f in facts]) for atom in opaque_atoms(formula))
-        kept = [fact for fact in facts if not _is_idle(normal(fact.conclusion), mentions)]
-        if len(kept) == len(facts):
-            return kept
-        facts = kept
-
-
-def connected(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
-    """The facts that share an unknown with the goal, or with a fact that does."""
-    reached, rest = set(_unknowns(goal)), list(facts)
-    while near := [fact for fact in rest if not reached.isdisjoint(_unknowns(fact.conclusion))]:
-        reached.update(*[_unknowns(fact.conclusion) for fact in near])
-        rest = [fact for fact in rest if fact not in near]
-    return [fact for fact in facts if fact not in rest or not fact.conclusion.free or not reached]
-
-
-@lru_cache(maxsize=1 << 14)
-def _unknowns(formula: Term) -> frozenset[Term]:
-    """The variables and opaque atoms that arithmetic sees. A sum of a formula shows its variables too."""
-    formula = normal(formula)
-    if isinstance(formula, n.Var | n.Binder | n.App | n.Inner):
-        return frozenset([formula, *(formula.free if is_scalar(formula) else ())])
-    return frozenset().union(*map(_unknowns, formula.args))
-
-
-def _is_idle(formula: Term, mentions: Counter[Term]) -> bool:
-    return any(mentions[atom] == 1 for atom in free_standing(formula))

@@ -7,12 +7,12 @@ from copy import copy
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.tactics.forward import follows, hence, pushed_negation
-from symbound.tactics.schema import Schema, schemas
-from symbound.tactics.shapes import is_quantified
+from symbound.prover.atoms import is_quantified
+from symbound.prover.schema import Schema, schemas
 from symbound.terms import Term
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import follows, hence, pushed_negation
 from symbound.theories.probability.definition import sample_support
 
 

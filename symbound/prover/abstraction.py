@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
+from symbound.prover.atoms import atoms
 from symbound.support.budget import Budget
-from symbound.tactics.shapes import atoms
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold

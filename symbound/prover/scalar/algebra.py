@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbound.kernel import Theorem
-from symbound.lemmas.scalar_steps import lemma
 from symbound.support.budget import once
-from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.inference import hence, schematic
 from symbound.theories.operators import Eq, Floor, Ne, Sqrt
 
 Lemma = Callable[..., Theorem]
@@ -20,7 +19,7 @@ def _plain(statement: Callable[..., Term]) -> Lemma:
         return hence(statement(*variables))
 
     proof.__wrapped__ = statement  # type: ignore[attr-defined]
-    return lemma()(proof)
+    return schematic()(proof)
 
 
 cancel = _plain(lambda x: Ne(x, 0) >> Eq(x * (1 / x), 1))

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, same
+from symbound.prover.context import Context
+from symbound.prover.strategy import Prover
+from symbound.support.budget import once
 from symbound.support.errors import InputError
-from symbound.tactics.context import Context
-from symbound.tactics.forward import apply, hence
-from symbound.tactics.hints import By, Fact, Lemma, words_of
-from symbound.tactics.search import Search
 from symbound.terms import Term
 from symbound.terms.domain import all_of, implies
 from symbound.terms.sorts import BOOL, INT
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, hence
 from symbound.theories.inspection import conjuncts
+from symbound.theories.lemma import By, Fact, Lemma, Usable
 from symbound.theories.probability.definition import expectation_nonnegative
 from symbound.theories.sympy_bridge import as_term
 
@@ -59,7 +60,7 @@ def condition(value: object) -> Term:
 class Proof:
     """The `step` that a proof is written with. A goal's 'for all' and 'implies' are taken as given at once."""
 
-    def __init__(self, search: Search, context: Context, goal: Term) -> None:
+    def __init__(self, search: Prover, context: Context, goal: Term) -> None:
         self._search = search
         self._frames: list[_Frame] = []
         self._origins: list[tuple[Context, Term]] = []
@@ -333,17 +334,17 @@ def _probability(formula: Term) -> tuple[n.Expect, bool]:
     raise InputError(f"`{formula}` is not of the form P[S](event) >= ... or P[S](event) <= ...")
 
 
-def lemma(statement: Term, given: Sequence[Term] = ()) -> Callable[[Callable[[Proof], None]], Lemma]:
-    """A theorem of the library, written like a derivation. Its docstring describes it to users."""
+def theorem_of(source: Usable) -> Theorem:
+    return _proved(source) if isinstance(source, Lemma) else source.theorem()
 
-    def declare(steps: Callable[[Proof], None]) -> Lemma:
-        def prove() -> Theorem:
-            hypotheses, outer = all_of(given), Context()
-            inner = outer.assuming(hypotheses)
-            proof = Proof(Search(), inner, statement)
-            steps(proof)
-            return logic.discharge(hypotheses, outer.leave(inner, proof.finish()))
 
-        return Lemma(prove, *words_of(steps), steps.__code__)
-
-    return declare
+@once
+def _proved(lemma: Lemma) -> Theorem:
+    """With neither the index nor the scalar prover, so that a lemma rests only on those that it names."""
+    if lemma.stated is None:
+        return logic.label(lemma.proof(), lemma.words)
+    hypotheses, outer = all_of(lemma.given), Context()
+    inner = outer.assuming(hypotheses)
+    proof = Proof(Prover(theorem_of), inner, lemma.stated)
+    lemma.proof(proof)
+    return logic.label(logic.discharge(hypotheses, outer.leave(inner, proof.finish())), lemma.words)

@@ -1,28 +1,89 @@
-"""Small steps of inference that need no solver, and the means to state a lemma about numbers."""
+"""Short forward steps of inference, for lemmas and tactics alike."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
-from symbound.kernel import Theorem, logic
+from symbound.kernel import RuleError, Theorem, logic
+from symbound.kernel.normal import normal, same
+from symbound.kernel.solver import arithmetic
 from symbound.support.budget import once
-from symbound.tactics.forward import apply, hence
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, Fun
-from symbound.terms.substitution import body_at
+from symbound.terms.substitution import body_at, unfold
 from symbound.theories import operators as n
 from symbound.theories.sympy_bridge import as_term
 
 HOLE = n.Var("?")
-_SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | {"f": Fun(INT, REAL)}
+_SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | dict.fromkeys("fg", Fun(INT, REAL))
 
 
-def lemma(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
+def follows(goal: Term, *premises: Theorem) -> Theorem | None:
+    """The goal, if arithmetic alone gives it from the premises."""
+    if normal(goal) is n.TRUE:
+        return logic.evident(goal)
+    for premise in premises:
+        if same(premise.conclusion, goal):
+            return logic.restate(premise, goal)
+    return arithmetic(goal, premises) or arithmetic(goal, premises, "nlsat")
+
+
+def hence(goal: Term, *premises: Theorem) -> Theorem:
+    """As `follows`, for a step that cannot fail."""
+    theorem = follows(goal, *premises)
+    if theorem is None:
+        raise RuleError(f"`{goal}` does not follow from {[premise.conclusion for premise in premises]}")
+    return theorem
+
+
+def parts(theorem: Theorem) -> list[Theorem]:
+    """The conjuncts of a theorem."""
+    if isinstance(unfold(theorem.conclusion), n.And):
+        return [part for half in logic.split(theorem) for part in parts(half)]
+    return [theorem]
+
+
+def assemble(formula: Term, known: Sequence[Theorem]) -> Theorem:
+    """A conjunction, from theorems for its conjuncts in any order."""
+    for theorem in known:
+        if same(theorem.conclusion, formula):
+            return logic.restate(theorem, formula)
+    if isinstance(whole := unfold(formula), n.And):
+        return logic.conjoin(assemble(whole.left, known), assemble(whole.right, known))
+    return logic.evident(formula)
+
+
+def apply(implication: Theorem, *premises: Theorem) -> Theorem:
+    """Modus ponens, where the antecedent is a conjunction of the premises."""
+    return logic.modus_ponens(implication, assemble(unfold(implication.conclusion).left, premises))
+
+
+def pushed_negation(formula: Term) -> Term | None:
+    """`not (for all ...)` as `there is ...`, and so on: one step, or None if there is none."""
+    if not isinstance(formula, n.Not):
+        return None
+    match unfold(formula.arg):
+        case n.Not(inner):
+            return inner
+        case n.ForAll(x, body):
+            return n.Exists(x, ~body)
+        case n.Exists(x, body):
+            return n.ForAll(x, ~body)
+        case n.Implies(first, second):
+            return first & ~second
+        case n.And(first, second):
+            return first >> ~second
+        case n.Or(first, second):
+            return ~first & ~second
+    return None
+
+
+def schematic(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
     """Turns a proof about variables into a function that gives its instances. The proof is run once, when first needed.
 
-    Parameters named i, j, k or m are integers, p or q conditions, f a sequence, and all others real.
+    Parameters named i, j, k or m are integers, p or q conditions, f or g sequences, and all others real.
     """
 
     def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
@@ -90,21 +151,21 @@ def by_cases(condition: Term, then: Theorem, otherwise: Theorem) -> Theorem:
     return apply(_cases(condition, then.conclusion), *both)
 
 
-@lemma()
+@schematic()
 def _transitive(a: Term, b: Term, c: Term, d: Term) -> Theorem:
     return hence((n.Eq(a, b) & n.Eq(b, c) & n.Eq(c, d)) >> n.Eq(a, d))
 
 
-@lemma()
+@schematic()
 def _forwards(p: Term, q: Term) -> Theorem:
     return hence((n.Eq(p, q) & p) >> q)
 
 
-@lemma()
+@schematic()
 def _backwards(p: Term, q: Term) -> Theorem:
     return hence((n.Eq(p, q) & q) >> p)
 
 
-@lemma()
+@schematic()
 def _cases(p: Term, q: Term) -> Theorem:
     return hence(((p >> q) & (~p >> q)) >> q)

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from symbound.kernel import Theorem
-from symbound.lemmas.scalar import exp_tangent, exp_taylor, log_pade, log_tangent
-from symbound.lemmas.scalar_steps import lemma
 from symbound.support.budget import once
-from symbound.tactics.forward import hence
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.elementary.lemmas import exp_tangent, exp_taylor, log_pade, log_tangent
+from symbound.theories.inference import hence, schematic
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Estimate:
 
 @once
 def _lemma(estimate: Estimate, sign: type[n.Relation]) -> Callable[..., Theorem]:
-    @lemma()
+    @schematic()
     def proof(x: Term) -> Theorem:
         condition = estimate.condition(x)
         if sign is n.Gt:

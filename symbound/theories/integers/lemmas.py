@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from symbound.kernel import Theorem, logic
-from symbound.lemmas.scalar import exp_of_multiple, exp_positive
-from symbound.lemmas.scalar_steps import HOLE, by_induction, congruent, lemma
-from symbound.tactics.forward import apply, hence, parts
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh, substitute
 from symbound.theories import operators as n
 from symbound.theories.elementary import definition as elementary
+from symbound.theories.elementary.lemmas import exp_of_multiple, exp_positive
+from symbound.theories.inference import HOLE, apply, by_induction, congruent, hence, parts, schematic
 from symbound.theories.integers import definition as integers
+from symbound.theories.lemma import finds
 from symbound.theories.operators import Binomial, Eq, Factorial
 from symbound.theories.sums import definition as sums
 
 
-@lemma("factorials are at least 1")
+@schematic("factorials are at least 1")
 def factorial_positive(k: n.Var) -> Theorem:
     claim = Factorial(k) >= 1
     step = hence((k >= 0) >> (claim >> (Factorial(k + 1) >= 1)), integers.factorial_recursion(k))
@@ -48,12 +48,12 @@ def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> T
     return hence(((m >= 0) & (k >= 0)) >> claim, logic.discharge(m >= 0, logic.specialise(apply(rows, natural), k)))
 
 
-@lemma("binomial(n, k) is positive for k <= n, and otherwise zero")
+@schematic("binomial(n, k) is positive for k <= n, and otherwise zero")
 def binomial_sign(m: n.Var, k: n.Var) -> Theorem:
     return _by_rows(m, k, ((k <= m) >> (Binomial(m, k) >= 1)) & ((k > m) >> Eq(Binomial(m, k), 0)), hence)
 
 
-@lemma("binomial(n, k) = n!/(k! (n - k)!)")
+@schematic("binomial(n, k) = n!/(k! (n - k)!)")
 def binomial_by_factorials(m: n.Var, k: n.Var) -> Theorem:
     def step(claim: Term, here: Theorem, before: Theorem, pascal: Theorem) -> Theorem:
         known, both = (logic.assume(m >= 0), logic.assume(k >= 1)), Factorial(k) * Factorial(m + 1 - k)
@@ -79,7 +79,7 @@ def weighted_row(m: Term, k: Term, a: Term) -> n.Sum:
     return n.Sum(i, 0, k, Binomial(m, i) * n.Exp(i * a))
 
 
-@lemma("Pascal's rule")
+@schematic("Pascal's rule")
 def _next_row(m: n.Var, k: n.Var, a: Term) -> Theorem:
     def claim(j: Term) -> Term:
         return Eq(weighted_row(m + 1, j, a), weighted_row(m, j, a) + n.Exp(a) * weighted_row(m, j - 1, a))
@@ -100,7 +100,7 @@ def _next_row(m: n.Var, k: n.Var, a: Term) -> Theorem:
     return logic.discharge(m >= 0, by_induction(k, n.ZERO, claim(k), base, logic.discharge(k >= 0, step)))
 
 
-@lemma("the binomial theorem")
+@schematic("the binomial theorem")
 def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
     """The expansion is at most the power, and equal to it once it is complete."""
     base = 1 + n.Exp(a)
@@ -133,9 +133,15 @@ def binomial_theorem(m: n.Var, k: n.Var, a: Term) -> Theorem:
     return logic.discharge(m >= 0, logic.specialise(apply(rows, logic.assume(m >= 0)), k))
 
 
-@lemma("the binomial theorem")
+@schematic("the binomial theorem")
 def binomial_term(m: n.Var, k: n.Var, a: Term) -> Theorem:
     claim = ((m >= 0) & (k >= 0)) >> (Binomial(m, k) * n.Exp(k * a) <= n.Exp(m * n.Log(1 + n.Exp(a))))
     return hence(
         claim, binomial_theorem(m, k, a), binomial_theorem(m, k - 1, a), sums.fold_recursion(weighted_row(m, k, a))
     )
+
+
+@finds("sign", Factorial, Binomial)
+def _sign(atom: Term) -> Iterator[Theorem]:
+    if all(arg.sort == INT for arg in atom.args):
+        yield (factorial_positive if isinstance(atom, Factorial) else binomial_sign)(*atom.args)

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import to_term
-from symbound.tactics import foundations
-from symbound.tactics.context import Context
-from symbound.tactics.descent import upper_bounds
-from symbound.tactics.forward import apply, follows, hence
-from symbound.tactics.shapes import (
+from symbound.prover.atoms import (
     atoms,
     combination,
     free_standing,
@@ -24,14 +19,17 @@ from symbound.tactics.shapes import (
     opaque_atoms,
     slack,
 )
+from symbound.prover.context import Context
+from symbound.prover.search import Hints, Search
+from symbound.prover.tactics.descent import upper_bounds
+from symbound.prover.tactics.instances import directly
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, Fun, is_number
 from symbound.terms.substitution import fresh, unfold
 from symbound.theories import operators as n
+from symbound.theories.inference import apply, follows, hence
 from symbound.theories.inspection import spine
-
-if TYPE_CHECKING:
-    from symbound.tactics.search import Hints, Search
+from symbound.theories.sums import fold_lemmas as folds
 
 _MOST_PAIRS = 30
 
@@ -60,7 +58,7 @@ def equal_binders(search: Search, context: Context, first: Term, second: Term, h
     rule = logic.equal_bodies(first, second)
     agree = rule.conclusion.left
     is_simple = isinstance(first, n.Lambda) and not (has_binder(first.body) or has_binder(second.body))
-    pointwise = search.directly(context, agree) if is_simple else search.solve(context, agree, hints)
+    pointwise = directly(search, context, agree) if is_simple else search.solve(context, agree, hints)
     return pointwise and apply(rule, pointwise)
 
 
@@ -154,7 +152,7 @@ def _binder_differences(
         if equal:
             yield equal_binders(search, context, small, large, hints)
         elif small.low.sort == small.high.sort == INT:
-            rule = foundations.smaller_product(small, large)
+            rule = folds.smaller_product(*folds.terms_of(small), n.Lambda(large.var, large.body))
             pointwise = search.solve(context, rule.conclusion.left, hints)
             yield pointwise and apply(rule, pointwise)
 

@@ -1,1 +1,0 @@
-"""Proof search. Untrusted: it can only combine the rules of the kernel."""

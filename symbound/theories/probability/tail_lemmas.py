@@ -1,0 +1,123 @@
+"""Which tail bound a probability calls for, and at what values."""
+
+from collections.abc import Iterator
+
+from symbound.kernel.normal import normal
+from symbound.terms import Term
+from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
+from symbound.theories.elementary.lemmas import exponent_of
+from symbound.theories.inspection import replace, subterms, variables
+from symbound.theories.lemma import THE_LAST, Scene, Suggestion, finds
+from symbound.theories.notation import (
+    E,
+    P,
+    fn,
+    forall,
+    total,
+)
+from symbound.theories.probability.lemmas import chebyshev
+from symbound.theories.probability.moment_lemmas import ends_of, moments_of_sums, typical_point, with_stated_means
+
+
+@finds("bound", n.Expect)
+def _by_shape(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    if scene.is_equation:
+        return
+    is_exponential = any(exponent_of(part) is not None for part in scene.parts)
+    for kind in (_tails, _bounded) if is_exponential else (_chebyshev, _markov):
+        yield from kind(mean, scene)
+    if not any(isinstance(part, n.Expect) and _event(part) is not None for part in scene.parts):
+        yield from _variance(mean, scene)
+
+
+@finds("bound", n.Sum, n.Product)
+def _term_by_term(fold: n.Fold, scene: Scene) -> Iterator[Suggestion]:
+    for mean in subterms(fold.body):
+        if isinstance(mean, n.Expect) and mean.free <= fold.body.free and mean not in scene.parts:
+            yield from ((forall[fold.var, fold.low, fold.high](formula), by) for formula, by in _by_shape(mean, scene))
+
+
+def _tails(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """Hoeffding's inequality, for an event that is affine in the sum of a bounded sample."""
+    event, law = _event(mean), mean.law
+    if not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(law, n.Independent)):
+        return
+    (i, x), sample = typical_point(scene, law), mean.var
+    value, level = event.args if sample in event.left.free else event.args[::-1]
+    is_above, is_two_sided = isinstance(event, n.Ge | n.Gt) == (value is event.left), isinstance(value, n.Abs)
+    whole, inner = total[i](sample[i]), normal(value.args[0] if is_two_sided else value)
+    offset, at_one = (replace(inner, {normal(whole): end}) for end in (n.ZERO, n.ONE))
+    ends = ends_of(scene, x.over or law, i)
+    if ends is None or sample in offset.free | level.free:
+        return
+    slope, centre = normal(at_one - offset), total[i](E[x](x))
+    is_falling = slope.doit().subs({letter.doit(): 1 for letter in variables(slope)}).is_negative
+    if is_two_sided:
+        name, deviation, distance = (
+            "hoeffding-two-sided",
+            abs(whole - centre),
+            level / (-slope if is_falling else slope),
+        )
+    elif is_above != bool(is_falling):
+        name, deviation, distance = "hoeffding", whole - centre, (level - offset) / slope - centre
+    else:
+        name, deviation, distance = "hoeffding-lower", centre - whole, centre - (level - offset) / slope
+    yield from moments_of_sums(scene, law, squares=False)
+    distance = with_stated_means(scene, distance, law)
+    rare, squares = P[sample, law](deviation >= distance), total[i]((ends[1] - ends[0]) ** 2)
+    yield (mean >= 1 - rare if is_two_sided and not is_above else mean <= rare), ()
+    by = scene.theorem(name)(a=fn[i](ends[0]), b=fn[i](ends[1]), epsilon=distance, D=law.laws, m=law.size)
+    yield rare <= (1 + is_two_sided) * n.Exp(-2 * distance**2 / squares), by
+
+
+def _chebyshev(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    event, x, law = _event(mean), mean.var, mean.law
+    if not (isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(event.left, n.Abs)) or x in event.right.free:
+        return
+    value, level = event.left.arg, event.right
+    rare = P[x, law](abs(value) >= level)
+    yield (mean <= rare if isinstance(event, n.Ge | n.Gt) else mean >= 1 - rare), ()
+    yield from moments_of_sums(scene, mean.law) if isinstance(mean.law, n.Independent) else ()
+    yield rare <= E[x, law](value**2) / level**2, chebyshev(X=fn[x](value), x=level, D=law)
+    # The bound may be written as a variance, about a mean that is yet to be shown equal to the event's centre.
+    for other in (part for part in subterms(scene.claim) if isinstance(part, n.Expect) and part.law is law):
+        if isinstance(other.body, n.Pow) and isinstance(centred := other.body.left, n.Sub) and other.var is x:
+            yield forall[x, law](n.Eq(centred, value)), ()
+            yield n.Eq(other, E[x, law](value**2)), THE_LAST
+
+
+def _markov(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """For a strict event. The other kind matches the theorem as it stands."""
+    if isinstance(event := _event(mean), n.Gt) and mean.var not in event.right.free:
+        expect, (value, level) = E[mean.var, mean.law], event.args
+        rare = expect(n.Indicator(value >= level))
+        yield mean <= rare, ()
+        yield rare <= expect(value) / level, scene.theorem("markov")(X=fn[mean.var](value), epsilon=level)
+
+
+def _bounded(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """Hoeffding's lemma, for the exponential of one bounded variable."""
+    expect, x, exponent = E[mean.var, mean.law], mean.var, exponent_of(mean.body)
+    ends = ends_of(scene, mean.law, _index_of(mean.law))
+    if exponent is not None and ends:
+        rate = normal(substitute(exponent, {x: n.ONE}) - substitute(exponent, {x: n.ZERO}))
+        by = scene.theorem("hoeffding-lemma")(V=fn[x](x - expect(x)), lam=rate, c=ends[1] - ends[0])
+        centred = expect(n.Exp(rate * (x - expect(x))))
+        yield centred <= n.Exp(rate**2 * (ends[1] - ends[0]) ** 2 / 8), by
+        yield n.Eq(mean, n.Exp(substitute(exponent, {x: expect(x)})) * centred), ()
+
+
+def _variance(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """A variable between a and b has (b - x)(x - a) >= 0, which bounds its variance."""
+    expect, x, ends = E[mean.var, mean.law], mean.var, ends_of(scene, mean.law, _index_of(mean.law))
+    if ends and isinstance(mean.body, n.Pow):
+        yield expect((ends[1] - x) * (x - ends[0])) >= 0, ()
+
+
+def _event(mean: n.Expect) -> Term | None:
+    return mean.body.arg if isinstance(mean.body, n.Indicator) else None
+
+
+def _index_of(law: Term) -> Term:
+    return law.arg if isinstance(law, n.App) else n.ONE

@@ -1,0 +1,153 @@
+"""Sums of symbolic length."""
+
+from collections.abc import Callable, Iterator
+
+from symbound.terms import Term
+from symbound.terms.sorts import INT, REAL
+from symbound.theories import operators as ops
+from symbound.theories.elementary.lemmas import exp_of_two, exponent_of
+from symbound.theories.lemma import By, Scene, Step, Suggestion, finds, lemma
+from symbound.theories.notation import (
+    between,
+    fn,
+    forall,
+    function,
+    index,
+    integer,
+    integers,
+    product,
+    real,
+    sequence,
+    total,
+)
+from symbound.theories.operators import Eq, Exp, If
+
+low, high, k, first, last = integers("low high k first last")
+i, j, n = index("i", low, high), index("j", first, last), integer("n")
+f, g = sequence("f"), function("g", INT, INT, REAL)
+
+
+@lemma(f[k] <= total[i](f[i]), given=[between(low, k, high), forall[i](f[i] >= 0)])
+def term_le_sum(step: Step) -> None:
+    """a sum of non-negative terms is at least each of them."""
+    step.eq(total[i](If(Eq(i, k), f[i], 0)))
+    step.le(total[i](f[i]))
+
+
+@lemma(forall[n]((n >= high) >> (forall[i, low, n](f[i] >= 0) >> (total[i](f[i]) <= total[i, low, n](f[i])))))
+def longer_sum(step: Step) -> None:
+    """further non-negative terms make a sum larger."""
+    step.induct(n)
+
+
+@lemma(forall[high]((high >= low - 1) >> Eq(total[i](f[i] - f[i - 1]), f[high] - f[low - 1])))
+def telescope(step: Step) -> None:
+    """a sum of differences telescopes."""
+    step.induct(high)
+
+
+@lemma(forall[high](Eq(total[i](total[j](g(i, j))), total[j](total[i](g(i, j))))))
+def sum_swap(step: Step) -> None:
+    """two sums can be exchanged."""
+    step.induct(high, start=low - 1)
+    step.eq(total[j](total[i, low, high - 1](g(i, j))) + total[j](g(high, j)))
+    step.eq(total[j](total[i](g(i, j))))
+
+
+@lemma(forall[high](forall[i](f[i] >= 0) >> (product[i](f[i]) >= 0)))
+def product_nonnegative(step: Step) -> None:
+    """a product of non-negative factors is non-negative."""
+    step.induct(high, start=low - 1)
+
+
+h = sequence("h")
+
+
+@lemma(forall[high](forall[i](between(0, f[i], h[i])) >> between(0, product[i](f[i]), product[i](h[i]))))
+def product_monotone(step: Step) -> None:
+    """a product of non-negative factors grows with each of them."""
+    step.induct(high, start=low - 1)
+    step.have(between(0, product[i, low, high - 1](f[i]), product[i, low, high - 1](h[i])))
+
+
+@lemma(forall[high](forall[i](Eq(f[i], 1)) >> Eq(product[i](f[i]), 1)))
+def product_of_ones(step: Step) -> None:
+    """a product of ones is one."""
+    step.induct(high, start=low - 1)
+
+
+@lemma(forall[high]((high >= low - 1) >> Eq(Exp(total[i](f[i])), product[i](Exp(f[i])))))
+def exp_of_sum(step: Step) -> None:
+    """the exponential of a sum is the product of the exponentials."""
+    step.induct(high)
+    step.eq(Exp(total[i, low, high - 1](f[i]) + f[high]))
+    step.eq(Exp(total[i, low, high - 1](f[i])) * Exp(f[high]), by=exp_of_two)
+    step.eq(product[i](Exp(f[i])))
+
+
+def by_discriminant(step: Step, average: Callable[[Term], Term], first: Term, second: Term) -> None:
+    """The average of (first + t second)^2 is a parabola in t that never goes below zero."""
+    t = real("t")
+    a, b, c = average(second**2), average(first * second), average(first**2)
+    with step.claim(forall[t](a * t**2 + 2 * b * t + c >= 0)) as parabola:
+        step.eq(average((first + t * second) ** 2))
+        step.ge(0)
+    step.have((a >= 0) & (c >= 0))
+    step.by(parabola(-b / a), parabola(-(c + 1) / b))
+
+
+@lemma(total[i](f[i] * h[i]) ** 2 <= total[i](f[i] ** 2) * total[i](h[i] ** 2))
+def cauchy_schwarz_for_sums(step: Step) -> None:
+    """the Cauchy-Schwarz inequality."""
+    by_discriminant(step, total[i], f[i], h[i])
+
+
+def factors_to_square(whole: ops.Binder, scene: Scene) -> tuple[Term, ...]:
+    """The two factors for Cauchy-Schwarz, if the claim has a root, or squares this sum or mean."""
+    if whole**2 not in scene.parts and not any(isinstance(part, ops.Sqrt) for part in scene.parts):
+        return ()
+    return whole.body.args if isinstance(whole.body, ops.Mul) else (whole.body, ops.ONE)
+
+
+@finds("bound", ops.Sum)
+def _cauchy_schwarz(whole: ops.Sum, scene: Scene) -> Iterator[Suggestion]:
+    if factors := factors_to_square(whole, scene):
+        (one, other), over, term = factors, total[whole.var, whole.low, whole.high], fn[whole.var]
+        by = cauchy_schwarz_for_sums(f=term(one), h=term(other), low=whole.low, high=whole.high)
+        yield whole**2 <= over(one**2) * over(other**2), by
+        if isinstance(one, ops.Sqrt):
+            yield Eq(over(one**2), over(one.arg)), ()
+
+
+def as_product(term: Term) -> ops.Product | None:
+    """A product as it is, and the exponential of a multiple of a sum as one."""
+    match term, exponent_of(term):
+        case ops.Product(), _:
+            return term
+        case _, ops.Sum(i, low, high, body):
+            return ops.Product(i, low, high, ops.Exp(body))
+        case _, ops.Mul(factor, ops.Sum(i, low, high, body)) if i not in factor.free:
+            return ops.Product(i, low, high, ops.Exp(factor * body))
+    return None
+
+
+def as_exp_of_sum(fold: ops.Product) -> By:
+    return exp_of_sum(fold.high, f=fn[fold.var](fold.body.args[-1]), low=fold.low)
+
+
+def factor_by_factor(derived: ops.Product, scene: Scene) -> Iterator[Suggestion]:
+    """A product against those that the claim has, both ways round."""
+    for written in (part for part in scene.parts if isinstance(part, ops.Product) and part.outer == derived.outer):
+        for one, other in ((written, derived), (derived, written)):
+            values = {"f": fn[one.var](one.body), "h": fn[other.var](other.body), "low": one.low}
+            yield one <= other, product_monotone(one.high, **values)
+
+
+@finds("bound", ops.Product, Exp, ops.Pow)
+def _exponentials(part: Term, scene: Scene) -> Iterator[Suggestion]:
+    if isinstance(part, ops.Product):
+        if (exponent := exponent_of(part.body)) is not None:
+            yield Eq(Exp(ops.Sum(part.var, *part.outer, exponent)), part), as_exp_of_sum(part)
+    elif (fold := as_product(part)) and any(isinstance(other, ops.Product) for other in scene.parts):
+        yield Eq(part, fold), as_exp_of_sum(fold)
+        yield from factor_by_factor(fold, scene)

@@ -1,0 +1,57 @@
+"""Suprema as least upper bounds, and maxima against sums."""
+
+from collections.abc import Iterator
+
+from symbound.kernel import Theorem, logic
+from symbound.support.budget import once
+from symbound.terms import Term
+from symbound.terms.sorts import REAL, Space
+from symbound.terms.substitution import body_at, fresh
+from symbound.theories import operators as n
+from symbound.theories.inference import apply, hence
+from symbound.theories.inspection import subterms
+from symbound.theories.lemma import Scene, Suggestion, finds
+from symbound.theories.notation import E, family, forall, function, member, reals, sup
+from symbound.theories.sums.lemmas import term_le_sum
+from symbound.theories.suprema.definition import has_members, sup_is_least
+
+_X = Space("X")
+_C, _u = family("C", _X), function("u", _X, REAL)
+_x, (_weight, _rest) = member("x", _C), reals("weight rest")
+
+
+@once
+def _least() -> Theorem:
+    top = sup[_x](_u(_x))
+    each = forall[_x](_weight * _u(_x) + _rest >= 0)
+    premises = (_weight <= 0) & has_members(top) & each
+    first, at_each = logic.split(logic.assume(premises))
+    sign, some = logic.split(first)
+    at_x = logic.specialise(at_each, _x)
+    rest = logic.exists_elimination(some, _x, hence(n.Eq(_weight, 0) >> (_rest >= 0), at_x, logic.assume(_C(_x))))
+    rule = sup_is_least(top, -_rest / _weight)
+    below = logic.generalise(_x, hence(rule.conclusion.left.right.body, at_x, logic.assume(_weight < 0)))
+    negative = logic.discharge(_weight < 0, apply(rule, some, below))
+    theorem = logic.discharge(premises, hence(_weight * top + _rest >= 0, sign, rest, negative))
+    return logic.label(theorem, "a supremum is the least upper bound")
+
+
+def least(top: n.Binder, weight: Term, rest: Term) -> Theorem:
+    """For weight <= 0: weight * top + rest >= 0 if that holds at each member, and there is one."""
+    values = {_C: top.among, _u: n.Lambda(top.var, top.body), _weight: weight, _rest: rest}
+    return logic.instantiate(_least(), values, {_X: top.var.sort})
+
+
+@finds("bound", n.Sup, n.Expect)
+def _below_the_sum(part: n.Binder, scene: Scene) -> Iterator[Suggestion]:
+    """A maximum of non-negative terms is at most their sum, also in the mean."""
+    largest = part.body if isinstance(part, n.Expect) else part
+    has_sum = any(isinstance(other, n.Sum) for other in subterms(*scene.parts))
+    if has_sum and isinstance(largest, n.Sup) and isinstance(largest.among, n.Range):
+        fold = n.Sum(largest.var, *largest.among.args, largest.body)
+        k = fresh(fold.var, fold.free | {fold.var})
+        each = forall[k, fold.low, fold.high](body_at(fold, k) <= fold)
+        by = term_le_sum(low=fold.low, high=fold.high)
+        yield forall[part.var, part.law](each) if isinstance(part, n.Expect) else each, by
+        if isinstance(part, n.Expect):
+            yield part <= E[part.var, part.law](fold), ()
