@@ -21,7 +21,6 @@ from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.domain import defined
-from symbound.terms.sorts import SortError
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, unfold_all
 from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
@@ -82,7 +81,7 @@ class LibraryProver(Prover):
         general: dict[Usable, None] = {}
         for part in subterms(forms, normal(forms)):
             for hint, formula in index.at(part):
-                if scene.is_equation and isinstance(formula or hint.source.statement, n.Le | n.Ge):
+                if scene.is_equation and isinstance(hint.source.statement, n.Le | n.Ge):
                     continue
                 if formula is not None and formula.free <= scene.claim.free:
                     instances.setdefault(normal(formula), (formula, hint))
@@ -115,7 +114,7 @@ class LibraryProver(Prover):
 def _suggestions(scene: Scene) -> Iterator[Suggestion]:
     for part in scene.parts:
         for finder in finders("bound", part):
-            with suppress(InputError, SortError):  # it took the term for one of another sort
+            with suppress(InputError):  # it took the term for one of another sort
                 yield from finder(part, scene)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from symbound import theories
@@ -12,6 +13,7 @@ from symbound.prover.atoms import atoms
 from symbound.prover.matching import Assignment, match
 from symbound.prover.schema import plain_name
 from symbound.terms import Term
+from symbound.terms.sorts import SortError
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import subterms, unfold_all
@@ -45,4 +47,5 @@ class Index:
             if state := next(match(key, term, Assignment(conclusion.free, polymorphic=True), lenient=False), None):
                 hint = source(**{plain_name(x): value for x, value in state.values.items()})
                 is_open = state.open_in(conclusion)
-                yield hint, None if is_open else unfold_all(substitute(conclusion, state.values, state.spaces))
+                with suppress(SortError):
+                    yield hint, None if is_open else unfold_all(substitute(conclusion, state.values, state.spaces))

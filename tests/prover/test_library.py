@@ -10,8 +10,36 @@ import pytest
 
 import symbound
 from symbound import (
-    REAL, E, Eq, P, Space, between, catalogue, cite, draw, exists, exp, family, forall, function, index, inner, integer,
-    integrable, law, log, mean, norm, product, reals, sample, sequence, sqrt, theorem, total, vector,
+    REAL,
+    E,
+    Eq,
+    P,
+    Space,
+    between,
+    catalogue,
+    cite,
+    draw,
+    exists,
+    exp,
+    family,
+    forall,
+    function,
+    index,
+    inner,
+    integer,
+    integrable,
+    law,
+    log,
+    mean,
+    norm,
+    product,
+    reals,
+    sample,
+    sequence,
+    sqrt,
+    theorem,
+    total,
+    vector,
 )  # fmt: skip
 from symbound.prover.decide import decide
 from symbound.prover.general import LibraryProver, prove_general
@@ -104,7 +132,7 @@ def test_an_unknown_use_is_refused():
 @pytest.mark.parametrize("use", ["convex", "sign"])
 def test_adding_a_lemma_as_the_manual_says(tmp_path, use):
     page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
-    example = re.search(r"(?s)## Add a lemma.*?```python\n(.*?)```", page)[1]
+    example = re.search(r"(?s)## Add a lemma.*?```python\n(.*?)assert ", page)[1]
     # The file without the option is checked second, in the same process: it must not gain from the first.
     (tmp_path / "with_use.py").write_text(example.replace('use="convex"', f'use="{use}"'))
     (tmp_path / "without.py").write_text(example.replace('use="convex"', "use=None"))
