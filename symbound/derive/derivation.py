@@ -90,6 +90,7 @@ class Derivation(Usable):
     _known: tuple[Derivation, ...] = ()  # the theorems with a `use` that had a name where this one was stated
     _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
     _whole: Theorem | None = field(default=None, init=False)
+    _limits_used: Limits | None = field(default=None, init=False)
     _is_being_checked: bool = field(default=False, init=False)
 
     def __repr__(self) -> str:
@@ -153,13 +154,16 @@ class Derivation(Usable):
         return None if self._proof else all_of(with_definedness(self.given)) >> self.statement
 
     def _checked(self) -> tuple[Report, Theorem]:
-        if self._outcome is None:
+        limits = _limits.get()[0]
+        # One hurried check must not leave a theorem unproved for all that come to use it.
+        is_stale = self._outcome and self._outcome[0].verdict == Verdict.UNKNOWN and limits != self._limits_used
+        if self._outcome is None or is_stale:
             if self._is_being_checked:
                 raise InputError(f"{self.name} is used in its own proof")
             self._is_being_checked = True
             try:
-                with metered(_limits.get()[0]):
-                    self._outcome = self._check()
+                with metered(limits):
+                    self._outcome, self._limits_used = self._check(), limits
             finally:
                 self._is_being_checked = False
         return self._outcome
@@ -307,10 +311,8 @@ def theorem(
         caller = sys._getframe(1)
         in_scope = (caller.f_globals | caller.f_locals).values()
         known = tuple(dict.fromkeys(each for each in in_scope if type(each) is Derivation and each.use))
-        options = closed_form, least, use, known
-        return _validated(
-            Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model, *options)
-        )
+        plain = Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model)
+        return _validated(replace(plain, _formula=closed_form, _least=least, use=use, _known=known))
 
     return declare
 

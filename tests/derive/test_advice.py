@@ -36,6 +36,7 @@ z, S, i = draw("z", D), sample("S", D, n), index("i", 1, n)
 average, centre, tail = mean[i](X(S[i])), E[z](X(z)), exp(-2 * n * t**2)
 UNIT = [forall[z](between(0, X(z), 1))]
 HARD = P[S](average - centre >= t) <= tail  # true, but not without a theorem
+OPEN = centre**6 <= E[z](X(z) ** 6)  # true, but no lemma says so
 
 
 def check(statement, given, *by, seconds=30):
@@ -83,11 +84,11 @@ def test_a_wider_range_does_not_give_the_same_tail():
 
 
 def test_without_a_theorem_the_step_itself_remains():
-    assert advice(HARD, [n >= 1, t > 0, *UNIT]) == f"it remains to show: {HARD}"
+    assert advice(OPEN, UNIT) == f"it remains to show: {OPEN}"
 
 
 def test_of_a_conjunction_the_open_part_remains():
-    assert advice((n + 1 > 0) & HARD, [n >= 1, t > 0, *UNIT]) == f"it remains to show: {HARD}"
+    assert advice((n + 1 > 0) & OPEN, [n >= 1, *UNIT]) == f"it remains to show: {OPEN}"
 
 
 def test_a_theorem_that_does_not_match_is_named():

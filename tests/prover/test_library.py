@@ -124,6 +124,11 @@ def test_a_theorem_that_is_only_cited_or_is_unproved_is_not_used_unasked(use):
     assert [report.verdict for report in reports] == ["cited", "unknown", "unknown"]
 
 
+def test_a_hurried_check_is_not_held_against_a_theorem():
+    bound = theorem(symbound.cosh(t) >= 1, use="bound")(lambda step: None)
+    assert [symbound.check(bound, timeout=limit)[0].verdict for limit in (1e-6, None)] == ["unknown", "proved"]
+
+
 def test_an_unknown_use_is_refused():
     with pytest.raises(symbound.InputError, match="use= takes one of sign, monotone, rewrite, convex, bound"):
         theorem(t <= t, use="always")
