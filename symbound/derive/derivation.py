@@ -310,7 +310,8 @@ def theorem(
         place = proof.__code__.co_filename, proof.__code__.co_firstlineno
         caller = sys._getframe(1)
         in_scope = (caller.f_globals | caller.f_locals).values()
-        known = tuple(dict.fromkeys(each for each in in_scope if type(each) is Derivation and each.use))
+        usable = (each for each in in_scope if type(each) is Derivation and each.use)
+        known = tuple(dict.fromkeys(each for each in usable if each.name != own_name))  # a notebook may restate it
         plain = Derivation(own_name, stated, hypotheses, proof, title, words, reference, *place, model)
         return _validated(replace(plain, _formula=closed_form, _least=least, use=use, _known=known))
 

@@ -153,7 +153,7 @@ class Steps(script.Proof):
     def _working_on(self, step: Step) -> contextlib.AbstractContextManager[Budget]:
         self.current = step
         self._watch(self)
-        return metered(self._limits)
+        return metered(self._limits, is_part=True)
 
     def _decide(
         self, step: Step, context: Context, goal: Term, by: By, about: Term | None, budget: Budget

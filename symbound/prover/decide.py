@@ -9,6 +9,7 @@ from dataclasses import replace
 from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
+from symbound.proofs.claim import with_definedness
 from symbound.prover.answer import Answer
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
@@ -63,7 +64,7 @@ def decide(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
 
 def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
     """The only source of `proved`: a theorem that the claim is defined and true, on these hypotheses alone."""
-    allowed = [form for condition in given for form in (condition, defined(condition))]
+    allowed = [*with_definedness(given), n.TRUE]
     allowed += [part for condition in allowed for part in conjuncts(condition)]
     shown = conjuncts(theorem.conclusion) if type(theorem) is Theorem else [n.TRUE]
     if not all(any(same(part, needed) for part in shown) for needed in conjuncts(defined(claim) & claim)):
@@ -75,17 +76,12 @@ def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
     return Answer(Verdict.CITED if cites else Verdict.PROVED, facts=tuple(sorted(theorem.uses)), cites=cites)
 
 
-def _facts(given: Sequence[Term]) -> list[Theorem]:
-    """A point at which a hypothesis is undefined does not meet it, so its definedness may be assumed too."""
-    return [assume(form) for condition in given for form in (condition, defined(condition)) if form is not n.TRUE]
-
-
 def _failing(counterexample: Counterexample) -> Answer:
     return Answer(counterexample.verdict, counterexample)
 
 
 def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
-    search, facts = PointSearch(claim, given), _facts(given)
+    search, facts = PointSearch(claim, given), list(map(assume, with_definedness(given)))
     if found := search.run(budget.share(0.5), _FIRST_LOOKS):
         return _failing(found)
     if not search.meets_hypotheses(budget):

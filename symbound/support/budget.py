@@ -54,13 +54,18 @@ class Limits:
 
 
 class _Meter:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, within: _Meter | None = None) -> None:
+        self._within = within
         self.limits, self.spent, self.timed_out = limits, 0, False
         self.deadline = time.monotonic() + limits.timeout
 
+    @property
+    def owner(self) -> _Meter:
+        return self._within or self
+
     @cached_property
     def z3(self) -> Any:
-        """Z3's work depends on what its context has seen, so no two meters share one."""
+        """Z3's work depends on what its context has seen, so only the parts of one fixed piece of work share one."""
         import z3
 
         return z3.Context()
@@ -122,10 +127,13 @@ class Budget:
 
 
 @contextmanager
-def metered(limits: Limits) -> Iterator[Budget]:
-    """Start afresh. What is done inside costs the work around it neither effort nor time."""
+def metered(limits: Limits, *, is_part: bool = False) -> Iterator[Budget]:
+    """Start afresh. What is done inside costs the work around it neither effort nor time.
+
+    A part of that work, which no cache can skip, keeps its solver's context: a new one is slow to make.
+    """
     outer, start = _current.get(None), time.monotonic()
-    token = _current.set(meter := _Meter(limits))
+    token = _current.set(meter := _Meter(limits, outer if is_part else None))
     for renew in backstops:
         renew(limits.seconds, limits.processor_seconds)
     try:
@@ -152,7 +160,7 @@ def once(function: _Function) -> _Function:
 
 
 def solver_context() -> Any:
-    return _meter().z3
+    return _meter().owner.z3
 
 
 @contextmanager
@@ -175,7 +183,7 @@ def counted(solver: Any, resources: int) -> Iterator[None]:
     meter.timed_out |= time.monotonic() > meter.deadline
     if time.process_time() > cutoff:  # where it was stopped depends on the machine, so nothing after it may
         spend(round(patience * _TICKS))
-        vars(meter).pop("z3", None)
+        vars(meter.owner).pop("z3", None)
     else:
         spend(_SOLVER_CALL + (_resources_used(solver) - before) // _RESOURCES_IN_A_TICK)
 
