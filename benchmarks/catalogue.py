@@ -20,7 +20,5 @@ seconds, output = timed("-m", "symbound", "check", "--json")
 reports = [json.loads(line) for line in output.splitlines()]
 megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 print(dict(Counter(report["verdict"] for report in reports)), sum(len(report["steps"]) for report in reports), "steps")
-print(
-    f"import sympy: {unit:.2f} s; symbound check: {seconds:.1f} s = {seconds / unit:.0f} imports (target: at most 100)"
-)
-print(f"largest process: {megabytes:.0f} MB (target: under 1,000)")
+print(f"import sympy: {unit:.2f} s; symbound check: {seconds:.1f} s = {seconds / unit:.0f} imports")
+print(f"largest process: {megabytes:.0f} MB")

@@ -79,12 +79,12 @@ def main(path):
     outcomes = run_all([Task("claims:ask_sympy", (case,), SECONDS) for case in cases], fresh=True)
     their_total, their_median = report("SymPy", cases, [(o.value or "unknown", o.seconds) for o in outcomes])
     base = cold_start("-c", "import sympy")
-    print(f"total time   {total / their_total:.2f} of SymPy's (target: at most 0.25)")
-    print(f"median       {median / their_median:.2f} of SymPy's (target: at most 1)")
-    print(f"peak memory  {peak:.0f} MB in the worker (target: under 500)")
+    print(f"total time   {total / their_total:.2f} of SymPy's")
+    print(f"median       {median / their_median:.2f} of SymPy's")
+    print(f"peak memory  {peak:.0f} MB in the worker")
     proving = cold_start("-m", "symbound", "prove", "exp(x) >= 1 + x")
-    print(f"cold start   {proving / base:.2f} of `import sympy`, which takes {base:.2f} s (target: at most 3)")
-    print(f"--help       {cold_start('-m', 'symbound', '--help') / base:.2f} of `import sympy` (target: under 1)")
+    print(f"cold start   {proving / base:.2f} of `import sympy`, which takes {base:.2f} s")
+    print(f"--help       {cold_start('-m', 'symbound', '--help') / base:.2f} of `import sympy`")
 
 
 if __name__ == "__main__":

@@ -35,11 +35,11 @@ def main():
         symbound.latex(standalone=True, output=Path(folder) / "notes.tex")
         (notes,) = symbound.check(Path(folder) / "notes.tex", timeout=float(sys.argv[1]) if sys.argv[1:] else None)
     print("steps in the notes:", ", ".join(f"{count} {verdict}" for verdict, count in notes.counts.most_common()))
-    print(f"alarms: {sum(step.verdict.is_alarm for step in notes.steps)} (target: 0)")
+    print(f"alarms: {sum(step.verdict.is_alarm for step in notes.steps)}")
     proved = {printed(step.formula) for step in notes.steps if step.verdict.holds and step.formula is not None}
     steps = list(scalar_steps())
     left = [step for step in steps if printed(step[1]) not in proved]
-    print(f"scalar steps proved again: {len(steps) - len(left)} of {len(steps)} (target: all)")
+    print(f"scalar steps proved again: {len(steps) - len(left)} of {len(steps)}")
     for name, formula, uses_theorems in left:
         print(f"  {name}{' (by an earlier theorem)' * uses_theorems}: {formula}")
 

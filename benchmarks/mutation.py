@@ -39,7 +39,7 @@ def main() -> int:
     print(f"{len(derivations)} theorems\n{'':20}", *[f"{outcome:>8}" for outcome in OUTCOMES.values()])
     for row in sorted({row for row, _ in counts}):
         print(f"{row.lstrip('~ '):20}", *[f"{counts[row, outcome]:8}" for outcome in OUTCOMES.values()])
-    print(f"both proved and refuted: {counts['~~ all', 'both']} (target: 0)")
+    print(f"both proved and refuted: {counts['~~ all', 'both']}")
     return int(counts["~~ all", "both"] > 0)
 
 

@@ -79,9 +79,7 @@ def main() -> None:
             seconds, output = timed("-m", "symbound", "check", str(path), "--json")
         verdicts = Counter(json.loads(line)["verdict"] for line in output.splitlines())
         ratio = seconds / unit * 250 / verdicts.total()
-        print(
-            f"{verdicts.total()} steps: {seconds:.1f} s, {ratio:.0f} imports for each 250 steps (target: at most 150)"
-        )
+        print(f"{verdicts.total()} steps: {seconds:.1f} s, {ratio:.0f} imports for each 250 steps")
         print("  " + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
 
 

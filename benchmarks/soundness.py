@@ -15,15 +15,14 @@ def main(count=1000, first=0):
     seeds, tally, faults = range(first, first + count), Counter(), 0
     with Progress("checking", count) as bar:
         outcomes = run_all([Task("random_claims:check", (seed, SECONDS), 20) for seed in seeds])
-        for seed, outcome in zip(seeds, outcomes, strict=True):
+        for seed, outcome in bar.each(zip(seeds, outcomes, strict=True)):
             verdict, fault = outcome.value or ("stopped", f"seed {seed}: {outcome.failure}")
             tally[str(verdict)] += 1
             if fault:
                 faults += 1
                 bar.echo(fault)
-            bar.advance()
     print(f"{count} claims: {', '.join(f'{number} {verdict}' for verdict, number in tally.most_common())}")
-    print(f"faults: {faults} (target: 0)")
+    print(f"faults: {faults}")
     return 1 if faults else 0
 
 

@@ -24,7 +24,7 @@ from symbound.support.scripts import Scripts
 
 __all__ = ["derivations", "get", "names"]
 
-_Kind = TypeVar("_Kind")
+_Kind = TypeVar("_Kind", Derivation, Misprint)
 _PACKAGE = "symbound.derivations"
 
 
@@ -38,11 +38,11 @@ def _package() -> ModuleType:
 
 def _shipped(kind: type[_Kind]) -> Iterator[_Kind]:
     """Files are imported only as far as the caller reads."""
-    seen: set[int] = set()
+    seen: set[_Kind] = set()
     for chapter in _package().CHAPTERS:
         for each in list(vars(importlib.import_module(f"{_PACKAGE}.{chapter}")).values()):
-            if isinstance(each, kind) and id(each) not in seen:
-                seen.add(id(each))
+            if isinstance(each, kind) and each not in seen:
+                seen.add(each)
                 yield each
 
 
@@ -57,7 +57,7 @@ def names() -> list[str]:
 
 def get(name: str) -> Derivation:
     try:
-        return _named(name, _shipped(Derivation), "the catalogue")
+        return _named(name, _shipped(Derivation), "the catalogue has no theorem")
     except InputError:
         from symbound import lemmas
 
@@ -74,12 +74,8 @@ def misprints() -> list[Misprint]:
 
 
 def misprint(name: str) -> Misprint:
-    known = {each.name: each for each in misprints()}
-    if name.replace("_", "-") not in known:
-        nearest = difflib.get_close_matches(name.lower(), known, 1, 0.5)
-        advice = f"did you mean {nearest[0]}?" if nearest else f"the names are {', '.join(known)}"
-        raise InputError(f"there is no misprint named {name}; {advice}")
-    return known[name.replace("_", "-")]
+    known = misprints()
+    return _named(name, known, "there is no misprint", f"the names are {', '.join(each.name for each in known)}")
 
 
 def title_of(name: str) -> str:
@@ -89,15 +85,14 @@ def title_of(name: str) -> str:
     return lemmas.describe(name) or (get(name).title if name in names() else "")
 
 
-def _named(name: str, among: Iterable[Derivation], place: str) -> Derivation:
+def _named(name: str, among: Iterable[_Kind], lack: str, advice: str = "`symbound list` shows the names") -> _Kind:
     others = []
-    for derivation in among:
-        if derivation.name.replace("_", "-") == name.replace("_", "-"):
-            return derivation
-        others.append(derivation.name)
+    for each in among:
+        if each.name.replace("_", "-") == name.replace("_", "-"):
+            return each
+        others.append(each.name)
     nearest = difflib.get_close_matches(name.lower().replace("_", "-"), others, 1, 0.5)
-    advice = f"did you mean {nearest[0]}?" if nearest else "`symbound list` shows the names"
-    raise InputError(f"{place} has no theorem named {name}; {advice}")
+    raise InputError(f"{lack} named {name}; {f'did you mean {nearest[0]}?' if nearest else advice}")
 
 
 def __getattr__(name: str) -> Derivation:
@@ -162,16 +157,14 @@ def declared_in(source: str | FileError, loader: Loader) -> Sequence[Derivation 
         return [source]
     path = file_of(source)
     try:
-        if path.suffix != ".py":
-            if re.search(r"[./\\]", source):
-                raise InputError(
-                    f"{path}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}"
-                )
+        if path.suffix != ".py" and not re.search(r"[./\\]", source):
             return [get(source)]
+        if path.suffix != ".py":
+            raise InputError(f"{path}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}")
         if not path.is_file():
             raise InputError(f"{path}: no such file")
         stated, name = loader.load(path), source.rpartition(":")[2] if ".py:" in source else ""
-        wanted = name and _named(name, stated, str(path)).name  # several may have it
+        wanted = name and _named(name, stated, f"{path} has no theorem").name  # several may have it
         return [each for each in stated if not wanted or each.name == wanted]
     except (InputError, OSError) as error:
         return [FileError(error, str(path))]

@@ -15,12 +15,8 @@ import click
 from symbound.render.terminal import safe
 from symbound.support.errors import InputError, describe_fault
 
-# Each command is the function `command` of a module in this package.
-_COMMANDS = {
-    "check": "check", "errata": "errata", "eval": "evaluate", "export": "export", "latex": "latex",
-    "list": "listing", "plot": "plot", "prove": "prove", "rademacher": "rademacher", "report": "report",
-    "show": "show", "simulate": "simulate", "verify": "verify",
-}  # fmt: skip
+# Each command is the function `command` of the module of its name.
+_COMMANDS = "check errata eval export latex list plot prove rademacher report show simulate verify"
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141  # the last two as a shell gives them for signals
 
 
@@ -56,12 +52,12 @@ def _stop(status: int, message: str) -> None:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return _COMMANDS.split()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
     def main(self, *args: Any, **options: Any) -> Any:

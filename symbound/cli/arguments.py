@@ -1,4 +1,4 @@
-"""Commands whose arguments are formulas."""
+"""The options that commands share, and arguments that are formulas."""
 
 from __future__ import annotations
 
@@ -7,6 +7,13 @@ from typing import Any
 
 import click
 
+given = click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
+integers = click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+timeout = click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
+seed = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
+notation = click.option(
+    "--notation", multiple=True, metavar="NAME=SYMBOL", help="Your own symbol, as in m=n or log=log. Repeat for more."
+)
 _LONG_OPTION = re.compile(r"--([a-z][a-z-]+(=(?!=).*)?)?", re.DOTALL)
 
 

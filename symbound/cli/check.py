@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections import Counter
 from contextlib import closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from symbound.cli import github
+from symbound.cli import arguments, github
 from symbound.cli.colours import paint
+from symbound.cli.printing import print_error, tally
 from symbound.cli.progress import Progress
-from symbound.render.terminal import safe
 from symbound.support.errors import FileError
 from symbound.support.verdict import Verdict, exit_status
 
@@ -27,23 +26,12 @@ if TYPE_CHECKING:
 @click.option("--macros", multiple=True, metavar="FILE", help="Notes: a file of LaTeX definitions.")
 @click.option("--strict", is_flag=True, help="Notes: unknown steps, unread text and checking nothing fail too.")
 @click.option("--verbose", "-v", is_flag=True, help="Notes: show every step.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
+@arguments.timeout
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.")
 @click.option("--proofs", metavar="FOLDER", help="Write each theorem's proof there, for `symbound verify`.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-def command(
-    targets: tuple[str, ...],
-    given: tuple[str, ...],
-    macros: tuple[str, ...],
-    strict: bool,
-    verbose: bool,
-    timeout: float | None,
-    jobs: int | None,
-    proofs: str | None,
-    form: str,
-    as_json: bool,
-) -> None:
+def command(targets: tuple[str, ...], strict: bool, verbose: bool, form: str, as_json: bool, **options: Any) -> None:
     """Check theorems, derivation files or notes.
 
     Give names from `symbound list`, derivation files (.py), notes (.tex, .md, .qmd, .Rmd, .ipynb) or folders.
@@ -62,13 +50,15 @@ def command(
     for name in targets:
         if os.path.isdir(name) and not catalogue.is_folder(name):
             click.echo(f"warning: {name} is the catalogue's theorem; for the folder, write ./{name}", err=True)
-    bar = Progress("checking")
-    with bar, closing(reports(targets, given, macros, timeout, jobs, bar.update, proofs)) as results:
+    with Progress("checking") as bar, closing(reports(targets, on_progress=bar.update, **options)) as results:
         for result in results:
             with bar.paused():
                 if isinstance(result, FileError):
                     others.append(Verdict.ERROR)
-                    _print_error(result, form)
+                    if form == "github":
+                        click.echo(github.about(Verdict.ERROR, str(result), result.file))
+                    else:
+                        print_error(result)
                 elif isinstance(result, Report):
                     theorems.append(result.verdict)
                     _print_theorem(result, form)
@@ -77,19 +67,11 @@ def command(
                     others += [verdict for verdict in verdicts if strict or verdict != Verdict.UNKNOWN]
                     print_report(result, form, strict=strict, verbose=verbose)
     if len(theorems) > 1 and form != "json":
-        counts = Counter(theorems)
-        click.echo(f"{len(theorems)} theorems: " + ", ".join(f"{counts[v]} {v}" for v in Verdict if counts[v]))
+        click.echo(f"{len(theorems)} theorems: {tally(theorems)}")
     if strict and not {*theorems, *others} - {Verdict.SKIPPED}:
         click.echo("nothing was checked, which fails under --strict", err=True)
         others.append(Verdict.UNKNOWN)
     raise SystemExit(exit_status([*theorems, *others]))
-
-
-def _print_error(error: FileError, form: str) -> None:
-    if form == "github":
-        click.echo(github.about(Verdict.ERROR, str(error), error.file))
-    else:
-        click.echo(f"error: {safe(error, lines=True)}", err=True)
 
 
 def _print_theorem(report: Report, form: str) -> None:
@@ -99,7 +81,7 @@ def _print_theorem(report: Report, form: str) -> None:
         for verdict, file, line, words in printing.failures(report):
             click.echo(github.annotation(verdict, words, file, line=line))
         github.echo(next(printing.summary(report, paint)))
+    elif form == "json":
+        click.echo(json.dumps(printing.as_json(report)))
     else:
-        click.echo(
-            json.dumps(printing.as_json(report)) if form == "json" else "\n".join(printing.summary(report, paint))
-        )
+        click.echo("\n".join(printing.summary(report, paint)))

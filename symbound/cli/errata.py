@@ -16,7 +16,6 @@ from symbound.render.terminal import counterexample_lines, safe
 
 if TYPE_CHECKING:
     from symbound.derive.misprint import Erratum
-    from symbound.terms import Term
 
 _WIDTH = 110
 
@@ -36,11 +35,10 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
 
     chosen, refuted = [*map(catalogue.misprint, names)] or catalogue.misprints(), 0
     with Progress("refuting", len(chosen)) as bar:
-        for misprint in chosen:
+        for misprint in bar.each(chosen):
             erratum = misprint.check()
             refuted += erratum.verdict.is_alarm
             bar.echo(json.dumps(_as_json(erratum)) if as_json else _describe(erratum))
-            bar.advance()
     if not as_json:
         click.echo(f"{refuted} of {len(chosen)} refuted")
     sys.exit(0 if refuted == len(chosen) else 3)
@@ -76,7 +74,7 @@ def _describe(erratum: Erratum) -> str:
     return "\n  ".join([f"{click.style(safe(erratum.name), bold=True)}: {paint(erratum.verdict)}", *lines]) + "\n"
 
 
-def _claim(statement: Term, given: Sequence[Term]) -> list[str]:
+def _claim(statement: object, given: Sequence[object]) -> list[str]:
     return _wrapped([safe(statement), *([safe("given " + "; ".join(map(str, given)))] if given else [])])
 
 

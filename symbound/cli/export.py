@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import click
 
-from symbound.cli.arguments import FormulaCommand
+from symbound.cli import arguments
+from symbound.cli.printing import print_or_announce
 from symbound.cli.progress import Progress
-from symbound.render.terminal import safe
 
 
-@click.command("export", cls=FormulaCommand)
+@click.command("export", cls=arguments.FormulaCommand)
 @click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
 @click.option("-o", "--output", metavar="FILE.py", help="The file to write.  [default: standard output]")
-@click.option("--given", multiple=True, metavar="COND", help="A further hypothesis. Repeat for more.")
-@click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+@arguments.given
+@arguments.integers
 def command(what: tuple[str, ...], output: str | None, given: tuple[str, ...], integers: tuple[str, ...]) -> None:
     """Write closed forms as a Python module that needs only NumPy.
 
@@ -26,9 +26,6 @@ def command(what: tuple[str, ...], output: str | None, given: tuple[str, ...], i
     from symbound.api.export import export
 
     output = None if output == "-" else output
-    with Progress("checking and exporting", None):
+    with Progress("checking and exporting"):
         text = export(*what, output=output, given=given, integers=integers)
-    if output is None:
-        click.echo(text.encode(), nl=False)
-    else:
-        click.echo(f"wrote {safe(output)}", err=True)
+    print_or_announce(text, output)

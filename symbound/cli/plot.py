@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from symbound.cli.arguments import FormulaCommand
+from symbound.cli import arguments
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 
 _ASSIGNMENT = re.compile(r"[^=\s]+=(?!=)")  # with spaces, `gap = sqrt(d/m)` names a formula
 
 
-@click.command("plot", cls=FormulaCommand)
+@click.command("plot", cls=arguments.FormulaCommand)
 @click.argument("words", metavar="NAME|PATH|FORMULA... [VAR=VALUE]...", nargs=-1, required=True)
 @click.option("--over", required=True, metavar="VAR", help="The variable along the axis. VAR=LOW..HIGH sets its range.")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The file to write: .png, .svg or .pdf.")

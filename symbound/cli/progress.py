@@ -4,50 +4,48 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from types import TracebackType
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import Any, Self, TypeVar
 
 import click
 
+_Item = TypeVar("_Item")
 _PATIENCE = 0.5  # seconds before the bar appears
 
 
-class Progress:
-    """`with Progress("proving", total) as bar:` then `bar.advance()`, and `bar.echo(text)` to print meanwhile.
+class Progress(ExitStack):
+    """`with Progress("proving", total) as bar:` then `for item in bar.each(items):`, and `bar.echo(text)` to print.
 
     Whatever else is printed meanwhile, as by a user's proof, goes to standard error.
     """
 
     def __init__(self, label: str, total: int | None = None) -> None:
+        super().__init__()
         self._state: dict[str, Any] = {"description": label, "total": total, "completed": 0}
         self._display: Any = None
-        self._lock = threading.Lock()
-        self._timer = threading.Timer(_PATIENCE, self._appear)
+        self._lock, self._output = threading.Lock(), sys.stdout
 
     def __enter__(self) -> Self:
         if sys.stderr and sys.stderr.isatty():
-            self._timer.start()
-        self._output, sys.stdout = sys.stdout, sys.stderr
+            timer = threading.Timer(_PATIENCE, self._appear)
+            timer.start()
+            for step in (lambda: self._display and self._display.stop(), timer.join, timer.cancel):  # last comes first
+                self.callback(step)
+        self.enter_context(redirect_stdout(sys.stderr))
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        sys.stdout = self._output
-        self._timer.cancel()
-        if self._timer.is_alive():
-            self._timer.join()
-        if self._display:
-            self._display.stop()
-
-    def advance(self, steps: int = 1) -> None:
-        with self._lock:
-            self._change(completed=self._state["completed"] + steps)
+    def each(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        for done, item in enumerate(items, 1):
+            yield item
+            self.update(done)
 
     def update(self, done: int | None = None, total: int | None = None, label: str | None = None) -> None:
         changes = {"completed": done, "total": total, "description": label}
         with self._lock:
-            self._change(**{key: value for key, value in changes.items() if value is not None})
+            self._state |= {key: value for key, value in changes.items() if value is not None}
+            if self._display:
+                self._display.update(self._display.task_ids[0], **self._state)
 
     def echo(self, text: str) -> None:
         with self.paused():
@@ -63,11 +61,6 @@ class Progress:
             yield
             if in_the_way:
                 self._display.start()
-
-    def _change(self, **changes: object) -> None:
-        self._state.update(changes)
-        if self._display:
-            self._display.update(self._display.task_ids[0], **self._state)
 
     def _appear(self) -> None:
         from rich import console, progress

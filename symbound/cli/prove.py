@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import json
 import sys
-from collections import Counter
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
 import click
 
-from symbound.cli.arguments import FormulaCommand
+from symbound.cli import arguments
 from symbound.cli.colours import paint
+from symbound.cli.printing import tally
 from symbound.cli.progress import Progress
 from symbound.prover.answer import Answer
 from symbound.render.terminal import counterexample_lines, safe
+from symbound.support.decoding import decode, read_text
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict, exit_status
 
 
-@click.command("prove", cls=FormulaCommand)
+@click.command("prove", cls=arguments.FormulaCommand)
 @click.argument("claim", required=False)
-@click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
-@click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+@arguments.given
+@arguments.integers
 @click.option("--batch", metavar="FILE", help="Decide each line of a JSON Lines file; - is standard input.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each claim, and its effort.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Claims at once.  [default: the cores, up to 8]")
@@ -30,16 +32,7 @@ from symbound.support.verdict import Verdict, exit_status
     "--repair/--no-repair", default=None, help="Look for a nearby claim that holds.  [default: unless --batch]"
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each claim.")
-def command(
-    claim: str | None,
-    given: tuple[str, ...],
-    integers: tuple[str, ...],
-    batch: str | None,
-    timeout: float | None,
-    jobs: int | None,
-    repair: bool | None,
-    as_json: bool,
-) -> None:
+def command(claim: str | None, batch: str | None, repair: bool | None, as_json: bool, **options: Any) -> None:
     """Prove a claim, or show where it fails.
 
     CLAIM and each hypothesis are plain text or LaTeX. Variables are real, and nothing else is assumed of them.
@@ -55,23 +48,20 @@ def command(
 
     if (claim is None) == (batch is None):
         raise click.UsageError("give either a CLAIM or --batch FILE")
-    names = split_names(integers)
+    given, names = options.pop("given"), split_names(options.pop("integers"))
     lines = [(0, None, Claim(claim))] if batch is None else read_lines(_read(batch))
     entries = [
-        replace(entry, given=entry.given + given, integers=entry.integers + names)
-        if isinstance(entry, Claim)
-        else entry
-        for _, _, entry in lines
+        replace(x, given=x.given + given, integers=x.integers + names) if isinstance(x, Claim) else x for *_, x in lines
     ]
     if not entries:
         raise InputError(f"{'standard input' if batch == '-' else batch} holds no claims")
-    verdicts: Counter[Verdict] = Counter()
+    verdicts = []
     with (
-        closing(answer_entries(entries, timeout, jobs, batch is None if repair is None else repair)) as answers,
+        closing(answer_entries(entries, repair=batch is None if repair is None else repair, **options)) as answers,
         Progress("proving", len(entries) if batch else None) as bar,
     ):
-        for (number, name, _), answer in zip(lines, answers, strict=True):
-            verdicts[answer.verdict] += 1
+        for (number, name, _), answer in bar.each(zip(lines, answers, strict=True)):
+            verdicts.append(answer.verdict)
             if as_json:
                 bar.echo(json.dumps(({"id": name, "line": number} if batch else {}) | answer.as_json()))
             elif batch:
@@ -81,15 +71,12 @@ def command(
                 raise InputError(answer.reason)
             else:
                 bar.echo(_describe(answer, brief=False))
-            bar.advance()
     if batch and not as_json:
-        click.echo(", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict]))
+        click.echo(tally(verdicts))
     sys.exit(exit_status(verdicts))
 
 
 def _read(path: str) -> str:
-    from symbound.support.decoding import decode, read_text
-
     return decode(sys.stdin.buffer.read(), "standard input") if path == "-" else read_text(path)
 
 

@@ -6,12 +6,15 @@ import dataclasses
 import json
 import math
 import sys
+from decimal import ROUND_CEILING, Context, Decimal
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from symbound.cli import arguments
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
+from symbound.support.errors import counted
 
 if TYPE_CHECKING:
     from symbound.api.rademacher import Complexity
@@ -33,7 +36,7 @@ _ROLES = click.Choice(["losses", "classifiers", "scores"])
 @click.option("--draws", type=int, metavar="N", help="Random sign vectors.  [default: 10000, fewer on large data]")
 @click.option("--standard-error", type=float, metavar="S", help="Choose the draws to reach this.")
 @click.option("--confidence", type=float, metavar="C", help="Of the upper bound.  [default: 0.95, or 1 - D/10]")
-@click.option("--seed", type=int, default=0, show_default=True, metavar="N")
+@arguments.seed
 @click.option("--header/--no-header", default=None, help="Whether the first row names the columns.")
 @click.option("--index/--no-index", default=None, help="Whether the first column names the rows.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
@@ -63,8 +66,6 @@ def _record(result: Complexity) -> dict[str, Any]:
 
 def _upward(value: float) -> str:
     """A bound that is rounded for show must still be one."""
-    from decimal import ROUND_CEILING, Context, Decimal
-
     return f"{float(Context(4, ROUND_CEILING).create_decimal(Decimal(f'{value:.10g}'))):g}"
 
 
@@ -83,14 +84,10 @@ def _lines(result: Complexity) -> list[str]:
         rows += [("gap", _upward(gap.value) + ", which is vacuous" * gap.vacuous)]
         rows += [("", f"with probability 1 - {gap.delta:g}, for every function: {gap.claim} + gap")]
         rows += [("theorem", f"{gap.theorem}: {gap.formula}")]
-        if gap.estimate_delta:
-            rest = gap.delta - gap.estimate_delta
-            rows += [
-                ("", f"at R_hat = upper and delta = {rest:g}; the estimate takes the other {gap.estimate_delta:g}")
-            ]
+        if taken := gap.estimate_delta:
+            rest = gap.delta - taken
+            rows += [("", f"at R_hat = upper and delta = {rest:g}; the estimate takes the other {taken:g}")]
         rows += [("" if place else "assumes", text) for place, text in enumerate(gap.assumes)]
     width = max(len(label) for label, _ in rows)
-    title = (
-        f"Empirical Rademacher average of {result.description}, on {result.points:,} point{'s' * (result.points > 1)}"
-    )
+    title = f"Empirical Rademacher average of {result.description}, on {counted(result.points, 'point')}"
     return [title, *[f"  {label:<{width}}  {text}" for label, text in rows]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from symbound.cli.colours import paint
-from symbound.cli.listing import usable
+from symbound.cli.list import usable
 from symbound.cli.progress import Progress
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict, exit_status

@@ -5,16 +5,17 @@ from __future__ import annotations
 import dataclasses
 import json
 import math
+from decimal import Context
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from symbound.cli import arguments
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from symbound.simulation.experiment import Experiment
 
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 @click.argument("name", required=False)
 @click.argument("assignments", metavar="[VAR=VALUE]...", nargs=-1)
 @click.option("--trials", type=int, metavar="N", help="Samples in each world.  [default: 10000, fewer if huge]")
-@click.option("--seed", type=int, default=0, show_default=True, metavar="N")
+@arguments.seed
 @click.option("--world", metavar="WORLD", help="Only this world.")
 @click.option("--bound", metavar="FORMULA", help="Try this in place of the theorem's closed form.")
 @click.option("--confidence", type=float, default=0.999, show_default=True, metavar="C", help="Of the interval.")
@@ -53,8 +54,7 @@ def command(name: str | None, assignments: tuple[str, ...], as_json: bool, **opt
             consistent &= all(result.consistent for result in results)
             lines = [json.dumps(_record(result)) for result in results] if as_json else _lines(results)
             bar.echo("\n".join(lines) + "\n" * (not as_json and claim is not claims[-1]))
-    if not consistent:
-        raise SystemExit(1)
+    raise SystemExit(0 if consistent else 1)
 
 
 def _record(result: Experiment) -> dict[str, Any]:
@@ -64,10 +64,7 @@ def _record(result: Experiment) -> dict[str, Any]:
 
 
 def _number(value: Fraction, digits: int) -> str:
-    from decimal import Context
-
-    quotient = Context(digits).divide(value.numerator, value.denominator)
-    return f"{quotient:g}"
+    return f"{Context(digits).divide(value.numerator, value.denominator):g}"
 
 
 def _lines(results: list[Experiment]) -> list[str]:

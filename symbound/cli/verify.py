@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict
@@ -13,6 +12,7 @@ from typing import Any, get_args
 import click
 
 from symbound.cli.colours import paint
+from symbound.cli.printing import tally
 from symbound.proofs.verification import Opinion, Verification
 from symbound.render.terminal import safe
 from symbound.support.verdict import Verdict, exit_status
@@ -38,22 +38,21 @@ def command(targets: tuple[str, ...], solver: str | None, timeout: float | None,
             done.append(result)
             click.echo(json.dumps(_as_json(result, solver)) if as_json else "\n".join(_lines(result)))
     if len(done) > 1 and not as_json:
-        counts = Counter(result.verdict for result in done)
-        click.echo(f"{len(done)} proofs: " + ", ".join(f"{counts[v]} {v}" for v in Verdict if counts[v]))
+        click.echo(f"{len(done)} proofs: {tally([result.verdict for result in done])}")
     if solver and not as_json:
         opinions = {question: opinion for result in done for question, opinion in result.opinions.items()}
-        tally = ", ".join(f"{number} {opinion}" for opinion, number in _tally(opinions).items())
-        click.echo(f"{solver}, on {len(opinions)} different calls of Z3: {tally}")
+        counts = ", ".join(f"{number} {opinion}" for opinion, number in _counted(opinions).items())
+        click.echo(f"{solver}, on {len(opinions)} different calls of Z3: {counts}")
     raise SystemExit(exit_status(Verdict.UNKNOWN if x.verdict.holds and not x.accepted else x.verdict for x in done))
 
 
-def _tally(opinions: Mapping[str, Opinion]) -> dict[str, int]:
+def _counted(opinions: Mapping[str, Opinion]) -> dict[str, int]:
     return {opinion: [*opinions.values()].count(opinion) for opinion in get_args(Opinion)}
 
 
 def _as_json(result: Verification, solver: str | None) -> dict[str, Any]:
     fields = {key: value for key, value in asdict(result).items() if key != "opinions"}
-    return {**fields, "accepted": result.accepted, **({"solver": _tally(result.opinions)} if solver else {})}
+    return {**fields, "accepted": result.accepted, **({"solver": _counted(result.opinions)} if solver else {})}
 
 
 def _lines(result: Verification) -> Iterator[str]:

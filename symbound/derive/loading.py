@@ -39,6 +39,7 @@ class Loader:
 
     def __init__(self) -> None:
         self._modules: dict[Path, dict[str, ModuleType]] = defaultdict(dict)  # by the folder of the importing file
+        self._packages: dict[Path, dict[str, ModuleType]] = defaultdict(dict)  # which all their folders share
         self._theorems: dict[Path, list[Derivation]] = {}
 
     def load(self, path: Path) -> list[Derivation]:
@@ -60,9 +61,9 @@ class Loader:
     def beside(self, path: Path) -> Iterator[None]:
         """Let code import the files beside this one, and its package. Another folder may use the same names."""
         folder, package, before = path.resolve().parent, package_of(path), set(sys.modules)
-        added, kept = list(map(str, import_folders(path))), self._modules[folder]
+        added, kept, shared = list(map(str, import_folders(path))), self._modules[folder], self._packages[package]
         sys.path += added
-        sys.modules.update(kept | sys.modules)
+        sys.modules.update(kept | shared | sys.modules)
         importlib.invalidate_caches()
         was_set, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
@@ -72,11 +73,13 @@ class Loader:
             sys.dont_write_bytecode = was_set
             new = {name: sys.modules[name] for name in set(sys.modules) - before}
             places = {name: _place(module) for name, module in new.items() if "." not in name}
-            own = {name for name, at in places.items() if _STAND_IN in name or at == package or at.parent == folder}
-            kept |= {name: module for name, module in new.items() if name.partition(".")[0] in own}
-            for name in (kept.keys() & new.keys()) - IMPORTS:  # an operator can be defined only once
-                del sys.modules[name]
-            for module in kept.values():  # also those that no import statement names
+            packaged = {name for name, at in places.items() if _STAND_IN in name or at == package}
+            loose = {name for name, at in places.items() if at.parent == folder} - packaged
+            shared |= {name: module for name, module in new.items() if name.partition(".")[0] in packaged}
+            kept |= {name: module for name, module in new.items() if name.partition(".")[0] in loose}
+            for name, module in (kept | shared).items():  # also those that no import statement names
+                if name in new and name not in IMPORTS:  # an operator can be defined only once
+                    del sys.modules[name]
                 note_input(_place(module))
             for entry in added:
                 if entry in sys.path:

@@ -71,7 +71,7 @@ class _Worker:
         self.tasks_left = _TASKS_IN_A_LIFE
         self.stopped_because = ""
 
-    def run(self, task: Task, on_partial: Callable[[Any], None]) -> Outcome:
+    def run(self, task: Task) -> Outcome:
         try:
             request = (os.getcwd(), sys.path, IMPORTS, task.seconds, pickle.dumps((task.function, task.arguments)))
         except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:
@@ -87,7 +87,6 @@ class _Worker:
                     deadline = content
                 case "partial":
                     partial.append(content)
-                    on_partial(content)
                 case "refused":
                     raise InputError(content)
                 case "returned":
@@ -104,9 +103,8 @@ class _Worker:
         if self.stopped_because or late:
             return Outcome(None, tuple(partial), seconds, self.stopped_because or TIMED_OUT, late)
         if os.name == "posix" and status == -signal.SIGKILL:
-            return Outcome(
-                None, tuple(partial), seconds, "the worker was killed, as when the system runs out of memory"
-            )
+            failure = "the worker was killed, as when the system runs out of memory"
+            return Outcome(None, tuple(partial), seconds, failure)
         failure = f"an internal error occurred (the worker process died with status {status})"
         return Outcome(None, tuple(partial), seconds, failure, verdict=Verdict.ERROR)
 
@@ -167,17 +165,11 @@ def _memory_limit() -> float:
     raise InputError(f"SYMBOUND_MEMORY_GB must be a positive number, not {text}")
 
 
-def run_all(
-    tasks: Iterable[Task],
-    jobs: int = 1,
-    on_partial: Callable[[Any], None] = lambda _: None,
-    *,
-    fresh: bool = False,
-) -> Generator[Outcome, None, None]:
+def run_all(tasks: Iterable[Task], jobs: int = 1, *, fresh: bool = False) -> Generator[Outcome, None, None]:
     """The outcome of each task, in order, with up to `jobs` running at once.
 
-    An `InputError` in a task is raised here. `on_partial` is called from other threads. With `fresh`, the workers
-    serve this call only: use it for tasks that import the user's files, which may have changed since the last call.
+    An `InputError` in a task is raised here. With `fresh`, the workers serve this call only: use it for tasks that
+    import the user's files, which may have changed since the last call.
     """
     waiting = deque((task, Future[Outcome]()) for task in tasks)
     futures = [future for _, future in waiting]
@@ -202,7 +194,7 @@ def run_all(
                     task, future = waiting.popleft()
                     worker = worker or (_Worker() if fresh else _take())
                     busy.add(worker)
-                outcome: Outcome | Exception = worker.run(task, on_partial)
+                outcome: Outcome | Exception = worker.run(task)
             except Exception as error:
                 outcome = error
             with lock:
@@ -235,6 +227,6 @@ def run_all(
             thread.join(_PATIENCE)
 
 
-def run(task: Task, on_partial: Callable[[Any], None] = lambda _: None, *, fresh: bool = False) -> Outcome:
-    [outcome] = run_all([task], 1, on_partial, fresh=fresh)
+def run(task: Task, *, fresh: bool = False) -> Outcome:
+    [outcome] = run_all([task], fresh=fresh)
     return outcome

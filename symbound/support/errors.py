@@ -30,6 +30,10 @@ def within(place: int) -> Iterator[None]:
         raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def describe_fault(error: BaseException) -> str:
     """One line for an exception that is symbound's own fault, with the place where it arose."""
     places = [f" at {Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]

@@ -3,7 +3,6 @@
 import json
 import random
 import sys
-import time
 from fractions import Fraction
 
 import pytest
@@ -17,6 +16,7 @@ from symbound.proofs import replay, schema, second_solver
 from symbound.proofs.claim import with_definedness
 from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
 from symbound.terms.sorts import INT, REAL, Fun, Sort, Space
@@ -269,7 +269,7 @@ def test_no_mutant_is_accepted_as_the_proof_of_something_false(judge, folder):
         rejected += not result.accepted
         if result.accepted and (result.statement, result.given) != (original.statement, original.given):
             proof = Reader().replay(document)
-            assert not find_world(proof.statement, proof.given, time.monotonic() + 0.5)
+            assert not find_world(proof.statement, proof.given, Budget(1))
     assert rejected > 200
     assert judge(text.encode()) == original
 

@@ -132,7 +132,7 @@ def test_progress_shows_on_a_terminal_only():
         "import sys\nfrom symbound.cli.progress import Progress\n"
         "with Progress('proving', 3) as bar:\n"
         "    sys.stderr.isatty() and bar._timer.join()\n"
-        "    bar.advance(2)\n"
+        "    bar.update(2)\n"
         "    bar.echo('result')\n"
     )
     command, shown = [sys.executable, "-c", script], b""

@@ -19,9 +19,8 @@ def test_outcomes_come_in_order():
 
 
 def test_a_task_that_will_not_stop_is_killed_and_the_rest_go_on():
-    seen = []
-    hung, after = run_all([Task(worker_tasks.send_then_hang, (), 60), Task(abs, (-2,), 60)], 1, seen.append)
-    assert (hung.timed_out, hung.partial, seen, after.value) == (True, ("first",), ["first"], 2)
+    hung, after = run_all([Task(worker_tasks.send_then_hang, (), 60), Task(abs, (-2,), 60)])
+    assert (hung.timed_out, hung.partial, after.value) == (True, ("first",), 2)
 
 
 def test_a_task_may_renew_its_limit():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from symbound.cli.printing import print_error
 from symbound.render.terminal import safe
 from symbound.support.errors import FileError
 
@@ -19,7 +20,7 @@ def usable(found: Sequence[Derivation | FileError]) -> tuple[list[Derivation], i
     """Print the errors, and give the theorems with the exit status so far."""
     for error in found:
         if isinstance(error, FileError):
-            click.echo(f"error: {safe(error, lines=True)}", err=True)
+            print_error(error)
     derivations = [each for each in found if not isinstance(each, FileError)]
     return derivations, 2 if len(derivations) < len(found) else 0
 

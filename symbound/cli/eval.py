@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symbound.cli.arguments import FormulaCommand
+from symbound.cli import arguments
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 from symbound.support.verdict import Verdict, exit_status
@@ -18,31 +18,21 @@ if TYPE_CHECKING:
     from symbound.numeric.function import NumericFunction
 
 
-@click.command("eval", cls=FormulaCommand)
+@click.command("eval", cls=arguments.FormulaCommand)
 @click.argument("what", metavar="NAME|FORMULA", required=False)
 @click.argument("assignments", metavar="VAR=VALUE...", nargs=-1)
 @click.option("--solve", metavar="VAR", help="Find this variable instead of giving it a value.")
 @click.option("--at-most", metavar="VALUE", help="With --solve: what the value may be at most.")
 @click.option("--greatest/--least", default=None, help="With --solve: which end of the solutions to give.")
 @click.option("--real", is_flag=True, help="With --solve: m or n in a formula is any real, not a sample size.")
-@click.option("--given", multiple=True, metavar="COND", help="A further hypothesis. Repeat for more.")
-@click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
+@arguments.given
+@arguments.integers
 @click.option("--digits", type=click.IntRange(1, 10_000), default=20, metavar="N", help="Digits.  [default: 20]")
 @click.option("--cross-check", is_flag=True, help="Compare NumPy, mpmath and Arb on the function, or on all.")
 @click.option("--points", type=click.IntRange(min=1), default=1000, metavar="N", help="For --cross-check.")
 @click.option("--seed", type=int, default=0, metavar="N", help="For --cross-check.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(
-    what: str | None,
-    assignments: tuple[str, ...],
-    given: tuple[str, ...],
-    integers: tuple[str, ...],
-    cross_check: bool,
-    points: int,
-    seed: int,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def command(what: str | None, assignments: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Compute a bound, or solve it for a variable.
 
     NAME is a theorem of the catalogue, or FILE.py[:NAME]. Values are exact, and may be formulas.
@@ -59,23 +49,23 @@ def command(
     from symbound.numeric.solve import NoSolution
     from symbound.numeric.values import split_assignments
 
-    if cross_check:
+    points, seed = options.pop("points"), options.pop("seed")
+    if options.pop("cross_check"):
         if assignments or options["solve"] or options["at_most"]:
             raise click.UsageError("--cross-check chooses its own points: give no values, and no --solve")
-        functions = numeric_functions([what] if what else [], given, integers)
+        functions = numeric_functions([what] if what else [], options["given"], options["integers"])
         raise SystemExit(_cross_check(functions, points, seed, as_json))
     if what is None:
         raise click.UsageError("give the NAME of a theorem, or a FORMULA")
     try:
         with Progress("evaluating"):  # a user's theorem is checked first
-            result = eval(what, split_assignments(assignments), given=given, integers=integers, **options)
+            result = eval(what, split_assignments(assignments), **options)
     except NoSolution as error:
         empty = {"value": None, "lower": None, "upper": None, "certified": error.certain, "note": str(error)}
         click.echo(json.dumps(empty) if as_json else safe(error))
         raise SystemExit(exit_status([Verdict.REFUTED if error.certain else Verdict.UNKNOWN])) from None
     click.echo(json.dumps(_record(result)) if as_json else safe("\n".join(_lines(result)), lines=True))
-    if not result.certified:
-        raise SystemExit(exit_status([Verdict.UNKNOWN]))
+    raise SystemExit(exit_status([] if result.certified else [Verdict.UNKNOWN]))
 
 
 def _record(result: Enclosure) -> dict[str, Any]:
@@ -114,12 +104,11 @@ def _lines(result: Enclosure) -> list[str]:
 def _cross_check(functions: list[NumericFunction], points: int, seed: int, as_json: bool) -> int:
     verdicts = []
     with Progress("cross-checking", len(functions)) as bar:
-        for function in functions:
+        for function in bar.each(functions):
             check = function.cross_check(points, seed)
             record = {**vars(check), "agrees": bool(check)}
             record["worst_error"] = check.worst_error if math.isfinite(check.worst_error) else None
             record["worst_point"] = {name: str(value) for name, value in check.worst_point.items()}
             bar.echo(json.dumps(record) if as_json else safe(check, lines=True))
-            bar.advance()
             verdicts.append(Verdict.PROVED if check else Verdict.REFUTED if check.failures else Verdict.UNKNOWN)
     return exit_status(verdicts)
