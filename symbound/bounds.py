@@ -3,8 +3,6 @@
 Each is built from its theorem's statement on first use. Nothing is proved here: `symbound check` does that.
 """
 
-from __future__ import annotations
-
 from typing import Any as _Any
 
 from symbound import catalogue as _catalogue

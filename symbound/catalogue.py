@@ -3,8 +3,6 @@
 A shipped theorem is imported under its name with underscores: `from symbound.catalogue import mcdiarmid`.
 """
 
-from __future__ import annotations
-
 import difflib
 import importlib
 import importlib.util

@@ -1,8 +1,13 @@
-"""With SYMBOUND_NO_SKIP set, as in CI, a test that would be skipped fails."""
+"""The longest tests go first. With SYMBOUND_NO_SKIP set, as in CI, a test that would be skipped fails."""
 
 import os
 
 import pytest
+
+
+def pytest_collection_modifyitems(items):
+    """At the end of a parallel run, the manual's examples would keep one core busy while the others wait."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
 
 
 def _refuse_skip(report):

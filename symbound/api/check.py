@@ -16,7 +16,7 @@ from symbound import catalogue, notes
 from symbound.api.arguments import FilePath, Watcher, several
 from symbound.derive.derivation import USUAL_LIMITS, Derivation, limited
 from symbound.derive.loading import Loader
-from symbound.derive.report import Report, Step
+from symbound.derive.report import Report
 from symbound.proofs.folder import ProofFolder
 from symbound.proofs.writing import proof_text
 from symbound.run import serving
@@ -26,7 +26,6 @@ from symbound.support.errors import FileError, InputError
 from symbound.support.folders import files_in
 
 if TYPE_CHECKING:
-    from symbound.derive.steps import Steps
     from symbound.notes.report import NotesReport
 
 Target = FilePath | Derivation
@@ -116,9 +115,8 @@ def _work(target: Target, loader: Loader) -> list[_Work]:
     ]
     if is_folder:
         work += [file for file in files_in(path) if isinstance(file, Path) and is_notes(file)]
-    return work or [
-        FileError(f"{name} holds no theorem{' and no notes' * is_folder}; mark one with @theorem(...)", name)
-    ]
+    lack = f"{name} holds no theorem{' and no notes' * is_folder}; mark one with @theorem(...)"
+    return work or [FileError(lack, name)]
 
 
 def is_notes(path: Path) -> bool:
@@ -145,9 +143,6 @@ def _in_workers(
 
 
 def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | None) -> Report | FileError:
-    def watch(steps: Steps) -> None:
-        serving.send(steps.current)
-
     gc.set_threshold(_GC_THRESHOLD)
     with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
         declared = catalogue.declared_in(source, _IN_WORKER)
@@ -155,8 +150,9 @@ def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | N
     derivation = next((each for each in declared if isinstance(each, FileError)), None) or declared[place]
     if isinstance(derivation, FileError):
         return derivation
+    beside = _IN_WORKER.beside(path) if path.suffix else nullcontext()
     try:
-        with limited(limits, watch), _IN_WORKER.beside(path) if path.suffix else nullcontext():
+        with limited(limits, lambda steps: serving.send(steps.current)), beside:
             return _with_proof(derivation, folder)
     except InputError as error:  # its statement could not be derived
         return FileError(f"{derivation.file}:{derivation.line}: {derivation.name}: {error}", derivation.file)
@@ -177,7 +173,5 @@ def _saved(report: Report | FileError, folder: ProofFolder | None) -> Report | F
 
 
 def _stopped(derivation: Derivation, outcome: Outcome) -> Report:
-    last: tuple[Step, ...] = tuple(
-        replace(step, verdict=outcome.verdict, remaining=outcome.failure) for step in outcome.partial[-1:]
-    )
+    last = tuple(replace(step, verdict=outcome.verdict, remaining=outcome.failure) for step in outcome.partial[-1:])
     return replace(derivation.unchecked(), verdict=outcome.verdict, steps=last, reason=outcome.failure)

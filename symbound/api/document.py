@@ -1,7 +1,5 @@
 """What goes into a document: from names, files and objects to checked results, and from those to blocks."""
 
-from __future__ import annotations
-
 import ast
 import io
 import os
@@ -53,17 +51,14 @@ class Contents:
     is_catalogue: bool = False
 
     def add(self, result: Report | NotesReport | Erratum | FileError) -> None:
-        if isinstance(result, Report | NotesReport):
+        if isinstance(result, FileError):
+            self.errors.append(str(result))
+        elif isinstance(result, Erratum):
+            self.errata.append(result)
+        else:
+            self.reports.append(result) if isinstance(result, Report) else self.notes.append(result)
             for file in {result.file, *(step.file for step in result.steps)}:
                 note_input(file)
-        if isinstance(result, Report):
-            self.reports.append(result)
-        elif isinstance(result, NotesReport):
-            self.notes.append(result)
-        elif isinstance(result, FileError):
-            self.errors.append(str(result))
-        else:
-            self.errata.append(result)
 
     def verdicts(self) -> list[tuple[str, Verdict]]:
         """Those that count towards an exit status: not a misprint's, nor that of an unknown step of notes."""

@@ -1,7 +1,5 @@
 """`eval`: a certified number from a theorem or a formula."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """`export`: closed forms as a Python module that needs only NumPy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Theorems and verdicts as mathematics in Jupyter. Terms need nothing here: SymPy displays them."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 
@@ -16,11 +14,9 @@ def register() -> None:
     """Tell the running IPython shell, if there is one, how to display our objects."""
     shell = sys.modules["IPython"].get_ipython()
     if shell is not None and shell.display_formatter is not None:
+        formatter = shell.display_formatter.formatters["text/markdown"]
         for path in _DISPLAYED:
-            module, _, name = path.rpartition(".")
-            shell.display_formatter.formatters["text/markdown"].for_type_by_name(
-                f"symbound.{module}", name, as_markdown
-            )
+            formatter.for_type_by_name(*f"symbound.{path}".rsplit(".", 1), as_markdown)
 
 
 def as_markdown(value: Any) -> str:

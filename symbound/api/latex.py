@@ -1,7 +1,5 @@
 """`latex`: theorems, proofs and formulas as LaTeX or Markdown."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -46,9 +44,8 @@ def latex(
         raise InputError(f"the width is in em, from {_WIDTHS[0]} to {_WIDTHS[1]}, and cannot be {width:g}")
     markdown = markdown or os.fspath(output or "").lower().endswith(".md")
     if markdown and macros is not None:
-        raise InputError(
-            "Markdown has no preamble for macros: name them one by one, as in --notation 'expectation=\\E'"
-        )
+        advice = "name them one by one, as in --notation 'expectation=\\E'"
+        raise InputError(f"Markdown has no preamble for macros: {advice}")
     if macros is not None:
         note_input(macros)
     symbols, own = Notation(notation or {}), None if macros is None else read_macros(read_text(macros))

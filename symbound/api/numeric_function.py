@@ -1,7 +1,5 @@
 """`numeric_function`: from a name, a file, a theorem or a formula to a function of numbers."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

@@ -1,16 +1,16 @@
 """`plot` for the command line and Python: bounds against one of their variables."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from symbound.api.numeric_function import numeric_functions, with_values
+from symbound.derive.derivation import Derivation
 from symbound.numeric.function import NumericFunction
 from symbound.numeric.solve import SAMPLE_SIZES
 from symbound.numeric.values import as_fraction, as_typed, spelled, value_term
@@ -22,11 +22,6 @@ from symbound.render.notation import Notation, usual_symbol
 from symbound.render.plot import FORMATS, Curve, Numbers, chart, image, inset
 from symbound.support.errors import InputError
 from symbound.support.files import sparing_inputs, write_file
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from symbound.derive.derivation import Derivation
 
 _RANGES = {"m": (10, 10**6), "n": (10, 10**6), "delta": (1e-6, 1), "epsilon": (0.01, 1), "H": (2, 10**9)}
 _PREFERRED = ("epsilon", "m", "n", "delta")  # for the axis

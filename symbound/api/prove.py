@@ -1,7 +1,5 @@
 """`prove`: a claim is answered in a worker that can be stopped. The mathematics loads there, never here."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -45,12 +43,7 @@ def _built(formula: object, place: int) -> object:
 
 
 def prove(
-    claim: object,
-    given: object = (),
-    integers: object = (),
-    *,
-    timeout: float | None = None,
-    repair: bool = True,
+    claim: object, given: object = (), integers: object = (), *, timeout: float | None = None, repair: bool = True
 ) -> Answer:
     """Prove a claim wherever the hypotheses in `given` hold, or find values at which it is false or undefined.
 

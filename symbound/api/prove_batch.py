@@ -1,7 +1,5 @@
 """`prove_batch`: many claims at once. A bad one gives `error` for itself only."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import math
@@ -103,11 +101,8 @@ def _entry(record: Mapping[str, object]) -> Entry:
 def _doubt(record: Mapping[str, object]) -> str:
     """Other keys are ignored, unless one is a misspelling of ours, or another word for one that is missing."""
     for key, value in record.items():
-        if (
-            key not in _OTHER_WORDS
-            and (_is_formula(value) or isinstance(value, list | tuple))
-            and value not in ("", [])
-        ):
+        could_be_ours = (_is_formula(value) or isinstance(value, list | tuple)) and value not in ("", [])
+        if key not in _OTHER_WORDS and could_be_ours:
             for ours, others in _OTHER_WORDS.items():
                 if difflib.get_close_matches(str(key).lower(), [ours, *others * (ours not in record)], 1, 0.8):
                     return f'the key "{key}" is not read, and the claim is not proved without it: write "{ours}"'

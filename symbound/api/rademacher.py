@@ -1,7 +1,5 @@
 """`rademacher` for the command line and Python: the empirical Rademacher average of a class on the user's data."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -20,7 +18,7 @@ from symbound.simulation.classes import FiniteClass, Maximiser, Stumps
 from symbound.simulation.estimate import Estimate, FunctionClass, Progress, estimate, quietly
 from symbound.simulation.gram import check_gram
 from symbound.simulation.tables.table import Table, read_table
-from symbound.support.errors import InputError
+from symbound.support.errors import InputError, counted
 
 _BALLS = ("gram", "linear", "rbf")
 # The options that only some classes take.
@@ -108,9 +106,8 @@ def rademacher(
         raise InputError(f"the class is one of finite, gram, linear, rbf and stumps, not {kind!r}")
     _refuse_others(kind, radius=radius, gamma=gamma, role=role, value_range=value_range, margin=margin, points=points)
     seed, value_range = whole("seed", seed, 0), None if value_range is None else _interval(value_range)
-    radius, gamma, margin, standard_error = _positives(
-        radius=radius, gamma=gamma, margin=margin, standard_error=standard_error
-    )
+    radius, gamma, margin = _positive("radius", radius), _positive("gamma", gamma), _positive("margin", margin)
+    standard_error = _positive("standard error", standard_error)
     draws = None if draws is None else whole("draws", draws, 2)
     delta = None if delta is None else chance("delta", delta)
     failure = _failure(delta, confidence)
@@ -162,8 +159,8 @@ def _refuse_others(kind: str, **options: Any) -> None:
             raise InputError(f"{name.removeprefix('value_')} is not for the class {kind}, only for {', '.join(takers)}")
 
 
-def _positives(**options: float | None) -> list[float | None]:
-    return [None if value is None else positive(name.replace("_", " "), value) for name, value in options.items()]
+def _positive(name: str, value: float | None) -> float | None:
+    return None if value is None else positive(name, value)
 
 
 def _interval(ends: Any) -> tuple[float, float]:
@@ -184,10 +181,10 @@ def _failure(delta: float | None, confidence: float | None) -> float:
 
 def _class_of(kind: str, table: Table, radius: float, gamma: float | None) -> tuple[FunctionClass, str]:
     values, columns = table.values, table.values.shape[1]
-    features, ball = f"{columns:,} feature{'s' * (columns > 1)}", f"the ball of radius {radius:g}"
+    features, ball = counted(columns, "feature"), f"the ball of radius {radius:g}"
     match kind:
         case "finite":
-            return FiniteClass(values), f"{columns:,} function{'s' * (columns > 1)}"
+            return FiniteClass(values), counted(columns, "function")
         case "stumps":
             return Stumps(values), f"the decision stumps of {features}"
         case "linear":

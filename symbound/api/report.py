@@ -1,7 +1,5 @@
 """`report`: what was checked, as one HTML page."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 

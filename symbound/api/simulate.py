@@ -1,13 +1,11 @@
 """`simulate` for the command line and Python: try a theorem's bound on random samples."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -28,15 +26,6 @@ from symbound.theories.inspection import conjuncts, replace, variables
 
 CONFIDENCE = 0.999
 _PLOT_TRIALS = 2000
-
-
-@dataclass(frozen=True)
-class _Altered:
-    name: str
-    statement: Term
-    given: tuple[Term, ...]
-    formula: Term
-    least: Any
 
 
 def simulate(
@@ -162,7 +151,7 @@ def _earlier(term: Term, name: str, values: Mapping[str, Any]) -> dict[Term, Ter
     return {x: value_term(x.name, as_typed(others[spelled(x.name)])) for x in term.free if spelled(x.name) in others}
 
 
-def _with_bound(claim: Any, bound: Any) -> _Altered:
+def _with_bound(claim: Any, bound: Any) -> Any:
     if getattr(claim, "formula", None) is None:
         raise InputError(f"{claim.name} has no closed form to replace")
     own = {spelled(x.name): x for x in Request(claim, {}).scalars.values()}
@@ -172,4 +161,5 @@ def _with_bound(claim: Any, bound: Any) -> _Altered:
             raise InputError(f"the bound mentions {x}, but the variables of {claim.name} are {', '.join(own)}")
     formula = replace(formula, {x: own[spelled(x.name)] for x in formula.free})
     statement, *given = (replace(term, {claim.formula: formula}) for term in (claim.statement, *claim.given))
-    return _Altered(f"{claim.name} with {formula}", statement, tuple(given), formula, claim.least)
+    name = f"{claim.name} with {formula}"
+    return SimpleNamespace(name=name, statement=statement, given=tuple(given), formula=formula, least=claim.least)

@@ -1,7 +1,5 @@
 """The command line. Each command imports its machinery when it runs, so that `--help` is instant."""
 
-from __future__ import annotations
-
 import importlib
 import io
 import os

@@ -1,7 +1,5 @@
 """The options that commands share, and arguments that are formulas."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`symbound export`: a Python module of NumPy functions."""
 
-from __future__ import annotations
-
 import click
 
 from symbound.cli import arguments

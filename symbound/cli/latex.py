@@ -1,7 +1,5 @@
 """`symbound latex`: theorems, proofs and formulas for lecture notes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

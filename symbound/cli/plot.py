@@ -1,7 +1,5 @@
 """`symbound plot`: bounds against one of their variables."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A progress bar on standard error, shown only on a terminal and only for work that takes a while."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -25,13 +23,14 @@ class Progress(ExitStack):
         self._state: dict[str, Any] = {"description": label, "total": total, "completed": 0}
         self._display: Any = None
         self._lock, self._output = threading.Lock(), sys.stdout
+        self._timer = threading.Timer(_PATIENCE, self._appear)
 
     def __enter__(self) -> Self:
         if sys.stderr and sys.stderr.isatty():
-            timer = threading.Timer(_PATIENCE, self._appear)
-            timer.start()
-            for step in (lambda: self._display and self._display.stop(), timer.join, timer.cancel):  # last comes first
-                self.callback(step)
+            self._timer.start()
+            self.callback(lambda: self._display and self._display.stop())
+            self.callback(self._timer.join)
+            self.callback(self._timer.cancel)  # on the way out, this comes first
         self.enter_context(redirect_stdout(sys.stderr))
         return self
 

@@ -1,7 +1,5 @@
 """`symbound prove`: decide one claim, or a file of them."""
 
-from __future__ import annotations
-
 import json
 import sys
 from contextlib import closing

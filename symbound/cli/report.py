@@ -1,7 +1,5 @@
 """`symbound report`: one HTML file with every step and its verdict."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -1,7 +1,5 @@
 """`symbound verify`: replay recorded proofs."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Running a user's derivation file, and leaving the process as it was."""
 
-from __future__ import annotations
-
 import importlib
 import importlib.util
 import sys

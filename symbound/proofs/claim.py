@@ -1,7 +1,5 @@
 """What a theorem has to say for a statement to count as proved. Trusted."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from symbound.kernel import Theorem

@@ -1,7 +1,5 @@
 """Formulas from a stranger, as text that cannot mislead: every name is plain, is explained, and means one thing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """The folder that `check --proofs` writes to."""
 
-from __future__ import annotations
-
 import os
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Reading a proof file, which may be hostile: each row is checked against its annotations, then built."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence

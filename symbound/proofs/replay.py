@@ -1,7 +1,5 @@
 """The verdict on one proof file. It has no limit of time or memory of its own: call it in a worker."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from hashlib import sha256

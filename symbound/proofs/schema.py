@@ -4,8 +4,6 @@ A file has three tables: sorts, terms and steps. A row is the name of a class or
 by number to the rows before it. What the arguments are is read off the annotations of the class or rule.
 """
 
-from __future__ import annotations
-
 import importlib
 import inspect
 import pkgutil

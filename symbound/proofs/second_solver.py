@@ -1,7 +1,5 @@
 """A second opinion, from cvc5, on each question that a proof puts to Z3."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from symbound.kernel import Theorem, solver

@@ -1,7 +1,5 @@
 """The outcome of replaying a proof file. Plain text throughout, so that it is safe to pass on and quick to import."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal

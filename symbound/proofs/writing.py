@@ -1,7 +1,5 @@
 """A theorem as the text of a proof file."""
 
-from __future__ import annotations
-
 import inspect
 import json
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,29 +1,16 @@
 """Theorems, misprints and checked steps as the blocks of a document."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
+from symbound.derive.misprint import Erratum
 from symbound.derive.report import Citation, Report
+from symbound.render import document as doc
 from symbound.render import shapes
 from symbound.render.definitions import Definitions, distinguished
-from symbound.render.document import (
-    Block,
-    Code,
-    Heading,
-    Inline,
-    Reference,
-    Statement,
-    Words,
-    capitalised,
-    listed,
-    prose,
-    referred,
-)
+from symbound.render.document import Block, Inline, Reference, Words, capitalised, listed, prose, referred
 from symbound.render.notation import Notation
 from symbound.render.page import Page
 from symbound.render.proof import ProofWriter
@@ -36,9 +23,8 @@ from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, subterms, variables
 
-if TYPE_CHECKING:
-    from symbound.derive.misprint import Erratum
-
+_Result = Report | Erratum | Citation
+_QUOTED = "This result is quoted without proof."
 _MEASURABILITY = "Here and below, all that is averaged is assumed to be measurable."
 
 
@@ -64,11 +50,11 @@ class Composer:
                 for citation in self._quoted[id(result)]:
                     self._number(citation, "Theorem")
                     names.add(citation.name)
-            self._number(
-                result, "Misprint" if not isinstance(result, Report) else "Theorem" if result.verdict.holds else "Claim"
-            )
+                self._number(result, "Theorem" if result.verdict.holds else "Claim")
+            else:
+                self._number(result, "Misprint")
 
-    def _number(self, result: Report | Erratum | Citation, kind: str) -> None:
+    def _number(self, result: _Result, kind: str) -> None:
         number = len(self._own) + 1
         name = f"{result.name}-{number}" if result.name in self._references else result.name
         self._own[id(result)] = self._references[name] = Reference(kind, number, name)
@@ -79,7 +65,7 @@ class Composer:
     def section(self, text: str) -> list[Block]:
         """The first sentence is the heading."""
         heading, _, rest = re.sub(r"\.\s", "\n", text, count=1).partition("\n")
-        return [Heading(heading.rstrip(".")), *self.text(rest)]
+        return [doc.Heading(heading.rstrip(".")), *self.text(rest)]
 
     def text(self, text: str) -> list[Block]:
         self._said_measurable |= "measurable" in text
@@ -88,9 +74,8 @@ class Composer:
 
     def provenance(self, report: Report) -> list[Block]:
         """Where a theorem is written, and all that its proof uses."""
-        words: list[Inline] = ["Written at ", Code(f"{PurePath(report.file).name}:{report.line}"), ". "] * bool(
-            report.file
-        )
+        place = doc.Code(f"{PurePath(report.file).name}:{report.line}")
+        words: list[Inline] = ["Written at ", place, ". "] if report.file else []
         if report.verdict.holds and report.steps:
             here = referred(self._references[name] for name in report.uses if name in self._references)
             others = dict.fromkeys(tuple(self.cite(name)) for name in report.uses if name not in self._references)
@@ -105,15 +90,10 @@ class Composer:
         blocks.append(self._statement(reference, report, voice, voice.prose(report.title), report.verdict))
         is_quoted = any(citation.name == report.name for citation in report.cites)
         cited = [self._references[citation.name] for citation in report.cites]
-        remark: Words = []
-        if is_quoted:
-            remark = ["This result is quoted without proof."]
-        elif cited:
-            remark = [
-                "This rests on ",
-                *referred(cited),
-                f", which {'are' if cited[1:] else 'is'} quoted without proof.",
-            ]
+        remark: Words = [_QUOTED] if is_quoted else []
+        if cited and not is_quoted:
+            verb = "are" if cited[1:] else "is"
+            remark = ["This rests on ", *referred(cited), f", which {verb} quoted without proof."]
         if not self._said_measurable and any(isinstance(x, n.Draw) for x in subterms(report.statement, *report.given)):
             remark, self._said_measurable = [*remark, " " * bool(remark), _MEASURABILITY], True
         blocks += self._gloss(voice, report.description, report.reference, remark)
@@ -127,16 +107,13 @@ class Composer:
     def _citation(self, citation: Citation) -> list[Block]:
         voice = self._voice(citation)
         statement = self._statement(self._own[id(citation)], citation, voice, [], Verdict.CITED)
-        return [statement, *self._gloss(voice, "", citation.reference, ["This result is quoted without proof."])]
+        return [statement, *self._gloss(voice, "", citation.reference, [_QUOTED])]
 
     def erratum(self, erratum: Erratum) -> list[Block]:
-        voice, words = self._voice(erratum), []
-        statement = self._statement(
-            self._own[id(erratum)], erratum, voice, [f"{erratum.name}, as it reads"], erratum.verdict
-        )
-        if erratum.counterexample:
-            words = counterexample_words(erratum.counterexample, voice, [erratum.statement, *erratum.given])
-        words = [part for word in words for part in self._linked(word)]
+        voice, title = self._voice(erratum), [f"{erratum.name}, as it reads"]
+        statement = self._statement(self._own[id(erratum)], erratum, voice, title, erratum.verdict)
+        said = counterexample_words(erratum.counterexample, voice, [erratum.statement, *erratum.given])
+        words = [part for word in said for part in self._linked(word)]
         right = self.cite(erratum.right)
         words += ["For what holds, see ", *(right if erratum.right in self._references else ["“", *right, "”"]), "."]
         return [statement, *self._gloss(voice, erratum.description, erratum.reference, words)]
@@ -148,13 +125,13 @@ class Composer:
             return [word]
         return [found.string[: found.start()], self._references[found[1]], found.string[found.end() :]]
 
-    def _voice(self, result: Report | Erratum | Citation, later: Iterable[Term] = ()) -> Voice:
+    def _voice(self, result: _Result, later: Iterable[Term] = ()) -> Voice:
         terms = [result.statement, *result.given]
         return Voice(self._notation, self._page.width, terms, _laws(terms, later))
 
     def _statement(
-        self, reference: Reference, result: Report | Erratum | Citation, voice: Voice, title: Words, verdict: Verdict
-    ) -> Statement:
+        self, reference: Reference, result: _Result, voice: Voice, title: Words, verdict: Verdict
+    ) -> doc.Statement:
         words = setting(voice, variables(*result.given, result.statement), result.given)
         words += draws(voice, voice.printer.laws or {})
         parts = [] if shapes.attained(result.statement) else shapes.chained(conjuncts(result.statement))
@@ -168,16 +145,13 @@ class Composer:
         table, meanings = self._definitions.state([result.statement, *result.given])
         body = self._page.flow([*words, *([", where"] if table else [". ", *meanings])])
         body += table + self._page.flow(meanings if table else [], continues=True)
-        return Statement(reference, title, verdict, body)
+        return doc.Statement(reference, title, verdict, body)
 
     def _gloss(self, voice: Voice, description: str, reference: str, remark: Words) -> list[Block]:
         """What is said between a statement and its proof."""
         paragraphs = [voice.prose(paragraph) for paragraph in description.split("\n\n")]
-        paragraphs[-1] += [
-            " ",
-            *remark,
-            *([" Source: ", *voice.prose(reference.rstrip(".")), "."] if reference else []),
-        ]
+        source: Words = [" Source: ", *voice.prose(reference.rstrip(".")), "."] if reference else []
+        paragraphs[-1] += [" ", *remark, *source]
         return [block for words in paragraphs for block in self._page.flow(words)]
 
 

@@ -1,7 +1,5 @@
 """The names that a document uses, each explained once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache

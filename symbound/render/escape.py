@@ -1,7 +1,5 @@
 """Users' text as LaTeX that shows it and does nothing else."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
@@ -49,9 +47,7 @@ def escape(text: str) -> str:
     """For running text. A long word, such as a path, may break anywhere."""
     text = re.sub(r'(?<![^\s(])"(?=\w)', "“", unicodedata.normalize("NFC", safe(text)))
     pieces = _LONG_WORD.split(text)
-    joined = (
-        (r"\allowbreak{}" if place % 2 else "").join(map(_character, piece)) for place, piece in enumerate(pieces)
-    )
+    joined = ((r"\allowbreak{}" * (place % 2)).join(map(_character, piece)) for place, piece in enumerate(pieces))
     return re.sub(r"(?<=[!?])`", "{}`", "".join(joined))
 
 

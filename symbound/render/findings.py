@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from symbound.prover.answer import Answer
 from symbound.refute.counterexample import Counterexample
 from symbound.render.document import Block, Code, Display, Finding, Heading, Items, Paragraph, Row, listed
 from symbound.render.notation import Notation
@@ -15,7 +16,6 @@ from symbound.terms import Term
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep
-    from symbound.prover.answer import Answer
 
 _MOST_URGENT_FIRST = (
     Verdict.REFUTED, Verdict.UNDEFINED, Verdict.ERROR, Verdict.UNKNOWN, Verdict.PROVED, Verdict.CITED, Verdict.SKIPPED,
@@ -55,4 +55,4 @@ def _finding(step: NoteStep, page: Page) -> Finding:
 
 def _witness(found: Counterexample | None, formula: Term | None, page: Page) -> list[Block]:
     terms = [] if formula is None else [formula]
-    return page.flow(counterexample_words(found, Voice(Notation(), page.width, terms), terms)) if found else []
+    return page.flow(counterexample_words(found, Voice(Notation(), page.width, terms), terms))

@@ -1,7 +1,5 @@
 """A document as one HTML file. Formulas are MathML, which browsers set themselves, so it needs no script."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """A document as LaTeX: a fragment to `\\input`, or a whole file."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -75,9 +73,7 @@ class _Writer:
     def blocks(self, blocks: Sequence[doc.Block], *, skipped: bool = False) -> str:
         parts = []
         for block in blocks:
-            attached = isinstance(block, doc.Display | doc.Items) or (
-                isinstance(block, doc.Paragraph) and block.continues
-            )
+            attached = isinstance(block, doc.Display | doc.Items) or getattr(block, "continues", False)
             parts += ["\n" if attached else "\n\n", f"{_SKIP}\n" * (skipped and isinstance(block, doc.Display))]
             parts.append(self._block(block))
         return "".join(parts).strip("\n")
@@ -93,9 +89,8 @@ class _Writer:
                 lines = [self._row(row) + end for row, end in zip(rows, [*ends, ""], strict=True)]
                 return "\n".join([r"\begin{align*}", *lines, r"\end{align*}"])
             case doc.Items(items):
-                return "\n".join(
-                    [r"\begin{itemize}", *[rf"  \item {{}}{self._words(i)}" for i in items], r"\end{itemize}"]
-                )
+                lines = [rf"  \item {{}}{self._words(item)}" for item in items]
+                return "\n".join([r"\begin{itemize}", *lines, r"\end{itemize}"])
             case doc.Heading(text, appendix):
                 return "\\appendix\n" * (appendix and self._standalone) + rf"\section{{{escape(text)}}}"
             case doc.Statement(reference, title, verdict, body):

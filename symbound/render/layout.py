@@ -3,8 +3,6 @@
 Brackets get fixed sizes, not `\\left` and `\\right`: those grow too large around sums, and no line can break in them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
@@ -14,6 +12,7 @@ from symbound.render.atoms import Atom, Style
 INDENT = 2.0  # of a continued line, in em
 _LONG = 6.0  # em, beyond which brackets around other brackets are easier to match if they are larger
 _LINE_COST, _DEPTH_COST, _OVERFLOW_COST = 25, 12, 1000
+_FACTORS = tex.LARGE | tex.FUNCTIONS | tex.FRACTIONS | tex.FONTS | tex.GREEK | {r"\sqrt", "("}  # what one begins with
 _TIMES = r"\times "
 
 
@@ -75,15 +74,9 @@ def _breaks(atoms: Sequence[Atom]) -> dict[int, tuple[int, str]]:
             cost, sign = (30 if token in (r"\in", r"\sim", ":") else 6), ""
         elif tex.is_operation(atoms, place):
             cost, sign = (12 if token in "+-" else 24), ""
-        elif before in tex.CLOSING | tex.FRACTIONS | {r"\sqrt"} and _starts_a_factor(token):
+        elif before in tex.CLOSING | tex.FRACTIONS | {r"\sqrt"} and (token in _FACTORS or token.isalpha()):
             cost, sign = 30, _TIMES
         else:
             continue
         found[place] = cost + _DEPTH_COST * depth, sign
     return found
-
-
-def _starts_a_factor(token: str) -> bool:
-    return (
-        token in tex.LARGE | tex.FUNCTIONS | tex.FRACTIONS | tex.FONTS | tex.GREEK | {r"\sqrt", "("} or token.isalpha()
-    )

@@ -1,7 +1,5 @@
 """A user's own macros, written in place of the symbols that they stand for."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

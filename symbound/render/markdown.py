@@ -1,7 +1,5 @@
 """A document as Markdown, with formulas between dollars as Jupyter, Pandoc and GitHub read them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Which symbol stands for what: the usual ones, and the user's own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field

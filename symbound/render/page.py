@@ -1,7 +1,5 @@
 """Fitting sentences and chains to a page of a given width."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

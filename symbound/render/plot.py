@@ -1,7 +1,5 @@
 """Drawing bounds. The numbers come from the caller."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -86,9 +84,7 @@ def _spans_decades(values: Numbers) -> bool:
 
 
 def _symbol(name: str) -> str:
-    simple = all(
-        part.isascii() and (len(part) == 1 or part.isdigit() or usual_symbol(part) in GREEK) for part in name.split("_")
-    )
+    simple = name.isascii() and all(len(x) == 1 or x.isdigit() or usual_symbol(x) in GREEK for x in name.split("_"))
     return f"${usual_symbol(name)}$" if simple and name.replace("_", "").isalnum() else _text(name)
 
 

@@ -1,26 +1,14 @@
 """The steps of a derivation as a written proof."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from symbound.derive.report import Report, Step
 from symbound.render import atoms as tex
+from symbound.render import document as doc
 from symbound.render import shapes
 from symbound.render.definitions import Definitions
-from symbound.render.document import (
-    Block,
-    Emphasis,
-    Inline,
-    Math,
-    Proof,
-    Reference,
-    Words,
-    capitalised,
-    listed,
-    referred,
-)
+from symbound.render.document import Block, Inline, Math, Words, capitalised, listed, referred
 from symbound.render.page import Link, Page
 from symbound.render.witness import counterexample_words, remark_words
 from symbound.render.wording import Voice
@@ -106,13 +94,13 @@ class ProofWriter:
         self._continues = False
         self._events: set[Term] = set()  # those shown to be likely
 
-    def write(self, report: Report, opening: Words) -> Proof:
+    def write(self, report: Report, opening: Words) -> doc.Proof:
         self._words += opening
         self._argue(_Argument(report.statement, set(variables(report.statement, *report.given))), report.steps)
         if report.reason:
             self._words += [*capitalised([report.reason.rstrip(".")]), "."]
         self._flush()
-        return Proof("Proof" if report.verdict.holds else "Attempted proof", self._blocks, report.verdict.holds)
+        return doc.Proof("Proof" if report.verdict.holds else "Attempted proof", self._blocks, report.verdict.holds)
 
     def _flush(self, *blocks: Block) -> None:
         self._blocks += [*self._page.flow(self._words, continues=self._continues), *blocks]
@@ -149,7 +137,7 @@ class ProofWriter:
             self._new_paragraph()
         if before == "case" and step.kind != "case":
             otherwise = self._voice.clause(all_of(map(shapes.negated, argument.cases)))
-            self._words += [Emphasis("Case:"), " suppose instead that ", *otherwise, ". "]
+            self._words += [doc.Emphasis("Case:"), " suppose instead that ", *otherwise, ". "]
             argument.cases.clear()
             argument.restart("Then")
         elif before == "claim" and step.kind in ("link", "have"):
@@ -166,11 +154,8 @@ class ProofWriter:
                 scope, argument.goal = shapes.prefix(goal)
                 argument.known.update(variable for variable, _ in scope)
                 names = ["such ", *listed([self._voice.math(variable)] for variable, _ in scope)]
-                self._words += [
-                    "Fix ",
-                    *(names if argument.is_stated else self._voice.ranges(scope, single=True)),
-                    ". ",
-                ]
+                fixed = names if argument.is_stated else self._voice.ranges(scope, single=True)
+                self._words += ["Fix ", *fixed, ". "]
         if step.kind == "case" and before != "case":
             self._new_paragraph()
 
@@ -219,11 +204,11 @@ class ProofWriter:
 
     def _cited(self, step: Step) -> list[Inline]:
         """The theorems of this document that the step uses."""
-        return referred(word for name in step.by for word in self._cite(name) if isinstance(word, Reference))
+        return referred(word for name in step.by for word in self._cite(name) if isinstance(word, doc.Reference))
 
     def _why(self, step: Step) -> list[Inline]:
         """The author's words or, failing those, what the other theorems that it uses are called."""
-        others = [words for words in map(self._cite, step.by) if not isinstance(words[0], Reference)]
+        others = [words for words in map(self._cite, step.by) if not isinstance(words[0], doc.Reference)]
         return self._voice.prose(step.why.strip().rstrip(".")) or listed(others, "; ", "; ")
 
     def _aside(self, step: Step) -> list[Inline]:
@@ -257,14 +242,8 @@ class ProofWriter:
         source = [" from ", *cited] if cited else [" directly"] if before in subjects and not why else []
         if before == "case":
             self._new_paragraph()
-        self._words += [
-            subject,
-            " follows" if step.verdict.holds else " should follow",
-            *source,
-            *why,
-            step.verdict,
-            ". ",
-        ]
+        verb = " follows" if step.verdict.holds else " should follow"
+        self._words += [subject, verb, *source, *why, step.verdict, ". "]
 
     def _state(self, argument: _Argument, step: Step) -> None:
         leading = step.kind in ("have", "claim", "induction") and self._is_algebra(step)
@@ -275,7 +254,7 @@ class ProofWriter:
             case "claim", _:
                 words = ["we claim that ", *said]
             case "case", _:
-                words = [Emphasis("Case:"), " suppose that ", *said]
+                words = [doc.Emphasis("Case:"), " suppose that ", *said]
                 argument.cases.append(step.formula)
             case "statement", _:
                 words = ["both sides of the statement must have a value", step.verdict]
@@ -300,10 +279,8 @@ class ProofWriter:
                 argument.restart("Then")
             case _:
                 lead = argument.next_lead()
-                words = [
-                    *(by or [lead, " that " if lead.endswith("have") and isinstance(said[0], str) else " "]),
-                    *said,
-                ]
+                link = " that " if lead.endswith("have") and isinstance(said[0], str) else " "
+                words = [*(by or [lead, link]), *said]
         if found := shapes.likely(step.formula):
             self._events.update(conjuncts(found[1]))
         self._words += [*capitalised(words), *self._aside(step), ". ", *after]

@@ -1,7 +1,5 @@
 """Checked theorems as text for a terminal, and as JSON."""
 
-from __future__ import annotations
-
 import os
 import textwrap
 from collections.abc import Callable, Iterator
@@ -130,13 +128,7 @@ def as_json(report: Report) -> dict[str, Any]:
 
 
 def _step_json(step: Step) -> dict[str, Any]:
-    fields = {
-        "file": step.file,
-        "line": step.line,
-        "verdict": step.verdict,
-        "kind": step.kind,
-        "formula": str(step.formula),
-    }
+    fields = {key: getattr(step, key) for key in ("file", "line", "verdict", "kind")} | {"formula": str(step.formula)}
     if step.counterexample:
         return fields | {"witness": step.counterexample.values, "reason": step.counterexample.explanation}
     return fields | ({"reason": step.remaining} if step.remaining else {})

@@ -1,7 +1,5 @@
 """The sentences that open a theorem: what its variables are, what it supposes, and where samples come from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
@@ -25,9 +23,7 @@ def setting(voice: Voice, free: Sequence[n.Var], given: Iterable[Term]) -> list[
     declared = [_declared(voice, variable, conditions) for variable in sorted(free, key=_rank)]
     phrases: list[Words] = []
     # "a and b > 0" would be read as saying something of a, so only like ones share a phrase.
-    for (noun, after, _), run in groupby(
-        declared, key=lambda entry: (entry[1], entry[2], len(tex.parse(entry[0])) > 1)
-    ):
+    for (noun, after, _), run in groupby(declared, key=lambda x: (x[1], x[2], len(tex.parse(x[0])) > 1)):
         symbols = [[Math(symbol)] for symbol, _, _ in run]
         phrases.append([*listed(symbols), (" " if phrases else " be ") + _counted(noun, len(symbols)) + after])
     words: list[Inline] = ["Let ", *listed(phrases, ", and "), ". "] if phrases else []
@@ -54,12 +50,9 @@ def _declared(voice: Voice, variable: n.Var, conditions: list[Term]) -> tuple[st
         if shapes.inhabited(condition) is variable:
             conditions.remove(condition)
             return voice.latex(variable), f"non-empty {noun}", after
-        is_size = variable.sort == INT and condition.free == {variable} and shapes.is_range(condition, variable)
-        if is_size or (
-            variable.over is not None
-            and condition is belongs(variable, variable.over)
-            and shapes.is_range(condition, variable)
-        ):
+        is_size = variable.sort == INT and condition.free == {variable}
+        is_declared = variable.over is not None and condition is belongs(variable, variable.over)
+        if (is_size or is_declared) and shapes.is_range(condition, variable):
             conditions.remove(condition)
             if isinstance(variable.over, n.Independent) and not is_fair(variable.over):
                 noun, after = "sample", ""

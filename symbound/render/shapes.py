@@ -1,7 +1,5 @@
 """Recognising what a term says: a chain, a quantifier over a range, a probability, boundedness."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """What all commands share when they write to a terminal."""
 
-from __future__ import annotations
-
 import re
 
 from symbound.refute.counterexample import Counterexample

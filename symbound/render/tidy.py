@@ -1,7 +1,5 @@
 """The small liberties that an author takes in a document. Each leaves the value of a term as it is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

@@ -1,7 +1,5 @@
 """A counterexample, or another remark of the checker, in a document."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -17,27 +15,20 @@ from symbound.terms.sorts import BOOL
 from symbound.theories import operators as n
 from symbound.theories.inspection import variables
 
-_TABLE_SIGNS = {
-    "{": r"\{",
-    "}": r"\}",
-    "->": r"\mapsto",
-    "w.p.": r"\text{ w.p. }",
-    "else": r"\text{else }",
-    "...": r"\dots",
-}
+_TABLE_SIGNS = {"{": r"\{", "}": r"\}", "->": r"\mapsto", "w.p.": r"\text{ w.p. }", "else": r"\text{else }"}
 _TABLE_TOKEN = re.compile(r"\.\.\. \d+ more \.\.\.|->|w\.p\.|else|\.\.\.|[{}]|[A-Za-z]\d*(?![A-Za-z])")
 _NUMBER = re.compile(r"(?:\b([A-Za-z]\w*) = )?(-?\d+(?:[./]\d+)?(?:e[-+]?\d+)?)")
 _WORDS = re.compile(r"(?:[a-z ,:]|(?<=[a-z]{2})-|\0(?![^ ,]))*(?:\([a-z ]+\))?")  # a null stands for a number
 _TOO_LONG = re.compile(r"\d{25}")  # for a formula, in which a number cannot break
 
 
-def counterexample_words(found: Counterexample, voice: Voice, terms: Sequence[Term]) -> list[Inline]:
+def counterexample_words(found: Counterexample | None, voice: Voice, terms: Sequence[Term]) -> list[Inline]:
     """Its values, in the symbols that `terms` have, and what goes wrong there."""
+    if found is None:
+        return []
     symbols = {variable.name: voice.latex(variable) for variable in variables(*terms)}
     # A finite world also lists its spaces, which a statement does not name.
-    named = {
-        name: text for name, text in found.values.items() if name in symbols or not (terms and text.startswith("{"))
-    }
+    named = {x: text for x, text in found.values.items() if x in symbols or not (terms and text.startswith("{"))}
     values = [_assignment(symbols.get(name) or usual_symbol(name), text, voice) for name, text in named.items()]
     opening = ["Take ", *listed(values), ". Then "] if values else ["Here "]
     return [*opening, *remark_words(found.explanation, voice, terms), ". "]
@@ -66,9 +57,7 @@ def _table(text: str) -> str | None:
     """A finite set, law, function or sample."""
     if not re.fullmatch(r"[-\d\s(),./]*", _TABLE_TOKEN.sub("", text)):
         return None
-    return _TABLE_TOKEN.sub(
-        lambda token: _TABLE_SIGNS.get(token[0][:3] if token[0][0] == "." else token[0]) or usual_symbol(token[0]), text
-    )
+    return _TABLE_TOKEN.sub(lambda x: r"\dots" if "..." in x[0] else _TABLE_SIGNS.get(x[0]) or usual_symbol(x[0]), text)
 
 
 def _number(text: str, voice: Voice) -> str | None:

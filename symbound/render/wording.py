@@ -1,7 +1,5 @@
 """Conditions in words, as they would be said in a lecture."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
@@ -43,12 +41,8 @@ class Voice:
             return [self.math(value), " is bounded" + " above" * (not both_sides), " over all ", *self.ranges(scope)]
         if likely := shapes.likely(term):
             chance, event, level = likely
-            words: Words = [
-                "with probability at least ",
-                Math(self.printer.inline(level)),
-                " over ",
-                self._drawn(chance),
-            ]
+            least = Math(self.printer.inline(level))
+            words: Words = ["with probability at least ", least, " over ", self._drawn(chance)]
             if isinstance(event, n.ForAll):  # so that it cannot be read as standing outside the probability
                 return [*words, ", ", *self._quantified(event, leading, first=True)]
             return [*words, ", ", *self.clause(event, leading=leading)]
@@ -101,11 +95,7 @@ class Voice:
             *others, (variable, guard) = run
             names = "".join(f"{self.latex(other)}, " for other, _ in others)
             whole = variable.sort == INT and not isinstance(guard, n.And | n.App)
-            ranges.append(
-                [
-                    ("an integer " if single else "integers ") * whole,
-                    Math(names + self.printer.ranging(variable, guard)),
-                ]
-            )
+            noun = ("an integer " if single else "integers ") * whole
+            ranges.append([noun, Math(names + self.printer.ranging(variable, guard))])
         # "for all v and w in B" would put v in B too.
         return listed(ranges, " and all " if not single and any(guard is None for _, guard in scope) else " and ")

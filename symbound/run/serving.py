@@ -1,7 +1,5 @@
 """The inside of a worker process. A task may call `send` and `renew`, which do nothing in any other process."""
 
-from __future__ import annotations
-
 import faulthandler
 import os
 import pickle

@@ -4,8 +4,6 @@ A worker is a fresh interpreter that never imports the caller's script, so this 
 main guard, a notebook or a thread, on every platform. Idle workers are kept for the next call.
 """
 
-from __future__ import annotations
-
 import atexit
 import mmap
 import os

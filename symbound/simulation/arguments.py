@@ -1,7 +1,5 @@
 """Checks on the numbers that steer a run."""
 
-from __future__ import annotations
-
 import numbers
 from typing import Any, cast
 
@@ -38,7 +36,10 @@ def chance(name: str, value: Any) -> float:
     return float(value)
 
 
-def unmasked(value: Any) -> NDArray[np.float64]:
-    """As floats, with NaN for what a mask hides."""
-    floats, mask = np.asarray(value, dtype=float), read_mask(value)
-    return floats if mask is None else np.where(mask, np.nan, floats)
+def finite(value: Any) -> NDArray[np.float64] | None:
+    """As floats, if it is finite numbers and no mask hides any."""
+    try:
+        floats, mask = np.asarray(value, dtype=float), read_mask(value)
+    except (TypeError, ValueError):
+        return None
+    return floats if np.isfinite(floats).all() and (mask is None or not mask.any()) else None

@@ -4,8 +4,6 @@ With r = sqrt(Q / trace K), the mean of r^2 is exactly 1. That makes r^2 a contr
 bound into a lower one on a small quantity: E r = 1 - E (r - 1)^2 / 2.
 """
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The binomial law, and the exact interval for its chance."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Classes given by their functions: a table of values, decision stumps, or a routine that maximises."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction
@@ -10,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from symbound.simulation import enumeration
-from symbound.simulation.arguments import unmasked
+from symbound.simulation.arguments import finite
 from symbound.simulation.estimate import UNIT, Array, ClosedForm, FunctionClass, Progress
 from symbound.support.errors import InputError
 
@@ -132,11 +130,7 @@ class Maximiser(FunctionClass):
 
     def _best(self, signs: Array) -> float:
         answer = self._maximise(signs.copy())
-        try:
-            found = unmasked(answer)
-        except (TypeError, ValueError):
-            found = np.array(math.nan)
-        if found.shape not in ((), (self.points,)) or not np.isfinite(found).all():
+        if (found := finite(answer)) is None or found.shape not in ((), (self.points,)):
             raise InputError(f"the maximiser must return one number or {self.points} numbers, not {answer!r:.80}")
         if found.ndim:
             low, high, what = self._low, self._high, "a function's value"

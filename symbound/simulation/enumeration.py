@@ -4,8 +4,6 @@ A correlation is a sum over points, so it splits into parts that are tabulated o
 that agree on the last few points are first reduced to their best, which for two-valued classes leaves very few.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from itertools import pairwise
 

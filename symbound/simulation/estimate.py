@@ -1,7 +1,5 @@
 """The empirical Rademacher average of a class: over every sign vector, or over random ones."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -135,12 +133,9 @@ def estimate(
     sampled = draws is not None or standard_error is not None
     if exact and sampled:
         raise InputError("an exact value takes neither a number of draws nor a standard error")
-    feasible = functions.points <= _MOST_ENUMERATED
-    if exact and not feasible:
-        raise InputError(
-            f"an exact value needs all 2^{functions.points} sign vectors; the limit is 2^{_MOST_ENUMERATED}"
-        )
-    if exact or (exact is None and not sampled and feasible and _is_quick(functions)):
+    if (points := functions.points) > _MOST_ENUMERATED and exact:
+        raise InputError(f"an exact value needs all 2^{points} sign vectors; the limit is 2^{_MOST_ENUMERATED}")
+    if exact or (exact is None and not sampled and points <= _MOST_ENUMERATED and _is_quick(functions)):
         value, error = functions.enumerate(progress)
         ceiling = math.nextafter(float(value) + error, math.inf) if error or float(value) < value else float(value)
         return Estimate(float(value), ceiling, fraction=value if isinstance(value, Fraction) else None)

@@ -1,7 +1,5 @@
 """Tries a bound on a probability in one world after another, and counts how often it fails."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The generalization gap that a theorem gives for a class's empirical Rademacher average."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import reduce
 

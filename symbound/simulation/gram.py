@@ -1,7 +1,5 @@
 """Checks that a table is a Gram matrix, and says where it is not."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 
@@ -39,9 +37,8 @@ def _check_symmetry(table: Table, roots: Array) -> None:
     gram = table.values
     for start in range(0, len(gram), _STRIP):
         rows = slice(start, start + _STRIP)
-        apart = np.abs(gram[rows, start:] - gram[start:, rows].T) > np.outer(
-            2 * _SAVED_DIGITS * roots[rows], roots[start:]
-        )
+        allowed = np.outer(2 * _SAVED_DIGITS * roots[rows], roots[start:])
+        apart = np.abs(gram[rows, start:] - gram[start:, rows].T) > allowed
         if apart.any():
             i, j = np.argwhere(apart)[0] + start
             raise InputError(

@@ -1,15 +1,15 @@
 """What a world tells the interpreter, and what it is told about the theorem."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
+from symbound.derive.derivation import Derivation
+from symbound.derive.misprint import Misprint
 from symbound.numeric.function import NumericFunction
 from symbound.simulation.estimate import Array
 from symbound.support.errors import InputError
@@ -19,6 +19,7 @@ from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, variables
 
+Claim = Derivation | Misprint
 Values = dict[str, Fraction]
 Drawn = Mapping[str, Array]
 
@@ -30,17 +31,6 @@ _TELLING = 0.2  # a tail bound below this says something
 
 class Unknown(Exception):
     """The world has no value for a part of the theorem, so it is no world for that theorem."""
-
-
-class Claim(Protocol):
-    """A derivation or a misprint."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def statement(self) -> Term: ...
-    @property
-    def given(self) -> tuple[Term, ...]: ...
 
 
 @dataclass(frozen=True)
@@ -127,11 +117,11 @@ class Request:
         if "epsilon" in self.scalars and "epsilon" not in values:
             values["epsilon"] = _EPSILON
             if is_scalar(bound) and "epsilon" in compiled(bound).variables:
-                self._require(compiled(bound), values)
+                _require(compiled(bound), values)
                 telling = (size for size in _ROUND_NUMBERS if self._allowed(values | {"epsilon": size}) < _TELLING)
                 values["epsilon"] = next(telling, _EPSILON)
         if self.sample_size is not None and "m" not in self.chosen:
-            self._require(self.sample_size, values)
+            _require(self.sample_size, values)
             values["m"] = Fraction(self.sample_size({name: values[name] for name in self.sample_size.variables}))
         if not 1 <= values.get("m", 1) <= LARGEST_SAMPLE:
             raise InputError(f"a sample to simulate has from 1 to {LARGEST_SAMPLE:,} points, not {int(values['m']):,}")
@@ -141,11 +131,11 @@ class Request:
         _, bound, is_lower = self.probability
         return float(compute(n.ONE - bound if is_lower else bound, values))
 
-    @staticmethod
-    def _require(function: NumericFunction, values: Values) -> None:
-        for name in function.variables:
-            if name not in values:
-                raise Unknown(f"a value for {name}")
+
+def _require(function: NumericFunction, values: Values) -> None:
+    for name in function.variables:
+        if name not in values:
+            raise Unknown(f"a value for {name}")
 
 
 def split_probability(statement: Term) -> tuple[n.Expect, Term, bool] | None:

@@ -1,7 +1,5 @@
 """A user's text file, in any usual encoding and with any line ending."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

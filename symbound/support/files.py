@@ -1,7 +1,5 @@
 """Writing a file so that it is either complete or as it was before, and never over what it was made from."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import shutil

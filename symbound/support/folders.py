@@ -1,7 +1,5 @@
 """The files of a folder that are the user's own: not hidden, not installed or built, and not ignored by Git."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path

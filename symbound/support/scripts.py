@@ -1,7 +1,5 @@
 """What the syntax tree of a user's Python file says of it. Nothing is run."""
 
-from __future__ import annotations
-
 import ast
 import os
 import re

@@ -1,7 +1,5 @@
 """Splits the text of a table into rows of numbers, whatever its delimiter and decimal mark."""
 
-from __future__ import annotations
-
 import csv
 import math
 import re

@@ -1,7 +1,5 @@
 """Stops at numbers that may be no data: a column of identifiers, or a first row that names the columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -47,11 +45,8 @@ def find_identifiers(values: NDArray[np.float64], names: Sequence[str], *, are_f
         is_consecutive = len(entries) >= 6 and np.ptp(entries) == len(entries) - 1
         is_sorted = len(entries) >= 10 and (np.diff(entries) > 0).all()
         # Features come in any units, but the functions of one class share a scale.
-        if (
-            is_consecutive
-            or is_sorted
-            or (not are_features and entries.max() > (2 if len(entries) >= 6 else 10) * others)
-        ):
+        is_out_of_scale = not are_features and entries.max() > (2 if len(entries) >= 6 else 10) * others
+        if is_consecutive or is_sorted or is_out_of_scale:
             return int(column)
     return None
 

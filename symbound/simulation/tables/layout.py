@@ -1,7 +1,5 @@
 """Finds the numbers in a table's rows: below any title and header, and to the right of any index column."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -137,12 +135,9 @@ def _has_index(rows: Sequence[Row], names: Sequence[str], source: str, width: in
     if _are_mostly_words(rows):
         return are_labels([cell for cell in first if cell]) or bool(names and not names[0])
     is_counting = counts([row.values[0] for row in rows])
-    is_named = (
-        bool(names)
-        and is_index_name(names[0])
-        and (not names[0] or _are_distinct_integers(rows) or all(map(str.isdigit, first)))
-    )
-    is_named = is_named or (bool(names) and is_identifier_name(names[0]) and _are_distinct_integers(rows))
+    is_distinct, name = _are_distinct_integers(rows), names[0] if names else None
+    is_named = name is not None and is_index_name(name) and (not name or is_distinct or all(map(str.isdigit, first)))
+    is_named |= name is not None and is_identifier_name(name) and is_distinct
     if square:
         return is_named or (is_counting and len(rows) == width - 1)
     if is_named or len(rows) < 3 or not (is_counting and all(map(str.isdigit, first))):

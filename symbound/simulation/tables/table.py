@@ -1,7 +1,5 @@
 """A table of numbers, from a file as people save it, an array or a data frame."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbound.simulation.tables.cells import is_missing, read_rows
+from symbound.simulation.tables.cells import Row, is_missing, read_rows
 from symbound.simulation.tables.doubts import find_identifiers, is_identifier_name, refuse_numeric_header
-from symbound.simulation.tables.layout import are_labels, find_layout, is_index_name
+from symbound.simulation.tables.layout import Layout, are_labels, find_layout, is_index_name
 from symbound.support.decoding import decode
 from symbound.support.errors import InputError
 
@@ -57,15 +55,14 @@ def read_table(
     if decimal not in (None, ".", ","):
         raise InputError(f"the decimal mark is . or , and not {decimal!r}")
     drop = [drop] if isinstance(drop, str | int) else list(drop)
-    if isinstance(data, str | os.PathLike | bytes):
-        source = "the input" if isinstance(data, bytes) else os.fsdecode(data)
-        content = data if isinstance(data, bytes) else _load(source)
-        if isinstance(content, bytes):
-            table = _from_text(_as_text(content, source), source, header, index, decimal, drop, square)
-        else:
-            table = _from_array(content, source, header, index, drop)
+    source = "the input" if isinstance(data, bytes) else "the data"
+    if isinstance(data, str | os.PathLike):
+        data = _load(source := os.fsdecode(data))
+    if isinstance(data, bytes):
+        rows, empty = read_rows(_as_text(data, source), source, decimal)
+        table = _from_rows(rows, empty, find_layout(rows, source, header, index, square=square), source, drop)
     else:
-        table = _from_array(data, "the data", header, index, drop)
+        table = _from_array(data, source, header, index, drop)
     _check_sizes(table)
     if not square:  # there the shape settles both doubts
         if index is None:
@@ -114,17 +111,7 @@ def _bad_cell(place: str, cell: str) -> InputError:
     return InputError(f"{place}: `{cell:.40}` is not a {'finite ' * ('inf' in cell.lower())}number{hint}")
 
 
-def _from_text(
-    text: str,
-    source: str,
-    header: bool | None,
-    index: bool | None,
-    decimal: str | None,
-    drop: Sequence[str | int],
-    square: bool,
-) -> Table:
-    rows, empty = read_rows(text, source, decimal)
-    layout = find_layout(rows, source, header, index, square=square)
+def _from_rows(rows: list[Row], empty: list[int], layout: Layout, source: str, drop: Sequence[str | int]) -> Table:
     kept = np.array(_kept(layout.names, layout.width, layout.index, drop, source), int)
     lines = [row.line for row in layout.rows]
     start = max((row.line for row in rows if row.line < lines[0]), default=0) if layout.names else lines[0]

@@ -1,7 +1,5 @@
 """Worlds of one draw from a finite space, for Markov's inequality and the union bound. Both can be met exactly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -37,9 +35,8 @@ def _variables(request: Request) -> Iterator[World]:
     epsilon = values["epsilon"]
     values.setdefault("lambda", 5 / (abs(epsilon) or Fraction(1)))
     spike, ladder = np.array([0, float(epsilon)]), np.arange(11) * float(epsilon) / 8
-    yield _finite(
-        "spike", f"X is epsilon with chance {_RARE}, and else 0", values, np.array([1 - _RARE, _RARE]), X=spike
-    )
+    chances = np.array([1 - _RARE, _RARE])
+    yield _finite("spike", f"X is epsilon with chance {_RARE}, and else 0", values, chances, X=spike)
     yield _finite("ladder", "X is uniform on 0, epsilon/8, ..., 10 epsilon/8", values, np.full(11, 1 / 11), X=ladder)
 
 

@@ -1,9 +1,8 @@
 """Worlds for the generalization bounds: classes whose risks and Rademacher averages have closed forms."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -23,10 +22,8 @@ def worlds(request: Request) -> Iterator[World]:
     names = request.scalars
     builders = _ball if "W" in names else _nested if "K" in names else _halfspaces if "n" in names else _plain
     for build in builders(request):
-        try:
+        with suppress(Unknown):
             yield build()
-        except Unknown:
-            continue
 
 
 def _plain(request: Request) -> Iterator[Callable[[], World]]:
@@ -40,9 +37,7 @@ def _plain(request: Request) -> Iterator[Callable[[], World]]:
         yield lambda: _coins(_settle(request, count), count, Fraction(1, 2))
     if "epsilon" in names:  # the hardest case for a consistent learner
         bad = count if names.keys() & {"H", "d"} else 1
-        yield lambda: _coins(
-            values := _settle(request, bad), bad, min(max(values["epsilon"], Fraction(0)), Fraction(1))
-        )
+        yield lambda: _coins(values := _settle(request, bad), bad, as_chance(values["epsilon"]))
     yield lambda: _thresholds(_settle(request, None, 1))
     yield lambda: _memorisers(_settle(request, None))
     yield lambda: _cells(_settle(request, 2**dimension), dimension)
@@ -94,6 +89,10 @@ def settle_losses(request: Request, **usual: Fraction | int) -> Values:
     return request.settle(**{"m": _USUAL_SIZE, "a": low, "b": low + 1, "gamma": 1} | usual)
 
 
+def as_chance(share: Fraction) -> Fraction:
+    return min(max(share, Fraction(0)), Fraction(1))
+
+
 def _tables(values: Values) -> dict[str, Array]:
     """Where a hypothesis is right, and where it is wrong. Every label is taken to be -1, which loses nothing."""
     losses, score = np.array([values["a"], values["b"]], float), np.array([-values["gamma"], 0], float)
@@ -118,9 +117,8 @@ def _coins(values: Values, count: int, chance: Fraction, classes: int = 1) -> Wo
         least = -np.expm1(-rng.exponential(size=shape) / count)
         fewest = most = np.searchsorted(at_most[:-1], least)
         if count > 1:
-            most = m - np.searchsorted(
-                at_least[:-1], (least - 1) * np.expm1(-rng.exponential(size=shape) / (count - 1))
-            )
+            room = (least - 1) * np.expm1(-rng.exponential(size=shape) / (count - 1))
+            most = m - np.searchsorted(at_least[:-1], room)
         empirical = np.stack([fewest, most], axis=2) / m
         drawn = {"risk": np.full_like(empirical, chance), "empirical": empirical}
         return drawn if count > 1 else drawn | {"complexity": np.zeros(shape)}
@@ -208,9 +206,7 @@ def _cells(values: Values, cells: int, *, noisy: bool = False, levels: int = 1) 
     def draw(rng: np.random.Generator, trials: int) -> Drawn:
         counts = rng.multinomial(m, wrong.ravel(), trials).reshape(trials, cells, 2)
         parts = zip(*[level(counts, 1 << coarser) for coarser in reversed(range(levels))], strict=True)
-        return {
-            key: np.stack(part, axis=1) for key, part in zip(("risk", "empirical", "complexity"), parts, strict=True)
-        }
+        return dict(zip(("risk", "empirical", "complexity"), (np.stack(part, axis=1) for part in parts), strict=True))
 
     def over_cells(outcomes: Array) -> float:
         return cells * float(binomial.masses(m, 1 / cells) @ outcomes)

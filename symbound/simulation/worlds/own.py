@@ -1,7 +1,5 @@
 """The world of a user's sampler and statistic."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from symbound.simulation.arguments import unmasked
+from symbound.simulation.arguments import finite
 from symbound.simulation.estimate import Array, Moments, blocks, quietly
 from symbound.simulation.world import Drawn, Request, Values, World
 from symbound.simulation.worlds.hypotheses import settle_losses, world_of
@@ -95,13 +93,9 @@ class Own:
 
 
 def _numbers(value: Any, what: str) -> Array:
-    try:
-        numbers = unmasked(value).ravel()
-    except (TypeError, ValueError):
-        numbers = np.array([])
-    if not (numbers.size and np.isfinite(numbers).all()):
+    if (numbers := finite(value)) is None or not numbers.size:
         raise InputError(f"{what} must be finite numbers, not {value!r:.80}")
-    return numbers
+    return numbers.ravel()
 
 
 def _within(numbers: Array, values: Values, what: str) -> Array:

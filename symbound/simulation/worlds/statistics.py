@@ -1,7 +1,5 @@
 """Worlds for the tails of Hoeffding and McDiarmid: a statistic of independent points, with its exact mean."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -11,7 +9,7 @@ import numpy as np
 
 from symbound.simulation.estimate import Array
 from symbound.simulation.world import Request, Values, World
-from symbound.simulation.worlds.hypotheses import mean_threshold_gap, sorted_uniforms
+from symbound.simulation.worlds.hypotheses import as_chance, mean_threshold_gap, sorted_uniforms
 
 _USUAL_SIZE, _FEW = 100, 4
 
@@ -20,7 +18,9 @@ def worlds(request: Request) -> Iterator[World]:
     values = _settle(request, _USUAL_SIZE)
     m = int(values["m"])
     even, fair = np.ones(m), np.full(m, 0.5)
-    if "mu" in request.chosen and (chance := _chance(values)) != Fraction(1, 2):
+    # If no coin has the mean mu, the nearest is taken: the hypotheses then say what is wrong.
+    chance = as_chance((values["mu"] - values["a"]) / (values["c"] or 1))
+    if "mu" in request.chosen and chance != Fraction(1, 2):
         yield _coins("coins", "whose mean is mu", values, even, np.full(m, float(chance)))
         return
     yield _coins("fair coins", "a sum of fair coins", values, even, fair)
@@ -54,12 +54,6 @@ def _settle(request: Request, usual_size: int) -> Values:
     return request.settle(m=m, a=low, b=low + step, c=step, B=step * m, epsilon=epsilon, mu=low + Fraction(step) / 2)
 
 
-def _chance(values: Values) -> Fraction:
-    """Of heads, for the mean mu. If no coin has that mean, the nearest: the hypotheses then say what is wrong."""
-    share = (values["mu"] - values["a"]) / (values["c"] or 1)
-    return min(max(share, Fraction(0)), Fraction(1))
-
-
 def _ranges(values: Values, weights: Array) -> dict[str, Array]:
     low, steps = np.full(len(weights), float(values["a"])), float(values["c"]) * weights
     return {"a": low, "b": low + steps, "c": steps}
@@ -85,10 +79,9 @@ def _counted(
 ) -> World:
     """`count` moves by at most 1 when one point changes."""
     m, step = int(values["m"]), float(values["c"])
+    ranges = _ranges(values, np.ones(m))
 
     def draw(rng: np.random.Generator, trials: int) -> dict[str, Array]:
         return {"statistic": step * count(rng, trials)}
 
-    return World(
-        name, description, values, draw, m, _ranges(values, np.ones(m)), means={"statistic": lambda: step * mean}
-    )
+    return World(name, description, values, draw, m, ranges, means={"statistic": lambda: step * mean})
