@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,19 @@ def test_a_layer_imports_only_those_below_it(layer):
 def test_every_module_has_a_layer():
     found = {path.relative_to(ROOT).parts[1].removesuffix(".py") for path in ROOT.glob("symbound/**/*.py")}
     assert found == set(BELOW)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and for type checkers count too."""
+    paths = ROOT.glob("symbound/**/*.py")
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path for path in paths}
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {module}
+        for module, path in modules.items()
+        if not module.startswith("symbound.notes")
+    }
+    assert "symbound.catalogue" in graph["symbound.api.errata"]
+    TopologicalSorter(graph).prepare()  # raises CycleError, which lists the circle
 
 
 def test_the_clock_is_read_in_few_files():

@@ -6,21 +6,19 @@ import math
 import sys
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mpmath
 import numpy as np
 
 from symbound.numeric import multiprecision
 from symbound.numeric.enclosure import Enclosure
+from symbound.numeric.guarded import GuardedFormula
 from symbound.numeric.runtime.calls import Unsettled
 from symbound.numeric.runtime.intervals import decimal_context
 from symbound.numeric.sampling import sample
 from symbound.support.errors import InputError
 from symbound.terms.sorts import INT
-
-if TYPE_CHECKING:
-    from symbound.numeric.function import NumericFunction
 
 ALLOWED_ERROR = 1e-12
 _MPMATH_DIGITS, _ARB_DIGITS = 50, 40
@@ -52,7 +50,7 @@ class CrossCheck:
         return "\n  ".join([f"{self.name}: {outcome} at {self.points} points; {worst}", *self.failures[:10]])
 
 
-def cross_check(function: NumericFunction, count: int, seed: int) -> CrossCheck:
+def cross_check(function: GuardedFormula, count: int, seed: int) -> CrossCheck:
     if count < 1:
         raise InputError(f"a cross-check needs at least one point, not {count}")
     found = sample(function, count, seed, _ARB_DIGITS)
@@ -80,7 +78,7 @@ def cross_check(function: NumericFunction, count: int, seed: int) -> CrossCheck:
     return CrossCheck(function.name, len(found), *worst, tuple(failures), declined)
 
 
-def _numpy(function: NumericFunction, points: list[dict[str, Any]], size: int = 16) -> list[Any]:
+def _numpy(function: GuardedFormula, points: list[dict[str, Any]], size: int = 16) -> list[Any]:
     """The results or error messages, from arrays where possible: a single point never goes through floats."""
     results: list[Any] = []
     for start in range(0, len(points), size):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import random
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symbound.numeric.enclosure import Enclosure, enclose, require
+from symbound.numeric.guarded import GuardedFormula
 from symbound.refute.evaluation import Evaluator
 from symbound.support.errors import InputError
 from symbound.terms import Term
@@ -16,9 +17,6 @@ from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify, rational
 from symbound.theories.inspection import subterms
 
-if TYPE_CHECKING:
-    from symbound.numeric.function import NumericFunction
-
 Sample = dict[str, Any]  # of floats and ints
 _DECADES = (1, 2, 4, 8, 8, 18, 18, 100, 307)  # how far from 1 the numbers of one point range
 _LONGEST_COUNT = 200  # for a variable that sets the number of terms or factors
@@ -26,7 +24,7 @@ _MOST_BITS = 6000
 _TRIES = 200  # in a row, before giving up
 
 
-def sample(function: NumericFunction, count: int, seed: int, digits: int) -> list[tuple[Sample, Enclosure]]:
+def sample(function: GuardedFormula, count: int, seed: int, digits: int) -> list[tuple[Sample, Enclosure]]:
     """Up to `count` points at which the function has a value that Arb settles, each with that value."""
     sampler = _Sampler(function, random.Random(seed))
     found: list[tuple[Sample, Enclosure]] = []
@@ -47,7 +45,7 @@ def sample(function: NumericFunction, count: int, seed: int, digits: int) -> lis
 
 
 class _Sampler:
-    def __init__(self, function: NumericFunction, rng: random.Random) -> None:
+    def __init__(self, function: GuardedFormula, rng: random.Random) -> None:
         self.function, self.rng = function, rng
         parts = list(subterms(function.formula, *function.guards))
         counts = [arg for part in parts if isinstance(part, n.Fold) for arg in part.outer]

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb
 
 from symbound.numeric.closed_form import closed_forms
 from symbound.numeric.enclosure import Enclosure, Point, enclose, number_text, precisions, require, rounded
+from symbound.numeric.guarded import GuardedFormula
 from symbound.numeric.search import FARTHEST, Piece, Search, Status, as_number, is_short, magnitude
 from symbound.support.errors import InputError
 from symbound.terms import Term
@@ -20,9 +21,6 @@ from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import certify, show
-
-if TYPE_CHECKING:
-    from symbound.numeric.function import NumericFunction
 
 SAMPLE_SIZES = ("m", "n")
 _WANTED_SMALL = ("epsilon", "delta")
@@ -50,7 +48,7 @@ class Solution(Enclosure):
 
 
 def solve(
-    function: NumericFunction, x: n.Var, at_most: Term, point: Point, greatest: bool | None, digits: int
+    function: GuardedFormula, x: n.Var, at_most: Term, point: Point, greatest: bool | None, digits: int
 ) -> Solution:
     require([guard for guard in function.guards if x not in guard.free], point)
     name = fresh(n.Var("at_most"), function.formula.free)
@@ -205,7 +203,7 @@ def _range_text(x: n.Var, piece: Piece) -> str:
 
 
 def _closed_form(
-    function: NumericFunction, x: n.Var, limit: Term, point: Point, found: Enclosure, greatest: bool, digits: int
+    function: GuardedFormula, x: n.Var, limit: Term, point: Point, found: Enclosure, greatest: bool, digits: int
 ) -> Term | None:
     """The first proposal that lands where the search did."""
     for form in closed_forms(function.formula, x, limit):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -10,17 +11,18 @@ from flint import ctx
 
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms.domain import Defined, arguments, defined
-from symbound.terms.sorts import BOOL
+from symbound.terms.domain import Defined, X, Y, arguments, defined
+from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import arithmetic
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, Undefined, rational
 from symbound.theories.inspection import conjuncts, is_scalar
-from symbound.theories.registry import EVALUATE, VALUE, parameters
+from symbound.theories.registry import DX, DY, EVALUATE, SLOPE, VALUE, parameters
 
 Values = Mapping[Term, Any]
 LONGEST_FOLD = 200_000
+_WHOLE_POWER = n.If(n.Eq(Y, 0), 0, Y * X ** (Y - 1) * DX)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -96,8 +98,6 @@ class Evaluator:
         return self.value(kind.formula, parameters(*numbers))
 
     def slope(self, term: Term, variable: n.Var, at: Term, values: Values) -> Number:
-        from symbound.refute.slopes import SlopeEvaluator  # it builds on this class
-
         spend(Evaluator.cost)
         return SlopeEvaluator(self.budget).slope(term, variable, at, values)
 
@@ -144,3 +144,68 @@ class RememberingEvaluator(Evaluator):
         for inner in self.span(term, values, low + len(results) - 1, high):
             results.append(self.calculate(kind, results[-1], self.value(term.body, inner)))
         return results[max(0, high - low + 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Sloped:
+    """A number, and its slope in the variable of the derivative that is nested `level` deep."""
+
+    level: int
+    value: Number | Sloped
+    slope: Number | Sloped
+
+
+def _parts(number: Number, level: int) -> tuple[Number, Number]:
+    return (number.value, number.slope) if type(number) is Sloped and number.level == level else (number, ZERO)
+
+
+def _height(number: Number) -> Number:
+    return _height(number.value) if type(number) is Sloped else number
+
+
+class SlopeEvaluator(Evaluator):
+    """Carries a slope beside each number. It gives none where anything on the way is at a tie, corner or jump."""
+
+    _level = 0
+
+    def slope(self, term: Term, variable: n.Var, at: Term, values: Values) -> Number:
+        point = self.value(at, values)
+        self._level += 1
+        try:
+            return _parts(self.value(term, {**values, variable: Sloped(self._level, point, ONE)}), self._level)[1]
+        finally:
+            self._level -= 1
+
+    def compute(self, term: Term, values: Values) -> Any:
+        if self._level and isinstance(term, n.Relation) and is_number(term.left.sort):
+            return self.compare(type(term), self.value(term.left, values), self.value(term.right, values))
+        return super().compute(term, values)
+
+    def compare(self, relation: type[Term], left: Number, right: Number) -> bool:
+        if Sloped in (type(left), type(right)):
+            left, right = _height(left), _height(right)
+            if not arithmetic.compare(n.Ne, left, right):
+                raise Uncertain
+        return arithmetic.compare(relation, left, right)
+
+    def calculate(self, kind: type[Term], *numbers: Number) -> Number:
+        level = self._level and max([x.level for x in numbers if type(x) is Sloped], default=0)
+        if not level:
+            return super().calculate(kind, *numbers)
+        if (slope := SLOPE[kind]) is None and issubclass(kind, Defined):
+            return self.by_formula(kind, *numbers)
+        (a, da), (b, db) = _parts(numbers[0], level), _parts(numbers[-1], level)
+        value = self.calculate(kind, *(a, b)[: len(numbers)])
+        if kind is n.Pow and arithmetic.is_exact(numbers[1]) and b.q == 1:
+            slope = _WHOLE_POWER
+        if slope is None:
+            raise Uncertain
+        try:
+            return Sloped(level, value, self.value(slope, {X: a, Y: b, DX: da, DY: db}))
+        except arithmetic.Undefined:
+            raise Uncertain from None
+
+    def limits(self, fold: n.Fold, values: Values) -> list[int]:
+        if self._level and any(type(self.value(limit, values)) is Sloped for limit in fold.outer):
+            raise Uncertain
+        return super().limits(fold, values)

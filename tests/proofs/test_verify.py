@@ -16,7 +16,7 @@ from symbound.proofs import replay, schema, second_solver
 from symbound.proofs.claim import with_definedness
 from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
-from symbound.support.budget import Budget
+from symbound.support import budget
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
 from symbound.terms.sorts import INT, REAL, Fun, Sort, Space
@@ -229,8 +229,8 @@ def test_what_is_not_the_json_of_a_proof_is_rejected(judge):
 
 
 def test_a_step_on_which_z3_is_unlucky_is_tried_again(judge, monkeypatch):
-    document, new_solver, efforts = by_hand(x * y > 3, [x > 2, y > 5]), solver.new_solver, iter([1] * 5)
-    monkeypatch.setattr(solver, "new_solver", lambda how, effort, *rest: new_solver(how, next(efforts, effort), *rest))
+    document, counted, efforts = by_hand(x * y > 3, [x > 2, y > 5]), budget.counted, iter([1] * 5)
+    monkeypatch.setattr(budget, "counted", lambda z3, effort: counted(z3, next(efforts, effort)))
     assert judge(document).accepted and next(efforts, None) is None
 
 
@@ -269,7 +269,7 @@ def test_no_mutant_is_accepted_as_the_proof_of_something_false(judge, folder):
         rejected += not result.accepted
         if result.accepted and (result.statement, result.given) != (original.statement, original.given):
             proof = Reader().replay(document)
-            assert not find_world(proof.statement, proof.given, Budget(1))
+            assert not find_world(proof.statement, proof.given, budget.Budget(1))
     assert rejected > 200
     assert judge(text.encode()) == original
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from symbound.refute.closed_forms import ExactEvaluator
-from symbound.refute.slopes import Sloped, SlopeEvaluator
+from symbound.refute.evaluation import Sloped, SlopeEvaluator
 from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, whole_sort
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -236,7 +236,7 @@ class WorldEvaluator(SlopeEvaluator):
         from symbound.refute.worlds.real_line import decide
 
         self.spend(_SOLVER_STEPS)
-        return decide(self, term, values)
+        return decide(self.value, term, values)
 
     def _application(self, term: n.App, values: Values) -> Value:
         if isinstance(result := self.operand(term, values), Region):

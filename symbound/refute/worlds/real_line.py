@@ -5,7 +5,8 @@ In a world every other variable has a value, so nothing is left opaque, and eith
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import z3
 
@@ -18,13 +19,10 @@ from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, is_exact
 from symbound.theories.worlds import Closure, Table, Value, Values
 
-if TYPE_CHECKING:
-    from symbound.refute.worlds.evaluation import WorldEvaluator
-
 _EFFORT = 50_000  # Z3's resource units
 
 
-def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> bool:
+def decide(evaluate: Callable[[Term, Values], Value], formula: n.Quantifier, values: Values) -> bool:
     """The truth of a formula that has a value. Raises `Uncertain` if it is of another kind, or too hard."""
     context = solver_context()
 
@@ -37,15 +35,15 @@ def decide(evaluator: WorldEvaluator, formula: n.Quantifier, values: Values) -> 
 
     def translate(term: Term, values: Values, unknowns: dict[Term, Any]) -> Any:
         if term.free.isdisjoint(unknowns):
-            return constant(evaluator.value(term, values))
+            return constant(evaluate(term, values))
         match term := unfold(term):
             case n.Var() if term in unknowns:
                 return unknowns[term]
             case n.Pow(base, n.Num(power)) if power in range(1, 9):
                 return z3.Product([translate(base, values, unknowns)] * int(power))
             case n.App(function, arg) if function.free.isdisjoint(unknowns) and is_number(arg.sort):
-                return applied(evaluator.value(function, values), translate(arg, values, unknowns))
-            case n.Div(_, divisor) if not divisor.free.isdisjoint(unknowns) or evaluator.value(divisor, values) == 0:
+                return applied(evaluate(function, values), translate(arg, values, unknowns))
+            case n.Div(_, divisor) if not divisor.free.isdisjoint(unknowns) or evaluate(divisor, values) == 0:
                 raise Uncertain  # Z3 gives a value of its own to 1/0
         if (exact := exactly(term, lambda arg: translate(arg, values, unknowns))) is None:
             raise Uncertain
