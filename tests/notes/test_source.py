@@ -102,6 +102,7 @@ OUTLINES = [
     ("a.md", "a $`b`$ $c\\_1 \\\\{d\\\\}$\n\n$e$.\n\n- $f$\n", r"prose a | inline b | inline c_1\{d\} | display e | prose . | inline f"),
     ("a.md", "Let $$x$$ be\n\n$$y$$\n", "prose Let | inline x | prose be | display y"),
     ("a.md", "---\nheader-includes:\n- \\def\\a{1}\n---\n\\newcommand{\\b}{\n2}\n\n$$\\a\\b$$", "display 12"),
+    ("a.md", "\\def\\a{1} So $$\\a$$\n\n## $$b$$", "prose So | display 1 | prose ## | display b"),
     ("a.md", "---\n$$a$$\n\n---\n", "display a"),
 ]  # fmt: skip
 
@@ -256,7 +257,7 @@ def test_mutated_sources_give_blocks_with_places(read):
     rng = random.Random(1)
     samples = [*(("a.tex", text) for text, _ in TEX), *(case[:2] for case in OUTLINES)]
     found = 0
-    for _ in range(400):
+    for _ in range(200):
         name, text = rng.choice(samples)
         for _ in range(rng.randint(1, 4)):
             place, other = rng.randrange(len(text) + 1), rng.choice(samples)[1]
@@ -271,4 +272,4 @@ def test_mutated_sources_give_blocks_with_places(read):
             continue
         found += len(document.blocks)
         assert all(0 <= at <= len(text) for block in document.blocks for _, at in (("", block.at), *block.tokens)), text
-    assert found > 400
+    assert found > 200

@@ -20,7 +20,7 @@ __all__ = ["Block", "Document", "Place", "read_document", "read_macros"]
 
 Files = Sequence[str | os.PathLike[str]]
 _ROOT = re.compile(r"(?im)^[ \t]*%+ *! *TEX +root *= *(.*\S)|^[ \t]*\\documentclass\[(.+)\]\{subfiles\}")
-_DISPLAYED = re.compile(rf"(?m)^(?!\\(?:re)?(?:new|def)).*(?:\$\$|\\\[|\\begin\{{{DISPLAYS})")
+_DISPLAYED = re.compile(rf"(?m)^(?!\\(?:re)?(?:new|def)).*(?:\$\$|(?<!\\)\\\[|\\begin\{{{DISPLAYS})")
 _WHOLE = re.compile(r"(?m)^[^%\n]*\\(?:documentclass|begin\{document\})")
 
 

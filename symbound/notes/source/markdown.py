@@ -24,7 +24,7 @@ _PIECE = re.compile(
     | {LITERAL}
     | \\(?P<side>begin|end)\{{(?P<box>[A-Za-z]+)\*?\}}(?:\[(?P<title>[^][\n]*)\])?
     | (?P<definition>(?=\\(?:(?:re)?newcommand|providecommand|def|let|Declare[A-Za-z]+|usepackage)\b).+)
-    | (?P<paragraph>\n[ \t]*(?=\n)|^[ \t]*(?:[-*+]|\d+[.)])[ ])
+    | (?P<paragraph>(?:\n[ \t]*+)+(?=\n)|^[ \t]*(?:[-*+]|\d+[.)])[ ])
     | </?[A-Za-z][^<>$\n]*> | \]\([^()\s]*\) | \{{%[^%\n]*%\}}""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -33,7 +33,7 @@ _RUN_IN = re.compile(
     r"\s*(?:(\*{1,3}|_{1,3})(?=[^\s*_])|<(b|strong|em|i)>)((?:[^\n\0]|\n(?!\s*\n)){1,300}?)(?(1)(?<=\S)\1|</\2>)"
 )
 # With Jekyll's kramdown, $$ within a line is inline. Its pages have tags or a layout, or write a lone letter so.
-_KRAMDOWN = re.compile(r"\{%.*%\}|^layout:|\w \$\$ ?\\?[A-Za-z]+ ?\$\$,? \w", re.MULTILINE)
+_KRAMDOWN = re.compile(r"\{%[^%\n]*%\}|^layout:|\w \$\$ ?\\?[A-Za-z]+ ?\$\$,? \w", re.MULTILINE)
 _ESCAPED = re.compile(r"\\\\[{}]?|\\[_*]|&[lg]t;|&amp;")
 
 
@@ -121,7 +121,7 @@ class _Page:
                 if mark[0] == "\n" and depth <= 0:
                     end = found.start() + mark.start()
                     break
-            self._event(Event(found.start(), "macros", self.text[found.start() : end]))
+            self._event(Event(found.start(), "tex", self.text[found.start() : end]))
         elif found["comment"]:
             if directive := DIRECTIVE.match("%" + found[0][4:-3].strip()):
                 add(Block("directive", at, directive[1].strip()))
@@ -178,7 +178,7 @@ class _Page:
             add(Block("label", at, text.replace(" ", "")))
         elif kind == "math":
             self._formula(text, event.at, at, title, display=True)
-        elif kind == "tex" or (kind == "macros" and text.startswith("%")):
+        elif kind == "tex":
             self.writer.read(self.expander.expand(tokenize(text, at)))
         elif kind == "macros":
             self.expander.expand(tokenize(text, at))

@@ -29,13 +29,14 @@ LITERAL = rf"""(?P<comment><!--(?:(?!<!--)[\s\S])*?-->)
     | \\\\?\((?P<parentheses>(?:(?!\\\(){_LINE})+?)\\\\?\)"""
 _LITERAL = re.compile(LITERAL, re.MULTILINE | re.VERBOSE)
 _MARK = re.compile(r"[$`<\\]")
-_DIV = re.compile(r":::+(?!:|\s*\{[a-z][\w:-]*\})\s*(.*?)[\s:]*$")
+_DIV = re.compile(r":::+(?!:|\s*\{[a-z][\w:-]*\})(.*)")
 _YAML = re.compile(r"---[ \t]*\n(?:(?:#.*|[ \t]*)\n)*[\w\"'-]+:(?:\s|$)")
 _CODE = re.compile(
     r"code.*|literal.*|.*-cell|eval-rst|raw|mermaid|graphviz|tikz|toctree|bibliography|r|i?python3?|julia"
 )
 THEOREMS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "cnj": "conjecture"}
 THEOREMS |= {"def": "definition", "exm": "example", "exr": "exercise", "sol": "solution", "rem": "remark"}
+_DEFINITION = r"\\(?:(?:re)?newcommand|def|Declare|usepackage).*"
 _DEEPEST = 20
 
 
@@ -67,7 +68,7 @@ def _div(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     found = _DIV.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
     if found and not silent:
         token, state.line = state.push("div", "", 0), line + 1
-        token.info, token.map = found[1], [line, line + 1]
+        token.info, token.map = found[1].strip(" \t:"), [line, line + 1]
     return bool(found)
 
 
@@ -105,7 +106,7 @@ class Markup:
     def _events(self, top: int, bottom: int, indent: int, depth: int) -> Iterator[Event]:
         # MkDocs lets an admonition go on after two empty lines, and the plugin does if they are indented.
         lines = [
-            re.sub(rf"^[ \t]{{0,{indent}}}", "", line) if line.strip() else " " * 40 for line in self._lines[top:bottom]
+            re.sub(rf"^[ \t]{{0,{indent}}}", "", line) if line.strip() else " " * 16 for line in self._lines[top:bottom]
         ]
         tokens = _parser().parse("\n" * bool(depth) + "\n".join(lines) + "\n")
         divs, titled = list[str](), -1
@@ -116,7 +117,8 @@ class Markup:
             at, last, kind = self._starts[first], self._starts[end] - 1, token.type
             if kind == "heading_open":
                 title = tokens[place + 1].content
-                if token.markup[0] == "#" or not ("$" in title and (end - first > 2 or title[-1] in ".:$")):
+                is_text = token.markup[0] != "#" and "$" in title and (end - first > 2 or title[-1] in ".:$")
+                if not is_text and not title[:2] == title[-2:] == "$$":
                     self._take(first, end)
                     yield Event(at, "heading", title=title, level=int(token.tag[1]))
             elif kind == "blockquote_open":
@@ -132,7 +134,7 @@ class Markup:
                 self._take(first, end)
                 if token.info:
                     name, title, label = _attributes(token.info)
-                    if tokens[place + 1 :][:1] and tokens[place + 1].type == "heading_open" and _has_title(name):
+                    if place + 1 < len(tokens) and tokens[place + 1].type == "heading_open" and _has_title(name):
                         title, titled = tokens[place + 2].content, place + 1
                         self._take(*(top + line - bool(depth) for line in tokens[titled].map or ()))
                     divs.append(name)
@@ -146,8 +148,8 @@ class Markup:
                 if kind == "code_block" and re.match(rf"\s*(\$\$|\\begin\{{{DISPLAYS})", text):
                     yield Event(at, "unread", "it is indented, which makes it code")
                 elif kind in ("front_matter", "myst_line_comment"):
-                    pattern = r"\\(?:(?:re)?newcommand|def|Declare).*" if kind == "front_matter" else r"%.*"
-                    yield from (Event(at + found.start(), "macros", found[0]) for found in re.finditer(pattern, text))
+                    pattern, use = (r"%.*", "tex") if kind != "front_matter" else (_DEFINITION, "macros")
+                    yield from (Event(at + found.start(), use, found[0]) for found in re.finditer(pattern, text))
                 else:
                     yield Event(at, "label", token.content) if kind == "myst_target" else Event(at, "paragraph")
         yield from (Event(self._starts[bottom] - 1, "end", name) for name in reversed(divs))
@@ -166,7 +168,7 @@ class Markup:
         self._take(first + 1, body)
         label = "".join(re.findall(r"\b(?:label|name):[ \t]*(\S+)", options)[:1])
         if name == "math":
-            for part in re.finditer(r"(?:.*\S.*\n?)+" if found else r"(?s).+", self._take(body, stop)):
+            for part in re.finditer(r"(?m)(?:^[ \t]*+\S.*\n?)+" if found else r"(?s).+", self._take(body, stop)):
                 yield Event(self._starts[body] + part.start(), "math", part[0], label)
                 label = ""
             yield Event(at + indent + len(mark) + info.find(argument), "math", argument, label)
