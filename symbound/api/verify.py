@@ -71,8 +71,9 @@ def _files(target: str | os.PathLike[str]) -> list[Path]:
 def _verify_here(path: Path, use_cvc5: bool) -> Verification:
     gc.set_threshold(_GC_THRESHOLD)
     from symbound.proofs.replay import replay
+    from symbound.prover.general import fault_in_hypotheses
 
-    return replay(path, use_cvc5, lambda formula: _shipped_citations().get(formula))
+    return replay(path, use_cvc5, lambda formula: _shipped_citations().get(formula), fault_in_hypotheses)
 
 
 @cache

@@ -17,7 +17,7 @@ from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
 from symbound.kernel import Theorem, logic
 from symbound.proofs.claim import establishes, with_definedness
-from symbound.support.budget import Budget, Limits, metered
+from symbound.support.budget import Limits, metered
 from symbound.support.errors import InputError, describe_failure
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
@@ -171,8 +171,7 @@ class Derivation(Usable):
     def _check(self) -> tuple[Report, Theorem]:
         from symbound.derive.steps import Gap, Steps, gaps
         from symbound.prover.context import Context
-        from symbound.prover.general import LibraryProver
-        from symbound.refute.domains import undefined_hypothesis
+        from symbound.prover.general import LibraryProver, fault_in_hypotheses
 
         start, hypotheses = time.monotonic(), all_of(with_definedness(self.given))
         outer, usable = Context(), hypotheses >> self.statement
@@ -180,10 +179,8 @@ class Derivation(Usable):
         report = self.unchecked()
         steps = Steps(LibraryProver(self._known, self), context, self.statement, (self.file, self.line), *_limits.get())
         try:
-            if fault := undefined_hypothesis(self.given, Budget(10)):
+            if fault := fault_in_hypotheses(self.given):
                 raise InputError(fault)
-            if LibraryProver().prove(context, n.FALSE, None, Budget(1), [(0.01, 20_000)]):
-                raise InputError("the hypotheses contradict each other: no values meet them all")
             if self._proof is None:
                 truth = logic.modus_ponens(logic.cite(usable, self._citation()), logic.assume(hypotheses))
             else:

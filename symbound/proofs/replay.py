@@ -5,24 +5,26 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from symbound.kernel import Theorem, logic, solver
+from symbound.kernel import Theorem
 from symbound.proofs import schema, second_solver
-from symbound.proofs.claim import establishes, with_definedness
+from symbound.proofs.claim import establishes
 from symbound.proofs.display import Display, unspoken
 from symbound.proofs.reading import Reader, Recorded, Rejected, parse
 from symbound.proofs.verification import Cited, Opinion, Verification
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.theories import operators as n
 from symbound.theories.inspection import declared_conditions
-
-_LOOK_FOR_CONTRADICTION = 20_000  # Z3's effort
 
 _reader = Reader()
 
 
-def replay(path: Path, use_cvc5: bool, name_of_citation: Callable[[Term], str | None]) -> Verification:
+def replay(
+    path: Path,
+    use_cvc5: bool,
+    name_of_citation: Callable[[Term], str | None],
+    fault_in_hypotheses: Callable[[Sequence[Term]], str],
+) -> Verification:
     result = Verification(str(path), path.stem, Verdict.ERROR)
     try:
         with path.open("rb") as file:
@@ -30,6 +32,8 @@ def replay(path: Path, use_cvc5: bool, name_of_citation: Callable[[Term], str | 
         result = replace(result, name=document["name"])
         proof = _reader.replay(document)
         _require_established(proof)
+        if fault := fault_in_hypotheses(proof.given):
+            raise Rejected(fault)
     except OSError as error:
         return replace(result, reason=f"the file cannot be read: {error.strerror}")
     except (Rejected, InputError) as error:
@@ -45,9 +49,6 @@ def _require_established(proof: Recorded) -> None:
         raise Rejected("the steps do not prove the statement from its hypotheses")
     if not {*declared_conditions([proof.statement, *proof.given])} <= {*proof.given}:
         raise Rejected("a variable is declared with a range that is not among the hypotheses")
-    hypotheses = [*map(logic.assume, with_definedness(proof.given))]
-    if solver.arithmetic(n.FALSE, hypotheses, effort=_LOOK_FOR_CONTRADICTION):
-        raise Rejected("the hypotheses contradict each other: no values meet them all")
 
 
 def _opinions(steps: Sequence[Theorem]) -> dict[str, Opinion]:

@@ -8,6 +8,8 @@ from typing import Any
 from symbound.refute.counterexample import Counterexample
 from symbound.support.verdict import Verdict
 
+CONTRADICTION = "the hypotheses contradict each other: no values meet them all"
+
 
 @dataclass(frozen=True)
 class Repair:

@@ -10,7 +10,7 @@ from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
-from symbound.prover.answer import Answer
+from symbound.prover.answer import CONTRADICTION, Answer
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample, undefined_hypothesis
@@ -27,7 +27,7 @@ _FIRST_LOOKS = 60  # points to try before any proof
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses
 _HEAD_START = 0.15  # effort that the prover has to itself, which is enough for most proofs
 _SEARCH_SHARE, _TURN_LOOKS = 0.2, 5
-_CONTRADICTORY = Answer(Verdict.ERROR, reason="the hypotheses contradict each other: no values meet them all")
+_CONTRADICTORY = Answer(Verdict.ERROR, reason=CONTRADICTION)
 
 
 class _Found(Exception):

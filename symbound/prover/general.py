@@ -11,16 +11,18 @@ from itertools import takewhile
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.proofs.claim import with_definedness
+from symbound.prover.answer import CONTRADICTION
 from symbound.prover.atoms import atoms
 from symbound.prover.context import Context
 from symbound.prover.index import LEMMAS, Index, finders
 from symbound.prover.scalar import prove_scalar
 from symbound.prover.script import theorem_of
 from symbound.prover.strategy import PATIENT, QUICK, Prover, Rounds
+from symbound.refute.domains import undefined_hypothesis
 from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.domain import defined
+from symbound.terms.domain import all_of, defined
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, unfold_all
 from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
@@ -116,6 +118,14 @@ def _suggestions(scene: Scene) -> Iterator[Suggestion]:
         for finder in finders("bound", part):
             with suppress(InputError):  # it took the term for one of another sort
                 yield from finder(part, scene)
+
+
+def fault_in_hypotheses(given: Sequence[Term]) -> str:
+    """Why anything at all would follow from the hypotheses of a theorem, if a short search shows that. Or nothing."""
+    if fault := undefined_hypothesis(given, Budget(10)):
+        return fault
+    context = Context().assuming(all_of(with_definedness(given)))
+    return CONTRADICTION if LibraryProver().prove(context, n.FALSE, None, Budget(1), [(0.01, 20_000)]) else ""
 
 
 def prove_general(claim: Term, given: Sequence[Term], budget: Budget) -> Theorem | None:

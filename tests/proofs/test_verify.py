@@ -16,6 +16,7 @@ from symbound.proofs import replay, schema, second_solver
 from symbound.proofs.claim import with_definedness
 from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
+from symbound.prover.general import fault_in_hypotheses
 from symbound.support import budget
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
@@ -66,7 +67,7 @@ def judge(folder):
     def verdict_on(document):
         path = folder / "p.json"
         path.write_bytes(document if isinstance(document, bytes) else json.dumps(document).encode())
-        return replay.replay(path, False, lambda formula: None)
+        return replay.replay(path, False, lambda formula: None, fault_in_hypotheses)
 
     return verdict_on
 
@@ -238,6 +239,20 @@ def test_contradictory_hypotheses_are_rejected(judge):
     assert "contradict" in judge(by_hand(x > x, [y > 1, y < 0])).reason
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "words"),
+    [
+        (forall[k](1 / k <= y), "is undefined at k = 0"),
+        (n.Exp(y) < 0, "contradict"),
+    ],
+)
+def test_hypotheses_that_check_refuses_are_rejected(hypothesis, words, folder):
+    (folder / "p.json").write_text(json.dumps(by_hand(x > 0, [x > 1, hypothesis])))
+    [result] = symbound.verify(folder)
+    assert result.verdict == "error" and words in result.reason
+    assert words in theorem(x > 0, [x > 1, hypothesis])(lambda step: None).check().reason
+
+
 def test_a_term_that_unfolds_without_end_is_stopped_and_spoils_no_other_file(folder):
     document = by_hand(x > 0, [x > 1])
     (folder / "b.json").write_text(json.dumps(document))
@@ -280,7 +295,7 @@ def test_cvc5_confirms_z3_and_its_contradiction_rejects(folder, monkeypatch):
     path.write_text(json.dumps(by_hand(n.If(x > 0, k, x) <= k, [2 * k > 1])))
     assert "1 confirmed, 0 undecided, 0 contradicted" in run("verify", path, "--solver", "cvc5").output
     monkeypatch.setattr(second_solver, "question", lambda step: "(declare-const a Real) (assert (> a 0))")
-    result = replay.replay(path, True, lambda formula: None)
+    result = replay.replay(path, True, lambda formula: None, fault_in_hypotheses)
     assert result.verdict == "error" and "cvc5 contradicts" in result.reason
 
 

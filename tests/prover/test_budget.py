@@ -10,6 +10,7 @@ import symbound
 from symbound.prover.decide import decide
 from symbound.run.workers import Task, run_all
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered, once, spend
+from symbound.theories import operators as n
 
 HARD = "a**n + b**n != c**n", ["a > 0", "b > 0", "c > 0", "n > 2"], list("abcn")
 CASES = [
@@ -52,6 +53,13 @@ def test_steps_that_the_clock_stops_say_so(tmp_path):
     x = symbound.real("x")
     [report] = symbound.check(symbound.theorem(symbound.cosh(x) >= 1)(lambda step: None), timeout=1e-6)
     assert report.verdict == "unknown" and TIMED_OUT in report.steps[-1].remaining
+
+
+def test_reading_a_condition_of_definedness_in_a_world_is_charged():
+    c, x, y = symbound.reals("c x y")
+    with metered(Limits(effort=0.3, timeout=100)) as budget:
+        decide(c >= 5, [symbound.forall[x](n.Derivative(y, x, abs(y)) <= c)], budget)
+        assert budget.is_spent and not budget.timed_out
 
 
 def test_work_that_is_done_once_is_charged_to_nobody():

@@ -11,7 +11,7 @@ from typing import Any
 from symbound.refute.closed_forms import ExactEvaluator
 from symbound.refute.evaluation import Sloped, SlopeEvaluator
 from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, whole_sort
-from symbound.support.budget import Budget
+from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT, REAL, Fun, Sort, is_number
@@ -176,6 +176,7 @@ class WorldEvaluator(SlopeEvaluator):
             if (case := next(pending[-1], None)) is None:
                 pending.pop()
                 continue
+            spend(self.cost)  # a case may be settled with no term evaluated
             self.spend(1)
             try:
                 result = _attempt(result_at, case)
@@ -256,7 +257,7 @@ class LogicEvaluator(WorldEvaluator):
 
     def value(self, term: Term, values: Values) -> Any:
         try:
-            return self.compute(term, values)
+            return super().value(term, values)
         except Undefined:
             if self._level:  # a value given at a pole is a jump
                 raise Uncertain from None
