@@ -160,6 +160,9 @@ def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | N
 
 def _with_proof(derivation: Derivation, folder: ProofFolder | None) -> Report:
     report = derivation.check()
+    if report.verdict.is_alarm:
+        serving.send(report)  # it stands even if the search for suggestions has to be stopped
+        return derivation.with_suggestions()
     if not (folder and (theorem := derivation.certificate())):
         return report
     heading = folder.heading(report.name, report.file)
@@ -173,5 +176,7 @@ def _saved(report: Report | FileError, folder: ProofFolder | None) -> Report | F
 
 
 def _stopped(derivation: Derivation, outcome: Outcome) -> Report:
+    if reports := [partial for partial in outcome.partial if isinstance(partial, Report)]:
+        return reports[0]
     last = tuple(replace(step, verdict=outcome.verdict, remaining=outcome.failure) for step in outcome.partial[-1:])
     return replace(derivation.unchecked(), verdict=outcome.verdict, steps=last, reason=outcome.failure)

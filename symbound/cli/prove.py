@@ -85,4 +85,5 @@ def _describe(answer: Answer, *, brief: bool) -> str:
     details += [f"citing {safe(source)}" for source in answer.cites]
     details += safe(answer.reason, lines=True).splitlines()
     details += [safe(f"repair (proved): {answer.repair}")] if answer.repair else []
+    details += [safe(answer.other_suggestion)] if answer.other_suggestion else []
     return "\n  ".join([paint(answer.verdict), *details])

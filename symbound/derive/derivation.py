@@ -90,6 +90,7 @@ class Derivation(Usable):
     _known: tuple[Derivation, ...] = ()  # the theorems with a `use` that had a name where this one was stated
     _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
     _whole: Theorem | None = field(default=None, init=False)
+    _failed: Steps | None = field(default=None, init=False)
     _limits_used: Limits | None = field(default=None, init=False)
     _is_being_checked: bool = field(default=False, init=False)
 
@@ -140,6 +141,11 @@ class Derivation(Usable):
 
     def check(self) -> Report:
         return replace(self._checked()[0], name=self.name)
+
+    def with_suggestions(self) -> Report:
+        """The report of `check`, in which a refuted step has the one small edit that makes it hold, if one is found."""
+        report = self.check()
+        return replace(report, steps=tuple(map(self._failed.with_suggestion, report.steps))) if self._failed else report
 
     def theorem(self) -> Theorem:
         return self._checked()[1]
@@ -201,6 +207,7 @@ class Derivation(Usable):
             report, steps=tuple(steps.steps), uses=_rests_on(steps.sources), seconds=time.monotonic() - start
         )
         alarm = next((step.verdict for step in steps.steps if step.verdict.is_alarm), None)
+        self._failed = steps if alarm else None
         is_whole = establishes(whole, self.statement, self.given)
         if gaps(whole) or not is_whole or not all(step.verdict.holds for step in steps.steps):
             reason = f"it rests on what is not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from symbound.prover.answer import Suggestion
 from symbound.refute.counterexample import Counterexample
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
@@ -47,6 +48,7 @@ class Step:
     counterexample: Counterexample | None = None
     remaining: str = ""  # for a step that is not proved: what was left to show
     is_inherited: bool = False  # it would be proved, if only what it uses were
+    suggestion: Suggestion | None = None  # for a refuted relation
 
 
 @dataclass(frozen=True)

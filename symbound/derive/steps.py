@@ -7,6 +7,7 @@ import inspect
 import linecache
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import cast
 
 from symbound.derive.remaining import remaining
@@ -17,6 +18,7 @@ from symbound.prover import script
 from symbound.prover.context import Context
 from symbound.prover.general import LibraryProver
 from symbound.prover.strategy import PATIENT, QUICK
+from symbound.prover.suggestion import EFFORT, find_suggestion
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample
 from symbound.refute.points import PointSearch
@@ -32,6 +34,7 @@ _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
 _FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # effort for a counterexample, before and after the patient search for a proof
 _PREMISE_LOOK = 1.0
+_MOST_SUGGESTIONS = 4  # for one theorem
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,14 @@ def gaps(theorem: Theorem) -> list[str]:
     return sorted(source.what for source in theorem.citations if isinstance(source, Gap))
 
 
-def counterexample(claim: Term, context: Context, budget: Budget) -> Counterexample | None:
+def _given(claim: Term, context: Context) -> list[Term]:
     given = [part for assumption in context.assumptions for part in conjuncts(assumption)]
     unnamed = context.unnamed - claim.free  # what is known of these follows from the other assumptions
-    given = [condition for condition in given if unnamed.isdisjoint(condition.free)]
+    return [condition for condition in given if unnamed.isdisjoint(condition.free)]
+
+
+def counterexample(claim: Term, context: Context, budget: Budget) -> Counterexample | None:
+    given = _given(claim, context)
     if all(map(is_scalar, [claim, *given])):
         return PointSearch(claim, given).run(budget, _POINTS_TO_TRY)
     return outside_sample(claim, given, budget) or find_world(claim, given, budget)
@@ -66,6 +73,7 @@ class Steps(script.Proof):
         self.sources: list[object] = []
         self._home, self._limits, self._watch = home, limits, watch
         self._shown: list[Theorem] = []
+        self._refuted: list[tuple[Step, Context, By]] = []
         super().__init__(search, context, statement)
 
     def check_statement(self, context: Context, statement: Term) -> Theorem:
@@ -86,6 +94,26 @@ class Steps(script.Proof):
                 found = counterexample(statement, context, budget.share(at_most=effort))
             if found:
                 self.steps.append(replace(step, verdict=found.verdict, counterexample=found, depth=0))
+
+    def with_suggestion(self, step: Step) -> Step:
+        """Call it only after the last step: a search leaves traces in its context, which later steps would feel."""
+        for refuted, context, by in self._refuted[:_MOST_SUGGESTIONS]:
+            if refuted is step:
+                with metered(self._limits) as budget:
+                    proves = partial(self._proves, context.filtered(lambda fact: not fact.citations), by)
+                    given = _given(step.formula, context)
+                    found = find_suggestion(step.formula, given, budget.share(0.5, EFFORT), proves)
+                return replace(step, suggestion=found)
+        return step
+
+    def _proves(self, context: Context, by: By, claim: Term, budget: Budget) -> bool:
+        def shows(goal: Term, by: By) -> bool:
+            theorem = self._search.prove(context, goal, by, budget.share(0.5), QUICK)
+            theorem = theorem or (None if as_hints(by) else self._search.with_library(context, goal, budget.share(0.5)))
+            theorem = theorem or self._search.prove(context, goal, by, budget, PATIENT)
+            return theorem is not None and _settles(theorem, goal, context) and not theorem.citations
+
+        return shows(claim, by) and shows(defined(claim), None)
 
     def _step(self, kind: str, formula: Term) -> Step:
         frame = inspect.currentframe()
@@ -175,11 +203,12 @@ class Steps(script.Proof):
             theorem = self._search.prove(context, goal, by, budget.share(0.7), PATIENT)
         if theorem is None and found is None:
             found = counterexample(claim, context, budget.share(at_most=_LAST_LOOK))
-        if theorem is not None and same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses:
+        if theorem is not None and _settles(theorem, goal, context):
             self.sources += self._search.used_in(theorem)
             return theorem, _with_verdict_of(step, theorem)
         if found:
             step = replace(step, verdict=found.verdict, counterexample=found, remaining="")
+            self._refuted += [(step, context, by)] * (found.verdict == Verdict.REFUTED and goal is step.formula)
         else:
             words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.fits], self._is_false)
             step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + f" ({TIMED_OUT})" * budget.timed_out)
@@ -187,6 +216,10 @@ class Steps(script.Proof):
 
     def _is_false(self, claim: Term, context: Context) -> bool:
         return counterexample(claim, context, Budget(min(self._limits.effort / 8, _PREMISE_LOOK))) is not None
+
+
+def _settles(theorem: Theorem, goal: Term, context: Context) -> bool:
+    return same(theorem.conclusion, goal) and theorem.hypotheses <= context.hypotheses
 
 
 def _with_verdict_of(step: Step, theorem: Theorem) -> Step:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from symbound.refute.counterexample import Counterexample
@@ -23,6 +23,19 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """With `new` at one place where `old` stood, a refuted relation becomes `claim`, which was proved."""
+
+    old: str
+    new: str
+    claim: str
+
+    def __str__(self) -> str:
+        edit = "" if self.new == self.claim else f", with `{self.new}` for `{self.old}`"
+        return f"suggestion (proved): {self.claim}{edit}"
+
+
+@dataclass(frozen=True)
 class Answer:
     verdict: Verdict
     counterexample: Counterexample | None = None  # for refuted and undefined
@@ -31,11 +44,19 @@ class Answer:
     repair: Repair | None = None
     reason: str = ""  # for unknown, what was tried; for error, what is wrong
     seconds: float = 0.0
+    suggestion: Suggestion | None = None
 
     @property
     def witness(self) -> dict[str, str] | None:
         """An exact value for every variable, in plain syntax."""
         return self.counterexample.values if self.counterexample else None
+
+    @property
+    def other_suggestion(self) -> Suggestion | None:
+        """The suggestion, unless the repair says the same."""
+        return (
+            None if self.repair and self.suggestion and self.repair.claim == self.suggestion.claim else self.suggestion
+        )
 
     def __bool__(self) -> bool:
         """Whether the claim is known to hold, so that `assert prove(...)` means what it says."""
@@ -47,5 +68,7 @@ class Answer:
             fields |= {"witness": self.witness, "explanation": self.counterexample.explanation}
         if self.repair:
             fields["repair"] = {"claim": self.repair.claim, "added": list(self.repair.added)}
+        if self.suggestion:
+            fields["suggestion"] = asdict(self.suggestion)
         rest = {"facts": list(self.facts), "cites": list(self.cites), "reason": self.reason}
         return fields | {key: value for key, value in rest.items() if value}

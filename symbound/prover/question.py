@@ -9,6 +9,7 @@ from itertools import combinations
 from symbound.prover.answer import Answer
 from symbound.prover.decide import decide
 from symbound.prover.repair import find_repair
+from symbound.prover.suggestion import EFFORT, find_suggestion
 from symbound.run.serving import send
 from symbound.support.budget import Budget, Limits, metered
 from symbound.support.errors import InputError, within
@@ -44,6 +45,13 @@ def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], b
     if repair and result.verdict.is_alarm:
         send(result)  # the verdict stands even if the search for a repair has to be stopped
         result = replace(result, repair=find_repair(statement, conditions, budget.share(_REPAIR_SHARE)))
+    if repair and result.verdict == Verdict.REFUTED:
+        send(result)
+
+        def proves(edited: Term, effort: Budget) -> bool:
+            return decide(edited, conditions, effort).verdict == Verdict.PROVED
+
+        result = replace(result, suggestion=find_suggestion(statement, conditions, budget.share(0.5, EFFORT), proves))
     return result
 
 

@@ -25,7 +25,8 @@ _MOST_URGENT_FIRST = (
 def answer_blocks(answer: Answer, width: float) -> list[Block]:
     page = Page(width)
     body = _witness(answer.counterexample, None, page)
-    remarks = [answer.reason, str(answer.repair or ""), *[f"using {fact}" for fact in answer.facts]]
+    remarks = [answer.reason, str(answer.repair or ""), str(answer.other_suggestion or "")]
+    remarks += [f"using {fact}" for fact in answer.facts]
     remarks += [f"citing {name}" for name in answer.cites]
     body += [Items([[remark] for remark in remarks if remark])] if any(remarks) else []
     return [Finding("", answer.verdict, body)]

@@ -3,6 +3,7 @@
 import os
 import textwrap
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 from symbound.derive.report import Report, Step
@@ -57,6 +58,8 @@ def _failing(report: Report) -> list[Step]:
 
 def _details(step: Step) -> Iterator[str]:
     yield from counterexample_lines(step.counterexample) if step.counterexample else ()
+    if step.suggestion:
+        yield safe(step.suggestion)
     if step.remaining:
         yield safe(step.remaining)
     if step.verdict == Verdict.UNKNOWN and step.remaining.startswith("it remains"):
@@ -129,6 +132,7 @@ def as_json(report: Report) -> dict[str, Any]:
 
 def _step_json(step: Step) -> dict[str, Any]:
     fields = {key: getattr(step, key) for key in ("file", "line", "verdict", "kind")} | {"formula": str(step.formula)}
+    fields |= {"suggestion": asdict(step.suggestion)} if step.suggestion else {}
     if step.counterexample:
         return fields | {"witness": step.counterexample.values, "reason": step.counterexample.explanation}
     return fields | ({"reason": step.remaining} if step.remaining else {})

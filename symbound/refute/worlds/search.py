@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -28,6 +28,7 @@ from symbound.theories.inspection import conjuncts, declared_conditions, subterm
 from symbound.theories.worlds import Distribution, Table, Universe, Values, World, spaces_in
 
 ATTEMPTS = 400
+_TRIVIAL, _SMALL = 4, 24  # up to these attempts a world has size 1, and then size 2
 _DRAWING = 500  # ticks
 # For one attempt, and for every eighth one later on.
 _STEPS, _MORE_STEPS = 20_000, 200_000
@@ -51,6 +52,23 @@ def find_world(
             if world and (found := search.judge(world)):
                 return search.simplify(world, found)
     return None
+
+
+def worlds_against(claim: Term, given: Sequence[Term], budget: Budget) -> Iterator[World]:
+    """Small worlds that seem to meet the hypotheses and to break the claim. None of them is certified."""
+    search = _Search(claim, given, budget, {})
+
+    def with_definitions(world: World) -> World:
+        evaluator = WorldEvaluator(world.universe, budget)
+        return world.with_values({x: evaluator.value(value, world.values) for x, value in search.definitions})
+
+    for attempt in range(_TRIVIAL, _SMALL):
+        if budget.is_spent:
+            break
+        spend(_DRAWING)
+        with suppress(Uncertain, Undefined, TooCostly):
+            if world := certify(partial(search.attempt, attempt), [64]):
+                yield certify(partial(with_definitions, world))
 
 
 def meet(given: Sequence[Term], budget: Budget, model: Model | None = None) -> dict[str, str] | None:
@@ -88,8 +106,10 @@ class _Search:
     def attempt(self, number: int) -> World | None:
         """Draw a world, mend it until it meets the hypotheses, and nudge it towards breaking the claim."""
         random = Random(number)
-        is_long = number >= 24 and number % 8 == 7
-        size = 1 if number < 4 else 2 if number < 24 else random.choice([3, 4, 6] if is_long else [1, 2, 2, 3])
+        is_long = number >= _SMALL and number % 8 == 7
+        size = (
+            1 if number < _TRIVIAL else 2 if number < _SMALL else random.choice([3, 4, 6] if is_long else [1, 2, 2, 3])
+        )
         drawer = Drawer.of_size(size, self.spaces, random, self.ends)
         spaces = {space: self.written_spaces.get(space, points) for space, points in drawer.universe.spaces.items()}
         universe = Universe(spaces, self.dimension or drawer.universe.dimension)
