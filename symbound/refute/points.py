@@ -215,12 +215,14 @@ class PointSearch:
                 self.found, self.point = found, point
 
     def _confirm(self, slots: list[Slot], places: list[Place], values: Values, *, exactly: bool) -> Confirmed | None:
+        look = Budget()
         outcomes = [self._probe.fails(part, values) for part in self._parts]
         if True not in outcomes and not (exactly and None in outcomes):
             return None
         if (point := self._exact(slots, places)) is None:
             return None
-        found = judge(self.claim, self.given, point, self._probe.budget.plus(_GRACE))
+        # The judge does the look's work again, and a point that it gives up on does not come back.
+        found = judge(self.claim, self.given, point, self._probe.budget.plus(_GRACE + 2 * look.spent))
         return (found, point) if found else None
 
     def _exact(self, slots: list[Slot], places: list[Place]) -> dict[n.Var, Term] | None:

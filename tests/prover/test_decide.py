@@ -8,7 +8,7 @@ from symbound.kernel.logic import assume, cite, conjoin, evident
 from symbound.prover.decide import accept, decide
 from symbound.prover.repair import find_repair
 from symbound.refute.points import PointSearch
-from symbound.support.budget import Budget, spend
+from symbound.support.budget import Budget, Limits, metered, spend
 from symbound.terms.domain import defined
 from symbound.theories import notation
 from symbound.theories import operators as n
@@ -41,6 +41,12 @@ def test_the_witness_search_interrupts_a_prover_that_would_never_stop(monkeypatc
 
     monkeypatch.setattr("symbound.prover.decide.prove_scalar", endless)
     assert answer("log(x) <= 0.3678794411*x", ["x > 0"]).witness == {"x": "2.7183"}
+
+
+def test_a_witness_that_is_costly_to_confirm_outlasts_its_turn():
+    with metered(Limits(3)) as budget:
+        result = decide(*terms("Sum(0.608*delta/i**2, (i, 1, n)) <= delta", ["n >= 1", "delta > 0"], ["n"]), budget)
+    assert result.verdict == "refuted"
 
 
 def test_a_hypothesis_brings_its_own_definedness():
