@@ -30,8 +30,9 @@ def solve(context: Context, goal: Term, stage: int = SIGNS, effort: int = QUICK)
         methods: list[Method] = ["nlsat", "smt"] if is_plain and has_more else ["nlsat"]
         if _is_daunting(goal):
             methods = ["smt"]
-        for method in methods:
-            if theorem := check(context, goal, premises, method, effort):
+        # A second try is for whole numbers and equal arguments. A long one sinks into work that Z3 hardly counts.
+        for method, limit in zip(methods, (effort, QUICK), strict=False):
+            if theorem := check(context, goal, premises, method, limit):
                 return theorem
     return None
 
