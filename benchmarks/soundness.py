@@ -7,14 +7,14 @@ from pathlib import Path
 from symbound.cli.progress import Progress
 from symbound.run.workers import Task, run_all
 
-SECONDS = 0.25
+EFFORT = 0.25
 
 
 def main(count=1000, first=0):
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
     seeds, tally, faults = range(first, first + count), Counter(), 0
     with Progress("checking", count) as bar:
-        outcomes = run_all([Task("random_claims:check", (seed, SECONDS), 20) for seed in seeds])
+        outcomes = run_all([Task("random_claims:check", (seed, EFFORT), 20) for seed in seeds])
         for seed, outcome in bar.each(zip(seeds, outcomes, strict=True)):
             verdict, fault = outcome.value or ("stopped", f"seed {seed}: {outcome.failure}")
             tally[str(verdict)] += 1

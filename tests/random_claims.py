@@ -13,7 +13,7 @@ from symbound.kernel.logic import assume
 from symbound.prover.decide import decide
 from symbound.prover.question import read_all
 from symbound.prover.scalar import prove_scalar
-from symbound.support.budget import Budget
+from symbound.support.budget import Budget, Limits, metered
 from symbound.support.verdict import Verdict
 from symbound.terms.domain import defined
 
@@ -88,11 +88,16 @@ def _breaking_point(case, seed, verdicts):
     return None
 
 
-def check(seed, seconds):
+def check(seed, effort):
     """The verdict on one random claim, and what is wrong with it, if anything."""
+    with metered(Limits(effort, grace=15)):  # a worker is then stopped after about 20 seconds of processor time
+        return _check(seed, effort)
+
+
+def _check(seed, effort):
     case = random_claim(seed)
     claim, *given = read_all([case["claim"], *case["given"]], case["integers"])
-    answer = decide(claim, given, Budget(seconds))
+    answer = decide(claim, given, Budget(effort))
     if answer.verdict in (Verdict.PROVED, Verdict.ERROR):
         wrong = {"refuted", "undefined"} | ({"holds"} if answer.verdict == Verdict.ERROR else set())
         if point := _breaking_point(case, seed, wrong):
@@ -105,6 +110,6 @@ def check(seed, seconds):
             return ("beyond the judge", "") if undecided else (answer.verdict, f"seed {seed}: {case} {answer}: {found}")
         # The witness search shields the prover from false claims, so put this one to it directly.
         goal = claim if answer.verdict == Verdict.REFUTED else defined(claim)
-        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], Budget(seconds / 25)):
+        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], Budget(effort / 25)):
             return answer.verdict, f"seed {seed}: the kernel accepted {goal} from {given}, but see {answer.witness}"
     return answer.verdict, ""

@@ -8,6 +8,7 @@ from claim_cases import terms
 
 import symbound
 from symbound.prover.decide import decide
+from symbound.refute.witnesses import judge
 from symbound.run.workers import Task, run_all
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered, once, spend
 from symbound.theories import operators as n
@@ -60,6 +61,15 @@ def test_reading_a_condition_of_definedness_in_a_world_is_charged():
     with metered(Limits(effort=0.3, timeout=100)) as budget:
         decide(c >= 5, [symbound.forall[x](n.Derivative(y, x, abs(y)) <= c)], budget)
         assert budget.is_spent and not budget.timed_out
+
+
+def test_multiplying_out_an_exact_form_is_charged():
+    def cost(power):
+        with metered(Limits()) as budget:
+            judge(terms(f"log(10)**{power} == log(10)**{power - 1}*log(10)")[0], [], {}, budget)
+            return budget.spent
+
+    assert cost(60) > 10 * cost(3)
 
 
 def test_work_that_is_done_once_is_charged_to_nobody():

@@ -15,12 +15,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from flint import arb, fmpz
 
+from symbound.support.budget import spend
 from symbound.terms import nodes as n
 from symbound.theories import arithmetic
 from symbound.theories.arithmetic import Number, Uncertain, rational
 from symbound.theories.registry import FORM
 
 _MOST_TERMS, _HIGHEST_POWER, _FACTORED_BITS, _LONGEST_BITS = 200, 2000, 80, 20_000
+_FACTOR = 6  # ticks for each factor of a product, and for its coefficient
 
 
 class _Atom(NamedTuple):
@@ -75,6 +77,7 @@ def _term(coefficient: Fraction, powers: Iterable[tuple[_Atom, Fraction]]) -> Fo
     exponents: dict[_Atom, Fraction] = {}
     for atom, exponent in powers:
         exponents[atom] = exponents.get(atom, 0) + exponent
+    spend(_FACTOR * (len(exponents) + 1))
     sums: list[Form] = []
     for atom, exponent in exponents.items():
         whole = math.floor(exponent)
