@@ -33,7 +33,7 @@ def renew(seconds: float, processor_seconds: float = 0) -> None:
         seconds = min(max(seconds, 1e-3), _LONGEST_WAIT)
         _reply("deadline", time.monotonic() + seconds)
         faulthandler.dump_traceback_later(seconds, file=_nowhere, exit=True)
-        _limit_processor(processor_seconds)
+        _limit_processor(min(processor_seconds, _LONGEST_WAIT))
 
 
 def _limit_processor(seconds: float) -> None:
@@ -95,8 +95,8 @@ def _answer(folder: str, path: list[str], imports: set[str], seconds: float, cal
             function, arguments = pickle.loads(call)
             function = pkgutil.resolve_name(function) if isinstance(function, str) else function
             _reply("started", None)
-            renew(seconds)
-            value = function(*arguments)
+            with budget.metered(budget.Limits(timeout=seconds, grace=0)):  # inner meters hand back to this limit
+                value = function(*arguments)
         finally:
             faulthandler.cancel_dump_traceback_later()
             _limit_processor(0)

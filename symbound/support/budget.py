@@ -45,7 +45,7 @@ class Limits:
     @property
     def processor_seconds(self) -> float:
         """After which a worker is killed, as it must be lost in work that is not counted."""
-        return 3 * min(self.effort, 200) + self.grace + 5
+        return 3 * (self.timeout if self.timeout < math.inf else min(self.effort, 200)) + self.grace + 5
 
     @property
     def seconds(self) -> float:

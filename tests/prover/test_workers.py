@@ -23,6 +23,10 @@ def test_a_task_that_will_not_stop_is_killed_and_the_rest_go_on():
     assert (hung.timed_out, hung.partial, after.value) == (True, ("first",), 2)
 
 
+def test_a_limit_comes_back_after_work_that_is_charged_to_nobody():
+    assert run(Task(worker_tasks.dawdle_after_a_lemma, (), 0.5)).timed_out
+
+
 def test_a_task_may_renew_its_limit():
     assert run(Task(worker_tasks.outlast_the_first_limit, (), 2)).value == "done"
 
