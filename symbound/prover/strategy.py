@@ -82,6 +82,8 @@ def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theo
 
 
 def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    if isinstance(goal, n.Eq) and (theorem := congruence.by_events(search, context, goal)):
+        return theorem
     if not (hints or opaque_atoms(goal)) and (theorem := search.plainly(context, goal)):
         return theorem
     if not hints and has_binder(goal) and is_scalar(goal):

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from symbound.terms import Term
 from symbound.terms.domain import Defined
+from symbound.terms.sorts import BOOL
 from symbound.theories import operators as n
 from symbound.theories.operators import ONE, ZERO
 from symbound.theories.registry import INVERSE
@@ -14,6 +15,8 @@ from symbound.theories.registry import INVERSE
 
 @lru_cache(maxsize=4096)
 def solutions(left: Term, right: Term, unknown: n.Var) -> tuple[Term, ...]:
+    if BOOL in (left.sort, right.sort):
+        return ()
     if unknown in right.free:
         left, right = (right, left) if unknown not in left.free else (left - right, ZERO)
     if left is unknown:

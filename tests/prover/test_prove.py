@@ -149,3 +149,7 @@ def test_progress_shows_on_a_terminal_only():
     os.close(screen)
     assert b"proving" in shown
     assert b"2/3" in shown
+
+
+def test_indicators_of_conditions_can_be_compared():
+    assert symbound.prove("indicator(x >= 1) == indicator(x >= 2)").verdict == "refuted"

@@ -170,6 +170,15 @@ def signs(search: Search, context: Context, goal: Term) -> list[Theorem]:
     return [theorem for theorem in found if theorem]
 
 
+def by_events(search: Search, context: Context, goal: Term) -> Theorem | None:
+    """Compare two indicators by showing that one event implies the other."""
+    events = [atom.arg for atom in atoms(goal) if isinstance(atom, n.Indicator)]
+    if len(events) != 2 or has_binder(goal):
+        return None
+    found = [search.under(context, one, other, ()) for one, other in (events, events[::-1])]
+    return follows(goal, *filter(None, found)) if any(found) else None
+
+
 def by_cases(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
     """Split on a quantified condition of an indicator, which arithmetic cannot look into."""
     for atom in atoms(goal):

@@ -13,7 +13,7 @@ from symbound.prover.schema import Schema
 from symbound.prover.search import Fit, Hints, Search
 from symbound.terms import Term
 from symbound.terms.domain import all_of
-from symbound.terms.sorts import INT, Fun
+from symbound.terms.sorts import INT, Fun, is_number
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, parts
@@ -195,7 +195,9 @@ def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
                 yield sign_expectation(atom)
             case n.Inner(u, v) if u is v:
                 yield inner_nonnegative(u)
-            case n.Fold(i, low, high, body) if normal(atom) is atom and low.sort == high.sort == INT:
+            case n.Fold(i, low, high, body) if (
+                normal(atom) is atom and low.sort == high.sort == INT and is_number(body.sort)
+            ):
                 empty, peeled = logic.split(fold_recursion(atom))
                 length = value_of(polynomial(high - low))
                 if length is not None and 0 <= length < _SHORT_FOLD:
