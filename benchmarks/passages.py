@@ -20,14 +20,16 @@ def steps_of(passage, version, folder):
     return report.steps
 
 
+def flag(steps):
+    return "alarm" if any(step.verdict.is_alarm for step in steps) else "suspect" * any(step.suspect for step in steps)
+
+
 def outcomes(passage, folder):
-    yield "false alarm" if any(step.verdict.is_alarm for step in steps_of(passage, "right", folder)) else "quiet"
+    yield {"alarm": "false alarm", "suspect": "false suspect", "": "quiet"}[flag(steps_of(passage, "right", folder))]
     if passage["wrong"]:
-        verdicts = [step.verdict for step in steps_of(passage, "wrong", folder) if step.line == passage["line"]]
-        if any(verdict.is_alarm for verdict in verdicts):
-            yield "caught"
-        else:
-            yield "faulty line proved" if verdicts and all(verdict.holds for verdict in verdicts) else "missed"
+        steps = [step for step in steps_of(passage, "wrong", folder) if step.line == passage["line"]]
+        is_proved = steps and all(step.verdict.holds for step in steps)
+        yield f"caught: {flag(steps)}" if flag(steps) else "faulty line proved" if is_proved else "missed"
 
 
 def main():

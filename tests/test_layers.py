@@ -74,7 +74,6 @@ def test_no_modules_import_each_other_in_a_circle():
     graph = {
         module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {module}
         for module, path in modules.items()
-        if not module.startswith("symbound.notes")
     }
     assert "symbound.catalogue" in graph["symbound.api.errata"]
     TopologicalSorter(graph).prepare()  # raises CycleError, which lists the circle

@@ -23,6 +23,7 @@ from symbound.run import serving
 from symbound.run.workers import Outcome, Task, run_all
 from symbound.support.budget import Limits
 from symbound.support.errors import FileError, InputError
+from symbound.support.files import NOTE_SUFFIXES
 from symbound.support.folders import files_in
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def _work(target: Target, loader: Loader) -> list[_Work]:
     if is_notes(path) and not is_folder:
         return [path if os.path.isfile(path) else FileError(f"{name}: no such file", name)]
     if os.path.isfile(path) and path.suffix != ".py" and name not in catalogue.names():
-        return [FileError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(notes.SUFFIXES)})", name)]
+        return [FileError(f"{name}: neither a derivation file (.py) nor notes ({', '.join(NOTE_SUFFIXES)})", name)]
     work: list[_Work] = [
         each if isinstance(each, FileError) else (str(source), place, each)
         for source in catalogue.sources(target)
@@ -120,7 +121,7 @@ def _work(target: Target, loader: Loader) -> list[_Work]:
 
 
 def is_notes(path: Path) -> bool:
-    return path.suffix.lower() in notes.SUFFIXES
+    return path.suffix.lower() in NOTE_SUFFIXES
 
 
 def _once_each(work: Iterable[_Work]) -> list[_Work]:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 @click.argument("targets", nargs=-1, metavar="[NAME|PATH]...")
 @click.option("--given", multiple=True, metavar="COND", help="Notes: a condition that holds throughout.")
 @click.option("--macros", multiple=True, metavar="FILE", help="Notes: a file of LaTeX definitions.")
-@click.option("--strict", is_flag=True, help="Notes: unknown steps, unread text and checking nothing fail too.")
+@click.option(
+    "--strict", is_flag=True, help="Notes: suspect and unknown steps, unread text and checking nothing fail too."
+)
 @click.option("--verbose", "-v", is_flag=True, help="Notes: show every step.")
 @arguments.timeout
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.")

@@ -16,13 +16,13 @@ _COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#\[)", re.MULTILINE)
 
 
 def annotation(kind: str, lines: Iterable[str], file: str, **place: object) -> str:
-    """`kind` is a verdict, or warning. The file is named from the current folder, which in a job is the repository."""
+    """`kind` is a verdict, suspect or warning. The file is named from the current folder: in a job, the repository."""
     path = Path(os.path.abspath(file))
     name = path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else file
     fields = {"file": safe(name), "title": f"symbound: {kind}", **place}
     properties = ",".join(f"{key}={_escaped(str(value), '%:,')}" for key, value in fields.items())
     message = _escaped("\n".join(map(safe, lines)), "%\n")
-    return f"::{'warning' if kind in ('warning', Verdict.UNKNOWN) else 'error'} {properties}::{message}"
+    return f"::{'warning' if kind in ('warning', 'suspect', Verdict.UNKNOWN) else 'error'} {properties}::{message}"
 
 
 def about(kind: str, message: str, file: str) -> str:

@@ -10,18 +10,18 @@ import click
 
 from symbound.cli import github
 from symbound.cli.colours import paint
+from symbound.render.tally import resting_words, summary
 from symbound.render.terminal import counterexample_lines, safe
 from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep
 
-_ALWAYS_COUNTED = (Verdict.PROVED, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.SKIPPED)
 _WIDTH = 100  # of the excerpt from the source
 
 
 def print_report(report: NotesReport, form: str = "text", *, strict: bool = False, verbose: bool = False) -> None:
-    """`form` is text, json or github. Text shows the alarms; with `strict` also unknown steps; with `verbose` all."""
+    """`form` is text, json or github. Text shows what is flagged; `strict` adds unknown steps, `verbose` all."""
     show = github.echo if form == "github" else click.echo
     for warning in report.warnings:
         if form == "github":
@@ -29,9 +29,7 @@ def print_report(report: NotesReport, form: str = "text", *, strict: bool = Fals
         else:
             click.echo(f"warning: {safe(warning)}", err=True)
     for step in report.steps:
-        is_failure = (
-            step.verdict.is_alarm or step.verdict == Verdict.ERROR or (strict and step.verdict == Verdict.UNKNOWN)
-        )
+        is_failure = step.is_flagged or step.verdict == Verdict.ERROR or (strict and step.verdict == Verdict.UNKNOWN)
         if form == "json":
             click.echo(json.dumps(step.as_json()))
         elif form == "github" and is_failure:
@@ -39,20 +37,12 @@ def print_report(report: NotesReport, form: str = "text", *, strict: bool = Fals
         elif is_failure or verbose:
             show("\n".join(_diagnostic(step)) + "\n")
     if form != "json":
-        show(summary(report))
-
-
-def summary(report: NotesReport) -> str:
-    counts, total = report.counts, len(report.steps)
-    if not total:
-        return f"{safe(report.file)}: no steps found (a step is a relation in a displayed formula)"
-    parts = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict] or verdict in _ALWAYS_COUNTED]
-    return f"{safe(report.file)}: {total} step{'s' * (total > 1)}: {', '.join(parts)}"
+        show(f"{safe(report.file)}: {summary(report)}")
 
 
 def _diagnostic(step: NoteStep) -> Iterator[str]:
     place = f"{step.file}:{'' if step.cell is None else f'cell {step.cell}:'}{step.line}:{step.column}"
-    verdict = paint(step.verdict)
+    verdict = click.style(step.label, fg="yellow") if step.suspect else paint(step.verdict)
     yield f"{click.style(safe(place), bold=True)}: {verdict}: {safe(step.read_as or step.latex)}"
     start = max(0, step.column - _WIDTH // 2) if len(step.source) > _WIDTH else 0
     lead, source = "..." * (start > 0), step.source.replace("\t", " ")
@@ -65,20 +55,24 @@ def _diagnostic(step: NoteStep) -> Iterator[str]:
 def _details(step: NoteStep) -> Iterator[str]:
     if step.counterexample:
         yield from counterexample_lines(step.counterexample)
-    elif step.reason:
+    if step.reason and not (step.counterexample and step.reason == step.counterexample.explanation):
         yield safe(f"by: {step.reason}" if step.verdict.holds else step.reason)
+    if fix := step.suggestion:
+        change = "".join(f"`{text}`" if turn % 2 else text for turn, text in enumerate(fix.words()))
+        yield safe(f"suggestion (proved): at line {fix.line}, column {fix.column}, {change}")
+    if step.rests_on:
+        yield resting_words(step)
     if step.assumed:
         yield "assumed: " + safe("; ".join(step.assumed))
-    if step.verdict.is_alarm:
-        comment = (
-            "% symbound: given ..." if step.file.lower().endswith((".tex", ".ltx")) else "<!-- symbound: given ... -->"
-        )
-        yield f"help: if a condition was missed, put `{comment}` before the display"
+    if step.is_flagged:
+        is_tex = step.file.lower().endswith((".tex", ".ltx"))
+        comment = "% symbound: given ..." if is_tex else "<!-- symbound: given ... -->"
+        yield f"help: if a condition was missed, put `{comment}` before the {'sentence' if step.inline else 'display'}"
 
 
 def _annotation(step: NoteStep) -> str:
     """A workflow command. GitHub shows a notebook as JSON, so there the cell and line go into the message."""
     lines = [safe(step.read_as or step.latex), *_details(step)]
     if step.cell is None:
-        return github.annotation(step.verdict, lines, step.file, line=step.line, col=step.column)
-    return github.annotation(step.verdict, [f"cell {step.cell}, line {step.line}: {lines[0]}", *lines[1:]], step.file)
+        return github.annotation(step.label, lines, step.file, line=step.line, col=step.column)
+    return github.annotation(step.label, [f"cell {step.cell}, line {step.line}: {lines[0]}", *lines[1:]], step.file)

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from symbound.notes.check import Documents, check_notes
 
-__all__ = ["SUFFIXES", "Documents", "check_notes"]
-
-SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")  # in lower case
+__all__ = ["Documents", "check_notes"]
 
 
 def __getattr__(name: str) -> Any:

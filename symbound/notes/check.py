@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
-from symbound.notes.cases import Case
-from symbound.notes.directives import given_facts
+from symbound.notes.discourse.directives import given_facts
+from symbound.notes.discourse.facts import Step
+from symbound.notes.discourse.steps import find_steps
 from symbound.notes.report import Finding, NotesReport, NoteStep
-from symbound.notes.source import Document, read_document, read_macros
-from symbound.notes.steps import find_cases
+from symbound.notes.source import Document, is_root, read_document, read_macros
+from symbound.notes.verdict.sequence import note_steps
 from symbound.run.workers import Task, available_cores, run_all
 from symbound.support.budget import Limits
 from symbound.support.errors import FileError, InputError, describe_fault
@@ -31,7 +31,7 @@ def check_notes(
     jobs: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> NotesReport:
-    """Judge each relation in the displays of a LaTeX, Markdown, Quarto or R Markdown file, or of a notebook.
+    """Judge the relations in a LaTeX, Markdown, Quarto or R Markdown file, or of a notebook.
 
     `given` holds conditions for the whole document, `macros` files of LaTeX definitions to read first.
     """
@@ -52,7 +52,9 @@ class Documents:
         self._read: dict[Path, Document | FileError] = {}
         self._included: set[Path] = set()
         self._reported: set[object] = set()
-        for path in paths:
+        for path in sorted(paths, key=lambda path: not is_root(path)):  # so that no chapter is read in vain
+            if path.resolve() in self._included:
+                continue
             try:
                 document = self._read[path] = read_document(path, macros)
                 files = {document.place(block.at).file for block in document.blocks if block.text or block.tokens}
@@ -74,21 +76,17 @@ class Documents:
             yield document
             return
         try:
-            cases = find_cases(document, self._facts)
-            findings = _judged(cases, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress)
+            found = find_steps(document, self._facts)
+            findings = _judged(found, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress)
         except Exception as error:
             yield _as_error(error, path)
             return
-        steps = [
-            NoteStep(
-                *document.place(c.at), c.latex, f.verdict, f.formula, f.read_as, f.assumed, f.counterexample, f.reason
-            )
-            for c, f in zip(cases, findings, strict=True)
-        ]
+        steps = list(note_steps(document, found, findings))
+        passed_over = len(found) - len(steps)
         # Two documents may share a chapter. The second tells only of the steps that come out otherwise in it.
         steps = [step for step in steps if _identity(step) not in self._reported]
         self._reported.update(map(_identity, steps))
-        yield NotesReport(str(path), tuple(steps), tuple(document.warnings))
+        yield NotesReport(str(path), tuple(steps), tuple(document.warnings), passed_over)
 
 
 def _identity(step: NoteStep) -> object:
@@ -99,22 +97,18 @@ def _as_error(error: Exception, path: Path) -> FileError:
     return FileError(error if isinstance(error, InputError) else f"{path}: {describe_fault(error)}", str(path))
 
 
-def _judged(cases: Sequence[Case], limits: Limits, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:
-    tasks = [Task("symbound.notes.judge:judge", (case, limits), limits.seconds) for case in cases if case.readings]
+def _judged(steps: Sequence[Step], limits: Limits, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:
+    tasks = [
+        Task("symbound.notes.verdict.judge:judge", (step, limits), limits.seconds) for step in steps if not step.excuse
+    ]
     findings: list[Finding] = []
-    wrong: set[int] = set()
     with closing(run_all(tasks, jobs)) as outcomes:
-        for case in cases:
-            finding = Finding(Verdict.SKIPPED, case.excuse)
-            if case.readings:
-                outcome = next(outcomes)
-                unfinished = Finding(outcome.verdict, outcome.failure)
-                finding = outcome.value or unfinished
-            if finding.rests_on & wrong:
-                finding = replace(
-                    finding, verdict=Verdict.UNKNOWN, reason="it follows from an earlier step that is wrong"
-                )
-            wrong |= {case.at} if finding.verdict.is_alarm else set()
-            findings.append(finding)
-            on_progress(len(findings), len(cases))
+        for step in steps:
+            outcome = None if step.excuse else next(outcomes)
+            findings.append(
+                outcome.value or Finding(outcome.verdict, outcome.failure)
+                if outcome
+                else Finding(Verdict.SKIPPED, step.excuse)
+            )
+            on_progress(len(findings), len(steps))
     return findings

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbound.refute.counterexample import Counterexample
 from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
+    from symbound.syntax.edits import Edit
     from symbound.terms import Term
+
+SIGN = 2  # in place of a side, 0 or 1, a correction may be of the sign between them
 
 
 @dataclass(frozen=True)
@@ -23,12 +26,29 @@ class Finding:
     read_as: str = ""
     assumed: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
-    rests_on: frozenset[int] = frozenset()  # the offsets of the facts that a proof used
+    rests_on: frozenset[int] = frozenset()  # where the claims stand that the verdict used
+    suspect: bool = False
+    correction: tuple[int, Edit] | None = None  # the side, and the edit of its tokens
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A correction after which the step is proved: the source text `old` at this place becomes `new`."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+    def words(self) -> tuple[str, ...]:
+        """The change in turns of prose and source text."""
+        new = self.new.strip()
+        return ("write ", new, " for ", self.old) if new else ("delete ", self.old)
 
 
 @dataclass(frozen=True)
 class NoteStep:
-    """One relation in a display, at the place of its sign."""
+    """One relation, at the place of its sign."""
 
     file: str
     cell: int | None  # in a notebook, counted from 1; `line` then counts within the cell
@@ -42,12 +62,28 @@ class NoteStep:
     assumed: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     reason: str = ""
+    suspect: bool = False  # it is unknown, and probably wrong
+    suggestion: Suggestion | None = None
+    rests_on: tuple[int, ...] = ()  # the lines of the unproved claims that its proof uses
+    inline: bool = False
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.verdict.is_alarm or self.suspect
+
+    @property
+    def label(self) -> str:
+        """What people are shown for its verdict."""
+        return "suspect" if self.suspect else str(self.verdict)
 
     def as_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"file": self.file} | ({} if self.cell is None else {"cell": self.cell})
         fields |= {"line": self.line, "column": self.column, "verdict": str(self.verdict)}
         fields |= {"step": self.read_as or self.latex, "assumed": list(self.assumed), "reason": self.reason}
-        return fields | ({"witness": self.counterexample.values} if self.counterexample else {})
+        fields |= {"witness": self.counterexample.values} if self.counterexample else {}
+        more = {"suspect": self.suspect, "rests_on": list(self.rests_on), "inline": self.inline}
+        more |= {"suggestion": asdict(self.suggestion)} if self.suggestion else {}
+        return fields | {key: value for key, value in more.items() if value}
 
 
 @dataclass(frozen=True)
@@ -55,6 +91,7 @@ class NotesReport:
     file: str
     steps: tuple[NoteStep, ...]
     warnings: tuple[str, ...] = ()  # of text that went unread; each begins with its place
+    passed_over: int = 0  # relations in running text that were not decided, and so are no steps
 
     @property
     def counts(self) -> Counter[Verdict]:

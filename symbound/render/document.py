@@ -108,7 +108,7 @@ class Finding:
     """A step of someone's notes, with what checking it found."""
 
     place: str
-    verdict: Verdict
+    label: str  # a verdict, or "suspect"
     body: Sequence[Block]
 
 

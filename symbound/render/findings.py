@@ -9,6 +9,7 @@ from symbound.refute.counterexample import Counterexample
 from symbound.render.document import Block, Code, Display, Finding, Heading, Items, Paragraph, Row, listed
 from symbound.render.notation import Notation
 from symbound.render.page import Page
+from symbound.render.tally import resting_words, summary
 from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.support.verdict import Verdict
@@ -17,9 +18,7 @@ from symbound.terms import Term
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport, NoteStep
 
-_MOST_URGENT_FIRST = (
-    Verdict.REFUTED, Verdict.UNDEFINED, Verdict.ERROR, Verdict.UNKNOWN, Verdict.PROVED, Verdict.CITED, Verdict.SKIPPED,
-)  # fmt: skip
+_MOST_URGENT_FIRST = ("refuted", "undefined", "error", "suspect", "unknown", "proved", "cited", "skipped")
 
 
 def answer_blocks(answer: Answer, width: float) -> list[Block]:
@@ -34,10 +33,9 @@ def answer_blocks(answer: Answer, width: float) -> list[Block]:
 
 def notes_blocks(report: NotesReport, width: float) -> list[Block]:
     """The steps as they were written, those that need attention first."""
-    counts = [[f"{report.counts[verdict]} {verdict}"] for verdict in _MOST_URGENT_FIRST if report.counts[verdict]]
-    blocks: list[Block] = [Heading(report.file), Paragraph(["Steps: ", *(listed(counts) or ["none found"]), "."])]
+    blocks: list[Block] = [Heading(report.file), Paragraph([f"{summary(report).capitalize()}."])]
     blocks += [Items([[warning] for warning in report.warnings])] if report.warnings else []
-    steps = sorted(report.steps, key=lambda step: _MOST_URGENT_FIRST.index(step.verdict))
+    steps = sorted(report.steps, key=lambda step: (_MOST_URGENT_FIRST.index(step.label), not step.rests_on))
     return blocks + [_finding(step, Page(width)) for step in steps]
 
 
@@ -51,7 +49,12 @@ def _finding(step: NoteStep, page: Page) -> Finding:
     body += _witness(step.counterexample, step.formula, page)
     if step.reason and not (step.counterexample and step.reason == step.counterexample.explanation):
         body.append(Paragraph([f"{'Using' if step.verdict.holds else 'Reason'}: {step.reason.rstrip('.')}."]))
-    return Finding(place, step.verdict, body)
+    if fix := step.suggestion:
+        change = [Code(text) if turn % 2 else text for turn, text in enumerate(fix.words())]
+        body.append(Paragraph([f"Suggestion (proved): at line {fix.line}, column {fix.column}, ", *change, "."]))
+    if step.rests_on:
+        body.append(Paragraph([f"It {resting_words(step)}."]))
+    return Finding(place + ", inline" * step.inline, step.label, body)
 
 
 def _witness(found: Counterexample | None, formula: Term | None, page: Page) -> list[Block]:

@@ -116,7 +116,7 @@ def _math(latex: str, prefix: str = "") -> str:
     return re.sub(r'(<mo minsize="[^>]*)(>[^<]*</mo>)', r'<mrow>\1 lspace="0" rspace="0"\2<mi></mi></mrow>', mathml)
 
 
-def _badge(verdict: Verdict) -> str:
+def _badge(verdict: str) -> str:
     return f'<span class="badge {verdict}">{verdict}</span>'
 
 

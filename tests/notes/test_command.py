@@ -1,13 +1,20 @@
 import json
+import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 
 from symbound.cli import main
+from symbound.notes import check as notes
 
 CASES = Path(__file__).parent / "cases"
 NOTES = "Let $x \\in (0,1)$. Then\n\\[ x^2 \\le x \\]\nand\n\\[ (x+1)^2 = x^2 + 1, \\quad 1 + x \\approx 1 \\]\n"
+SUSPECT = (
+    r"Let $\sigma > 0$ and $t > 0$. The bound $\sigma^2\lambda^2/2 - \lambda t$ is minimised at $\lambda = t/\sigma^3$."
+)
+RESTING = "Let $t > 0$. One can show that\n$$ f(t) \\le t^2 + K. $$\nTherefore\n$$ 2 f(t) \\le 2t^2 + 2K. $$\n"
 
 
 def check(*arguments):
@@ -66,3 +73,48 @@ def test_what_follows_from_a_wrong_step_is_not_proved():
     )
     verdicts = [json.loads(line)["verdict"] for line in check("a.tex", "--json").stdout.splitlines()]
     assert verdicts[0] == "refuted" and verdicts[1] != "proved"
+
+
+def test_a_suspect_step_is_a_warning_that_fails_only_when_strict():
+    Path("a.md").write_text(SUSPECT)
+    result = check("a.md")
+    lines = result.stdout.splitlines()
+    assert (result.exit_code, check("a.md", "--strict").exit_code) == (0, 3)
+    assert ": suspect: " in lines[0] and lines[3].startswith("  at ")
+    assert f"  suggestion (proved): at line 1, column {SUSPECT.index('3') + 1}, write `2` for `3`" in lines
+    assert lines[-1] == "a.md: 1 step (1 inline): 0 proved, 0 refuted, 1 unknown (1 suspect), 0 skipped"
+    annotated = check("a.md", "--format", "github")
+    assert annotated.exit_code == 0 and "write `2` for `3`" in annotated.stdout
+    assert annotated.stdout.startswith("::warning file=a.md,title=symbound%3A suspect,line=1,")
+    step = json.loads(check("a.md", "--json").stdout)
+    assert (step["verdict"], step["suspect"], step["inline"], step["suggestion"]["new"]) == ("unknown", True, True, "2")
+
+
+def test_a_proof_from_an_unproved_claim_is_counted_apart():
+    Path("a.md").write_text(RESTING)
+    assert check("a.md").stdout == "a.md: 2 steps: 1 proved (1 from unproved claims), 0 refuted, 1 unknown, 0 skipped\n"
+    assert "\n  rests on the unproved claim at line 2\n" in check("a.md", "--verbose").stdout
+
+
+def test_what_was_passed_over_is_counted_even_with_no_step():
+    Path("a.tex").write_text("Hence $g(x) \\le h(x)$.\n\\input{lost}\n")
+    assert check("a.tex").stdout.endswith("; passed over: 1 unread passage, 1 inline relation\n")
+
+
+def test_the_report_shows_suspects_first_with_their_suggestions():
+    Path("a.md").write_text(f"{RESTING}\n# Next\n{SUSPECT}")
+    assert CliRunner().invoke(main, ["report", "a.md", "--timeout", "60", "-o", "a.html"]).exit_code == 0
+    page = Path("a.html").read_text(encoding="utf-8")
+    assert re.findall(r'<section class="(\w+)"', page) == ["suspect", "unknown", "proved"]
+    assert "write <code>2</code> for <code>3</code>" in page
+    assert "It rests on the unproved claim at line 2." in page
+    assert "1 proved (1 from unproved claims), 0 refuted, 2 unknown (1 suspect)" in page
+
+
+def test_a_chapter_is_read_once_with_its_root(monkeypatch):
+    Path("a.tex").write_text("$$ 1 + 1 = 2 $$")
+    Path("z.tex").write_text("\\documentclass{book}\\begin{document}\\input{a}\\end{document}")
+    read = Mock(wraps=notes.read_document)
+    monkeypatch.setattr(notes, "read_document", read)
+    assert check(".").stdout == "z.tex: 1 step: 1 proved, 0 refuted, 0 unknown, 0 skipped\n"
+    assert read.call_count == 1

@@ -2,14 +2,17 @@
 """Finding the steps in each kind of file, without judging them."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
-from symbound.notes.problem import Problem
+from symbound.notes.discourse.definitions import Definitions
+from symbound.notes.discourse.steps import find_steps
+from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.source import read_document
-from symbound.notes.steps import find_cases
-from symbound.notes.trees import show
+from symbound.notes.verdict.judge import trees_of
 from symbound.support.errors import InputError
+from symbound.syntax.extended.trees import show
 
 
 def steps(path, text=None, **options):
@@ -17,8 +20,14 @@ def steps(path, text=None, **options):
     if text is not None:
         path.write_text(text, encoding="utf-8")
     document = read_document(path, **options)
-    cases = find_cases(document, [])
-    return [(document.place(case.at).line, show(case.readings[0]) if case.readings else case.excuse) for case in cases]
+    return [(document.place(step.at).line, read(step)) for step in find_steps(document) if not step.inline]
+
+
+def read(step):
+    try:
+        return step.excuse or show(trees_of(step)[0])
+    except InputError as error:
+        return f"unread: {error}"
 
 
 DISPLAYS = [
@@ -31,7 +40,7 @@ DISPLAYS = [
     (r"\begin{alignat}{2} a &= b \quad && (\text{Jensen}) \\ &\stackrel{!}{=} c \end{alignat}", ["a = b", "an approximation"]),
     (r"$$ a = \left( b \right. \\ \left. + c \right) $$", ["a = b + c"]),
     (r"\[ a = \underbrace{b + c}_{= d} \boxed{+ 1} \quad\text{and}\quad x {}={} y \]", ["a = b + c + 1", "x = y"]),
-    (r"\[ a \le b, \quad \forall t > 0 \]", ["a <= b", "a side condition"]),
+    (r"\[ a \le b, \quad \forall t > 0 \]", ["a <= b"]),
     (r"\[ a = b \] so \[ \le c \]", ["a = b", "b <= c"]),
     (r"\[ \Pr[X = 1] = \sum_{i=1}^n a_i + b_i - c \]", ["P(X = 1) = sum[i in 1..n](a_i + b_i) - c"]),
     (r"\[ x_1 + x_2 + \cdots + x_n = \hat R_S(h) \]", ["sum[i in 1..n](x_i) = R_hat_S(h)"]),
@@ -85,10 +94,7 @@ def test_mutated_notes_never_crash(tmp_path):
             text = text[:place] + rng.choice(["", *pieces]) + text[place + rng.choice([0, 1, 4]) :]
         path = tmp_path / rng.choice(["a.tex", "a.md"])
         path.write_text(text)
-        for case in find_cases(read_document(path), []):
-            for reading in case.readings[:1]:
-                try:
-                    translated += bool(Problem(reading, case.facts, "", widely=rng.random() < 0.5))
-                except InputError:
-                    continue
+        for step in find_steps(read_document(path)):
+            with suppress(InputError):
+                translated += not step.excuse and bool(Obligation(trees_of(step)[0], step, Definitions(step.facts), ""))
     assert translated > 150

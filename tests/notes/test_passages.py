@@ -26,10 +26,10 @@ def test_a_right_passage_raises_no_alarm(passage, tmp_path):
 
 def test_most_slips_are_caught_and_none_is_proved(tmp_path):
     verdicts = {
-        passage["id"]: [step.verdict for step in steps_of(passage, "wrong", tmp_path) if step.line == passage["line"]]
+        passage["id"]: [step for step in steps_of(passage, "wrong", tmp_path) if step.line == passage["line"]]
         for passage in SAMPLE
         if passage["wrong"]
     }
-    assert [name for name, found in verdicts.items() if found and all(verdict.holds for verdict in found)] == []
-    missed = [name for name, found in verdicts.items() if not any(verdict.is_alarm for verdict in found)]
+    assert [name for name, found in verdicts.items() if found and all(step.verdict.holds for step in found)] == []
+    missed = [name for name, found in verdicts.items() if not any(step.is_flagged for step in found)]
     assert len(missed) <= len(verdicts) / 3, missed

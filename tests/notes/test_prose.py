@@ -1,9 +1,13 @@
 """What single sentences are taken to say. A misread hypothesis makes a false proof, so doubt reads nothing."""
 
+import re
+
 import pytest
 
-from symbound.notes.check import read_document
-from symbound.notes.steps import find_cases
+from symbound.notes.discourse.descriptions import TRAITS
+from symbound.notes.discourse.roles import RULES, rule_for
+from symbound.notes.discourse.steps import find_steps
+from symbound.notes.source import read_document
 
 SAMPLE = r"Let $X_1,\dots,X_n$ be "
 READ = {
@@ -37,7 +41,7 @@ READ = {
     "Let $X$ be a non-negative random variable.": "X >= 0",
     "Let $X$ be a random variable taking values in $[0,1]$.": "0 <= X; X <= 1",
     "Let $X$ be a random variable between 0 and 1.": "X >= 0; X <= 1",
-    SAMPLE + r"independent with means $\mu_1,\dots,\mu_n$.": "X_i are independent; E(X_i) = mu_i",
+    SAMPLE + r"independent with means $\mu_1,\dots,\mu_n$.": "E(X_i) = mu_i; X_i are independent",
     SAMPLE + "independent and identically distributed.": "X_i are i.i.d.",
     SAMPLE + "independent, identically distributed random variables.": "X_i are i.i.d.",
     SAMPLE + "independent copies of $X$.": "X_i are i.i.d.",
@@ -83,13 +87,13 @@ NOTHING_READ = [
 def assumed(tmp_path, sentence):
     """The relations, whole numbers apart from a sample's size, and joint laws that a proof could use."""
     (tmp_path / "notes.tex").write_text(sentence + r" Next, \[ 1 = 1 \]")
-    (case,) = find_cases(read_document(tmp_path / "notes.tex"), [])
+    (*_, step) = find_steps(read_document(tmp_path / "notes.tex"), [])
     facts = [
         fact
-        for fact in case.facts
-        if fact.role in ("condition", "definition")
-        or (fact.role == "random" and fact.joint)
-        or (fact.role == "integer" and fact.node.text == "x")
+        for fact in step.facts
+        if fact.kind in ("hypothesis", "definition")
+        or (fact.kind == "random" and fact.joint)
+        or (fact.kind == "integer" and fact.node.text == "x")
     ]
     return "; ".join(dict.fromkeys(str(fact).removesuffix(" (line 1)") for fact in facts))
 
@@ -102,3 +106,13 @@ def test_what_a_sentence_says_is_read(tmp_path, sentence, expected):
 @pytest.mark.parametrize("sentence", NOTHING_READ)
 def test_what_a_sentence_does_not_say_is_not_assumed(tmp_path, sentence):
     assert assumed(tmp_path, sentence) == ""
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_each_rule_decides_its_example(rule):
+    assert rule_for(rule.example.rpartition("§")[0]) is rule
+
+
+@pytest.mark.parametrize("trait", TRAITS, ids=lambda trait: trait.id)
+def test_each_trait_is_the_first_to_take_its_example(trait):
+    assert next(each for each in TRAITS if re.search(rf"\b(?:{each.cue})", trait.example.lower())) is trait

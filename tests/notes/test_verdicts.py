@@ -1,7 +1,7 @@
 # ruff: noqa: E501
 """Small documents, model-labelled with the verdict that each step must get.
 
-P proved, R refuted, D undefined, U unknown, S skipped; `-` neither proved nor an alarm; `.` anything but an alarm.
+P proved, R refuted, D undefined, U unknown, S skipped, ? suspect; `-` neither proved nor an alarm; `.` anything but an alarm.
 """
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 from symbound.notes import check_notes
 
 LETTERS = {"proved": "P", "refuted": "R", "undefined": "D", "unknown": "U", "skipped": "S"}
-ALLOWED = {"-": "US", ".": "PUS"}
+ALLOWED = {"-": "US?", ".": "PUS?"}
 
 ERRORS = {
     "square": (r"Let $a, b \in \mathbb{R}$. Expanding, \[ (a+b)^2 = a^2 + ab + b^2 \]", "R"),
@@ -38,7 +38,7 @@ ERRORS = {
     "jensen reversed": (r"Let $X$ be a bounded random variable. By Jensen's inequality, \[ \E[e^{X}] \le e^{\E[X]} \]", "R"),
     "markov without a sign": (r"Let $X$ be a random variable with finite mean and let $t>0$. Then \[ \Pr[X \ge t] \le \frac{\E[X]}{t} \]", "R"),
     "dependent product": (r"Let $X$ and $Y$ be bounded random variables. Then \[ \E[XY] = \E[X]\,\E[Y] \]", "R"),
-    "union": (r"Let $A$ and $B$ be events. Then \[ \Pr(A \cup B) = \Pr(A) + \Pr(B) \]", "R"),
+    "union": (r"Let $A$ and $B$ be events. Then \[ \Pr(A \cup B) = \Pr(A) + \Pr(B) \]", "?"),
     "variance of a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$ and let $\bar X = \frac1n\sum_{i=1}^n X_i$. Then \[ \Var(\bar X) = \frac{\sigma^2}{n^2} \]", "R"),
     "coin": (r"Let $p \in (0,1)$, $\lambda \in \R$ and $X \sim \mathrm{Bernoulli}(p)$. Then \[ \E[e^{\lambda X}] = 1 + pe^\lambda \]", "R"),
     "signs": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. Then \[ \E\Big[\Big(\sum_{i=1}^n \sigma_i\Big)^2\Big] = n^2 \]", "R"),
@@ -59,16 +59,16 @@ ERRORS = {
     "a probability in a display": (r"Let $t \ge 2$, $s \ge 1$ and $c = \sqrt{2\ln(t)/s}$. It fails with probability at most \[ e^{-2sc^2} = t^{-2} \]", "R"),
     "cross term": (r"We update $w' = w + yx$. Then \[ \|w'\|^2 = \|w\|^2 + y\langle w,x\rangle + y^2\|x\|^2 \]", "R"),
     "defined in passing": (r"The loss is $f(p) = p\ln p$ for $0<p<1$. Differentiating, \[ f'(p) = \ln p \]", "R"),
-    "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "R"),
-    "independence that was stated": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$. By independence, \[ \Var\Big(\sum_{i=1}^n X_i\Big) = \sigma^2 \]", "R"),
+    "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "?"),
+    "independence that was stated": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$. By independence, \[ \Var\Big(\sum_{i=1}^n X_i\Big) = \sigma^2 \]", "?"),
     "covariance": (r"Let $X$ and $Y$ be random variables, not necessarily independent. Then \[ \Var(X+Y) = \Var(X)+\Var(Y)+\mathrm{Cov}(X,Y) \]", "R"),
     "a count of independent draws": (r"An error $\epsilon\in(0,1)$ survives $m\ge 1$ independent draws with probability \[ (1-\epsilon)^m \le e^{-2\epsilon m} \]", "R"),
     "sides that cross": (r"For $p,q\in(0,1)$ the divergence is \[ \frac{(p-q)^2}{q}+\frac{(p-q)^2}{1-q} = \frac{(p-q)^2}{p(1-p)} \]", "R"),
     "a stated variance on one side": (r"Let $X$ have mean $\mu$ and variance $\sigma^2$. Then \[ \E[(cX-\mu)^2] = c\sigma^2+(1-c)^2\mu^2 \]", "R"),
     "too small a sample": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-2m\epsilon^2}\le\delta. \] It suffices to take \[ m\ge\frac{\ln(1/\delta)}{2\epsilon} \]", "SR"),
     "solved the wrong way round": (r"Let $\epsilon,\delta\in(0,1)$. We want \[ e^{-m\epsilon}\le\delta, \] which is equivalent to \[ m\le\frac{\ln(1/\delta)}{\epsilon} \]", "SR"),
-    "terms collected": (r"The variance is \[ V=\frac{B+B(B-1)\rho}{B^2}. \] Collecting terms, \[ V=\rho+\frac{1+\rho}B \]", "SR"),
-    "second derivative": (r"For $p\in[0,1]$ consider \[ \psi(h)=\ln(1-p+pe^h). \] Then \begin{align} \psi'(h)&=\frac{pe^h}{1-p+pe^h},\\ \psi''(h)&=\frac{p(1-p)e^h}{1-p+pe^h} \end{align}", "SPR"),
+    "terms collected": (r"The variance is \[ V=\frac{B+B(B-1)\rho}{B^2}. \] Collecting terms, \[ V=\rho+\frac{1+\rho}B \]", "S?"),
+    "second derivative": (r"For $p\in[0,1]$ consider \[ \psi(h)=\ln(1-p+pe^h). \] Then \begin{align} \psi'(h)&=\frac{pe^h}{1-p+pe^h},\\ \psi''(h)&=\frac{p(1-p)e^h}{1-p+pe^h} \end{align}", "SP?"),
     "first-order condition solved": (r"Let $\lambda>0$. The condition reads \[ -x(y-wx)+\lambda w=0, \] whence \[ w=\frac{xy}{x^2+2\lambda} \]", "-R"),
     "leibniz": (r"For $\theta\in(0,1)$ put $L(\theta)=\ln\theta+\ln(1-\theta)$. Then \[ \frac{dL}{d\theta}=\frac1\theta+\frac1{1-\theta} \]", "R"),
     "after a mean was evaluated": (r"Let $\sigma$ be a Rademacher variable. For real $\lambda$, \[ \E e^{\lambda\sigma}=\frac{e^\lambda+e^{-\lambda}}2. \] Also \[ \frac{e^\lambda+e^{-\lambda}}2\le e^{\lambda^2/4} \]", "PR"),
@@ -90,7 +90,7 @@ RIGHT = {
     "supremum": (r"\[ \sup_{f \in \mathcal F} A(f) + B(f) \le \sup_{f \in \mathcal F} A(f) + \sup_{f \in \mathcal F} B(f) \]", "P"),
     "vectors": (r"\[ \|u - v\|_2^2 = \|u\|^2 + \|v\|^2 - 2u^\top v \]", "P"),
     "derivative": (r"For $x > 0$, \[ \frac{\mathrm d}{\mathrm dx} x\ln x = 1 + \ln x \]", "P"),
-    "side condition": (r"\[ \ln(1+x) \le x \quad \text{for all } x > -1. \]", "PS"),
+    "side condition": (r"\[ \ln(1+x) \le x \quad \text{for all } x > -1. \]", "P"),
     "reason column": (r"\begin{align} x^2 &\ge x && (x \ge 1) \\ &\overset{(a)}{\ge} 0 && \text{since $x \ge 1$} \end{align}", "PP"),
     "one reading holds": (r"Let $\delta \in (0,1)$. Then \[ \log 1/\delta = -\log\delta \]", "P"),
     "thai": (r"ให้ $m \ge 2/\epsilon^2$ จะได้ว่า \[ \frac{1}{\epsilon^2 m} \le \frac12 \]", "P"),
@@ -123,7 +123,7 @@ RIGHT = {
 
 NO_CLAIMS = {
     "definition": (r"Define \[ \epsilon = \sqrt{\frac{\ln(2/\delta)}{2m}} \] and \[ g(x) := x^2. \]", "SS"),
-    "new definition": (r"Let $t>0$ and $\lambda = t$. Then we have a bound. A better one has \[ \lambda = 2t \]", "S"),
+    "new definition": (r"Let $t>0$ and $\lambda = t$. Then we have a bound. A better one has \[ \lambda = 2t \]", "-"),
     "goal": (r"Let $m \ge 1$, $\epsilon > 0$. We want \[ 2e^{-2m\epsilon^2} \le 0.05 \]", "S"),
     "untied sides": (r"Let $m \ge 1$, $\epsilon, \delta \in (0,1)$. Then \[ 2e^{-2m\epsilon^2} \le \delta \]", "-"),
     "sample size": (r"Let $m \ge 1$, $\epsilon, \delta \in (0,1)$. The bound is useful for \[ m \ge \frac{\ln(1/\delta)}{\epsilon} \]", "-"),
@@ -135,8 +135,8 @@ NO_CLAIMS = {
     "some constant": (r"Let $n \ge 1$. For some constant $C > 0$ we have \[ 3n + 5 \le Cn \]", "-"),
     "known to be false": (r"Let $a, b > 0$. It is a common mistake to write \[ \sqrt{a+b} = \sqrt a + \sqrt b \]", "-"),
     "assumes itself": (r"Assume that $x + y \le 1$. Then \[ x + y \le 1 \]", "S"),
-    "statement in its own proof": (r"\begin{theorem} \[ R(h) \le \epsilon \] \end{theorem} \begin{proof} \[ 2R(h) \le 2\epsilon \] \end{proof}", "S-"),
-    "unread range": (r"\[ x^2 \le x \]", "U"),
+    "statement in its own proof": (r"\begin{theorem} \[ R(h) \le \epsilon \] \end{theorem} \begin{proof} \[ 2R(h) \le 2\epsilon \] \end{proof}", ".-"),
+    "unread range": (r"\[ x^2 \le x \]", "-"),
     "range in words": (r"As $x$ is a probability, \[ x^2 + x \le 2x \]", "-"),
     "bits": (r"The labels are bits, so \[ y^2 + y = 2y \]", "-"),
     "related moments": (r"By assumption on the noise, \[ \E[X^2] + \E[X] \le 2\E[X]^2 + 3\E[X^2] \]", "-"),
@@ -153,10 +153,10 @@ NO_CLAIMS = {
     "an index does not renew its limit": (r"Let $1 \le d \le m$. \[ d = d \] Fix $i \in \{1, \dots, m\}$. Then \[ d \le m^2 \]", "P."),
     "a pair is not two values": (r"Let $z = (x, y)$. Then \[ z - x = 0 \]", "-"),
     "what one case showed": (r"Case 1: suppose $d = 0$. Then $s = 1$. Case 2: suppose $d > 0$. \[ 2s = 2 \]", "-"),
-    "the reason for another line": (r"\begin{align} x^3 &\ge x^2 \\ &\ge x && (x \ge 1) \end{align}", "UP"),
+    "the reason for another line": (r"\begin{align} x^3 &\ge x^2 \\ &\ge x && (x \ge 1) \end{align}", "-P"),
     "inline conclusion": (r"\begin{lemma} If $h$ is good then $R(h) \le 1$. \end{lemma} \begin{proof} \[ 2R(h) \le 2 \] \end{proof}", "-"),
     "skipped by a comment": ("% symbound: skip\n\\[ 1 = 2 \\] \\[ 1 = 1 \\]", "SP"),
-    "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "--"),
+    "rounded": (r"Numerically, \[ \ln 2 = 0.693 \] and \[ \frac13 = 0.33 \]", "PP"),
     "modular": (r"Over the field with two elements, \[ 1 + 1 = 0 \pmod 2 \]", "-"),
     "unreadable beside readable": (r"\[ \frac{1}{ = \oint \] \[ x \star y = 1 \] \[ 2x = x + x \]", "SP"),
     "identical but not independent": (r"Let $X_1,\dots,X_n$ be identically distributed random variables with variance $\sigma^2$. Then \[ \Var\Big(\sum_{i=1}^n X_i\Big) = n\sigma^2 \]", "-"),
@@ -169,7 +169,7 @@ NO_CLAIMS = {
     "normalised vectors": (r"Let $w, x \in \R^d$. We normalise all examples. Then \[ \|w+x\|^2 = \|w\|^2 + 2\langle w,x\rangle + 1 \]", "."),
     "unexplained signs": (r"\[ \|w+yx\|^2 = \|w\|^2 + 2y\langle w,x\rangle + \|x\|^2 \]", "-"),
     "a count among the variables": (r"Let $X_1,\dots,X_n$, $n\ge2$, be i.i.d.\ with mean $\mu$. Then \[ \E\Big[\frac1n\sum_{i=1}^n X_i\Big] = \mu \]", "."),
-    "a false inline formula": (r"Let $x > 0$. Recall that $1 - x \ge e^{-x}$. Therefore \[ (1-x) e^{x} \ge 1 \]", "-"),
+    "a false inline formula": (r"Let $x > 0$. Recall that $1 - x \ge e^{-x}$. Therefore \[ (1-x) e^{x} \ge 1 \]", "R"),
     "an equation that is only mentioned": (r"Let $a, x > 0$. We solve $x^2 = a$ by iteration. \[ x - \sqrt a \le 0 \]", "-"),
     "a superset": (r"Let $\mathcal G \supseteq \mathcal H$. Then \[ 2|\mathcal G| \le 2|\mathcal H| \]", "-"),
     "nested events": (r"Let $A$ and $B$ be events with $A \subseteq B$. Then \[ \Pr(A) \le \Pr(B) \]", "."),
@@ -197,7 +197,7 @@ NO_CLAIMS = {
     "solved in the next display": (r"This leaves \[ 2x^2 = x. \] Hence \[ x = \frac12 \]", "-."),
     "a mixed number": (r"\[ 5\cdot\frac12 = 2\tfrac12 \]", "-"),
     "a convention": (r"We use the convention \[ 0\log 0 = 0 \]", "S"),
-    "one point is not every point": (r"Let $L>0$. A step gives \[ f(x^+)\le f(x)-L. \] Hence \[ f(x) + L \le f(x) \]", "--"),
+    "one point is not every point": (r"Let $L>0$. A step gives \[ f(x^+)\le f(x)-L. \] Hence \[ f(x) + L \le f(x) \]", "-R"),
     "a derivative in another letter": (r"Put $L(\theta)=k\theta^2$. Then \[ \frac{\partial L}{\partial k}=\theta^2 \]", "-"),
     "a design": (r"The vote is designed so that, after reweighting, both halves agree: \[ \epsilon e^{\alpha}=(1-\epsilon)e^{-\alpha} \]", "-"),
 }  # fmt: skip
@@ -214,8 +214,58 @@ NO_CLAIMS = {
 def test_verdicts(tmp_path, text, expected):
     path = tmp_path / "notes.tex"
     path.write_text(text, encoding="utf-8")
-    # A step that must be decided gets all the time that a slow machine may need.
-    steps = check_notes(path, timeout=60 if set(expected) <= set("PRD") else 3, jobs=1).steps
-    found = "".join(LETTERS[step.verdict] for step in steps)
+    # A step that must be proved gets all the effort that it may need.
+    report = check_notes(path, timeout=60 if set(expected) == {"P"} else None, jobs=1)
+    steps = [step for step in report.steps if not step.inline]
+    found = "".join("?" if step.suspect else LETTERS[step.verdict] for step in steps)
     assert len(found) == len(expected), steps
     assert all(got in ALLOWED.get(wanted, wanted) for got, wanted in zip(found, expected, strict=True)), steps
+
+
+def steps_in(tmp_path, text):
+    (tmp_path / "notes.tex").write_text(text, encoding="utf-8")
+    return check_notes(tmp_path / "notes.tex", jobs=1).steps
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (r"\[ \frac{1}{m} \cdot 2m \cdot R(h) = 3 R(h) = R(h) + 2R(h) \]", "3", "2"),
+        (r"Let $u, v \in \mathbb{R}^d$. Then \[ \|u - v\|^2 = \|u\|^2 + 2 u^\top v + \|v\|^2 \]", "+", "-"),
+        (r"For $x > 0$, \[ \ln x \geq x - 1 \]", r"\geq", r"\leq"),
+    ],
+)  # fmt: skip
+def test_a_suggestion_mends_the_source(tmp_path, text, old, new):
+    [fix] = [step.suggestion for step in steps_in(tmp_path, text) if step.is_flagged]
+    assert (fix.old, fix.new) == (old, new)
+    mended = text[: fix.column - 1] + new + text[fix.column - 1 + len(old) :]
+    assert steps_in(tmp_path, mended)[0].verdict == "proved"
+
+
+def test_a_proof_names_the_unproved_claim_that_it_rests_on(tmp_path):
+    claim, step = steps_in(tmp_path, "We have\n\\[ R(h) \\le B. \\]\nHence\n\\[ 2R(h) + 1 \\le 2B + 1. \\]")
+    assert (claim.verdict, step.verdict, step.rests_on) == ("unknown", "proved", (2,))
+
+
+def test_running_text_is_checked(tmp_path):
+    [step] = steps_in(tmp_path, r"Let $x > 0$. Recall that $1 - x \ge e^{-x}$.")
+    assert step.inline and step.verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $0<p<1$ and $f(p) = p - p^2$. Then \[ f'(p) = 2p - 1, \] which vanishes at $p = 1/2$.",
+        r"Newton's method for $x^2 = a$, with $x > 0$, has the error \[ x^2 - a = 2(x^2 - a) \]",
+        r"Let $n, d > 0$. We have \[ d \le \sqrt{8/n}. \] Rearranging, \[ n \le 4/d^2 \]",
+        r"Let $X_1, \dots, X_m$ be random variables and $S = \sum_{i=1}^m X_i$. Then \[ \mathbb{E}[S^2] = \mathbb{E}[S]^2 \]",
+        r"For $x \in (0, 1)$, \[ 1 + x \approx 1 \]",
+    ],
+)  # fmt: skip
+def test_the_context_proves_nothing_false(tmp_path, text):
+    assert steps_in(tmp_path, text)[-1].verdict != "proved"
+
+
+def test_equivalent_events_have_one_probability(tmp_path):
+    [step] = steps_in(tmp_path, r"Let $Y$ be a random variable and $b > 1$. Then \[ P(Y \ge c) = P(b^Y \ge b^c) \]")
+    assert step.verdict == "proved"

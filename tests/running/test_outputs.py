@@ -137,7 +137,7 @@ def test_github_is_told_of_derivations_and_of_nothing_that_a_name_says(write, ru
 @pytest.mark.parametrize(
     ("arguments", "broken"),
     [
-        (["check", "a.tex"], "symbound.notes.judge._judge"),
+        (["check", "a.tex"], "symbound.notes.verdict.judge._judged"),
         (["prove", "x**2 >= 0"], "symbound.prover.question.decide"),
         (["latex", "x"], "symbound.api.latex.as_formula"),
     ],

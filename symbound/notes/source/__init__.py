@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from symbound.notes import SUFFIXES
 from symbound.notes.source.document import Block, Document, Place
 from symbound.notes.source.macros import DISPLAYS, Expander
 from symbound.notes.source.markdown import read_markdown, read_notebook
 from symbound.notes.source.tex import Writer
 from symbound.support.decoding import read_text
 from symbound.support.errors import InputError
+from symbound.support.files import NOTE_SUFFIXES
 
-__all__ = ["Block", "Document", "Place", "read_document", "read_macros"]
+__all__ = ["Block", "Document", "Place", "is_root", "read_document", "read_macros"]
 
 Files = Sequence[str | os.PathLike[str]]
 _ROOT = re.compile(r"(?im)^[ \t]*%+ *! *TEX +root *= *(.*\S)|^[ \t]*\\documentclass\[(.+)\]\{subfiles\}")
@@ -26,8 +26,8 @@ _WHOLE = re.compile(r"(?m)^[^%\n]*\\(?:documentclass|begin\{document\})")
 
 def read_document(path: Path, macros: Files = ()) -> Document:
     suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{path} is not notes of a known kind: the name must end in {', '.join(SUFFIXES)}")
+    if suffix not in NOTE_SUFFIXES:
+        raise InputError(f"{path} is not notes of a known kind: the name must end in {', '.join(NOTE_SUFFIXES)}")
     if suffix in (".tex", ".ltx"):
         expander = _with_root(path, macros)
         Writer(expander).read(expander.read(path))
@@ -35,6 +35,13 @@ def read_document(path: Path, macros: Files = ()) -> Document:
         expander = read_macros(macros)
         (read_notebook if suffix == ".ipynb" else read_markdown)(path, Writer(expander))
     return expander.document
+
+
+def is_root(path: Path) -> bool:
+    """Whether it is a whole TeX document. One that cannot be read is not."""
+    with suppress(InputError):
+        return path.suffix.lower() in (".tex", ".ltx") and bool(_WHOLE.search(read_text(path)))
+    return False
 
 
 def read_macros(macros: Files, *, is_tex: bool = False) -> Expander:

@@ -48,6 +48,11 @@ class Document:
             self.size += len(line) + 1
         return self._texts[-1][0]
 
+    @property
+    def files(self) -> list[str]:
+        """All that were read, for their text or for their macros."""
+        return list(dict.fromkeys(file for _, file, _, _ in self._texts))
+
     def place(self, at: int) -> Place:
         _, file, cell, _ = self._texts[bisect_right(self._texts, at, key=itemgetter(0)) - 1]
         start, number, line = self._lines[bisect_right(self._lines, at, key=itemgetter(0)) - 1]

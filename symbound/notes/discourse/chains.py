@@ -1,0 +1,124 @@
+"""A chain of relations as steps, and as facts for what follows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbound.notes.discourse.definitions import Definitions
+from symbound.notes.discourse.facts import Fact, Kind, Step, bare
+from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
+from symbound.syntax.extended.display import DEFINES, Chain
+from symbound.syntax.extended.lists import Usage
+from symbound.syntax.extended.trees import is_symbol, labels, relation, show
+from symbound.syntax.grammar import RELATIONS as SIGNS
+from symbound.syntax.grammar import Node
+from symbound.syntax.latex_tokens import spaced
+
+DEFINITION = "a definition"
+_NO_CLAIM = {"~~": "an approximation", DEFINES: DEFINITION, "=:": DEFINITION}
+_NO_CLAIM |= dict.fromkeys("⊆≼", "not a relation between numbers")
+_USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
+_MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
+
+
+def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
+    """Letters that have a range, or that arithmetic is done on, are numbers; those before an argument, functions."""
+    functions = {show(part.args[0]) for fact in known for part in fact.node.walk() if part.kind == "apply"}
+    numbers = set(_USUAL_NUMBERS - functions)
+    for fact in known:
+        is_compared = fact.kind in ("hypothesis", "definition") and fact.node.kind == "chain"
+        numbers |= fact.subjects if fact.kind in ("integer", "real") or is_compared else set()
+    for side in (side for chain in chains for side in chain.sides):
+        if found := parse(side, Usage(frozenset(numbers), frozenset(functions))):
+            numbers |= set.intersection(*map(_operands, found))
+            functions |= set.intersection(
+                *[{show(x.args[0]) for x in tree.walk() if x.kind == "apply"} for tree in found]
+            )
+    return Usage(frozenset(numbers), frozenset(functions))
+
+
+def _operands(node: Node) -> set[str]:
+    arithmetic = [part for part in node.walk() if part.kind in ("terms", "factors", "negative", "call")]
+    found = [arg for part in arithmetic for arg in part.args if part.text != "abs"]
+    found += [part.args[0] for part in node.walk() if part.kind == "power"]
+    found += [end for part in node.walk() if part.kind == "range" for end in part.args]
+    return {show(arg) for arg in found if arg.kind == "name"}
+
+
+def is_declaration(fact: Fact, known: Sequence[Fact]) -> bool:
+    """Whether a relation only gives one letter a range, or a value, in terms of others."""
+    if fact.node.kind != "chain":
+        return True
+    if fact.kind == "definition":
+        return not any(old.kind == "definition" and not old.brief and old.subjects == fact.subjects for old in known)
+    left, right = fact.node.args
+    return any(
+        bare(one).kind in ("name", "call") and is_symbol(bare(one)) and not labels(one) & labels(other)
+        for one, other in ((left, right), (right, left))
+    )
+
+
+def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
+    """`model` has what the links share. A reason on a link's own row bears on that link alone."""
+    steps: list[Step] = []
+    ends = [sign.at for sign in chain.signs[1:]] + [1 << 62]
+    for link, (sign, at) in enumerate(chain.signs):
+        sides = tuple(chain.sides[link]), tuple(chain.sides[link + 1])
+        own = [fact for fact in beside if not fact.brief or at <= fact.at < ends[link]]
+        after = (chain.signs[link + 1].text, tuple(chain.sides[link + 2])) if link + 1 < len(chain.signs) else None
+        head = [fact for fact in asserted(steps[:1]) if fact.kind == "definition"]
+        step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
+        step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
+        if link == 0 and not step.excuse and _defines(step):
+            step = replace(step, role="define")
+        elif link and step.role == "assume" and sign == "=":
+            step = replace(step, role="claim")
+        if len(chain.signs) == 1 and step.role == "claim" and sign == "=" and _is_assignment(step):
+            step = replace(step, role="hedge")
+        if link and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0" and not after:
+            step = replace(step, role="goal")  # a derivative, say, is set to zero
+        steps.append(replace(step, role="hedge") if _MIXED_NUMBER.search(spaced(sides[0] + sides[1])) else step)
+    return steps
+
+
+def _is_assignment(step: Step) -> bool:
+    left, right = (parse(side, step.usage) for side in step.sides)
+    return bool(left and right) and left[0].kind == "name" and show(left[0]) in labels(right[0])
+
+
+def _defines(step: Step) -> bool:
+    left, right = (parse(side, step.usage) for side in step.sides)
+    if not (step.sign == "=" and left and step.role in ("claim", "assume") and not step.source):
+        return False
+    known = Definitions(step.facts)
+    if known.unfold(left[0]).kind == "derivative" or (right and show(left[0]) in labels(known.unfold(right[0]))):
+        return False
+    return left[0].kind in ("name", "apply") and can_be_defined(
+        left[0], right[0] if right else Node("number", text="0")
+    )
+
+
+def asserted(steps: Sequence[Step]) -> list[Fact]:
+    """What the first link says, and what the chain says from end to end."""
+    facts = [fact for step in steps[:1] for fact in _said(step, step, step.sign)]
+    signs = {step.sign for step in steps} - {"=", DEFINES} or {"="}
+    if len(steps) > 1 and (signs <= {"<", "<="} or signs <= {">", ">="} or signs == {"="}):
+        ends = _said(replace(steps[0], role=steps[-1].role), steps[-1], min(signs))
+        facts += [replace(fact, links=tuple(step.at for step in steps)) for fact in ends]
+    return facts
+
+
+def _said(first: Step, last: Step, sign: str) -> list[Fact]:
+    left, right = parse(first.sides[0], first.usage), parse(last.sides[1], last.usage)
+    if not (left and right) or sign not in (*SIGNS, DEFINES, "=:"):
+        return unread(first.sides[0], first.usage, first.at)
+    if first.role in ("assume", "define") or sign not in SIGNS:
+        fact = with_readings([state(one, sign, other, last.at) for one in left for other in right])
+        return [replace(fact, in_passing=first.role == "define" and sign == "=")]
+    kind: Kind = (
+        "claim" if first.role == "claim" and not (first.source and first.source.kind == "mention") else "mention"
+    )
+    facts = [Fact(kind, relation(one, sign, other), last.at, links=(last.at,)) for one in left for other in right]
+    return [with_readings(facts)]

@@ -1,0 +1,137 @@
+"""Putting what the text has defined in place of its name, and applying its claims to a step's own terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symbound.notes.discourse.facts import Fact
+from symbound.syntax.extended.trees import free_names, labels, match, name, renamed, show
+from symbound.syntax.grammar import Node, run
+
+INDICES = frozenset("ijkt")
+_MOST_NODES, _DEEPEST = 600, 5
+
+
+class Definitions:
+    """`kept` are symbols that stay as they are."""
+
+    def __init__(self, facts: Sequence[Fact], kept: frozenset[Node] = frozenset()) -> None:
+        self.used: dict[Fact, None] = {}
+        self._kept = kept
+        self._known = [
+            (fact, _parameters(*fact.node.args))
+            for fact in reversed(facts)
+            if fact.kind == "definition" and not any(part.kind in ("dots", "set", "span") for part in fact.node.walk())
+            if fact.node.args[1].kind not in ("list", "drawn", "in")
+        ]
+
+    def covers(self, fact: Fact) -> bool:
+        return any(fact == known for known, _ in self._known) and fact.node.args[0] not in self._kept
+
+    def unfold(self, node: Node, within: tuple[Fact, ...] = (), bound: frozenset[str] = frozenset()) -> Node:
+        if node in self._kept or node.kind == "opaque" or (node.kind == "name" and show(node) in bound):
+            return node
+        inner = bound | {show(node.args[0])} if node.kind in ("big", "derivative") else bound
+        if node.kind == "chance" and node.text == "P":  # in P(x = 1), x is not the 1 that it was elsewhere
+            constants = [fact.node.args[0] for fact, _ in self._known if not labels(fact.node.args[1])]
+            inner |= {show(side) for side in node.args[0].args[:1] if side in constants}
+        is_indexed = node.kind == "name" and labels(*node.args) <= INDICES  # other subscripts are part of the name
+        fixed = 1 if node.kind == "apply" else len(node.args) if node.kind == "name" and not is_indexed else 0
+        args = node.args[:fixed] + tuple(self.unfold(arg, within, inner) for arg in node.args[fixed:])
+        node = replace(node, args=args)
+        if node.kind not in ("name", "apply") or len(within) >= _DEEPEST:
+            return node
+        plain, order = _without_primes(node)
+        for fact, parameters in self._known:
+            side, value = fact.node.args
+            is_primed = order and len(parameters) == len(side.args[1:]) == 1 and side.args[0] == plain.args[0]
+            values = match(side, plain if is_primed else node, parameters)
+            if values is None or fact in within:
+                continue
+            value = _apart(value, labels(*values.values()) - {old for old, new in values.items() if show(new) == old})
+            if is_primed:
+                [(letter, point)], value = values.items(), self.unfold(value, (*within, fact), bound | parameters)
+                for place in range(order, 0, -1):
+                    value = Node("derivative", (name(letter), value, point if place == 1 else name(letter)))
+            else:
+                value = self.unfold(filled(value, values), (*within, fact), bound)
+            if sum(1 for _ in value.walk()) <= _MOST_NODES:
+                self.used[fact] = None
+                return value
+        return node
+
+
+def _parameters(side: Node, value: Node) -> frozenset[str]:
+    """The letters for all of whose values a definition is meant: those on both its sides."""
+    inside = labels(*side.args[1:], *side.args[0].args) if side.kind == "apply" else labels(*side.args)
+    return frozenset(label for label in inside if label.isalpha() and (label in labels(value) or label in "ijk"))
+
+
+def _without_primes(node: Node) -> tuple[Node, int]:
+    """f(x) and 2 for the second derivative of f at x."""
+    head = node.args[0].text if node.kind == "apply" else ""
+    bare = found[1] if (found := re.fullmatch("d(.+)/d", head)) else head.rstrip("'")
+    order = 1 if found else len(head) - len(bare)
+    return (replace(node, args=(replace(node.args[0], text=bare), *node.args[1:])), order) if order else (node, 0)
+
+
+def _apart(node: Node, taken: set[str]) -> Node:
+    """With no index that is one of `taken`."""
+    node = replace(node, args=tuple(_apart(arg, taken) for arg in node.args))
+    if node.kind == "big" and show(node.args[0]) in taken:
+        return renamed(node, {node.args[0].text: name(node.args[0].text + "''")})
+    return node
+
+
+def filled(node: Node, values: dict[str, Node]) -> Node:
+    """With nodes put for free names."""
+    if node.kind == "name" and show(node) in values:
+        return values[show(node)]
+    if node.kind == "opaque":  # its text cannot be rewritten, so it becomes another unknown
+        changed = [f"{old} = {show(new)}" for old, new in values.items() if old in labels(node) and old != show(new)]
+        return replace(node, text=" at ".join([node.text, *changed]), args=tuple(filled(x, values) for x in node.args))
+    is_binder = node.kind in ("big", "derivative")
+    inner = {old: new for old, new in values.items() if not (is_binder and old == show(node.args[0]))}
+    under = (0, 2 if node.kind == "big" else 1)
+    return replace(node, args=tuple(filled(arg, inner if k in under else values) for k, arg in enumerate(node.args)))
+
+
+def instances(claim: Fact, step: Node) -> Iterator[Node]:
+    """The claim at those values of its general letters that make a side of it a part of the step."""
+    letters = {label for label in claim.general | (claim.labels & INDICES) if label.isalpha()}
+    sides = [side for side in claim.node.args if letters & labels(side) and sum(1 for _ in side.walk()) > 2]
+    found = [values for side in sides for part in step.walk() if (values := match(side, part, letters))]
+    conditions = [condition for condition in claim.conditions if labels(condition) & claim.labels]
+    whole = Node("implies", (run("and", conditions), claim.node)) if conditions else claim.node
+    for values in [*found[:2], {}][: 2 + (not claim.conditions)]:
+        yield filled(_apart(whole, labels(*values.values()) - set(values)), values)
+
+
+def at_members(fact: Fact, step: Node) -> Iterator[Node]:
+    """What is assumed of every h is assumed of the step's h* and h' too."""
+    for letter in sorted(fact.general):
+        alike = [
+            part for part in free_names(step) if re.fullmatch(rf"{re.escape(letter)}('+|_(hat|star|bar))", show(part))
+        ]
+        yield from (filled(fact.node, {letter: member}) for member in dict.fromkeys(alike))
+
+
+def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]]) -> Node:
+    """What is said of x_i, with no i at hand, is said of each that the step sums over."""
+    ranges = {show(part.args[0]): part.args[1] for part in step.walk() if part.kind == "big"}
+    arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply") for arg in part.args])
+    ranges = {label: among for label, among in ranges.items() if label in arguments & labels(node) - labels(step)}
+    for part in node.walk():
+        for label in labels(*part.args) & INDICES - labels(step) if part.kind == "name" else ():
+            others = [big.args[1] for big in step.walk() if big.kind == "big" and _runs_over(big, part.text)]
+            if among := Node("range", limits[part.text]) if part.text in limits else next(iter(others), None):
+                ranges.setdefault(label, among)
+    for label, among in ranges.items():
+        node = Node("big", (name(label), among, node), "forall")
+    return node
+
+
+def _runs_over(big: Node, base: str) -> bool:
+    return any(part.kind == "name" and part.text == base and big.args[0] in part.args for part in big.args[2].walk())

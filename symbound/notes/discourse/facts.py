@@ -1,0 +1,100 @@
+"""What a text says, and the steps that it takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from symbound.syntax.extended.lists import Usage
+from symbound.syntax.extended.trees import bases, is_symbol, labels, show
+from symbound.syntax.grammar import Node, Token
+
+Kind = Literal[
+    "hypothesis",  # a proof may assume it
+    "definition",  # an equation that gives its left side a meaning
+    "claim",  # the text asserts it: a proof may use it, and then rests on it
+    "mention",  # it may hold: a counterexample must meet it, but no proof may use it
+    "integer",  # from here on, `node` is a name
+    "real",
+    "vector",
+    "matrix",
+    "set",
+    "random",
+    "unread",  # the text says something of it that was not understood
+]
+RELATIONS = ("hypothesis", "definition", "claim", "mention")
+Joint = Literal["", "independent", "iid", "signs"]
+Role = Literal["assume", "define", "claim", "goal", "hedge", "mention"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    kind: Kind
+    node: Node
+    at: int = -1  # -1 if it comes from outside the file
+    origin: str = ""  # its place, for the reader
+    others: tuple[Node, ...] = ()  # its further readings
+    brief: bool = False  # it is about one case
+    in_passing: bool = False  # no word says that it is assumed
+    likely: bool = False  # it holds with some probability only
+    general: frozenset[str] = frozenset()  # the letters for all of whose values it is said
+    conditions: tuple[Node, ...] = ()  # what those letters must meet
+    links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
+    joint: Joint = ""  # of random variables
+    limits: tuple[Node, Node] | None = None  # the first and last index of a sequence
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(labels(self.node))
+
+    @cached_property
+    def bases(self) -> frozenset[str]:
+        return frozenset(bases(self.node))
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The quantities that stand alone on a side: what the fact is about."""
+        if self.kind not in RELATIONS:
+            return frozenset([show(self.node)])
+        sides = self.node.args[0].args if self.node.kind == "or" else self.node.args
+        sides = sides[:1] if self.kind == "definition" or self.node.kind == "in" else sides
+        return frozenset(show(alone) for side in sides if is_symbol(alone := bare(side)))
+
+    def __str__(self) -> str:
+        words = {"integer": "an integer", "vector": "a vector", "matrix": "a matrix", "set": "a set"}
+        words |= {"independent": "independent", "iid": "i.i.d.", "signs": "independent fair signs"}
+        text = show(self.node)
+        if self.kind not in RELATIONS:
+            text += f" {'are' if self.joint else 'is'} {words.get(self.joint or self.kind, self.kind)}"
+        return f"{text} ({self.origin})" if self.origin else text
+
+
+@dataclass(frozen=True)
+class Step:
+    """One relation, at the place of its sign, with all that bears on it."""
+
+    at: int
+    sign: str
+    sides: tuple[tuple[Token, ...], tuple[Token, ...]]
+    role: Role
+    excuse: str = ""  # why it is not judged at all
+    facts: tuple[Fact, ...] = ()
+    usage: Usage = Usage()  # noqa: RUF009
+    log_base: str = ""  # a number or "e", if the document says
+    inline: bool = False
+    link: int = 0  # its place in its chain
+    links: int = 1
+    is_asserted: bool = False  # words or structure say that it holds, so it is no equation to solve
+    after: tuple[str, tuple[Token, ...]] | None = None  # the sign and the right side of the next link
+    source: Fact | None = None  # the relation that it is said to rearrange
+    direction: Literal["forwards", "backwards", "either", "both"] = "forwards"  # in which it is tied to that
+    caveat: str = ""  # words near it that narrow the setting, and were not understood
+    minimises: Node | None = None  # what is said to be least where this equation holds
+
+
+def bare(side: Node) -> Node:
+    """The quantity in `sigma^2` or `|x|`; any other side as it is."""
+    if side.kind == "power" and side.args[1].kind == "number":
+        return side.args[0]
+    return side.args[0] if side.kind == "call" and side.text == "abs" and not is_symbol(side) else side

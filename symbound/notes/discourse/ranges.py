@@ -1,0 +1,51 @@
+"""The conditions that stand beside a formula, and what they make it a statement about."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symbound.notes.discourse.chains import is_declaration
+from symbound.notes.discourse.facts import RELATIONS, Fact
+from symbound.notes.discourse.formulas import Formula, read_chain, read_formula
+from symbound.syntax.extended.display import Parts, split
+from symbound.syntax.extended.lists import Usage
+from symbound.syntax.extended.trees import show
+from symbound.syntax.grammar import Node
+from symbound.syntax.latex_tokens import spell
+
+
+def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
+    """What stands beside a display: its ranges, and the formulas in its reasons."""
+    for chain in parts.chains:
+        if chain.role == "condition" or not chain.signs:
+            read_chain(chain, usage, stated := Formula())
+            yield from stated.facts
+    for remark in parts.remarks:
+        is_bracketed = len(remark) > 2 and remark[0].text in "([" and "$" not in spell(remark)
+        for tokens in [remark[1:-1]] if is_bracketed else split(remark, "$")[1::2]:
+            for fact in read_formula(tokens, usage).facts if tokens else ():
+                is_range = fact.kind not in RELATIONS or is_declaration(fact, ())
+                yield replace(fact, brief=True) if is_range else replace(fact, kind="claim", brief=True)
+
+
+def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> Fact:
+    """A claim that comes with its own ranges is about all that lies in them."""
+    ranges = [other for other in (*conditions, *beside) if other.kind == "hypothesis" and other.subjects & fact.labels]
+    letters = frozenset(subject for other in ranges for subject in other.subjects)
+    return (
+        replace(fact, general=letters, conditions=tuple(other.node for other in ranges))
+        if fact.kind == "claim"
+        else fact
+    )
+
+
+def at_indices(fact: Fact, beside: Sequence[Fact]) -> Fact:
+    """What is said of x_t for t = 1, or for t > 5, is not said of every t; what is said for h in H is, of every h."""
+    indices = {show(arg) for part in fact.node.walk() if part.kind == "name" for arg in part.args}
+    limits = [other.node for other in beside if other.kind in ("hypothesis", "definition") and other.subjects & indices]
+    narrowing = [node for node in limits if node.kind == "chain" and not _is_whole_range(node)]
+    members = {show(other.node.args[0]) for other in beside if other.kind == "hypothesis" and other.node.kind == "in"}
+    return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels)
+
+
+def _is_whole_range(limit: Node) -> bool:
+    return limit.signs == ("<=",) and (show(limit.args[0]) == "1" or limit.args[1].kind == "name")

@@ -1,0 +1,108 @@
+"""The words that say what a formula is for. Each rule has an id, and an example that a test holds it to.
+
+The cue nearest before a formula decides. Where there is none, as in another language, its form and place do.
+In the examples, § is a formula, and the rule is about the last one.
+"""
+
+import re
+from dataclasses import dataclass
+
+from symbound.notes.discourse.facts import Role
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    role: Role
+    cue: str
+    example: str
+    holds_on: bool = False  # to the end of the sentence, whatever cues follow
+    is_brief: bool = False  # what it assumes is one case
+    renews: bool = False  # it starts its letters afresh
+    qualifies: bool = False  # it also bears on the formula before it
+
+
+# fmt: off
+RULES = (
+    Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )given|consider(?:ing)?|denot\w+|defin\w+|write|call",
+          "let §", renews=True),
+    Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction", "suppose that §"),
+    Rule("for-all", "assume", r"for(?! which)(?: all| any| every| each| some| a)?|any|every|each", "for all §",
+         renews=True, qualifies=True),
+    Rule("where", "assume", r"where|here|with(?! (?:high )?prob)|s\.t|satisf\w+|subject to|such that", "§, where §",
+         qualifies=True),
+    Rule("case", "assume", r"if|when(?:ever)?|case|provided(?: that)?|as (?:long|soon) as|once|at(?= §| $)", "if §",
+         is_brief=True, qualifies=True),
+    Rule("choice", "assume", r"set(?:ting)?|cho(?:ose|osing|ice)|tak(?:e|ing)|pick(?:ing)?|put(?:ting)?|plug\w*"
+         r"|substitut\w+|letting", "choosing §"),
+    Rule("reason", "claim", r"since|because|us(?:e[sd]?|ing)|recall\w*|fact|by|from|due to|inequality", "since §",
+         qualifies=True),
+    Rule("result", "claim", r"then|hence|thus|so(?! that)|therefore|consequently|ha(?:ve|s)|gets?|g[ai]ves?|obtain\w*"
+         r"|yield\w*|impl(?:y|ies)|follows|conclude|not(?:e|ice|ing)|observe|clearly"
+         r"|indeed|(?<=we )find|see|know|says|states"
+         r"|holds|shows|whence|becomes|expand\w*|simplif\w+", "hence §"),
+    Rule("wish", "goal", r"(?:want|need|wish|like|aim|goal|seek|requir\w+|ensur\w+|desire|demand)s?|so that|must|should"
+         r"|in order|solves?|solution|equation"
+         r"|condition|constraint|until|designed|find(?<!we find)|determine", "we want to have §",
+          holds_on=True),
+    Rule("to-show", "goal", r"(?:to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+|enough to|remains"
+         r"|claim", "it remains to check §", holds_on=True),
+    Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither|or(?! equal| equiv)"
+         r"|would|might"
+         r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
+         r"|were|convention|exists?|even if|iff|probability (?:of|that)|number of \w+ (?:with|such|for)",
+          "it is not true that §", holds_on=True),
+)
+# fmt: on
+_CUES = re.compile("|".join(rf"\b(?P<rule{place}>{rule.cue})\b" for place, rule in enumerate(RULES)))
+_REACH = 7  # words, after which a cue to assume is spent
+
+# These are about a whole sentence.
+LIKELY = re.compile(
+    r"with (?:high |overwhelming )?prob(?!ability (?:one|1)\b)|w\.?h?\.p|on (?:this|the|that) (?:good )?event"
+    r"|on average|in expectation"
+)
+LOOSE = re.compile(
+    r"(?:large|small|big) enough|sufficiently|for (?:large|small)|roughly|approximat|ignor|up to |neglect|asymptotic"
+    r"|order of|abus|informal|heuristic|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
+)
+REARRANGES = re.compile(
+    r"equivalent|solving|solve for|rearrang|that is|i\.e|other words|inverting|whence|other way|same as"
+)
+SUFFICES = re.compile(r"suffic|enough|holds (?:if|when|as|for|once|provided)|(?:guarantee|ensure|achieve)|need|requir")
+MINIMISES = re.compile(r"minimi[sz]|minimum|smallest|(?<!at )least|optimi[sz]|optimal|best")
+LASTING = re.compile(r"throughout|from now on|in (?:this|these) (?:notes|chapter|lecture|course)|always assume")
+CAVEAT_LASTS = re.compile(rf"{LASTING.pattern}|contradiction|imagine|\bfield\b")
+NEW_CLAUSE = re.compile(r"§[^§]*which (?!holds|is (?:valid|true))[^§]*$")  # what follows is no condition on it
+OTHER_CASE = re.compile(r"\b(?:otherwise|other (?:case|hand)|in general|general case|now|next|conversely)\b")
+RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
+REMARK = re.compile(r"(?:fails?|vacuous|trivial|false|tight|obvious|clear|useless) for \w* ?$")
+DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
+SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
+# It narrows the setting in words, so a counterexample may not be one.
+CAVEAT = re.compile(
+    r"\?|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
+    r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
+    r"|common logarithm|from here on"
+    r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
+)
+LOG_BASES = {
+    "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log"),
+    "e": re.compile(r"log\w*\b.{0,30}natural|natural log"),
+}
+
+
+def rule_for(words: str) -> Rule | None:
+    """The rule for a formula that follows these words of its sentence."""
+    cues = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(words)]
+    clause = re.split(r"§.*?(?:[,;:] (?:so|we)|\b(?:then|w?hence|thus))\b|;|, (?:so|but) ", words)[-1]
+    lasting = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(clause)]
+    if held := [rule for rule in lasting if rule.holds_on]:
+        return (
+            cues[-1] if cues[-1].role == "assume" and held[-1].role == "goal" and cues[-1].id != "where" else held[-1]
+        )
+    # "for x > 0, §" has left its assumption behind, where "let x > 0 and §" has not.
+    is_left = re.search(r"§\W*(?:,|we |$)[^§]*$", words) and not _CUES.search(words.rpartition("§")[2])
+    is_listed = re.search(r"§(?:[a-z ]*,)? and $", words) or (cues and cues[-1].id in ("let", "suppose", "choice"))
+    is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
+    return None if not cues or is_far or (is_left and not is_listed) else cues[-1]

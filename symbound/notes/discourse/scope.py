@@ -1,0 +1,130 @@
+"""How long a fact lasts: to the end of its section, theorem or proof, or until its letter is used afresh."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from symbound.notes.discourse.facts import RELATIONS, Fact
+from symbound.syntax.extended.trees import labels
+
+_KINDS = {
+    "proof": r"proof|solution|beweis|preuve|d[ée]monstra|dimostra|доказ|证明|証明|증명|พิสูจน์",
+    "definition": r"def|assum|notation",
+    "example": r"examp|exer|problem|question|remark|quiz|homework",
+    "theorem": r"theor[eè]m|thm|lem|prop|cor|claim|fact|satz|teorema|numbered|теор|лемм|定理|引理|ทฤษฎี",
+}
+_MOST_CLAIMS = 16
+
+
+def kind_of(title: str) -> str:
+    """What an environment or a title opens: a proof, definition, example or theorem; or nothing."""
+    words = title.lower().partition(":")[0]
+    return next((kind for kind, cue in _KINDS.items() if re.search(rf"(?:\b|^)(?:{cue})", words)), "")
+
+
+@dataclass
+class Frame:
+    kind: str
+    level: int  # of its heading. A run-in title is deeper than any, and an environment has none: -1
+    start: int
+    facts: list[Fact] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.frames = [Frame("", -1, -1)]
+        self.theorem: Frame | None = None  # the last that was stated
+        self.results: list[Fact] = []  # of theorems whose proofs have ended, each for all values of its letters
+        self.named: dict[str, list[Fact]] = {}  # the same, by their labels
+        self._pending: list[Fact] = []
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self.frames[-1].facts
+
+    @property
+    def kind(self) -> str:
+        return next((frame.kind for frame in reversed(self.frames) if frame.kind), "")
+
+    @property
+    def is_in_case(self) -> bool:
+        return any(fact.brief and fact.kind in ("hypothesis", "definition") for fact in self.facts)
+
+    def open(self, kind: str, level: int, at: int) -> None:
+        while 0 <= level <= self.frames[-1].level:
+            self.close(into_proof=kind == "proof")
+        facts = list(self.facts)
+        if kind == "proof":
+            # What is to be proved is no fact, wherever it was stated.
+            stated = self.theorem or self.frames[-1]
+            facts = list(dict.fromkeys([*facts, *stated.facts]))
+            facts = [fact for fact in facts if fact.kind not in ("claim", "mention") or fact.at < stated.start]
+        else:
+            self._publish()
+        self.frames.append(Frame(kind, level, at, facts))
+
+    def close(self, *, into_proof: bool = False) -> None:
+        frame = self.frames.pop()
+        own = [fact for fact in frame.facts if fact.at >= frame.start]
+        if frame.kind == "theorem":
+            self.theorem, self._pending = frame, [_general(fact, own) for fact in own if fact.kind == "claim"]
+            self.named |= dict.fromkeys(frame.labels, self._pending)
+        elif frame.kind == "proof":
+            self._publish()
+        # A name that is more than a letter keeps its meaning.
+        names = [fact for fact in own if fact.kind == "definition" and not fact.brief and _is_notation(fact)]
+        self.add(own if frame.kind == "definition" and frame.level < 0 else names * (frame.kind != "example"))
+
+    def end_environment(self) -> None:
+        while len(self.frames) > 1:
+            is_environment = self.frames[-1].level < 0
+            self.close()
+            if is_environment:
+                break
+
+    def _publish(self) -> None:
+        self.results = [*self.results, *self._pending][-_MOST_CLAIMS:]
+        self.theorem, self._pending = None, []
+
+    def add(self, facts: Sequence[Fact], *, renewed: frozenset[str] = frozenset(), lasting: bool = False) -> None:
+        """`renewed` are letters that start afresh, so that what was known of them is void."""
+        defined = {subject for fact in facts if fact.kind == "definition" for subject in fact.subjects}
+        again = {subject for old in self.facts if old.kind == "definition" for subject in old.subjects} & defined
+        void = renewed | again
+
+        def survives(old: Fact) -> bool:
+            if old.kind in ("claim", "mention"):
+                return not old.labels & (void - old.general)
+            return not old.subjects & (void if old.kind in RELATIONS else renewed) or old.kind in ("vector", "matrix")
+
+        for frame in self.frames if lasting else self.frames[-1:]:
+            kept = [*filter(survives, frame.facts), *facts]
+            old_claims = [fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]
+            frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
+
+    def retract(self) -> None:
+        """The text gives up an assumption, and does not say in symbols which."""
+        self.lapse(lambda fact: fact.kind != "definition")
+        self.frames[-1].facts = [replace(fact, joint="") for fact in self.facts]
+
+    def lapse(self, has_ended: Callable[[Fact], bool]) -> None:
+        """A case that has ended may yet be meant, so it stays as a mention."""
+        self.frames[-1].facts = [
+            replace(fact, kind="mention") if fact.kind in RELATIONS and has_ended(fact) else fact for fact in self.facts
+        ]
+
+
+def _is_notation(definition: Fact) -> bool:
+    left = definition.node.args[0]
+    return left.kind == "apply" and len(left.args[0].text) > 1 and bool(labels(*left.args[1:]))
+
+
+def _general(claim: Fact, stated: Sequence[Fact]) -> Fact:
+    """A theorem's conclusion, for whatever meets its hypotheses."""
+    conditions = tuple(fact.node for fact in stated if fact.kind in ("hypothesis", "definition"))
+    described = {subject for fact in stated if fact.kind in ("unread", "random") for subject in fact.bases}
+    heads = {part.args[0].text for part in claim.node.walk() if part.kind == "apply"}
+    return replace(claim, general=claim.labels - described - heads, conditions=conditions)

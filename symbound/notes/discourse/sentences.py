@@ -1,0 +1,77 @@
+"""Blocks as sentences, each with its words and its formulas; and the structure between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from symbound.notes.source import Block
+from symbound.syntax.latex_tokens import spell
+
+_FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\biid)(?<!\bEq)(?<!\bcf)(?<!\bresp)[.!](?=\s|$)|(?<=\?)(?=\s|$)|[。！？]")
+_ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.(\\[a-z]+(\{[^{}]*\})?|\\.|[~}])*$")
+_TITLE = re.compile(
+    r"\s*((?:Proof|Theorem|Lemma|Proposition|Corollary|Definition|Example|Exercise|Claim)\b ?[\d.]*)([.:(].*|$)"
+)
+
+
+@dataclass
+class Sentence:
+    text: str = ""  # with §0§, §1§, ... for the formulas
+    formulas: list[Block] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        return re.sub(r"\s+", " ", self.text.lower().replace("’", "'")).strip()
+
+
+def sentences(blocks: Iterable[Block]) -> Iterator[Sentence | Block]:
+    """A display belongs to its sentence, though blank lines stand round it."""
+    current, held = Sentence(), list[Block]()
+
+    def finish() -> Iterator[Sentence | Block]:
+        nonlocal current
+        if current.formulas or re.search(r"\w", current.text):
+            yield current
+        yield from held
+        current, held[:] = Sentence(), []
+
+    for block in blocks:
+        if block.kind == "prose" and block.text.strip():
+            is_after_display = current.text.rstrip().endswith("§") and current.formulas[-1].kind == "display"
+            if block.text.lstrip()[0].isupper() if is_after_display else held:
+                yield from finish()
+            held.clear()
+            text = block.text.replace("§", " ")
+            if not current.text.strip() and (title := _TITLE.fullmatch(text.split("\n")[0])):
+                yield Block("paragraph", block.at, title[1])
+            *whole, rest = _FULL_STOP.split(text)
+            for words in whole:
+                current.text += words
+                yield from finish()
+            current.text += rest
+        elif block.kind in ("inline", "display"):
+            if block.kind == "inline" and held:
+                yield from finish()
+            held.clear()
+            current.text += f"{' ' * (block.kind == 'display')}§{len(current.formulas)}§" + " " * (
+                block.kind == "display"
+            )
+            # TeX accepts a bare # only if it was made active, as markup.
+            current.formulas.append(block._replace(tokens=tuple(token for token in block.tokens if token.text != "#")))
+            if _ENDS_SENTENCE.search(spell(block.tokens[-12:])):
+                yield from finish()
+        elif block.kind == "prose":
+            current.text += " " * bool(block.text)
+        elif block.kind == "reference":
+            current.references.append(block.text)
+        elif block.kind == "paragraph" and not block.text:
+            held.append(block)
+        elif block.kind in ("directive", "label"):
+            yield block
+        else:
+            yield from finish()
+            yield block
+    yield from finish()

@@ -1,0 +1,336 @@
+"""From a document to its steps. Each formula gets a role, which never depends on whether a proof is found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from symbound.notes.discourse import roles
+from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in
+from symbound.notes.discourse.descriptions import described
+from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
+from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
+from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
+from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
+from symbound.notes.discourse.scope import Scope, kind_of
+from symbound.notes.discourse.sentences import Sentence, sentences
+from symbound.notes.source import Block, Document
+from symbound.support.errors import InputError
+from symbound.syntax.extended.display import Chain, Parts, take_apart
+from symbound.syntax.extended.trees import labels, show
+from symbound.syntax.grammar import Node, Token
+from symbound.syntax.latex_tokens import spell
+
+_RUN_IN = 9  # the level of a title such as "Proof."
+
+
+@dataclass
+class _Said:
+    """A formula in its sentence."""
+
+    block: Block
+    lead: str  # the words before it
+    rule: roles.Rule | None
+    parts: Parts
+    stated: Formula
+    role: Role = "mention"
+    is_plain: bool = False  # it only gives letters ranges or values
+
+
+@dataclass
+class _Reader:
+    document: Document
+    given: Sequence[Fact]
+    scope: Scope = field(default_factory=Scope)
+    steps: list[Step] = field(default_factory=list)
+    labelled: dict[str, list[Fact]] = field(default_factory=dict)
+    random: list[Node] = field(default_factory=list)  # the random variables last spoken of
+    log_base: str = ""
+    recent: int = 0  # the first step that the next sentence may still qualify
+    last: Fact | None = None  # the relation that a rearrangement would start from
+    last_side: tuple[Token, ...] = ()
+    shown: int = 0  # the first step of the last display
+    caveat: str = ""
+    spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
+
+    def structure(self, block: Block) -> None:
+        kind, scope = kind_of(block.text), self.scope
+        if block.kind == "label":
+            scope.frames[-1].labels.append(block.text)
+        elif block.kind == "directive":
+            self._directive(block)
+        elif block.kind == "paragraph" and not kind:
+            scope.lapse(lambda fact: fact.brief and bool(self.steps) and fact.at < self.steps[-1].at)
+        elif block.kind == "heading" or kind:
+            if scope.kind == "proof" and scope.theorem:
+                self._conclude(scope.theorem.start)
+            if block.kind == "end":
+                scope.end_environment()
+            else:
+                scope.open(kind, {"heading": block.level, "begin": -1}.get(block.kind, _RUN_IN), block.at)
+            self.recent = self.shown = len(self.steps)
+            self.last, self.last_side, self.caveat = None, (), ""
+
+    def _conclude(self, start: int) -> None:
+        """A theorem's statement is held against the last line of its proof."""
+        stated = [place for place, step in enumerate(self.steps) if start <= step.at < self.scope.frames[-1].start]
+        if stated and self.last and self.last.kind == "claim" and self.last.at > self.scope.frames[-1].start:
+            step = self.steps[stated[-1]]
+            self.steps[stated[-1]] = replace(step, facts=(*step.facts, self.last))
+
+    def _directive(self, block: Block) -> None:
+        word, _, rest = block.text.partition(" ")
+        place = str(self.document.place(block.at))
+        if word in ("given", "integer") and rest:
+            facts = (given_facts if word == "given" else integer_facts)(rest.strip(), block.at, place)
+            self.scope.add(self._placed(facts))
+        elif base := re.fullmatch(r"log\s+base\s+(\d+|e)", block.text):
+            self.log_base = base[1]
+        elif word.rstrip(":,") != "skip":
+            raise InputError(f"{place}: `{block.text}` is not a comment that symbound knows: write {HELP}")
+
+    def _placed(self, facts: Sequence[Fact]) -> list[Fact]:
+        return [replace(fact, origin=f"line {self.document.place(fact.at).line}") for fact in facts]
+
+    def sentence(self, sentence: Sentence) -> None:
+        words = sentence.words
+        self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
+        said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
+        descriptions = self._placed([*described(words, [each.stated for each in said], self.random)])
+        if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
+            self.scope.lapse(lambda fact: fact.brief)
+        if roles.RETRACTS.search(words):
+            self.scope.retract()
+        is_known = any(fact.joint for fact in self.scope.facts)
+        self.caveat = (
+            words if roles.CAVEAT.search(words.replace("independence", "") if is_known else words) else self.caveat
+        )
+        if roles.DISOWNS.search(words) and not said:
+            self.steps[self.shown :] = [replace(step, role="hedge") for step in self.steps[self.shown :]]
+        for each, following in pairwise(said):
+            each.role = "hedge" if roles.SOME_ONLY.search(following.lead) and each.block.kind == "inline" else each.role
+        fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
+        renewed = {show(item) for each in fresh for item in each.stated.items if not _is_about_others(each)}
+        self.scope.add(descriptions, renewed=frozenset(renewed), lasting=bool(roles.LASTING.search(words)))
+        spoken_of = _spoken_of(
+            said, [*descriptions, *self.scope.facts, *[fact for each in said for fact in each.stated.facts]]
+        )
+        self._qualify(words, said, descriptions, spoken_of)
+        nearby, self.spoken_of = [*self.spoken_of, *spoken_of], spoken_of
+        for place, each in enumerate(said):
+            later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
+            reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
+            reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
+            beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
+            self._take(each, words, beside + self._cited(sentence.references), said[:place])
+        self._end_asides(words, said)
+        if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
+            self.caveat = ""
+
+    def _end_asides(self, words: str, said: Sequence[_Said]) -> None:
+        """A case that is settled in words, as in `for x > 1 it is trivial`, ends with its sentence."""
+        for place, each in enumerate(said):
+            rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
+            is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
+            is_remark = each.rule and each.rule.id == "for-all" and roles.REMARK.search(each.lead) and len(said) == 1
+            if is_settled or is_remark:
+                ended = {fact.at for fact in each.stated.facts}
+                self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
+
+    def _read(self, block: Block, words: str, place: int) -> _Said:
+        lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
+        parts, rule = take_apart(block.tokens), roles.rule_for(lead)
+        stated = read_formula(block.tokens, usage_in(parts.chains, [*self.given, *self.scope.facts]))
+        each = _Said(block, lead, rule, parts, stated)
+        each.is_plain = is_plain = all(is_declaration(fact, self.scope.facts) for fact in stated.relations)
+        is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
+        if (
+            rule
+            and rule.id == "for-all"
+            and block.kind == "inline"
+            and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens))
+        ):
+            each.role = "mention"  # as in: Newton's method for x^2 = a
+        elif rule and rule.role in ("goal", "hedge"):
+            each.role = "claim" if is_long and block.kind == "display" else rule.role
+        elif block.kind == "display":
+            is_led = rule and rule.role == "assume" and (rule.id == "suppose" or "§" not in lead[-12:] or is_plain)
+            is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
+            each.role = "assume" if is_led and is_direct and not is_long else "claim"
+        elif is_plain or (rule and rule.role == "assume"):
+            is_value = all(fact.kind == "definition" for fact in stated.relations) and self.scope.kind != "theorem"
+            is_result = rule and rule.id == "result" and "§" not in lead.rpartition(" then ")[2][-12:] and not is_value
+            each.role = "claim" if is_result and stated.relations else "assume"
+        elif (
+            rule
+            or self.scope.kind == "theorem"
+            or is_long
+            or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
+        ):
+            each.role = "claim"
+        return each
+
+    def _is_case(self, each: _Said) -> bool:
+        opens = each.rule and (each.rule.is_brief or (each.role == "assume" and each.lead.startswith("case")))
+        return bool(opens) and self.scope.kind != "theorem"
+
+    def _facts(self, each: _Said, words: str) -> list[Fact]:
+        """What the formula adds to what is known."""
+        is_brief = self._is_case(each) or bool(each.rule and each.rule.role == "claim" and self.scope.is_in_case)
+        is_likely = bool(roles.LIKELY.search(words)) and not (each.rule and each.rule.renews)
+        kind: Kind | None = None if each.role == "assume" else "claim" if each.role == "claim" else "mention"
+        in_passing = each.block.kind == "inline" and not (each.rule and each.rule.role == "assume")
+
+        def said(fact: Fact) -> Fact:
+            is_instance = in_passing and fact.kind == "definition" and not labels(fact.node.args[1])  # as in: at m = 1
+            return replace(
+                fact, kind=kind or fact.kind, brief=is_brief or is_instance, in_passing=in_passing, likely=is_likely
+            )
+
+        return self._placed([said(fact) if fact.kind in RELATIONS else fact for fact in each.stated.facts])
+
+    def _qualify(self, words: str, said: Sequence[_Said], descriptions: Sequence[Fact], unread: Sequence[Fact]) -> None:
+        """The words after a display may hold what it depends on, so a counterexample must meet them too."""
+        explains = re.match(r"(here|where|the (\w+ ){1,2}(inequalit|equalit|step|line))", words)
+        inline = [each for each in said if each.block.kind == "inline" and not (each.rule and each.rule.id == "let")]
+        facts = [fact for each in inline for fact in self._facts(each, words)]
+        facts = [fact if explains or fact.kind not in RELATIONS else replace(fact, kind="mention") for fact in facts]
+        facts += [*unread, *descriptions] if explains else unread
+        is_loose = roles.LOOSE.search(words) and (explains or re.match("(which|this|but)", words))
+        for place, step in enumerate(self.steps[self.recent :], self.recent):
+            self.steps[place] = replace(step, facts=(*step.facts, *facts), role="hedge" if is_loose else step.role)
+        self.recent = len(self.steps)
+
+    def _cited(self, names: Sequence[str]) -> list[Fact]:
+        """What the labels stand for. A proof may not cite what it is to prove."""
+        theorem = self.scope.theorem
+        facts = [fact for label in names for fact in self.labelled.get(label, self.scope.named.get(label, []))]
+        return [fact for fact in facts if not (theorem and theorem.start <= fact.at < self.scope.frames[-1].start)]
+
+    def _take(self, each: _Said, words: str, beside: list[Fact], earlier: Sequence[_Said]) -> None:
+        is_inline, first = each.block.kind == "inline", len(self.steps)
+        lasting = bool(roles.LASTING.search(words))
+        if is_inline and (each.role != "claim" or each.is_plain):
+            self._optimum(each, words, earlier)
+            facts = [at_indices(fact, beside) for fact in self._facts(each, words)]
+            self.scope.add(facts, lasting=lasting)
+            self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
+            return
+        usage = usage_in(each.parts.chains, [*self.given, *self.scope.facts])
+        chains = [chain for chain in each.parts.chains if chain.role != "condition" and chain.signs]
+        for chain in chains[:1] if not is_inline else ():
+            chain.sides[0] = chain.sides[0] or list(self.last_side)
+        conditions = self._placed([*conditions_in(each.parts, usage)])
+        remarks = " ".join(map(spell, each.parts.remarks))
+        beside += self._cited(re.findall(r"ref\{([^{}]*)\}", remarks))
+        is_loose = roles.LOOSE.search(words) or re.search(r"large|small|\\exists|some|otherwise|mod|\bor\b", remarks)
+        is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks))
+        caveat = remarks if re.search(r"[Ii]ndep|i\.?i\.?d|ymmetr", remarks) else self.caveat
+        caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else caveat
+        made: list[Fact] = []
+        for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
+            is_source = following.role in ("implies", "iff") and len(chain.signs) == 1
+            role: Role = "goal" if chain.role == "if" or (is_source and not chain.role) else each.role
+            known = (*self.given, *self.scope.results, *self.scope.facts, *beside)
+            role = "hedge" if is_loose and role == "claim" and len(chain.signs) == 1 else role
+            model = Step(0, "", ((), ()), role, "", known, usage, self.log_base, is_inline, caveat=caveat)
+            is_said = bool(each.rule and each.rule.role == "claim") or self.scope.kind == "theorem"
+            model = self._tied(model, chain, each.lead if chain is chains[0] else "")
+            steps = steps_of(chain, replace(model, is_asserted=is_said), conditions)
+            self.steps += steps
+            made = [replace(fact, likely=is_likely) for fact in self._placed(asserted(steps))]
+            made = [replace(fact, brief=self.scope.is_in_case and fact.kind == "claim") for fact in made]
+            made = [for_all(fact, conditions, beside) for fact in made]
+            self.scope.add(made)
+            self.last = made[-1] if made else None
+            self.last_side = self.last_side if is_inline else tuple(chain.sides[-1])
+        own = [
+            fact
+            for fact in conditions
+            if fact.kind != "claim" and fact.at > max((s.at for s in self.steps[first:]), default=0)
+        ]
+        self.scope.add([*own, *[fact for fact in self._facts(each, words) if fact.kind not in RELATIONS or not chains]])
+        for label in re.findall(r"\\label\{([^{}]*)\}", spell(each.block.tokens)):
+            self.labelled[label] = made[-1:]
+        if not is_inline:
+            self.recent = self.shown = first
+
+    def _tied(self, step: Step, chain: Chain, lead: str) -> Step:
+        """A lone relation may be the one before it in another form."""
+        last = self.last
+        if not last or last.node.kind != "chain" or len(chain.signs) > 1:
+            return step
+        if chain.role:
+            return replace(step, source=last, direction="both" if chain.role == "iff" else "forwards", role="claim")
+        if last.kind == "mention" and roles.SUFFICES.search(lead):
+            return replace(step, source=last, direction="backwards", role="claim")
+        if roles.REARRANGES.search(lead):
+            step = replace(step, source=last, role="claim")
+            if last.kind == "mention" and last.node.signs != ("=",):  # a goal, which this must be enough for
+                return replace(step, direction="both" if "equivalent" in lead else "backwards")
+            return step if last.kind == "definition" else replace(step, direction="either")
+        return step
+
+    def _optimum(self, each: _Said, words: str, earlier: Sequence[_Said]) -> None:
+        """As in: the bound is smallest at eta = ..."""
+        [*definitions] = [fact for fact in each.stated.facts if fact.kind == "definition"]
+        if len(definitions) == 1 and len(each.parts.chains) == 1 and roles.MINIMISES.search(words):
+            letter, usage = show(definitions[0].node.args[0]), usage_in(each.parts.chains, self.scope.facts)
+            sides = [self.last_side, *[chain.sides[-1] for other in earlier for chain in other.parts.chains]]
+            bounds = [tree for side in sides for tree in parse(side, usage)[:1] if _has_twice(tree, letter)]
+            if bounds:
+                model = Step(0, "", ((), ()), "claim", "", tuple(self.scope.facts), usage, self.log_base, inline=True)
+                model = replace(model, is_asserted=not re.search("optim|best", words))  # those may mean: up to a factor
+                self.steps += [
+                    replace(steps_of(each.parts.chains[0], model, [])[0], minimises=bounds[-1], role="claim")
+                ]
+
+
+def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
+    reader = _Reader(document, given)
+    for item in sentences(document.blocks):
+        reader.sentence(item) if isinstance(item, Sentence) else reader.structure(item)
+    reader.structure(Block("heading", 0))
+    return _without_skipped(reader.steps, document)
+
+
+def _without_skipped(steps: list[Step], document: Document) -> list[Step]:
+    """A comment skips the steps on its line; if there are none, the display that it stands in or before."""
+    skipped: set[int] = set()
+    for place, block in enumerate(document.blocks):
+        if block.kind == "directive" and block.text.startswith("skip"):
+            line = document.place(block.at)[:3]
+            after = next((other.tokens for other in document.blocks[place:] if other.kind == "display"), ())
+            on_line = {step.at for step in steps if document.place(step.at)[:3] == line}
+            skipped |= on_line or {token.at for token in after}
+    return [replace(step, excuse="a comment says to skip it") if step.at in skipped else step for step in steps]
+
+
+def _spoken_of(said: Sequence[_Said], facts: Sequence[Fact]) -> list[Fact]:
+    """The letters that a sentence names, and that have no range. Its words may say anything of them."""
+    bare = [each.stated for each in said if each.block.kind == "inline" and not each.stated.facts]
+    known = {label for fact in facts if fact.kind not in ("claim", "mention") for label in fact.subjects}
+    named = [(general(item)[0], formula.tokens[0].at) for formula in bare for item in formula.items]
+    return [Fact("unread", node, at) for node, at in named if node.kind == "name" and show(node) not in known]
+
+
+def _is_about_others(each: _Said) -> bool:
+    """Whether it only compares letters that are known, as `for m >= d` does."""
+    return any(
+        len(fact.labels) > 1 and fact.kind == "hypothesis" and fact.node.kind == "chain" for fact in each.stated.facts
+    ) and (each.rule is None or each.rule.id != "let")
+
+
+def _is_identity(fact: Fact) -> bool:
+    """Whether an equation has the same letters on both sides, as no condition does."""
+    return fact.node.signs == ("=",) and labels(fact.node.args[0]) == labels(fact.node.args[1])
+
+
+def _is_equation_to_solve(fact: Fact, role: Role) -> bool:
+    return fact.kind in RELATIONS and len(fact.labels) > 1 and (role == "goal" or fact.kind == "definition")
+
+
+def _has_twice(tree: Node, letter: str) -> bool:
+    return sum(part.kind == "name" and show(part) == letter for part in tree.walk()) > 1

@@ -1,0 +1,280 @@
+"""From a tree to a term: numbers, vectors, sums and suprema.
+
+What has no term of its own, such as `R(h)` or a product of matrices, becomes a variable, or an arbitrary function of
+whatever it depends on. A proof then holds for every meaning of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+
+from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.elaborate.symbols import Symbols
+from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
+from symbound.syntax.grammar import FormulaError, Node, run
+from symbound.syntax.meaning import SIGNS, Meaning
+from symbound.terms import Term
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError
+from symbound.terms.substitution import fresh
+from symbound.theories import notation
+from symbound.theories import operators as n
+
+_ANY_DIRECTION = n.Var("any direction", VECTOR)
+_BINDINGS = {"sum": notation.total, "product": notation.product, "sup": notation.sup, "inf": notation.inf}
+_BINDINGS |= {"exists": notation.exists, "forall": notation.forall}
+
+
+class Algebra(Meaning):
+    """All but chance, which a subclass adds."""
+
+    def __init__(self, symbols: Symbols, log_base: str) -> None:
+        super().__init__(symbols.integers)
+        self.symbols, self.log_base = symbols, log_base
+        self.written: dict[Term, str] = {}  # how the text spells a term that is not plain algebra
+        self.unknowns: set[Term] = set()  # variables that stand for something with a meaning that was not read
+        self.sizes: set[Term] = set()  # of sets
+        self.ranges: dict[Term, Term] = {}  # of the indices
+        parts = symbols.parts
+        self._binders = [part for part in parts if part.kind == "big"]
+        self._sequences = {part.text for part in parts if part.kind == "name" and labels(*part.args) & symbols.indices}
+        self._members = symbols.indices | {show(arg) for part in parts if part.kind == "apply" for arg in part.args[1:]}
+        self._listed = {show(big.args[1]) for big in self._binders if big.text in ("sum", "product", "exists")}
+
+    def drawn_for(self, node: Node) -> list[Term]:
+        """The draws that the node's own name, or else anything in it, may depend on here."""
+        raise NotImplementedError
+
+    def surely(self, node: Node) -> Term:
+        """The condition at every outcome."""
+        raise NotImplementedError
+
+    def event(self, node: Node) -> Term:
+        if node.kind in ("and", "or", "list"):
+            return reduce(n.Or if node.kind == "or" else n.And, map(self.event, node.args))
+        if node.kind == "power" and show(node.args[1]) == "c":
+            return ~self.event(node.args[0])
+        if node.kind == "set" and len(node.args) == 1:
+            return self.event(node.args[0])
+        try:
+            result = self.term(node)
+        except FormulaError:
+            return self.opaque(node, BOOL)
+        return result if result.sort == BOOL else result > 0 if node.kind == "name" else self.opaque(node, BOOL)
+
+    # Unknowns
+
+    def sort_of(self, node: Node) -> Sort:
+        return REAL if self.symbols.shape(node) == "number" else VECTOR
+
+    def unknown(self, label: str, arguments: Sequence[Term], sort: Sort = REAL, *, is_plain: bool = False) -> Term:
+        """`is_plain` says that it is any sequence or random variable, and has no meaning beyond that."""
+        sorts = [REAL if arg.sort == INT and not is_plain else arg.sort for arg in arguments]
+        variable = notation.function(label, *sorts, sort)
+        self.unknowns |= set() if is_plain else {variable}
+        return variable(*arguments)
+
+    def opaque(self, node: Node, sort: Sort | None = None) -> Term:
+        running = list(dict.fromkeys(label for label in map(show, free_names(node)) if label in self.bound))
+        label = show(renamed(node, {old: name(f"#{place}") for place, old in enumerate(running, 1)}))
+        arguments = [*(self.bound[old] for old in running), *self.drawn_for(Node("opaque", (node,)))]
+        return self._spelled(self.unknown(label, arguments, sort or self.sort_of(node)), node)
+
+    _opaque = _gradient = _transpose = opaque
+
+    def _spelled(self, term: Term, node: Node) -> Term:
+        self.written.setdefault(term, show(node))
+        return term
+
+    def or_opaque(self, node: Node, translate: Callable[[Node], Term]) -> Term:
+        try:
+            return self._spelled(translate(node), node)
+        except (FormulaError, SortError):
+            return self.opaque(node)
+
+    def _refuse(self, node: Node) -> Term:
+        raise FormulaError(f"`{show(node)}` is not a number", node.at)
+
+    _list = _set = _dots = _span = _drawn = _range = _everything = _given = _refuse
+
+    # Names
+
+    def _name(self, node: Node) -> Term:
+        label, sort = show(node), self.sort_of(node)
+        if label in self.bound:
+            value = self.bound[label]
+            return value if sort in (REAL, value.sort) else self.unknown("vector", [value], sort)
+        if label in ("e", "pi") and not any(label in kind for kind in self.symbols.declared.values()):
+            return super()._name(node)
+        drawn = self.drawn_for(node)
+        if node.args and node.text in self.bound:  # a coordinate of the member that a sum or supremum runs over
+            result = self.unknown("coordinate", [self.bound[node.text], *map(self.argument, node.args)], sort)
+        elif drawn or (node.args and (node.text in self._sequences or self._varies(*node.args))):
+            indices = [self.argument(arg) for arg in node.args]
+            result = self.unknown(node.text, indices + drawn, sort, is_plain=all(x.sort == INT for x in indices))
+        else:
+            return n.Var(label, INT if label in self.integers and sort == REAL else sort)
+        return self._spelled(result, node)
+
+    def _varies(self, *nodes: Node) -> bool:
+        return bool(bases(*nodes) & {*self.bound}) or any(
+            self.drawn_for(part) for node in nodes for part in free_names(node)
+        )
+
+    def argument(self, node: Node) -> Term:
+        """An argument may be anything: a point, a class, a tuple."""
+        result = self.or_opaque(node, self.term)
+        return self.opaque(node) if result.sort == BOOL else result
+
+    def _apply(self, node: Node) -> Term:
+        head, label = node.args[0], show(node.args[0])
+        arguments = [self.argument(arg) for arg in node.args[1:]]
+        if label in self.bound or label in self._members:
+            label, arguments = "value", [self.argument(head), *arguments]
+        elif head.text in self._sequences or self._varies(*head.args):
+            label, arguments = head.text, [*map(self.argument, head.args), *arguments]
+        return self._spelled(self.unknown(label, [*arguments, *self.drawn_for(head)], self.sort_of(node)), node)
+
+    def _call(self, node: Node) -> Term:
+        first = node.args[0]
+        if node.text == "abs" and self.symbols.is_set(first):
+            return self._size(first)
+        if node.text == "indicator":
+            return self._spelled(n.Indicator(self.event(first)), node)
+        if self.symbols.shape(first) != "number":
+            return self.opaque(node)
+        if node.text == "log" and len(node.args) == 1 and self.log_base.isdigit():
+            node = Node("call", (first, Node("number", text=self.log_base)), "log", at=node.at)
+        return super()._call(node)
+
+    def _size(self, among: Node) -> Term:
+        size = self.opaque(Node("call", (among,), "abs"), INT)
+        self.unknowns.discard(size)
+        self.sizes.add(size)
+        return size
+
+    def _derivative(self, node: Node) -> Term:
+        variable = n.Var(show(node.args[0]))
+        body = self.under(variable.name, variable, node.args[1])
+        if variable not in body.free:
+            raise FormulaError(f"it is not clear what depends on `{variable}`", node.at)
+        return n.Derivative(variable, self.term(node.args[2]), body)
+
+    def _in(self, node: Node) -> Term:
+        value, among = self.argument(node.args[0]), node.args[1]
+        if among.kind == "set" and not labels(among):
+            return reduce(n.Or, [n.Eq(value, self.term(option)) for option in among.args])
+        return self.opaque(among, Fun(REAL if value.sort == INT else value.sort, BOOL))(value)
+
+    # Vectors. Matrices are vectors too, whose products are unknown.
+
+    def term(self, node: Node) -> Term:
+        if node.kind != "power":
+            return super().term(node)
+        base, exponent = node.args
+        if base.kind == "norm" and not base.text and show(exponent) == "2":
+            return self.or_opaque(node, lambda _: n.Inner(*[self.term(base.args[0])] * 2))
+        return super().term(node) if self.symbols.shape(base) == "number" else self.opaque(node)
+
+    def _factors(self, node: Node) -> Term:
+        inner, rest = self.symbols.grouped(node.args)
+        if not (inner or rest):
+            return super()._factors(node)
+        result: Term = n.ONE
+        for factor, sign in zip(node.args, ("*", *node.signs), strict=True):
+            if self.symbols.shape(factor) == "number":
+                result = (
+                    self.term(factor) if result is n.ONE and sign == "*" else SIGNS[sign](result, self.term(factor))
+                )
+            elif sign == "/":
+                return self.opaque(node)
+        parts = [
+            self._inner(Node("inner", (first, run("factors", after, "*" * len(after[1:]))))) for first, after in inner
+        ]
+        if rest:
+            word = run("factors", rest, "*" * len(rest[1:]))
+            parts.append(self.opaque(word) if rest[1:] else self.term(word))
+        return reduce(lambda scale, part: part if scale is n.ONE else scale * part, parts, result)
+
+    def _norm(self, node: Node) -> Term:
+        if node.text:
+            return self._spelled(abs(self.unknown(f"norm {node.text}", [self.argument(node.args[0])])), node)
+        return self.or_opaque(node, lambda _: notation.norm(self.term(node.args[0])))
+
+    def _inner(self, node: Node) -> Term:
+        return self.or_opaque(node, lambda _: n.Inner(*map(self.term, node.args)))
+
+    def _chain(self, node: Node) -> Term:
+        if node.signs != ("=",) or all(self.symbols.shape(side) == "number" for side in node.args):
+            return super()._chain(node)
+        return n.Eq(*[n.ZERO if show(side) == "0" else n.Inner(self.term(side), _ANY_DIRECTION) for side in node.args])
+
+    # Sums, integrals, suprema and quantifiers
+
+    @contextmanager
+    def binding(self, values: dict[str, Term]) -> Iterator[None]:
+        outer, self.bound = self.bound, self.bound | values
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def _big(self, node: Node) -> Term:
+        return self._binder(node) if node.text in ("exists", "forall") else self.or_opaque(node, self._binder)
+
+    def _binder(self, node: Node) -> Term:
+        index, among, body = node.args
+        label, is_fold = show(index), node.text in ("sum", "product")
+        among = self._usual_range(index, body) if among == EVERYTHING else among
+        is_listed = among.kind != "chain" and (is_fold or show(among) in self._listed)
+        taken = [free for value in self.bound.values() for free in value.free]
+        sort = INT if among.kind == "range" or is_listed else self.sort_of(index)
+        variable = value = fresh(n.Var(label, sort), taken)
+        if node.text == "integral" or (among.kind == "range" and among.args[1].kind == "opaque" and node.text == "sum"):
+            # It is linear in its body, and that is all that is used of it.
+            weighted = self.under(label, variable, body) * self.opaque(among, Fun(sort, REAL))(variable)
+            return n.Expect(variable, self.opaque(among, Law(sort)), weighted)
+        scope: Term
+        if among.kind == "range":
+            scope = self.ranges[variable] = n.Range(*map(self.term, among.args))
+        elif among.kind == "chain":
+            scope = n.Lambda(variable, self.under(label, variable, among))
+        elif among == EVERYTHING and is_listed:
+            scope = n.Range(1, self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT))
+        elif is_listed:
+            members = self.opaque(Node("set", (among,)), Fun(INT, self.sort_of(index)))
+            scope, value = n.Range(1, self._size(among)), members(variable)
+        else:
+            scope = self.opaque(among if among != EVERYTHING else name("range"), Fun(sort, BOOL))
+        if is_fold and not isinstance(scope, n.Range):
+            raise FormulaError(f"the range of this {node.text} is not read", node.at)
+        other = self._other_of_pair(node, scope)
+        with self.binding({label: value}):
+            inside = {"exists": self.event, "forall": self.surely}.get(node.text, self.term)
+            whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
+        return whole if other is None else whole - self.under(label, other, body.args[1])
+
+    def _usual_range(self, index: Node, body: Node) -> Node:
+        """For a sum that does not say what it runs over: what the others do."""
+        told = [other.args[1] for other in self._binders if other.args[0] == index and other.args[1] != EVERYTHING]
+        if show(index) in INDICES:
+            told += [
+                Node("range", law.limits) for x, law in self.symbols.laws.items() if law.limits and x in bases(body)
+            ]
+            told += [
+                big.args[1]
+                for big in self._binders
+                if big.args[1].kind == "range" and not labels(big.args[1]) & INDICES
+            ]
+        return told[0] if told else EVERYTHING
+
+    def _other_of_pair(self, node: Node, scope: Term) -> Term | None:
+        """For a sum of moments over j != i, with i in the same range: i. It is the whole sum less one term."""
+        index, _, body = node.args
+        if node.text != "sum" or body.kind != "factors" or body.args[0].text != "indicator" or len(body.args) != 2:
+            return None
+        pair = body.args[0].args[0]
+        others = [self.bound.get(show(side)) for side in pair.args if side != index]
+        is_pair = pair.signs == ("!=",) and len(others) == 1 and body.args[1].kind == "chance"
+        return others[0] if is_pair and others[0] is not None and self.ranges.get(others[0]) is scope else None

@@ -1,0 +1,199 @@
+"""Expectations and probabilities as terms.
+
+A random letter is a function of one outcome, so nothing is assumed of how letters hang together. It gets a law of its
+own only if it is the only one, or if the text says that it is independent of the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+
+from symbound.notes.discourse.facts import Fact, Joint
+from symbound.notes.elaborate.algebra import Algebra
+from symbound.notes.elaborate.symbols import Symbols, averaged_over
+from symbound.syntax.extended.trees import bases, labels, name, number, show
+from symbound.syntax.grammar import FormulaError, Node
+from symbound.syntax.meaning import Meaning
+from symbound.terms import Term
+from symbound.terms.domain import belongs
+from symbound.terms.sorts import INT, REAL, Fun, Law
+from symbound.terms.substitution import substitute
+from symbound.theories import notation
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace, subterms
+
+_OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
+
+
+class Translator(Algebra):
+    def __init__(self, symbols: Symbols, log_base: str, two_valued: dict[str, Fact]) -> None:
+        super().__init__(symbols, log_base)
+        self.needs: dict[Term, None] = {}  # that indices lie within their samples
+        self.two_valued = two_valued
+        self._open: list[tuple[n.Var, set[str]]] = []  # each draw in force, with the letters that depend on it
+        averages = [part for part in symbols.parts if part.kind == "chance"]
+        self._kinds = {_kind(average) for average in averages} - {""}
+        self._is_conditional = any(average.args[0].kind == "given" for average in averages)
+        self.limits = {letter: limits for letter in symbols.random if (limits := self._limits(letter))}
+        self.joints = {letter: self._joint(letter) for letter in sorted(symbols.random)}
+        self.own = {letter: source for letter in self._with_own_laws() if (source := self._source(letter))}
+
+    # The laws
+
+    def _uses(self, letter: str) -> list[Node]:
+        return [part for part in self.symbols.parts if part.kind == "name" and part.text == letter]
+
+    def _joint(self, letter: str) -> Joint:
+        if declared := self.symbols.laws.get(letter):
+            return declared.joint
+        for part in self.symbols.parts:
+            if (
+                part.kind == "drawn"
+                and letter in bases(part.args[0])
+                and (part.text == "iid" or "{-1, 1}" in show(part))
+            ):
+                return "signs" if "{-1, 1}" in show(part) else "iid"
+        return (
+            "signs"
+            if letter == "sigma"
+            and not self.symbols.is_described(letter)
+            and any(use.args for use in self._uses(letter))
+            else ""
+        )
+
+    def _limits(self, letter: str) -> tuple[Node, Node] | None:
+        sums = [
+            big.args[1].args for big in self._binders if big.args[1].kind == "range" and letter in bases(big.args[2])
+        ]
+        declared = self.symbols.laws.get(letter)
+        return (declared and declared.limits) or next(((low, high) for low, high in sums), None)
+
+    def _with_own_laws(self) -> list[str]:
+        heads = {part.args[0].text for part in self.symbols.parts if part.kind == "apply"}
+        simple = [
+            letter
+            for letter in self.joints
+            if letter not in heads and len({len(use.args) for use in self._uses(letter)}) == 1
+            if all(len(use.args) < 2 and self.symbols.shape(use) == "number" for use in self._uses(letter))
+        ]
+        others = [letter for letter, joint in self.joints.items() if joint != "signs"]
+        groups = {self.symbols.laws[x].at if self.joints[x] and x in self.symbols.laws else x for x in others}
+        are_apart = len(groups) <= 1 and {*others} <= {*simple} and len(self._kinds) <= 1 + (others != [*self.joints])
+        return [] if self._is_conditional else [x for x in simple if are_apart or self.joints[x] == "signs"]
+
+    def _source(self, letter: str) -> n.Var | None:
+        joint = self.joints[letter]
+        title = "law of " + " and ".join([x for x in self.joints if self.joints[x] == joint == "iid"] or [letter])
+        if not self._uses(letter)[0].args:
+            return notation.draw(letter, n.FairSign() if joint == "signs" else notation.law(title))
+        if not joint:
+            return notation.draw(letter, notation.law(title, Fun(INT, REAL)))
+        laws = {"signs": n.FairSign(), "iid": notation.law(title), "independent": notation.sequence(title, Law(REAL))}
+        low, high = self.limits.get(letter) or (number(1), name(f"number of the {letter}"))
+        if low != number(1) or any(part.kind not in ("name", "number", "terms", "factors") for part in high.walk()):
+            return None
+        self.integers = {*self.integers, *labels(high)}
+        size = Meaning(labels(high)).term(high)
+        return notation.sample(letter, laws[joint], size) if size.sort == INT else None
+
+    def drawn_for(self, node: Node) -> list[Term]:
+        letters = {node.text} if node.kind == "name" else bases(node)
+        is_unread = any(part.kind == "opaque" for part in node.walk() if part is not node) and node.kind != "name"
+        return list(dict.fromkeys(draw for draw, varying in self._open if letters & varying or is_unread))
+
+    def _name(self, node: Node) -> Term:
+        source = self.own.get(node.text)
+        if source is None or source not in self.drawn_for(node) or show(node) in self.bound:
+            return super()._name(node)
+        if not node.args:
+            return source
+        index = self.argument(node.args[0])
+        if isinstance(source.over, n.Independent) and self.ranges.get(index) is not n.Range(1, source.over.size):
+            self.needs[notation.between(1, index, source.over.size)] = None
+        return self._spelled(source[index], node)
+
+    # Averages
+
+    @contextmanager
+    def _drawing(self, average: Node | None) -> Iterator[list[n.Var]]:
+        """The draws that an E or a P makes; or every draw, for a condition that holds surely."""
+        varying, outcome = self.symbols.random, _OUTCOME
+        if average:
+            named, body = {item.text for item in averaged_over(average)}, average.args[0]
+            varying = named if named and named <= bases(body) else varying
+            label = _kind(average) if len(self._kinds) > 1 else ""
+            if body.kind == "given":
+                varying, label = varying - bases(body.args[1]) or varying, f"{label} given {show(body.args[1])}"
+            if label:
+                about = Node("opaque", body.args[1].args if body.kind == "given" else (), f"law of {label}")
+                outcome = notation.draw(f"outcome of {label}", self.opaque(about, Law(REAL)))
+        draws = [(source, {letter}) for letter, source in self.own.items() if letter in varying]
+        outer, self._open = self._open, [*self._open, *draws, (outcome, varying - {*self.own})]
+        try:
+            yield [draw for draw, _ in self._open[len(outer) :]]
+        finally:
+            self._open = outer
+
+    def _chance(self, node: Node) -> Term:
+        return self.or_opaque(node, self._average)
+
+    def _average(self, node: Node) -> Term:
+        body = node.args[0].args[0] if node.args[0].kind == "given" else node.args[0]
+        with self._drawing(node) as draws:
+            parts = body.args if body.kind == "list" and node.text == "Cov" else [body]
+            terms = [n.Indicator(self.event(body))] if node.text == "P" else [self.term(part) for part in parts]
+        if len(terms) != 1 + (node.text == "Cov"):
+            raise FormulaError("not read", node.at)
+
+        def mean(term: Term) -> Term:
+            return reduce(lambda inner, draw: _bind(self._expect, draw, inner), reversed(draws), term)
+
+        if node.text in ("P", "E"):
+            return mean(terms[0])
+        centred = [term - mean(term) for term in terms]
+        moment = mean(centred[0] * centred[1] if node.text == "Cov" else centred[0] ** 2)
+        return n.Sqrt(moment) if node.text == "sd" else moment
+
+    def _expect(self, source: n.Var, point: n.Var, law: Term, body: Term) -> Term:
+        """A function of a variable with two values is affine in it, so its mean follows from the variable's."""
+        values = self.two_valued.get(source.name) if source in self.own.values() else None
+        if values is None or point.sort != REAL or body is point:
+            return n.Expect(point, law, body)
+        low, high = (self.term(option.args[1]) for option in values.node.args)
+        mean = n.Expect(point, law, point)
+        self.written.setdefault(mean, f"E({point})")
+        share = mean if (low, high) == (n.ZERO, n.ONE) else (mean - low) / (high - low)
+        return n.Add((1 - share) * substitute(body, {point: low}), share * substitute(body, {point: high}))
+
+    def surely(self, node: Node) -> Term:
+        if self._open or node.kind == "big":
+            return self.event(node)
+        with self._drawing(None) as draws:
+            condition = self.term(node)
+        return reduce(lambda inner, draw: _bind(_always, draw, inner), draws, condition)
+
+
+def _kind(average: Node) -> str:
+    """What its subscript says that it averages over."""
+    laws = [show(item.args[1]) for item in average.args[1:] if item.kind == "drawn"]
+    return ", ".join(sorted({item.text for item in averaged_over(average)})) + "".join(f" ~ {law}" for law in laws)
+
+
+def _always(source: n.Var, point: n.Var, law: Term, condition: Term) -> Term:
+    return n.ForAll(point, n.Implies(belongs(point, law), condition))
+
+
+def _bind(binder: Callable[[n.Var, n.Var, Term, Term], Term], source: n.Var, body: Term) -> Term:
+    """Draw `source` for `body`, if that uses it. Of a sample, only the one point that is used is drawn."""
+    law = source.over
+    if source not in body.free or law is None:
+        return body
+    entries = [part for part in subterms(body) if isinstance(part, n.App) and part.function is source]
+    if isinstance(law, n.Independent) and len(entries) == 1:
+        one = law.laws.body if isinstance(law.laws, n.Lambda) else law.laws[entries[0].arg]
+        point = notation.draw(f"{source.name}_{entries[0].arg}", one)
+        if source not in (alone := replace(body, {entries[0]: point})).free:
+            return binder(source, point, one, alone)
+    return binder(source, source, law, body)

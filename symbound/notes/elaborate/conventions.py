@@ -1,0 +1,84 @@
+"""What the letters of this subject usually stand for, where the text does not say. A verdict lists those it used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symbound.notes.elaborate.symbols import SIZES
+from symbound.terms import Term
+from symbound.terms.sorts import INT, is_number
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, variables
+
+_SUFFIX = r"(_\w+)?'*"
+_POSITIVE = re.compile(rf"(epsilon|sigma|kappa|gamma|eta|B|L){_SUFFIX}")
+_CONFIDENCE = re.compile(rf"delta{_SUFFIX}")
+_SMALL = re.compile(rf"(epsilon|delta){_SUFFIX}")
+_SMALL_IF_UNREAD = re.compile(rf"(p|q|eta|gamma|alpha|rho|mu){_SUFFIX}")
+
+
+def has_usual_range(letter: str) -> bool:
+    return bool(SIZES.fullmatch(letter) or _SMALL.fullmatch(letter))
+
+
+def limits(letter: n.Var, given: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+    """The numbers that the text puts below the letter, and above it."""
+    below, above = [], []
+    for term in given:
+        if isinstance(term, n.Le | n.Lt | n.Ge | n.Gt | n.Eq) and term.free == {letter} and letter in term.args:
+            other = term.right if term.left is letter else term.left
+            is_below = isinstance(term, n.Gt | n.Ge) == (term.left is letter)
+            below += [other] if is_below or isinstance(term, n.Eq) else []
+            above += [other] if not is_below or isinstance(term, n.Eq) else []
+    return below, above
+
+
+def _letters(terms: Sequence[Term]) -> list[n.Var]:
+    return [variable for variable in variables(*terms) if is_number(variable.sort) and variable.over is None]
+
+
+def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[str]) -> Iterator[Term]:
+    parts = list(subterms(claim))
+    counts = {x for part in parts if isinstance(part, n.Fold) and not part.low.free for x in part.high.free} | sizes
+    levels = {part.arg.right for part in parts if isinstance(part, n.Indicator) and isinstance(part.arg, n.Ge | n.Gt)}
+    for letter in _letters([claim, *given]):
+        if any(limits(letter, given)) or letter.name in reals:
+            continue
+        if letter in counts or (SIZES.fullmatch(letter.name) and letter.sort == INT):
+            yield letter >= 1
+        elif _CONFIDENCE.fullmatch(letter.name):
+            yield n.Lt(0, letter) & (letter < 1)
+        elif letter in levels or _POSITIVE.fullmatch(letter.name) or SIZES.fullmatch(letter.name):
+            yield letter > 0
+    yield from (size >= 1 for size in sizes if not isinstance(size, n.Var) and size.free <= claim.free)
+    for among, bound in ((part.among, part.var) for part in parts if isinstance(part, n.Extremum)):
+        for letter in variables(claim):  # h* is one of the h
+            is_alike = letter.name.partition("_")[0].rstrip("'") == bound.name.rstrip("'") and letter.sort == bound.sort
+            yield from [among(letter)] if is_alike and isinstance(among, n.Var) else []
+
+
+def for_witness(terms: Sequence[Term], given: Sequence[Term], read: set[str]) -> Iterator[Term]:
+    """A witness is a point that the author would accept. `read` are the letters whose range the text gives."""
+    for letter in _letters(terms):
+        below, above = limits(letter, given)
+        is_small = _SMALL.fullmatch(letter.name) or (
+            letter.name not in read and _SMALL_IF_UNREAD.fullmatch(letter.name)
+        )
+        if is_small and all(end is n.ZERO for end in below) and not any(end is n.ZERO for end in above):
+            yield n.Lt(0, letter) & (letter < 1)
+        elif letter.name not in read:
+            yield letter > 0
+
+
+def typical(terms: Sequence[Term], given: Sequence[Term]) -> Iterator[Term]:
+    """Far from small cases, which authors pass over."""
+    for letter in _letters(terms):
+        if not limits(letter, given)[1] or _SMALL.fullmatch(letter.name):
+            if re.fullmatch(rf"[nmNTkd]{_SUFFIX}", letter.name) and letter.name[0] in "nmNT":
+                yield letter >= 100
+            elif letter.name in ("k", "d") or letter.name.startswith("|"):
+                yield letter >= 3
+                yield from [letter <= 10] * (letter.name in "kd" and not limits(letter, given)[0])
+            elif _SMALL.fullmatch(letter.name):
+                yield letter < n.ONE / 4

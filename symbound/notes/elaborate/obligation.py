@@ -1,0 +1,278 @@
+"""One reading of a step as a claim with its context: in full, and as plain algebra on its named quantities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symbound.kernel.normal import same
+from symbound.notes.discourse.definitions import INDICES, Definitions, at_members, filled, for_every_index, instances
+from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.elaborate import conventions
+from symbound.notes.elaborate.chance import Translator
+from symbound.notes.elaborate.symbols import Symbols, unaveraged
+from symbound.support.errors import InputError
+from symbound.syntax.extended.trees import bases, chance, labels, name, number, relation, show, symbols
+from symbound.syntax.grammar import FormulaError, Node, run
+from symbound.syntax.meaning import check_depth
+from symbound.terms import Term
+from symbound.terms.domain import defined
+from symbound.terms.sorts import BOOL, INT, is_number
+from symbound.terms.substitution import body_at
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, is_scalar, subterms, variables
+from symbound.theories.notation import between
+
+_MOST = {"hypothesis": 14, "claim": 4, "mention": 6}
+
+
+@dataclass(frozen=True)
+class Premise:
+    term: Term
+    text: str
+    fact: Fact | None = None  # a convention has none
+
+
+def convention(term: Term, text: str = "") -> Premise:
+    return Premise(term, f"{text or term} (convention)")
+
+
+class Obligation:
+    """`definitions` says how far the text's own definitions are put in."""
+
+    def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str) -> None:
+        self.step, self.definitions, self.written = step, definitions, tree
+        self.tree = definitions.unfold(_as_relation(tree, step))
+        self.unfolded = list(definitions.used)
+        nodes = self._related(step.facts)
+        self.symbols = Symbols(self.tree, [node for _, node in nodes], step.facts)
+        self.translator = Translator(self.symbols, log_base, dict(_two_valued(step.facts)))
+        self.claim = check_depth(self.translator.term(self.tree))
+        if tree.signs == ("≈",) and self.claim.free:
+            raise FormulaError("an approximation", tree.at)
+        if _is_complex(self.tree, self.symbols.integers, step.facts):
+            raise FormulaError("complex numbers", tree.at)
+        self._needs = list(self.translator.needs)
+        self.premises: dict[str, list[Premise]] = {"hypothesis": [], "claim": [], "mention": []}
+        self.lost: list[Fact] = []  # they bear on the step, but have no term
+        for fact, node in nodes:
+            kind = "hypothesis" if fact.kind == "definition" else fact.kind
+            terms = list(self._terms(fact, node))
+            self.premises[kind] += [Premise(term, str(fact), fact) for term in terms]
+            self.lost += [] if terms else [fact]
+        self.atoms: dict[Term, n.Var] = {}
+
+    def claim_for(self, tree: Node) -> Term:
+        """The term of another relation in the same context."""
+        return self.translator.term(self.definitions.unfold(_as_relation(tree, self.step)))
+
+    def _related(self, facts: Sequence[Fact]) -> list[tuple[Fact, Node]]:
+        """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
+        found: dict[Fact, list[Node]] = {}
+        known, quantities = bases(self.tree, self.written), _quantities(self.tree)
+        for fact in facts:
+            if fact.kind in ("claim", "mention") and fact != self.step.source:
+                forms = [self.definitions.unfold(node) for node in instances(fact, self.written)]
+                forms = [node for node in dict.fromkeys(forms) if _bears_on(_quantities(node), quantities)]
+                found |= {fact: forms} if forms else {}
+        nearest = sorted(found, key=lambda fact: (len(_quantities(found[fact][0]) & quantities), fact.at))
+        found = {
+            f: found[f] for kind in ("claim", "mention") for f in [f for f in nearest if f.kind == kind][-_MOST[kind] :]
+        }
+        known |= bases(*[node for fact in found if fact.kind == "claim" for node in found[fact]])
+        known |= self.step.source.bases if self.step.source else set()
+        stated = [f for f in facts if f.kind in ("hypothesis", "definition") and f != self.step.source]
+        stated = [fact for fact in stated if fact.kind == "hypothesis" or not self.definitions.covers(fact)]
+        unfolded = {fact: self.definitions.unfold(fact.node) for fact in stated}
+        for _ in range(2):
+            near = [
+                fact for fact in stated if bases(unfolded[fact]) & known - INDICES or labels(unfolded[fact]) <= known
+            ]
+            known |= bases(*[unfolded[fact] for fact in near if len(fact.labels) < 4])
+        found |= {fact: [unfolded[fact], *at_members(fact, self.tree)] for fact in near[-_MOST["hypothesis"] :]}
+        return [(fact, node) for fact, nodes in found.items() for node in nodes]
+
+    def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
+        """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
+        translator, is_sure = self.translator, fact.kind != "claim" and not fact.likely
+        if fact.conditions and fact.kind == "hypothesis":
+            node = Node("implies", (run("and", fact.conditions), node))
+        every = for_every_index(node, self.tree, translator.limits)
+        is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
+        if is_random and self._makes_constant(node):
+            return
+        forms = [(translator.term, node)] if every == node or labels(node) & INDICES <= labels(self.tree) else []
+        if (is_random or every != node) and (is_sure or not is_random):
+            forms.append((translator.surely, every))
+        for translate, form in forms:
+            with suppress(InputError):
+                if (term := translate(form)).sort == BOOL:
+                    yield from conjuncts(_without_idle_index(term))
+
+    def _makes_constant(self, node: Node) -> bool:
+        """Whether it ties a random letter to one that the step takes for a constant, though it may not be one."""
+        varying, symbols = [bases(*unaveraged(side)) for side in node.args], self.symbols
+        is_lopsided = node.signs == ("=",) and any(side and not side & symbols.random for side in varying)
+        return is_lopsided or any(letter in symbols.laws for side in varying for letter in side - symbols.random)
+
+    # What is taken for granted
+
+    @property
+    def stated(self) -> list[Term]:
+        return [premise.term for premise in self.premises["hypothesis"]]
+
+    @property
+    def moments(self) -> dict[Term, Term]:
+        """The means and variances that the text has given names to, by those names."""
+        named = [term for term in self.stated if isinstance(term, n.Eq) and isinstance(term.left, n.Expect)]
+        return {term.right: term.left for term in named if term.right.free and not term.right.free & term.left.free}
+
+    def conventions(self, claim: Term, premises: Sequence[Premise]) -> list[Premise]:
+        reals = set(self.symbols.declared["real"])
+        terms = [*conventions.for_proof(claim, [p.term for p in premises], self.translator.sizes, reals)]
+        return [*map(convention, terms + [need for need in self._needs if need.free <= claim.free])]
+
+    def finite_moments(self) -> Iterator[Premise]:
+        """Whoever writes of the square of a sum takes the squares of its terms to have means."""
+        squares = [part for part in self.tree.walk() if part.kind in ("power", "factors") or part.text == "Var"]
+        for letter, source in self.translator.own.items():
+            member = name(letter, name("i")) if isinstance(source.over, n.Independent) else name(letter)
+            is_squared = any(letter in bases(part) for part in squares)
+            for moment in (member, Node("power", (member, number(2))))[: 1 + is_squared] * is_number(
+                source.sort if not member.args else INT
+            ):
+                node = relation(chance("E", moment), "=", number(0))
+                with suppress(InputError):
+                    term = defined(self.translator.term(for_every_index(node, number(0), self.translator.limits)))
+                    yield from [convention(term, f"E({show(moment)}) is finite")] * (term.free <= self.claim.free)
+
+    def declarations(self, terms: Sequence[Term], *, modelled: bool) -> Iterator[str]:
+        """What the sorts and laws in these terms assume, and the definitions that were put in."""
+        translator, symbols = self.translator, self.symbols
+        for variable in variables(*terms):
+            if variable.sort == INT and variable.name in translator.integers:
+                yield str(symbols.declared["integer"].get(variable.name) or f"{variable} is an integer (convention)")
+        for letter, joint in translator.joints.items() if modelled else ():
+            yield str(symbols.laws.get(letter) or Fact("random", name(letter), origin="convention", joint=joint))
+        if modelled and symbols.random:
+            yield "the other letters are constants (convention)"
+        if modelled and len(translator.own) > 1:
+            yield f"{' and '.join(translator.own)} are independent of each other"
+        yield from (str(fact) for letter, fact in translator.two_valued.items() if letter in translator.own)
+        yield from map(str, self.definitions.used if len(terms) > 1 else self.unfolded)
+
+    # As plain algebra
+
+    def plain(self, term: Term) -> Term:
+        """The term with a variable for each outermost part that is not algebra on numbers."""
+        if isinstance(term, n.Var) or (is_scalar(term) and term not in self.translator.sizes):
+            return term
+        if isinstance(term, n.Binder | n.App | n.Inner) and is_number(term.sort):
+            key = self.atoms.get(term) or next((x for old, x in self.atoms.items() if same(old, term)), None)
+            if key is None:
+                label = self.translator.written.get(term, str(term))
+                key = n.Var(
+                    label + "'" * sum(atom.name.rstrip("'") == label for atom in self.atoms.values()), term.sort
+                )
+            return self.atoms.setdefault(term, key)
+        is_arithmetic = not isinstance(term, n.Binder) and all(is_number(x.sort) or x.sort == BOOL for x in term.args)
+        return term.rebuild(*map(self.plain, term.args)) if is_arithmetic else term
+
+    def plain_premises(self, claim: Term, premises: Sequence[Premise]) -> list[Premise]:
+        """Those that are plain algebra on the atoms, and the ranges that atoms have by their nature."""
+        found = [replace(premise, term=self.plain(premise.term)) for premise in premises]
+        found = [premise for premise in found if is_scalar(premise.term)]
+        used = variables(self.plain(claim), *[premise.term for premise in found])
+        for term, atom in self.atoms.items():
+            while isinstance(term, n.Expect):
+                term = term.body
+            is_square = isinstance(term, n.Inner) and term.left is term.right
+            is_square |= isinstance(term, n.Abs | n.Exp) or (isinstance(term, n.Pow) and term.right is n.Num(2))
+            if atom in used and (isinstance(term, n.Indicator) or is_square or atom.name.startswith("||")):
+                found.append(Premise(between(0, atom, 1) if isinstance(term, n.Indicator) else atom >= 0, ""))
+        return found
+
+
+def connected(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
+    """Those that share a variable with the claim, or with one that does."""
+    known = set(claim.free)
+    for _ in premises:
+        known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
+    return [premise for premise in premises if premise.term.free & known or not premise.term.free]
+
+
+def plain_domain(term: Term) -> list[Term]:
+    """The conditions for the term to have a value, as far as they need no quantifier."""
+    bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
+    needs = [part for each in (term, *bodies) for part in conjuncts(defined(each))]
+    return [part for part in needs if is_scalar(part) and part.free <= term.free]
+
+
+def _is_complex(tree: Node, integers: set[str], facts: Sequence[Fact]) -> bool:
+    """Whether it has the root of -1, or an i beside an angle that nothing makes an index."""
+    parts = list(tree.walk())
+    has_angle = any(part.text in ("pi", "cos", "sin", "theta") for part in parts)
+    has_unit = "i" in labels(tree) - integers and not any(
+        "i" in fact.subjects and fact.kind != "unread" for fact in facts
+    )
+    return (has_angle and has_unit) or any(
+        part.text == "sqrt" and show(part.args[0]) == "-1" for part in parts if part.args
+    )
+
+
+def _without_idle_index(term: Term) -> Term:
+    """Identically distributed variables have one mean, whatever the index."""
+    is_idle = isinstance(term, n.ForAll) and isinstance(term.body, n.Implies) and term.var not in term.body.right.free
+    return term.body.right if is_idle and term.var.sort == INT else term
+
+
+def _as_relation(tree: Node, step: Step) -> Node:
+    """What a step says that is more than its two sides."""
+    left, right = tree.args
+    if step.minimises:
+        return relation(filled(step.minimises, {show(left): right}), "<=", step.minimises)
+    rounded = [side for side in (right, left) if _last_place(side, whole=tree.signs == ("≈",) or "." in show(tree))]
+    if rounded and tree.signs in (("=",), ("≈",)) and (tree.signs == ("≈",) or not labels(tree)):
+        # To the digits shown, give or take what rounding on the way may cost.
+        digits = Fraction(show(rounded[0]).lstrip("-"))
+        slack = max(_last_place(rounded[0], whole=True) * Fraction(3, 2), digits / 100)
+        gap = Node("call", (Node("terms", (left, right), signs=("-",)),), "abs")
+        return relation(gap, "<=", Node("factors", (number(slack.numerator), number(slack.denominator)), signs=("/",)))
+    if tree.signs == ("≈",):
+        raise FormulaError("an approximation", tree.at)
+    return tree
+
+
+def _last_place(side: Node, *, whole: bool) -> Fraction:
+    """The unit of a number's last digit; 0 if the side is no number, or is an integer that is meant exactly."""
+    text = show(side).lstrip("-")
+    if not text.replace(".", "", 1).isdigit() or not (whole or "." in text):
+        return Fraction(0)
+    return (
+        Fraction(1, 10 ** len(text.partition(".")[2]))
+        if "." in text
+        else Fraction(10 ** (len(text) - len(text.rstrip("0"))))
+    )
+
+
+def _quantities(node: Node) -> set[str]:
+    return {show(part) for part in symbols(node)} - INDICES
+
+
+def _bears_on(theirs: set[str], ours: set[str]) -> bool:
+    """Whether a claim is about the step's quantities, and few others."""
+    return 2 * len(theirs & ours) >= min(len(theirs), 4) > 0
+
+
+def _two_valued(facts: Sequence[Fact]) -> Iterator[tuple[str, Fact]]:
+    for fact in facts:
+        if fact.kind == "hypothesis" and fact.node.kind == "or" and len(fact.node.args) == 2:
+            member = fact.node.args[0].args[0]
+            if (
+                member.kind == "name"
+                and fact.bases <= {member.text, *INDICES}
+                and labels(*member.args) == {*map(show, member.args)}
+            ):
+                yield member.text, fact

@@ -1,0 +1,218 @@
+"""The symbol table of one step: which letters are integers, vectors, matrices and sets, and which are random."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.formulas import general
+from symbound.syntax.extended.trees import bases, labels, show
+from symbound.syntax.grammar import Node
+
+Shape = Literal["number", "vector", "matrix"]
+SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
+_PARAMETERS = re.compile(r"([abckmnpqrstdij]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa)'*")
+_CONSTANT_CAPITALS = "BCKLNT"  # before a vector, these scale it
+
+
+class Symbols:
+    def __init__(self, step: Node, premises: Sequence[Node], facts: Sequence[Fact]) -> None:
+        self.declared = {
+            kind: {show(fact.node): fact for fact in facts if fact.kind == kind}
+            for kind in ("integer", "real", "vector", "matrix", "set", "unread")
+        }
+        self.parts = [part for node in (step, *premises) for part in node.walk()]
+        self.indices = {show(part.args[0]) for part in self.parts if part.kind == "big"}
+        self.counts = self._counts()
+        self.integers = self.counts | set(self.declared["integer"]) | self._sizes(step, facts)
+        self._shapes: dict[tuple[str, int], Shape] = {}
+        for kind in ("vector", "matrix"):
+            self._shapes |= {_key(fact.node): kind for fact in self.declared[kind].values()}
+        # A sum tells the shape of its terms, but only once the products in it have theirs.
+        for part in sorted(self.parts * 2, key=lambda part: {"factors": 1, "terms": 2, "chain": 2}.get(part.kind, 0)):
+            self._infer(part)
+        self.laws = {
+            fact.node.text: fact for fact in sorted(facts, key=lambda f: bool(f.joint)) if fact.kind == "random"
+        }
+        self.random = self._random(step, facts)
+
+    def is_described(self, letter: str) -> bool:
+        return any(fact.node.text == letter for fact in self.declared["unread"].values())
+
+    # Integers
+
+    def _counts(self) -> set[str]:
+        """The letters that count or index something."""
+        counted = [arg for part in self.parts if part.kind == "range" for arg in part.args]
+        counted += [arg for part in self.parts if part.text in ("binomial", "factorial") for arg in part.args]
+        counted += [arg for part in self.parts if part.kind == "name" for arg in part.args if labels(arg) <= INDICES]
+        return {label for node in counted for label in _whole_parts(node)}
+
+    def _sizes(self, step: Node, facts: Sequence[Fact]) -> set[str]:
+        """The usual letters for sizes, unless the text uses one as a bound or solves for it."""
+        bounds = {show(side) for side in step.args if step.signs == ("=",)} | set(self.declared["real"])
+        for fact in facts:
+            if fact.kind == "definition" or (fact.kind == "hypothesis" and fact.node.kind == "chain"):
+                small, large = fact.node.args[:: -1 if ">" in fact.node.signs[0] else 1][:2]
+                is_bound = any(part.kind in ("apply", "norm") or part.text == "abs" for part in small.walk())
+                bounds |= fact.subjects if is_bound or fact.kind == "definition" or show(large) == "1" else set()
+        return {show(part) for part in self.parts if part.kind == "name" and SIZES.fullmatch(show(part))} - bounds
+
+    def is_set(self, node: Node) -> bool:
+        ranges = {show(part.args[1]) for part in self.parts if part.kind in ("big", "in")}
+        operands = {show(arg) for part in self.parts if part.kind in ("terms", "factors", "chain") for arg in part.args}
+        is_named_so = re.fullmatch(r"[HFGCQ]'*|[A-Z]_cal'*", node.text) and show(node) not in operands
+        is_used_so = show(node) in ranges or node.text in self.declared["set"]
+        return node.kind in ("set", "and", "or") or (
+            node.kind == "name" and node.text not in self.laws and bool(is_named_so or is_used_so)
+        )
+
+    # Vectors and matrices
+
+    def shape(self, node: Node) -> Shape:
+        match node.kind:
+            case "name" | "apply" if node.kind == "name" or node.args[0].kind == "name":
+                is_bold = "_bf" in node.text and not node.args
+                return self._shapes.get(_key(node), _by_case(node) if is_bold else "number")
+            case "gradient":
+                return "vector" if len(node.args) < 3 else "matrix"
+            case "terms":
+                return max(map(self.shape, node.args), key=lambda shape: shape != "number")
+            case "negative" | "transpose" | "given":
+                return self.shape(node.args[0])
+            case "power":  # of a vector, it is an iterate
+                return self.shape(node.args[0])
+            case "chance" if node.text == "E":
+                return self.shape(node.args[0])
+            case "big" if node.text in ("sum", "integral"):
+                return self.shape(node.args[2])
+            case "factors":
+                rest = self.grouped(node.args)[1]
+                return "number" if not rest else "matrix" if rest[-1].kind == "transpose" else self.shape(rest[-1])
+        return "number"
+
+    def grouped(self, factors: Sequence[Node]) -> tuple[list[tuple[Node, list[Node]]], list[Node]]:
+        """Of a product: each inner product, as its first vector and the factors after that; and what is no number."""
+        inner: list[tuple[Node, list[Node]]] = []
+        rest: list[Node] = []
+        for factor in (factor for factor in factors if self.shape(factor) != "number"):
+            rest.append(factor)
+            if factor.kind != "transpose" and self.shape(factor) == "vector":
+                firsts = [k for k, other in enumerate(rest[:-1]) if self.shape(other) == "vector"]
+                if firsts:
+                    first = rest[firsts[-1]]
+                    inner.append((first.args[0] if first.kind == "transpose" else first, rest[firsts[-1] + 1 :]))
+                    del rest[firsts[-1] :]
+        return inner, rest
+
+    def _infer(self, node: Node) -> None:
+        if node.kind in ("norm", "inner", "transpose"):
+            for arg in node.args:
+                self._mark(arg)
+        elif node.kind == "apply" and node.args[0].text.lower() in ("tr", "trace", "det"):
+            self._mark(node.args[-1])
+        elif node.kind == "factors":
+            for place, factor in enumerate(node.args[:-1]):
+                if factor.kind == "transpose" or self.shape(factor) == "matrix":
+                    self._mark(Node("factors", node.args[place + 1 :], signs=node.signs[place + 1 :]))
+        elif node.kind == "terms" or (node.kind == "chain" and node.signs == ("=",)):
+            for arg in node.args if any(self.shape(arg) != "number" for arg in node.args) else ():
+                self._mark(arg)
+
+    def _mark(self, node: Node) -> None:
+        """Take it for no number."""
+        if node.kind in ("name", "apply") and labels(node) and show(node) not in self.integers:
+            self._shapes.setdefault(_key(node), _by_case(node))
+        elif node.kind == "factors":
+            above = [
+                arg for arg, sign in zip(node.args, ("*", *node.signs), strict=True) if sign == "*" and labels(arg)
+            ]
+            capitals = [arg for arg in above[:-1] if arg.text[:1].isupper() and arg.text[0] not in _CONSTANT_CAPITALS]
+            is_known = any(self.shape(arg) != "number" for arg in above)
+            for arg in [arg for arg in capitals if len(arg.text.partition("_")[0]) == 1] + above[-1:] * (not is_known):
+                self._mark(arg)
+        elif node.kind in ("terms", "negative", "transpose", "power", "chance", "given", "big"):
+            for arg in node.args if node.kind == "terms" else node.args[2:] if node.kind == "big" else node.args[:1]:
+                self._mark(arg)
+
+    # Chance
+
+    def _random(self, step: Node, facts: Sequence[Fact]) -> set[str]:
+        """The letters that vary inside an E or a P. A proof may take any other for a constant."""
+        averages = [part for part in self.parts if part.kind == "chance"]
+        outside, ranged = bases(*unaveraged(step)), {label for f in facts if f.kind != "unread" for label in f.subjects}
+        sets = {part.args[1].text for part in self.parts if part.kind in ("big", "in")}
+        random = {item.text for average in averages for item in averaged_over(average)} | set(self.laws)
+        for average in reversed(averages):
+            values = [part for part in _values(average.args[0]) if part.text not in self.indices | sets | self.counts]
+            for part in values if not random & bases(average.args[0]) or not average.args[1:] else ():
+                is_parameter = _PARAMETERS.fullmatch(part.text.removesuffix("_star")) and (
+                    not part.args or len(part.text) == 1
+                )
+                is_count = part.text.isupper() and show(part) in self.declared["unread"] and show(part) not in ranged
+                is_fixed = part.text in outside or (show(part) in ranged and not part.text.isupper())
+                if part.text in "XYZ" or is_count or not (is_parameter or is_fixed or part.text in ("e", "pi")):
+                    random.add(part.text)
+            for head in (part for part in average.args[0].walk() if part.kind == "apply"):
+                is_estimate = re.search("_(hat|bar|tilde)", head.args[0].text)
+                if head.args[0].text not in outside | self.indices and (is_estimate or not bases(head) & random):
+                    random |= (
+                        {head.args[0].text}
+                        if is_estimate or not average.args[1:] or not bases(average.args[0]) & random
+                        else set()
+                    )
+            for fallback in (
+                bases(*values) - outside - ranged,
+                bases(*values) - outside,
+                bases(average.args[0]) - self.indices,
+            ):
+                random |= set() if random & bases(average.args[0]) else fallback
+        for fact in facts:  # what is made of random things is random
+            is_made = fact.kind == "definition" and fact.node.args[0].kind == "name"
+            if is_made and bases(*unaveraged(fact.node.args[1])) & random:
+                random.add(fact.node.args[0].text)
+        return random & bases(*[average.args[0] for average in averages])
+
+
+def averaged_over(node: Node) -> list[Node]:
+    """The letters in the subscript of an E or a P."""
+    items = [item.args[0] if item.kind == "drawn" else item for item in node.args[1:]]
+    items = [member for item in items for member in (item.args if item.kind in ("list", "set") else [item])]
+    return [general(member)[0] for item in items for member in (item.args if item.kind == "list" else [item])]
+
+
+def unaveraged(node: Node) -> Iterator[Node]:
+    """The names that no E or P encloses."""
+    if node.kind == "name":
+        yield Node("name", text=node.text)
+    for arg in node.args if node.kind != "chance" else ():
+        yield from unaveraged(arg)
+
+
+def _values(node: Node) -> Iterator[Node]:
+    """The names that stand as numbers or events, and not as functions or subscripts."""
+    if node.kind == "name":
+        yield node
+    elif node.kind != "chance":
+        for arg in node.args[{"apply": 1, "big": 2}.get(node.kind, 0) : 1 if node.kind == "given" else None]:
+            yield from _values(arg)
+
+
+def _key(node: Node) -> tuple[str, int]:
+    """x may be a vector and x_i a number, but x_1 and x_t are alike."""
+    return (node.args[0].text, -1) if node.kind == "apply" else (node.text, len(node.args))
+
+
+def _by_case(node: Node) -> Shape:
+    return "matrix" if _key(node)[0][:1].isupper() and node.kind == "name" else "vector"
+
+
+def _whole_parts(node: Node) -> set[str]:
+    """The letters that had better be integers if the node is to be one."""
+    if node.kind == "name":
+        return labels(node) & {show(node)}
+    is_multiple = node.kind == "factors" and len(labels(node)) == 1 and "/" not in node.signs
+    return set().union(*map(_whole_parts, node.args)) if node.kind in ("terms", "negative") or is_multiple else set()

@@ -1,0 +1,366 @@
+"""What speaks against a step that was not proved. This gathers it; `policy` weighs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.elaborate import conventions
+from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
+from symbound.notes.report import SIGN
+from symbound.notes.verdict.proofs import Proof, Prover, consistent, terms_of
+from symbound.notes.verdict.trials import Trial, trials
+from symbound.prover.repair import find_repair
+from symbound.refute.counterexample import Counterexample
+from symbound.refute.points import PointSearch
+from symbound.refute.worlds import find_world
+from symbound.support.budget import Budget, spend
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
+from symbound.syntax.edits import Edit, edits
+from symbound.syntax.extended.parser import readings
+from symbound.syntax.extended.trees import labels, relation, show, symbols
+from symbound.syntax.grammar import Node
+from symbound.terms import Term
+from symbound.terms.domain import defined
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar, subterms
+
+_OTHER_SIGNS = {"<=": (">=",), ">=": ("<=",), "<": (">", ">="), ">": ("<", "<="), "=": ("<=", ">=")}
+PLAIN_SLIPS = ("sign", "constant", "exponent", "limit", "direction")
+_TRIALS, _MOST_PROOFS, _LOOKS = 6, 3, 400
+
+
+@dataclass(frozen=True)
+class Correction:
+    side: int
+    edit: Edit
+    tree: Node  # the step as it then reads
+    is_tight: bool  # its sides are then equal, or it is exactly the earlier claim
+    proof: Proof
+
+
+class Evidence:
+    """About one reading, with every definition put in."""
+
+    def __init__(self, obligation: Obligation, extra: Sequence[Premise], budget: Budget) -> None:
+        self.obligation, self.step, self.claim, self.budget = obligation, obligation.step, obligation.claim, budget
+        self.extra = list(extra)
+
+    # What was read
+
+    @cached_property
+    def ranged(self) -> set[str]:
+        """The letters whose range or sort the text gives."""
+        kinds = ("hypothesis", "integer", "real", "vector", "random")
+        return {label for fact in self.step.facts if fact.kind in kinds for label in fact.subjects}
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """What the step is about, and the text explains in a way that was not understood, or not at all."""
+        obligation, translator = self.obligation, self.obligation.translator
+        letters = labels(obligation.tree) | {part.text for part in obligation.tree.walk() if part.kind == "name"}
+        marked = [fact for fact in self.step.facts if fact.kind == "unread"] + obligation.lost
+        found = [
+            label for fact in marked for label in sorted(fact.subjects) if label in letters or fact.node.text in letters
+        ]
+        found += sorted(x.name for x in self.claim.free & translator.unknowns)
+        found += sorted(
+            letter for letter in obligation.symbols.random & letters if letter not in obligation.symbols.laws
+        )
+        found += [letter for letter, joint in translator.joints.items() if joint and letter not in translator.own]
+        # With a start x^0, x^k is more likely an iterate than a power.
+        found += [
+            show(part.args[0]) for part in obligation.tree.walk() if part.kind == "power" and show(part.args[1]) == "0"
+        ]
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def sides(self) -> list[set[str]]:
+        """The quantities on each side."""
+        return [{show(part) for part in symbols(side)} for side in self.obligation.tree.args]
+
+    @property
+    def unranged(self) -> set[str]:
+        tree = self.obligation.tree
+        letters = {show(part) for part in tree.walk() if part.kind == "name" and not part.args} & labels(tree)
+        known = {label.partition("_")[0] for label in self.ranged}
+        letters |= {part.text for part in tree.walk() if part.kind == "name" and part.args} - known
+        return letters - self.ranged - self.obligation.symbols.counts - self.obligation.symbols.random - INDICES
+
+    @property
+    def unusual(self) -> set[str]:
+        """Those of them that have no usual range either."""
+        return {letter for letter in self.unranged if not conventions.has_usual_range(letter)}
+
+    @property
+    def is_all_ranged(self) -> bool:
+        return not (self.unranged | (self.obligation.symbols.counts & labels(self.obligation.tree)) - self.ranged)
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether each letter is on both sides, or is bounded by the text in terms of the others or of numbers."""
+        left, right = (side.free for side in self.claim.args)
+        given = terms_of(self.given)
+        stated = terms_of([premise for premise in self.given if premise.fact])
+        loose = {x for x in left ^ right if not all(conventions.limits(x, stated))}
+        loose -= {x for term in stated if len(term.free) > 1 for x in term.free}
+        is_bounded_by_number = not (left and right) and not self.obligation.symbols.random
+        return not loose or (is_bounded_by_number and bool(given))
+
+    # Counterexamples
+
+    @cached_property
+    def given(self) -> list[Premise]:
+        """All that was said, and the usual ranges: a counterexample must meet both."""
+        obligation = self.obligation
+        said = connected(self.claim, [*self.extra, *[p for kind in obligation.premises.values() for p in kind]])
+        usual = [*conventions.for_witness([self.claim, *terms_of(said)], obligation.stated, self.ranged)]
+        return consistent([*said, *obligation.conventions(self.claim, said), *map(convention, usual)], self.budget)
+
+    @cached_property
+    def witness(self) -> Counterexample | None:
+        """A certified counterexample, with values for the step's own quantities alone."""
+        return self._witness()
+
+    def _witness(self, *more: Term) -> Counterexample | None:
+        obligation, claim = self.obligation, self.claim
+        plain = obligation.plain(claim)
+        # An earlier identity holds at any point, but intervals could not show that it does.
+        premises = [premise for premise in self.given if not self._is_identity(premise.term)] + [*map(convention, more)]
+        given = terms_of(connected(plain, obligation.plain_premises(claim, premises))) + plain_domain(plain)
+        if not (is_scalar(plain) and (found := PointSearch(plain, given).run(Budget(0.15), _LOOKS))):
+            return None
+        atoms = [term for term, atom in obligation.atoms.items() if atom in plain.free]
+        has_sides_alike = len({frozenset(side.free & {*obligation.atoms.values()}) for side in plain.args}) == 1
+        if any(name.free & claim.free for name in obligation.moments) and not isinstance(claim, n.Eq):
+            atoms, has_sides_alike = [*obligation.moments.values()], False
+        if not has_sides_alike and any(isinstance(part, n.Binder | n.Inner) for part in subterms(*atoms)):
+            # Its quantities hang together, so only a whole world will do.
+            given = terms_of(premises) + plain_domain(claim)
+            found, plain = None, claim
+            # A tail bound is easiest to break on the smallest sample.
+            sizes = [part.size for part in subterms(claim) if isinstance(part, n.Independent)]
+            for smallest in ([n.Eq(size, 1) for size in sizes], [])[not sizes or bool(more) :]:
+                found = found or find_world(claim, given + smallest, Budget(0.5 if self.unread else 1.2), attempts=200)
+        if not found or found.verdict != Verdict.REFUTED:
+            return None
+        names = {variable.name for variable in plain.free}
+        return replace(found, values={name: value for name, value in found.values.items() if name in names})
+
+    @property
+    def has_same_quantities(self) -> bool:
+        is_explicit = not self.claim.free & self.obligation.translator.unknowns and not self.obligation.symbols.random
+        left, right = (side.free for side in (self.claim if is_explicit else self.obligation.plain(self.claim)).args)
+        return left == right or any(source.term.free == self.claim.free for source in self.extra)
+
+    def fails_typically(self) -> bool:
+        terms = [self.claim, *terms_of(self.given)]
+        return self._witness(*conventions.typical(terms, self.obligation.stated)) is not None
+
+    def fails_broadly(self) -> bool:
+        """An inequality that holds for many values more likely lacks a condition than has a slip."""
+        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0]
+        return (
+            len(failing) >= len(self.trials) * (0.7 if isinstance(self.claim, n.Eq) else 1) and self.fails_typically()
+        )
+
+    def never_holds(self) -> bool:
+        """Whether its opposite follows from the hypotheses, whatever the unread things are."""
+        opposite = {n.Le: n.Gt, n.Lt: n.Ge, n.Ge: n.Lt, n.Gt: n.Le, n.Eq: n.Ne}.get(type(self.claim))
+        if not opposite or any((trial.slack(self.claim) or 0) >= 0 for trial in self.trials):
+            return False
+        proof = Prover(self.obligation).prove(opposite(*self.claim.args), self.budget.share(0.2, 0.5), in_full=False)
+        return proof is not None and not proof.claims
+
+    def nowhere_defined(self) -> Counterexample | None:
+        """To flag a side that lacks a value at some edge is pedantry; one that never has a value is an error."""
+        if not is_scalar(self.claim) or any(trial.slack(self.claim) is not None for trial in self._any_trials):
+            return None
+        found = PointSearch(self.claim, [*filter(is_scalar, terms_of(self.given))]).run(self.budget.share(0.1), 60)
+        is_undefined = found and found.verdict == Verdict.UNDEFINED
+        prover = Prover(self.obligation)
+        return (
+            found
+            if is_undefined and prover.prove(~defined(self.claim), self.budget.share(0.2), in_full=False)
+            else None
+        )
+
+    def missing_condition(self) -> str:
+        """A further hypothesis under which the step can be proved, if there is a simple one."""
+        obligation = self.obligation
+        premises = [
+            *obligation.premises["hypothesis"],
+            *obligation.conventions(self.claim, obligation.premises["hypothesis"]),
+        ]
+        given = terms_of(obligation.plain_premises(self.claim, premises))
+        repair = (
+            find_repair(obligation.plain(self.claim), given, self.budget.share(0.3, 0.2))
+            if is_scalar(self.claim)
+            else None
+        )
+        return " and ".join(repair.added) if repair else ""
+
+    # Corrections
+
+    @cached_property
+    def _any_trials(self) -> list[Trial]:
+        return trials(self.claim, terms_of(self.given), [], 3, self.budget)
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """Half of them at the edge of the nearest claim, where a wrong rearrangement shows."""
+        given = terms_of(self.given) + plain_domain(self.claim)
+        claims = [
+            p.term
+            for p in self.given
+            if p in self.extra or (p.fact and p.fact.kind != "mention" and len(p.term.free) > 1)
+        ]
+        edges = [term for term in claims if isinstance(term, n.Le | n.Ge | n.Lt | n.Gt)]
+        edges = sorted(edges, key=lambda term: len(term.free & self.claim.free))[-1:]
+        self._at_edge = trials(self.claim, given, edges, _TRIALS // 2, self.budget) if edges else []
+        found = [*self._at_edge, *trials(self.claim, given, [], _TRIALS - len(self._at_edge), self.budget)]
+        faithful = [trial for trial in found if trial.meets(given)]
+        return faithful if len(faithful) > 2 else found
+
+    @cached_property
+    def _bare_trials(self) -> list[Trial]:
+        """With no value bent to meet an earlier claim, so that an identity shows as one."""
+        given = [p.term for p in self.given if not (p.fact and p.fact.kind in ("claim", "mention"))]
+        return (
+            trials(self.claim, given + plain_domain(self.claim), [], 3, self.budget)
+            if len(given) < len(self.given)
+            else []
+        )
+
+    def _is_identity(self, term: Term) -> bool:
+        is_claimed = any(premise.term is term for premise in self.obligation.premises["claim"])
+        return is_claimed and bool(self._bare_trials) and all(trial.slack(term) == 0 for trial in self._bare_trials)
+
+    def seems_false(self) -> bool:
+        return any((trial.slack(self.claim) or 0) < 0 for trial in self.trials or self._bare_trials)
+
+    def fails_faithfully(self) -> bool:
+        """Whether it fails in a trial that is known to meet all that was said."""
+        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0]
+        return any(all(trial.holds(premise.term) for premise in self.given) for trial in failing)
+
+    def has_no_proof(self) -> bool:
+        """Whether it fails in a trial that meets all that a proof could use, so that a search would be wasted."""
+        usable = [premise.term for premise in self.given if not (premise.fact and premise.fact.kind == "mention")]
+        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0 and trial.is_a_world]
+        return any(all(map(trial.holds, usable)) for trial in failing)
+
+    def bridges(self) -> bool:
+        """Whether the next link fails too, and yet the line before this one leads to the line after it."""
+        step, left, middle = self.step, *self.obligation.written.args
+        signs = {step.sign, step.after[0]} - {"="} or {"="} if step.after else set()
+        if not step.after or not any(signs <= set(family) for family in (["="], ["<", "<="], [">", ">="])):
+            return False
+        with suppress(InputError):
+            last = readings(step.after[1], step.usage)[0]
+            onwards = self.obligation.claim_for(relation(middle, step.after[0], last))
+            across = self.obligation.claim_for(relation(left, max(signs), last))
+            has_unknowns = self.claim.right.free & self.obligation.translator.unknowns
+            between, ends = (self.obligation.plain(x) if has_unknowns else x for x in (self.claim.right, across))
+            if not between.free <= ends.free:
+                return False  # the line between has a meaning of its own
+            if any((trial.slack(onwards) or 0) < 0 for trial in self.trials) and self._holds_in_trials(across):
+                return self._proved(across) is not None
+        return False
+
+    def correction(self) -> Correction | None:
+        """The likeliest single edit after which the step is proved. One that leaves nothing to spare comes first."""
+        self.trials.sort(key=lambda trial: trial.slack(self.claim) or 0)
+        loose: list[tuple[int, Edit, Node, Term]] = []
+        attempts = 0
+        for side, edit, tree, claim in self._candidates(self.budget.share(0.6)):
+            if self._bare_trials and all(trial.slack(claim) == 0 for trial in self._bare_trials):
+                if (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
+                    return Correction(side, edit, tree, True, proof)
+            elif slacks := self._holds_in_trials(claim):
+                tested = [slack for trial, slack in slacks if trial in self._at_edge] or [slack for _, slack in slacks]
+                if any(tested) and any(slack for _, slack in slacks):
+                    loose += [(side, edit, tree, claim)] * (side == SIGN or self._may_leave_slack(edit))
+                elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
+                    return Correction(side, edit, tree, not any(tested), proof)
+        closest = sorted(loose, key=lambda found: sum(slack for _, slack in self._holds_in_trials(found[3])))
+        for side, edit, tree, claim in closest[:2] + [found for found in closest[2:] if found[0] == SIGN][:1]:
+            if proof := self._proved(claim):
+                return Correction(side, edit, tree, False, proof)
+        return None
+
+    def _may_leave_slack(self, edit: Edit) -> bool:
+        """Any bound can be made true by making it large, so only a plain slip among the same letters counts."""
+        left, right = (side.free for side in self.claim.args)
+        is_new_minus = edit.kind == "sign" and edit.start == edit.end
+        is_flip = edit.kind == "sign" and edit.new in ("+", "-") and not is_new_minus and left <= right
+        return (
+            edit.kind in PLAIN_SLIPS
+            and edit.new != "0"
+            and (left == right or is_flip or not (self.unread or is_new_minus))
+        )
+
+    def _candidates(self, budget: Budget) -> Iterator[tuple[int, Edit, Node, Term]]:
+        step, written, seen = self.step, self.obligation.written, {self.claim}
+        if not step.sides[0]:
+            return
+        sides = (1,) if step.minimises else (1, 0)
+        changes = [(side, edit) for side in sides for edit in edits(step.sides[side], step.sides[1 - side])]
+        order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
+        changes += [
+            (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises
+        ]
+
+        def rank(change: tuple[int, Edit]) -> tuple[float, int]:
+            """The side that an earlier link led to is least in doubt, and what is there more than what is not."""
+            side, edit = change
+            if side == SIGN:
+                return (9, 0) if step.sign == "=" else (0, -1)
+            is_unlikely = edit.kind not in order[:4]
+            doubt = (side == 0 and (step.link > 0 or is_unlikely)) + 1.5 * (edit.start == edit.end) + 2 * is_unlikely
+            return doubt, order.index(edit.kind)
+
+        for side, edit in sorted(changes, key=rank):
+            if budget.is_spent:
+                return
+            with suppress(InputError, RecursionError):
+                if side == SIGN:
+                    tree = replace(written, signs=(edit.new,))
+                else:
+                    spend(40 * len(step.sides[side]))
+                    tree = replace(
+                        written,
+                        args=_with(
+                            written.args, side, readings(edit.applied(step.sides[side]), step.usage, usual=True)[0]
+                        ),
+                    )
+                if tree.args[0] != tree.args[1] and (claim := self.obligation.claim_for(tree)) not in seen:
+                    seen.add(claim)
+                    yield side, edit, tree, claim
+
+    def _holds_in_trials(self, claim: Term) -> list[tuple[Trial, float]]:
+        slacks = []
+        for trial in self.trials:
+            slack = trial.slack(claim)
+            if (slack or 0) < 0 or (slack is None and trial.slack(self.claim) is not None):
+                return []
+            slacks += [] if slack is None else [(trial, slack)]
+        return slacks
+
+    def _proved(self, claim: Term) -> Proof | None:
+        usual = [premise for premise in self.given if not premise.fact and premise.text]
+        is_turned = type(claim) is not type(self.claim)  # positive letters alone would make many a direction true
+        for extra in (self.extra, [*self.extra, *usual])[: 2 - (is_turned and isinstance(self.claim, n.Eq))]:
+            prover = Prover(self.obligation, extra)
+            for in_full in (False, True):
+                if proof := prover.prove(claim, self.budget.plus(0.3).share(0.4, 1), in_full=in_full):
+                    return proof
+        return None
+
+
+def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:
+    return (*sides[:place], side, *sides[place + 1 :])

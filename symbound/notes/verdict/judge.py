@@ -1,0 +1,184 @@
+"""The finding on one step. It runs in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from symbound.notes.discourse.chains import DEFINITION
+from symbound.notes.discourse.definitions import Definitions
+from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.elaborate.obligation import Obligation, Premise
+from symbound.notes.report import Finding
+from symbound.notes.verdict.evidence import Evidence
+from symbound.notes.verdict.policy import LEVELS, Judgement, judgement
+from symbound.notes.verdict.proofs import Proof, Prover
+from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
+from symbound.support.errors import InputError
+from symbound.support.verdict import Verdict
+from symbound.syntax.extended.parser import MOST_READINGS, readings
+from symbound.syntax.extended.trees import has_plain_log, labels, relation, show, symbols
+from symbound.syntax.grammar import Node
+from symbound.terms import Term
+
+_NEAR = 1000  # characters
+_EXCUSES = {
+    "assume": "a condition",
+    "define": DEFINITION,
+    "goal": "a goal",
+    "hedge": "not asserted",
+    "mention": "not asserted",
+}
+
+
+def judge(step: Step, limits: Limits) -> Finding:
+    with metered(limits) as budget:
+        try:
+            finding = _judged(step, budget)
+        except (InputError, RecursionError) as error:  # one step never stops the rest
+            cause = str(error) if str(error).startswith("an a") else f"unread: {error}"
+            finding = Finding(Verdict.SKIPPED, _EXCUSES.get(step.role, cause))
+    is_cut_short = budget.timed_out and not (finding.verdict.holds or finding.verdict.is_alarm or finding.suspect)
+    return replace(finding, verdict=Verdict.UNKNOWN, reason=TIMED_OUT) if is_cut_short else finding
+
+
+def trees_of(step: Step) -> list[Node]:
+    """Each reading of the step, the usual one first."""
+    left, right = (readings(side, step.usage) for side in step.sides)
+    return [relation(one, step.sign, other) for one, other in product(left, right)]
+
+
+def _judged(step: Step, budget: Budget) -> Finding:
+    trees = trees_of(step)
+    whole = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
+    finding = Finding(Verdict.UNKNOWN, "", whole.claim, show(trees[0]))
+    if step.role == "assume" or any(fact.kind == "hypothesis" and fact.node == trees[0] for fact in step.facts):
+        return replace(finding, verdict=Verdict.SKIPPED, reason="a condition")
+    notes = (f"log has base {step.log_base}" if step.log_base else "log is natural (convention)",) * has_plain_log(
+        whole.tree
+    )
+    if step.role == "define" and not whole.unfolded and not whole.premises["claim"]:
+        return replace(finding, verdict=Verdict.SKIPPED, reason=DEFINITION)
+    evidence = [Evidence(obligation, extra, budget) for obligation, extra in _directions(whole)]
+    hopeful = trees[all(each.has_no_proof() for each in evidence) :]
+    found = _proof(hopeful, step, budget.share(0.2 if all(each.seems_false() for each in evidence) else 0.85))
+    if found:
+        obligation, proof = found
+        chosen = (f"of its readings, {show(obligation.written)} is meant",) * (len(trees) > 1)
+        used = [premise.fact for premise in proof.premises if premise.fact] + [*obligation.unfolded]
+        rests_on = frozenset(at for fact in used if fact.kind == "claim" for at in fact.links or [fact.at])
+        assumed, claim = (*proof.assumed, *chosen, *notes), obligation.claim
+        return Finding(
+            Verdict.PROVED, "; ".join(proof.facts), claim, show(obligation.written), assumed, rests_on=rests_on
+        )
+    if doubtful := [fact for fact in whole.unfolded if _is_doubtful(fact, step)]:
+        # A value that is named in passing may be of an example, so no flag may rest on it.
+        step = replace(step, facts=tuple(replace(f, kind="mention") if f in doubtful else f for f in step.facts))
+        firm = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
+        firm.lost += doubtful
+        evidence = [Evidence(obligation, extra, budget) for obligation, extra in _directions(firm)]
+    verdicts = [judgement(each) for each in evidence[: 1 if step.direction == "either" else 2]]
+    against, verdict = max(zip(evidence, verdicts, strict=False), key=lambda pair: LEVELS.index(pair[1].level))
+    if step.direction == "either" and not (
+        evidence[-1].witness or (verdict.correction and verdict.correction.is_tight)
+    ):
+        verdict = Judgement("silent", "no proof was found")
+    if verdict.level != "silent" and not _fails_in_every_reading(trees, against, budget):
+        verdict = Judgement("silent", "it holds in another reading, or if log has base 2")
+    premises = [premise for premise in against.given if premise.text]
+    assumed = (
+        *dict.fromkeys([*[p.text for p in premises], *against.obligation.declarations([whole.claim], modelled=True)]),
+        *notes,
+    )
+    if verdict.level == "silent":
+        if step.role != "claim":
+            return replace(finding, verdict=Verdict.SKIPPED, reason=_EXCUSES[step.role])
+        condition = against.missing_condition() if not step.inline else ""
+        return replace(finding, reason=f"it holds if {condition}" if condition else verdict.reason, assumed=assumed)
+    correction, witness = verdicts[0].correction, verdict.witness
+    used = [premise.fact for premise in correction.proof.claims if premise.fact] if correction else []
+    return replace(
+        finding,
+        verdict=witness.verdict if witness and verdict.level == "alarm" else Verdict.UNKNOWN,
+        reason=verdict.reason or (witness.explanation if witness else ""),
+        assumed=assumed,
+        counterexample=witness,
+        suspect=verdict.level == "suspect",
+        rests_on=frozenset(at for fact in used for at in fact.links),
+        correction=(correction.side, correction.edit) if correction else None,
+    )
+
+
+def _is_doubtful(definition: Fact, step: Step) -> bool:
+    is_far = step.at - definition.at > _NEAR
+    return (definition.brief or definition.in_passing) and (
+        is_far or (definition.brief and not labels(definition.node.args[1]))
+    )
+
+
+def _directions(obligation: Obligation) -> Iterator[tuple[Obligation, list[Premise]]]:
+    """What there is to show of a relation that rearranges another: each from the other, as the text has it."""
+    step = obligation.step
+    if step.source is None or step.direction != "backwards":
+        yield obligation, _source_as_premise(obligation)
+    if step.source and step.direction != "forwards":
+        source = replace(step.source, node=obligation.written, origin="this step")
+        converse = replace(step, source=source, sides=((), ()), after=None, sign=step.source.node.signs[0])
+        facts = [fact for fact in step.facts if fact.node != step.source.node]
+        other = Obligation(step.source.node, replace(converse, facts=tuple(facts)), Definitions(facts), step.log_base)
+        yield other, _source_as_premise(other)
+
+
+def _source_as_premise(obligation: Obligation) -> list[Premise]:
+    source = obligation.step.source
+    return [Premise(obligation.claim_for(source.node), str(source), source)] if source else []
+
+
+def _proof(trees: Sequence[Node], step: Step, budget: Budget) -> tuple[Obligation, Proof] | None:
+    """Definitions are put in only as far as they must be."""
+    obligations: dict[Term, Obligation] = {}
+    for tree in trees[:4]:
+        on_each = [frozenset(symbols(side)) for side in tree.args]
+        every = frozenset(fact.node.args[0] for fact in step.facts if fact.kind == "definition")
+        for kept in (on_each[0] | on_each[1] | every, on_each[0] & on_each[1], frozenset[Node]()):
+            with suppress(InputError):
+                obligation = Obligation(tree, step, Definitions(step.facts, kept), step.log_base)
+                obligations.setdefault(obligation.claim, obligation)
+    for in_full in (False, True):
+        for place, obligation in enumerate(obligations.values()):
+            share = budget.share((1 if place + 1 == len(obligations) else 0.3) if in_full else 0.5)
+            proofs = (
+                Prover(each, extra).prove(each.claim, share, in_full=in_full) for each, extra in _directions(obligation)
+            )
+            found = list(proofs) if step.direction == "both" else [next(proofs)]
+            if all(found) and found[0]:
+                return obligation, found[0]
+    return None
+
+
+def _fails_in_every_reading(trees: Sequence[Node], evidence: Evidence, budget: Budget) -> bool:
+    """Of the step, of what it rests on, and of `log`. A reading in which it has no value was not meant."""
+    step = evidence.step
+    used = [premise.fact for premise in evidence.given if premise.fact and premise.fact.kind != "mention"]
+    doubtful = [fact for fact in (*used, *evidence.obligation.unfolded) if fact.others]
+    steps = [
+        step,
+        *[
+            replace(step, facts=tuple(replace(f, node=other) if f == fact else f for f in step.facts))
+            for fact in doubtful
+            for other in fact.others
+        ],
+    ]
+    bases = ("", "2") if has_plain_log(evidence.obligation.tree) and not step.log_base else (step.log_base,)
+    others = list(product(trees if step.sides[0] else [evidence.obligation.written], steps, bases))[1:]
+    for tree, reading, base in others if len(others) <= MOST_READINGS else ():
+        with suppress(InputError):
+            obligation = Obligation(tree, reading, Definitions(reading.facts), base)
+            other = Evidence(obligation, _source_as_premise(obligation), budget.plus(0.5))
+            if any(trial.slack(other.claim) is not None for trial in other.trials) and not (
+                other.witness if evidence.witness else other.seems_false()
+            ):
+                return False
+    return len(others) <= MOST_READINGS

@@ -1,0 +1,153 @@
+"""When to speak. All that decides between an alarm, a suspicion and silence is here.
+
+A counterexample alone is not enough, since the text may say something that was not read. But most slips leave other
+evidence.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from symbound.notes.verdict.evidence import PLAIN_SLIPS, Correction, Evidence
+from symbound.refute.counterexample import Counterexample
+from symbound.syntax.extended.trees import labels
+from symbound.theories import operators as n
+from symbound.theories.inspection import is_scalar
+
+Level = Literal["silent", "suspect", "alarm"]
+LEVELS = get_args(Level)
+_SILENT: tuple[Level, str] = ("silent", "")
+_NOT_LEAST = "another value gives a smaller bound"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    level: Level
+    reason: str = ""
+    witness: Counterexample | None = None
+    correction: Correction | None = None
+
+
+def judgement(evidence: Evidence) -> Judgement:
+    step = evidence.step
+    if step.role not in ("claim", "define") and (step.role != "goal" or evidence.claim.free):
+        return Judgement("silent")
+    if _is_derived(evidence) and not step.caveat and (found := evidence.nowhere_defined()):
+        return Judgement("alarm", witness=found)
+    if not (evidence.seems_false() or ((_is_all_read(evidence) or is_scalar(evidence.claim)) and evidence.witness)):
+        return Judgement("silent", "no proof was found")
+    correction = evidence.correction() if _is_near(evidence) else None
+    level, reason = _by_correction(evidence, correction) if correction else _SILENT
+    if level == "silent" and correction and (correction.edit.kind not in PLAIN_SLIPS or not correction.is_tight):
+        correction = None
+    if level != "alarm" and step.role != "define":
+        level, reason = max((level, reason), _by_failure(evidence), key=lambda found: LEVELS.index(found[0]))
+    is_exact = correction is not None and correction.is_tight
+    if level != "silent" and step.caveat:
+        is_plain = is_exact and step.links > 1 and correction and correction.edit.kind in PLAIN_SLIPS
+        level, reason = ("suspect", "a condition in words may save it") if is_plain else _SILENT
+    if level != "silent" and evidence.witness is None:
+        level, reason = ("suspect", "it fails in trials") if is_exact and evidence.fails_faithfully() else _SILENT
+    if level == "silent":
+        return Judgement("silent", "it does not follow from what was read")
+    return Judgement(level, reason, evidence.witness, correction)
+
+
+def _by_failure(evidence: Evidence) -> tuple[Level, str]:
+    """From where and how it fails."""
+    step, is_bare = evidence.step, bool(evidence.unusual) and not evidence.step.source
+    if _is_all_read(evidence):
+        if evidence.is_all_ranged or (evidence.fails_broadly() if is_bare else evidence.fails_typically()):
+            return ("suspect", "no range was read for its letters") if is_bare and step.links == 1 else ("alarm", "")
+    elif step.minimises:
+        is_sure = step.is_asserted and not evidence.unread and evidence.fails_typically()
+        return ("suspect", _NOT_LEAST) if is_sure else _SILENT
+    if evidence.bridges():
+        return "alarm", "the next step fails too, but the line before this one leads to the line after it"
+    left, right = evidence.sides
+    if left >= right and not step.inline and _is_derived(evidence) and evidence.never_holds():
+        return "alarm", "it holds for no values"
+    has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
+    if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
+        return "suspect", "both sides have the same quantities, so only an unread condition could save it"
+    return _SILENT
+
+
+def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, str]:
+    """From the edit that makes it provable."""
+    step, kind, is_exact = evidence.step, correction.edit.kind, correction.is_tight
+    if not _is_telling(evidence, correction):
+        return _SILENT
+    if correction.proof.claims or step.role == "define":
+        return ("suspect", "it is one edit from what the text has said") if is_exact or kind == "direction" else _SILENT
+    if step.minimises:
+        return "suspect", _NOT_LEAST
+    if kind in PLAIN_SLIPS and (step.sign != "=" if kind == "direction" else is_exact):
+        is_sure = step.sign == "=" and (step.links > 1 or kind != "exponent")
+        is_sure |= not evidence.unranged or len(evidence.claim.free) > 1
+        if evidence.unusual or evidence.unread:  # a range that was not read may be all that it lacks
+            is_sure &= evidence.fails_broadly() and (is_exact or evidence.has_same_quantities)
+        return "alarm" if is_sure else "suspect", ""
+    return "suspect", "one edit makes it true"
+
+
+def _is_telling(evidence: Evidence, correction: Correction) -> bool:
+    """Whether a right step would be unlikely to lie one such edit from a provable one."""
+    step, edit, uses_claims = evidence.step, correction.edit, bool(correction.proof.claims)
+    if step.minimises:
+        return True
+    if edit.kind == "direction":
+        has_same_letters = len({side.free for side in evidence.claim.args}) == 1
+        return step.sign != "=" or step.link > 0 or (step.is_asserted and has_same_letters)
+    is_related = evidence.is_tied or (edit.kind == "sign" and step.links > 1)
+    if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
+        return False
+    if edit.kind in ("letter", "factor"):  # one thing put for another is how a text uses what it knows
+        is_conditional = any(part.kind == "given" for part in correction.tree.walk())
+        return not (is_conditional or (evidence.unread and step.links == 1)) and (step.sign == "=" or uses_claims)
+    has_one_letter = len(evidence.claim.free) == 1 and bool(evidence.unranged)
+    may_be_a_bit = has_one_letter or evidence.obligation.symbols.random & {*evidence.unread}
+    if edit.kind == "exponent" and edit.new in ("", "1") and may_be_a_bit and _has_plain_square(evidence, correction):
+        return False
+    fails = evidence.fails_broadly if evidence.unread else evidence.fails_typically
+    return correction.is_tight or (is_related and fails())
+
+
+def _has_plain_square(evidence: Evidence, correction: Correction) -> bool:
+    """Whether the edit takes the square off a single letter."""
+    before, after = (
+        sum(part.kind == "power" and part.args[0].kind == "name" and part.args[1].text == "2" for part in tree.walk())
+        for tree in (evidence.obligation.written, correction.tree)
+    )
+    return after < before
+
+
+def _is_derived(evidence: Evidence) -> bool:
+    step = evidence.step
+    return step.role == "claim" and (step.link > 0 or step.is_asserted or step.source is not None)
+
+
+def _is_all_read(evidence: Evidence) -> bool:
+    """Whether nothing that went unread can bear on it, and it is no condition or equation to solve."""
+    step, claim, obligation = evidence.step, evidence.claim, evidence.obligation
+    if step.role == "define" or step.minimises or evidence.unread:
+        return False
+    if not claim.free:
+        return True
+    if obligation.symbols.random and obligation.premises["claim"] and not evidence.has_same_quantities:
+        return False  # the text is at work on these variables, and knows more of them than their introduction says
+    is_lone = step.links == 1 and not step.source
+    if is_lone and isinstance(claim, n.Eq) and (evidence.unranged or not all(evidence.sides)):
+        return False
+    is_placed = step.is_asserted or not is_lone or not evidence.unusual
+    return is_placed and evidence.is_tied and (not evidence.unranged or evidence.has_same_quantities)
+
+
+def _is_near(evidence: Evidence) -> bool:
+    """Whether one edit could make its sides about the same things."""
+    left, right = (labels(side) for side in evidence.obligation.tree.args)
+    facts = [premise.fact for premise in evidence.given if premise.fact]
+    has_past = bool(evidence.obligation.unfolded) or any(fact.kind != "hypothesis" for fact in facts)
+    is_new = right - left - {label for fact in facts for label in fact.labels}
+    return len(is_new) <= 2 and (evidence.step.role == "claim" or has_past)

@@ -1,0 +1,148 @@
+"""The attempts to prove a step: first as plain algebra on its named quantities, then with what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from symbound.kernel.normal import same
+from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
+from symbound.prover.answer import Answer
+from symbound.prover.decide import accept, decide
+from symbound.prover.general import prove_general
+from symbound.refute.points import PointSearch
+from symbound.refute.worlds import find_world, meet
+from symbound.support.budget import Budget
+from symbound.support.verdict import Verdict
+from symbound.terms import Term
+from symbound.terms.domain import defined
+from symbound.theories import operators as n
+from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, replace
+
+_DEFINED = "both sides are defined"
+
+
+@dataclass(frozen=True)
+class Proof:
+    facts: tuple[str, ...]  # what the prover used, in words
+    premises: tuple[Premise, ...]
+    assumed: tuple[str, ...]
+
+    @property
+    def claims(self) -> list[Premise]:
+        return [premise for premise in self.premises if premise.fact and premise.fact.kind == "claim"]
+
+
+def terms_of(premises: Sequence[Premise]) -> list[Term]:
+    return [premise.term for premise in premises]
+
+
+class Prover:
+    def __init__(self, obligation: Obligation, extra: Sequence[Premise] = ()) -> None:
+        self.obligation, self.extra = obligation, list(extra)
+
+    def prove(self, claim: Term, budget: Budget, *, in_full: bool) -> Proof | None:
+        """From the hypotheses; or else from as few of the text's earlier claims as will do."""
+        attempt, claims = self._in_full if in_full else self._as_algebra, self.obligation.premises["claim"]
+        proof = attempt(claim, [], budget.share(0.6 if claims else 1))
+        if proof or not claims or not (proof := attempt(claim, claims, budget.share(0.7))):
+            return proof
+        for fact in dict.fromkeys(premise.fact for premise in proof.claims) if len(proof.claims) > 1 else ():
+            fewer = [premise for premise in claims if premise.fact != fact]
+            if shorter := attempt(claim, fewer, budget.share(0.2)):
+                proof, claims = shorter, fewer
+        return proof
+
+    def _as_algebra(self, whole: Term, claims: list[Premise], budget: Budget) -> Proof | None:
+        claim, share = self.obligation.plain(whole), 0.7
+        domain = [convention(part, _DEFINED) for part in plain_domain(claim)]
+        for premises in self._growing(whole, claim, claims) if is_scalar(claim) else ():
+            answer = decide(claim, terms_of(premises), budget.share(share))
+            if domain and (answer.verdict == Verdict.UNDEFINED or "that it is defined" in answer.reason):
+                premises = premises + domain
+                answer = decide(claim, terms_of(premises), budget.share(share))
+            if answer.verdict == Verdict.ERROR:
+                premises, clashing = consistent(premises, budget), premises
+                if any(part in clashing and part not in premises for part in (*domain, *self.extra)):
+                    return None
+                answer = decide(claim, terms_of(premises), budget.share(share))
+            if answer.verdict == Verdict.PROVED and not answer.reason:  # the reason is that no point meets them
+                return self._proof(answer, claim, premises, modelled=False)
+            if answer.verdict == Verdict.UNKNOWN:
+                share = 0.3
+        return None
+
+    def _growing(self, whole: Term, claim: Term, claims: list[Premise]) -> Iterator[list[Premise]]:
+        """Ever larger sets of hypotheses, so that a proof is not said to assume much that it has no use for."""
+        obligation, tried = self.obligation, []
+        if isinstance(claim, n.Eq | n.Le | n.Ge) and same(claim.left, claim.right) and defined(claim) is n.TRUE:
+            yield []
+        for most in (None,) if claims else (1, len(claim.free), None):
+            premises = [
+                premise
+                for premise in obligation.premises["hypothesis"]
+                if most is None or (len(free := obligation.plain(premise.term).free) <= most and free <= claim.free)
+            ] + [*claims, *self.extra]
+            premises = connected(
+                claim, obligation.plain_premises(whole, premises + obligation.conventions(whole, premises))
+            )
+            if premises not in tried and (not claims or any(p.fact and p.fact.kind == "claim" for p in premises)):
+                tried.append(premises)
+                yield premises
+
+    def _in_full(self, claim: Term, claims: list[Premise], budget: Budget) -> Proof | None:
+        obligation = self.obligation
+        premises = connected(claim, [*obligation.premises["hypothesis"], *claims, *self.extra])
+        if all(map(is_scalar, [claim, *terms_of(premises)])):
+            return None
+        premises += [*obligation.conventions(claim, premises), *obligation.finite_moments()]
+        premises = consistent(premises, budget) + [convention(part, _DEFINED) for part in conjuncts(defined(claim))]
+        given = list(dict.fromkeys([*terms_of(premises), *declared_conditions([claim])]))
+        if find_world(claim, given, budget.share(0.1, 0.04), attempts=12):
+            return None
+        # Lemmas speak of a mean, and not of its name.
+        named = [replace(term, obligation.moments) for term in (claim, *given)]
+        forms = {claim: given, named[0]: [*given, *named[1:], *conjuncts(defined(named[0]))]}
+        for place, (goal, facts) in enumerate(forms.items(), 1):
+            facts = list(dict.fromkeys(fact for fact in facts if not _is_trivial(fact)))
+            theorem = prove_general(goal, facts, budget.share(0.9 if place == len(forms) else 0.55))
+            if theorem and (answer := accept(theorem, goal, facts)).verdict == Verdict.PROVED:
+                break
+        else:
+            return None
+        is_vacuous = meet(given, Budget(0.1)) is None and prove_general(n.FALSE, given, Budget(0.3)) is not None
+        return None if is_vacuous else self._proof(answer, claim, premises, modelled=True)
+
+    def _proof(self, answer: Answer, claim: Term, premises: list[Premise], *, modelled: bool) -> Proof:
+        texts = [premise.text for premise in premises if premise.text]
+        texts += self.obligation.declarations(
+            [claim, *terms_of(premises)], modelled=modelled or bool(self.obligation.atoms)
+        )
+        return Proof(answer.facts, tuple(premises), tuple(dict.fromkeys(texts)))
+
+
+def _is_trivial(term: Term) -> bool:
+    return isinstance(term, n.Eq) and term.left is term.right
+
+
+def consistent(premises: list[Premise], budget: Budget) -> list[Premise]:
+    """Where premises clash, as when a letter is reused, a hypothesis beats a claim, and the later beats the earlier."""
+
+    def can_be_met(some: list[Premise]) -> bool:
+        search = PointSearch(n.FALSE, [term for term in terms_of(some) if is_scalar(term)])
+        return search.run(budget.plus(0.1).share(at_most=0.1), 200) is not None
+
+    def rank(premise: Premise) -> tuple[int, int]:
+        kinds = ("definition", "hypothesis", "claim", "mention")
+        return (
+            (max(1, kinds.index(premise.fact.kind)), -premise.fact.at)
+            if premise.fact
+            else (2 if premise.text else 0, 0)
+        )
+
+    if can_be_met(premises):
+        return premises
+    kept: list[Premise] = []
+    for premise in sorted(premises, key=rank):
+        kept += [premise] if not is_scalar(premise.term) or can_be_met([*kept, premise]) else []
+    return [premise for premise in premises if premise in kept]

@@ -1,0 +1,199 @@
+"""Quick looks at a relation in a few random worlds. They choose what is worth proving, and are no evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from operator import is_not
+from random import Random
+from typing import Any
+
+from flint import arb, fmpq
+
+from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
+from symbound.support.budget import Budget, spend
+from symbound.terms import Term
+from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, is_number
+from symbound.theories import operators as n
+from symbound.theories.arithmetic import Uncertain, Undefined, certify
+from symbound.theories.inspection import is_scalar, replace, subterms, variables
+from symbound.theories.solving import solutions
+from symbound.theories.worlds import Distribution, Table, Universe
+
+_UNIVERSE, _STEPS, _REDRAWS = Universe({}, 3), 8_000, 14
+_NO_VALUE = (Uncertain, Undefined, TooCostly, ArithmeticError, KeyError)
+
+
+@dataclass(frozen=True)
+class _Noise:
+    """A function with no pattern: its value follows from a hash of its argument."""
+
+    seed: str
+    sort: Fun
+    signed: bool
+
+    def at(self, argument: Any) -> Any:
+        return _drawn(f"{self.seed}({_rounded(argument)})", self.sort.target, self.signed)
+
+
+def _rounded(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_rounded, value))
+    if isinstance(value, Table):
+        return _rounded(tuple(value.entries.values()))
+    if not isinstance(value, fmpq | arb):
+        raise Uncertain
+    return f"{float(value):.9g}"
+
+
+def _drawn(seed: str, sort: Sort, signed: bool) -> Any:
+    spend(15)
+    random = Random(seed)
+    if isinstance(sort, Law):
+        return Distribution.of((_drawn(f"{seed}{k}", sort.point, signed), fmpq(random.randint(1, 5))) for k in range(2))
+    if isinstance(sort, Fun):
+        is_class = sort.target == BOOL and sort.source in (REAL, VECTOR)
+        members = {_drawn(f"{seed}{k}", sort.source, signed): True for k in range(2 * is_class)}
+        return Table(members, False) if is_class else _Noise(seed, sort, signed)
+    if sort == VECTOR:
+        scale = 130 if seed.startswith(("1:", "4:")) else 23  # a wrong power shows only in long or only in short ones
+        return tuple(fmpq(random.randint(-40, 40), scale) for _ in range(3))
+    if sort != REAL:
+        return random.random() < 0.5 if sort == BOOL else fmpq(random.randint(2, 3))
+    return fmpq(random.randint(5, 96), 101) * (random.choice((-1, 1)) if signed else 1)
+
+
+class Trial:
+    """Values for every variable, and for some atoms, that were changed until the premises held."""
+
+    def __init__(self, seed: int, claim: Term, budget: Budget) -> None:
+        self._seed, self._evaluator = seed, WorldEvaluator(_UNIVERSE, budget)
+        self._values: dict[Term, Any] = {}
+        self._set: dict[Term, Term] = {}  # atoms that were given a value, each with a variable for it
+        self._known: dict[Term, tuple[list[Any], Any]] = {}  # a term's value, after those of its variables
+        self._random = Random(seed)
+        counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
+        self._counts = {x for part in counted for limit in part.args[1:3] for x in limit.free if x.sort == INT}
+
+    @property
+    def is_a_world(self) -> bool:
+        """Whether each sum and expectation has the value that its parts give it."""
+        return all(isinstance(atom, n.App) for atom in self._set)
+
+    def holds(self, relation: Term) -> bool:
+        return (slack := self.slack(relation)) is not None and slack >= 0
+
+    def meets(self, premises: Sequence[Term]) -> bool:
+        return all((self.slack(premise) or 0) >= 0 for premise in premises)
+
+    def _draw(self, variable: n.Var, random: Random) -> Any:
+        if variable.sort == INT:
+            return fmpq(random.choice((2, 3, 3, 4) if variable in self._counts else (1, 2, 3, 5, 7, 12, 40, 150, 1000)))
+        if variable.sort != REAL:
+            return _drawn(f"{self._seed % 6}:{random.random()}", variable.sort, self._seed % 3 == 2)
+        size = fmpq(random.randint(5, 96), 101) * random.choice((1, 1, 1, 7, 7, fmpq(1, 9), 60))
+        return -size if self._seed % 3 == 2 and random.random() < 0.4 else size
+
+    def value(self, term: Term) -> Any:
+        """None if it has none."""
+        term = replace(term, self._set) if self._set else term
+        for variable in term.free - self._values.keys():
+            self._values[variable] = self._draw(variable, Random(f"{self._seed}{variable.name}"))
+        values = [self._values[variable] for variable in term.free]
+        old, result = self._known.get(term, (None, None))
+        if old is None or any(map(is_not, old, values)):
+            self._evaluator.steps_left, result = _STEPS, None
+            with suppress(*_NO_VALUE):
+                result = certify(lambda: self._evaluator.value(term, self._values), [96])
+            self._known[term] = values, result
+        return result
+
+    def slack(self, relation: Term) -> float | None:
+        """By what share of its sides a relation holds: 0 if they are equal, and negative if it fails."""
+        if not (isinstance(relation, n.Relation) and is_number(relation.left.sort)):
+            return None if (truth := self.value(relation)) is None else 1 if truth else -1
+        left, right = (self.value(side) for side in relation.args)
+        if left is None or right is None:
+            return None
+        size = abs(arb(left)) + abs(arb(right))
+        gap = float(arb(right - left) / size) if size > 1e-20 or (size > 0 and 0 not in arb(right - left)) else 0.0
+        gap = 0.0 if not abs(gap) > 1e-12 else -gap if isinstance(relation, n.Ge | n.Gt) else gap
+        if isinstance(relation, n.Ne | n.Lt | n.Gt) and not gap:
+            return -1e-9
+        return -abs(gap) if isinstance(relation, n.Eq) else abs(gap) if isinstance(relation, n.Ne) else gap
+
+    def meet(self, premises: Sequence[Term], tight: Sequence[Term]) -> bool:
+        """Those in `tight` are made to hold with nothing to spare."""
+        solved = [
+            *tight,
+            *[premise for premise in premises if isinstance(premise, n.Eq) and is_number(premise.left.sort)],
+        ]
+        checked = [premise for premise in premises if is_scalar(premise)]
+        for attempt in range(_REDRAWS):
+            taken: set[Term] = set()
+            for premise in solved:
+                if self.slack(premise) != 0:
+                    self._solve(premise, taken, at_any_cost=premise in tight)
+            unmet = [p for p in checked if (slack := self.slack(p)) is None or (slack < 0 and p not in solved)]
+            if not unmet:
+                for premise in premises:  # one about unknown things is met by giving one of them a value
+                    if isinstance(premise, n.Le | n.Ge) and premise not in checked and (self.slack(premise) or 0) < 0:
+                        self._solve(self._with_room(premise), taken)
+                    elif isinstance(premise, n.App) and isinstance(among := self.value(premise.function), Table):
+                        self._values[premise.function] = Table({**among.entries, self.value(premise.arg): True}, False)
+                return self.meets(checked) and all(abs(self.slack(premise) or 0) < 1e-6 for premise in tight)
+            culprits = variables(*unmet[:2])
+            for variable in variables(*culprits, *[premise for premise in solved if premise.free & {*culprits}]):
+                self._values[variable] = self._draw(variable, self._random)
+            if attempt > 3 and isinstance(unmet[0], n.Le | n.Ge):
+                self._solve(unmet[0], taken)
+        return False
+
+    def _with_room(self, relation: n.Le | n.Ge) -> Term:
+        """The relation with its right side moved inwards, so that meeting it exactly leaves something to spare."""
+        is_lowered = isinstance(relation, n.Le) == (float(self.value(relation.right) or 0) > 0)
+        return relation.rebuild(relation.left, relation.right * (3 if is_lowered else 5) / 4)
+
+    def _solve(self, relation: Term, taken: set[Term], *, at_any_cost: bool = False) -> None:
+        """A sum or an inner product follows from its parts, unless one of them occurs nowhere else."""
+        atoms = _atoms(relation)
+        self._random.shuffle(atoms)
+        is_moment = isinstance(relation, n.Eq) and isinstance(relation.left, n.Expect)
+
+        def is_bound(atom: Term) -> bool:
+            others = [other for other in atoms if other is not atom and not isinstance(other, n.Var)]
+            return not isinstance(atom, n.App) and atom.free <= frozenset().union(*[other.free for other in others])
+
+        def rank(atom: Term) -> tuple[bool, int, bool]:
+            """A letter that names a moment follows from it. Otherwise what stands alone is solved for."""
+            place = relation.args.index(atom) if atom in relation.args else 2
+            return is_bound(atom), 3 if is_moment and not place else place, isinstance(atom, n.Var)
+
+        for atom in sorted(atoms, key=rank):
+            may_be_set = at_any_cost or isinstance(atom, n.Var) or not is_bound(atom)
+            if atom in taken or atom.sort != REAL or not may_be_set:
+                continue
+            unknown = atom if isinstance(atom, n.Var) else n.Var(f"%{atom.digest}")
+            left, right = (replace(side, {atom: unknown}) for side in relation.args)
+            for solution in solutions(left, right, unknown):
+                if (value := self.value(solution)) is not None:
+                    self._values[unknown] = value
+                    self._set |= {} if atom is unknown else {atom: unknown}
+                    taken.update(atoms if len(atoms) < 3 else [atom])
+                    return
+
+
+def _atoms(term: Term) -> list[Term]:
+    if isinstance(term, n.Var | n.Binder | n.App | n.Inner):
+        return [term]
+    return list(dict.fromkeys(atom for arg in term.args for atom in _atoms(arg)))
+
+
+def trials(claim: Term, premises: Sequence[Term], tight: Sequence[Term], count: int, budget: Budget) -> list[Trial]:
+    found: list[Trial] = []
+    for seed in range(2 * count):
+        if len(found) == count or seed > 2 + 3 * len(found) or budget.is_spent:
+            break
+        found += [trial] if (trial := Trial(seed, claim, budget)).meet(premises, tight) else []
+    return found

@@ -1,0 +1,165 @@
+"""Each way to undo a small slip in a formula, as a change of its tokens. The likeliest come first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from symbound.syntax.grammar import Token
+from symbound.syntax.latex_tokens import group_end, is_digit, is_letter, spell, standard, tokenize
+from symbound.syntax.names import LETTER_WORDS
+
+Kind = Literal["direction", "sign", "constant", "exponent", "limit", "factor", "letter", "form"]
+_OPENING = ("{", "(", "[", r"\{", "|", r"\|", r"\langle", r"\lVert", r"\lvert", ",")
+_BEFORE_A_TERM = (*_OPENING, "+", "-", "<", ">", "<=", ">=", "=")
+_TAKES_NAME = (r"\mathbb", r"\mathcal", r"\mathrm", r"\mathbf", r"\text", r"\operatorname", r"\hat", r"\bar", r"\tilde")
+_FUNCTIONS = (r"\exp", r"\log", r"\ln", r"\sqrt")
+
+
+class Edit(NamedTuple):
+    """Puts `new` in place of the tokens from `start` up to `end`."""
+
+    kind: Kind
+    start: int
+    end: int
+    new: str
+
+    def applied(self, tokens: Sequence[Token]) -> tuple[Token, ...]:
+        at = tokens[min(self.start, len(tokens) - 1)].at
+        # Far from its neighbours, a new token runs into none of them as a word or a number would.
+        new = [Token(text, at + offset + (1 << 40)) for text, offset in tokenize(self.new)]
+        return (*tokens[: self.start], *new, *tokens[self.end :])
+
+
+def letters_in(tokens: Sequence[Token]) -> list[str]:
+    return list(dict.fromkeys(tokens[place].text for place in _letter_places(tokens)))
+
+
+def _letter_places(tokens: Sequence[Token]) -> Iterator[int]:
+    skip_to = 0
+    for place, (text, _) in enumerate(tokens):
+        if standard(text) in _TAKES_NAME and place + 1 < len(tokens):
+            skip_to = max(skip_to, group_end(tokens, place + 1))
+        elif place >= skip_to and (is_letter(text) or text[1:] in LETTER_WORDS):
+            yield place
+
+
+def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
+    """`other` is the other side of the relation, whose numbers and letters may have been meant."""
+    texts = [standard(token.text) for token in tokens]
+    starts = [k for k in range(len(texts)) if (not k or texts[k - 1] in _BEFORE_A_TERM) and _begins_term(texts, k)]
+    starts = [place for place in starts if not _in_name(texts, place)]
+    numbers = list(_numbers(texts))
+    theirs = [int(spell(other[start:end])) for start, end in _numbers([token.text for token in other])]
+    for place, text in enumerate(texts):
+        if text in ("+", "-"):
+            is_unary = not place or texts[place - 1] in _BEFORE_A_TERM
+            yield Edit("sign", place, place + 1, "+" if text == "-" and not is_unary else "-" if text == "+" else "")
+    yield from (Edit("sign", k, k, "-") for k in starts if not k or texts[k - 1] not in ("+", "-"))
+    for start, end in numbers:
+        value, is_script = int(spell(tokens[start:end])), texts[start - 1 : start] in (["^"], ["_"])
+        kind: Kind = "limit" if texts[start - 1] == "=" else "letter" if texts[start - 1] == "_" else "constant"
+        kind = "exponent" if "^" in texts[max(start - 2, 0) : start] else kind
+        if kind == "exponent" and (is_script or texts[end : end + 1] == ["}"]):
+            yield Edit(kind, start - 2 + is_script, end + (not is_script), "")
+        elif end < len(texts) and _begins_term(texts, end) and not is_script and texts[start - 1] != r"\frac":
+            yield Edit(kind, start, end, "")
+        near = [
+            2 * value,
+            value / 2,
+            value - 1,
+            value + 1,
+            *theirs,
+            4 * value,
+            value / 4,
+            value**2,
+            1,
+            2,
+            value / 3,
+            value / 10,
+        ]
+        for new in dict.fromkeys(int(x) for x in near if x == int(x) and x != value and x >= 0):
+            yield Edit(
+                kind, start, end, f"{{{new}}}" if new > 9 and (is_script or texts[start - 1] == r"\frac") else str(new)
+            )
+    letters = list(_letter_places(tokens))
+    for place in [*letters, *[k for k, text in enumerate(texts) if text in (")", "]", r"\|", "|", r"\rVert")]]:
+        end = (
+            group_end(tokens, place + 2)
+            if texts[place + 1 : place + 2] == ["_"] and place + 2 < len(texts)
+            else place + 1
+        )
+        if texts[end : end + 1] != ["^"] and texts[place - 1] not in ("^", "_"):
+            yield Edit("exponent", end, end, "^2")
+    for factor in ("2", r"\frac{1}{2}"):
+        yield from (Edit("constant", k, k, factor) for k in starts if not is_digit(texts[k]))
+    for place, text in enumerate(texts[:-1]):
+        if text == "^" and texts[place + 1] not in ("{", "2"):
+            yield from (Edit("limit", place + 1, place + 2, f"{{{tokens[place + 1].text}{by}}}") for by in ("-1", "+1"))
+        elif text in ("+", "-") and texts[place + 1] == "1" and texts[place + 2 : place + 3] in ([], ["}"], [")"]):
+            yield Edit("limit", place, place + 2, "")
+    for place in letters:
+        if texts[place + 1 : place + 2] in (["}"], [")"]) and texts[place - 1] in ("{", "(", "=", "-"):
+            yield from (Edit("limit", place + 1, place + 1, by) for by in ("-1", "+1"))
+    yield from _forms(tokens, texts)
+    known = letters_in([*other, *tokens])[:7]
+    yield from (Edit("factor", place, place + 1, "") for place in letters if texts[place - 1] not in ("^", "_"))
+    yield from (
+        Edit("letter", place, place + 1, new) for place in letters for new in known if new != tokens[place].text
+    )
+    for place in starts:
+        after = next(k for k in range(place, len(texts) + 1) if k == len(texts) or not is_digit(texts[k]))
+        yield from (Edit("factor", after, after, f"{new} " if new[1:] else new) for new in known)
+
+
+def _forms(tokens: Sequence[Token], texts: Sequence[str]) -> Iterator[Edit]:
+    """A function too many or too few, and a fraction upside down."""
+    for place, text in enumerate(texts[:-1]):
+        if text in _FUNCTIONS:
+            yield Edit("form", place, place + 1, "")
+        if text == r"\frac":
+            middle = group_end(tokens, place + 1)
+            end = group_end(tokens, middle) if middle < len(tokens) else middle
+            above, below = (
+                " ".join(token.text for token in part) for part in (tokens[place + 1 : middle], tokens[middle:end])
+            )
+            yield Edit("form", place + 1, end, f"{_tight(below)}{_tight(above)}")
+            yield from (
+                Edit("form", a, b, rf"{{\sqrt{_tight(x)}}}")
+                for a, b, x in ((place + 1, middle, above), (middle, end, below))
+            )
+    whole = _tight(" ".join(token.text for token in tokens))
+    yield from (
+        Edit("form", 0, len(tokens), form) for form in (rf"\sqrt{{{whole}}}", f"e^{{{whole}}}", f"e^{{-{whole}}}")
+    )
+
+
+def _tight(text: str) -> str:
+    return re.sub(r"(\\[A-Za-z]+ )(?=[A-Za-z])| ", lambda found: found[1] or "", text)
+
+
+def _numbers(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Where each run of digits stands. A bare script, or argument of a fraction, is one digit."""
+    start = 0
+    while start < len(texts):
+        end = start + 1
+        if is_digit(texts[start]):
+            while (
+                end < len(texts)
+                and is_digit(texts[end])
+                and r"\frac" not in texts[max(start - 2, 0) : start]
+                and texts[start - 1] not in "^_"
+            ):
+                end += 1
+            yield from [(start, end)] if end - start < 10 else []
+        start = end
+
+
+def _begins_term(texts: Sequence[str], place: int) -> bool:
+    return texts[place] not in ("+", "-", "}", ")", "]", "^", "_", "/", "*", r"\right", ",", "'")
+
+
+def _in_name(texts: Sequence[str], place: int) -> bool:
+    """Whether the place begins a subscript, or the argument of a font or an accent."""
+    return place > 1 and texts[place - 1] == "{" and texts[place - 2] in ("_", *_TAKES_NAME)

@@ -1,0 +1,181 @@
+"""The second layer of the parser of notes: expectations, probabilities, sums, suprema and quantifiers."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from symbound.syntax.extended.display import depths
+from symbound.syntax.extended.lists import ROUND, ListParser
+from symbound.syntax.extended.runs import OPEN, opaque
+from symbound.syntax.extended.trees import EVERYTHING, chance, labels, number, show
+from symbound.syntax.grammar import FormulaError, Node, Token, call, run
+from symbound.syntax.latex_tokens import TEXT, group_end, spell
+
+BIG = {r"\sum": "sum", r"\prod": "product", r"\sup": "sup", r"\max": "sup", r"\inf": "inf", r"\min": "inf"}
+BIG |= {r"\bigcup": "exists", r"\bigcap": "forall"}
+_OPERATORS = {word: word for word in ("E", "P", "Var", "Cov", "sd")} | {
+    "Pr": "P",
+    "Prob": "P",
+    "Exp": "E",
+    "cov": "Cov",
+    "V": "Var",
+    "var": "Var",
+}
+_BARS = ("|", r"\mid")
+_FONT = r"\\(?:operatorname|text[a-z]*|mbox|math(?:bb|bf|rm|sf|cal)|rm|bf)"
+_OPERATOR = re.compile(rf"\{{*(?:{_FONT}\{{*)+([A-Za-z]+|1)\}}*|\\?(Pr|[Vv]ar|Cov|E|P|1|I)")
+_OPENS_OPERATOR = re.compile(rf"{_FONT}|\\Pr|[{{PVvCE1I]")
+
+
+class OperatorParser(ListParser):
+    # Expectations, probabilities and indicators
+
+    def _operator_word(self) -> tuple[str, bool, int] | None:
+        """The operator at hand, whether its font makes it one for certain, and the place after it."""
+        if not _OPENS_OPERATOR.match(self.peek()):
+            return None
+        for end in range(min(self.place + 14, len(self.tokens)), self.place, -1):
+            written = spell(self.tokens[self.place : end])
+            found = _OPERATOR.fullmatch(written) if written.count("{") == written.count("}") else None
+            if found and (found[2] or "{" in written or end - self.place == 2):
+                word = found[1] or found[2]
+                is_set_apart = bool(found[1]) and (word == "1" or not re.search("mathbf|mathcal", written))
+                if word in ("1", "I", *_OPERATORS):
+                    return word, written == r"\Pr" or (is_set_apart and word not in ("I", "var")), end
+        return None
+
+    def operator(self) -> Node | None:
+        start, at = self.place, self.at
+        if not (found := self._operator_word()):
+            return None
+        word, is_sure, self.place = found
+        below = self.script() if self.accept("_") else []
+        if word in ("1", "I"):
+            event = below or (self.enclosed() if self.peek() in ROUND and found[2] - start + (word == "I") > 1 else [])
+            if (is_sure and event) or any(token.text in ("=", "!=", "<", "<=", ">", ">=", "in") for token in event):
+                return call("indicator", self.part(event), at=at)
+        elif is_sure or self._is_operator(word, below):
+            lists = self.part(below) if below else Node("list")
+            over = lists.args if lists.kind == "list" else (lists,)
+            power = self.argument() if self.accept("^") else None
+            node = replace(chance(_OPERATORS[word], self._chance_operand(_OPERATORS[word]), *over), at=at)
+            return Node("power", (node, power), at=at) if power else node
+        self.place = start
+        return None
+
+    def _is_operator(self, word: str, below: list[Token]) -> bool:
+        """Whether a plain `E`, `P` or `Var` is the operator."""
+        if word == "var":
+            return self.peek() in ROUND and self.peek(1)[:1].isupper()
+        has_law = any(token.text in (r"\sim", r"\iid") for token in below)
+        return has_law or self.peek() == "[" or (self.peek() in ROUND and not below and word not in self.usage.numbers)
+
+    def _chance_operand(self, operator: str) -> Node:
+        if self.peek() == "{" and self.peek(1) in ROUND:
+            self.take()
+            body = self._chance_operand(operator)
+            self.expect("}")
+            return body
+        if self.peek() in ROUND:
+            start, opening = self.place, self.peek()
+            body = self._conditioned(self.enclosed())
+            may_go_on = (self.peek() == "^" and body.kind in ("terms", "factors")) or self.peek() == opening == "("
+            if operator != "E" or not may_go_on:
+                return body
+            if self.choose(("E(...)^2", self.at)) == (opening == "("):
+                return body
+            self.place = start
+        elif operator != "E":
+            raise self.unexpected("a bracket")
+        factors = [self.factor()]
+        while self.starts_factor() and not (self._operator_word() or ("", False))[1]:
+            factors.append(self.factor())
+        return run("factors", factors, "*" * (len(factors) - 1))
+
+    def _conditioned(self, tokens: list[Token]) -> Node:
+        """What stands in the brackets of an E or a P, with any condition after a bar."""
+        bars = [place for place, (token, depth) in enumerate(depths(tokens)) if not depth and token.text in _BARS]
+        if not (len(bars) % 2 or any(tokens[place].text == r"\mid" for place in bars)):
+            return self.part(tokens)
+        for bar in sorted(bars, key=lambda place: tokens[place].text != r"\mid"):
+            if (body := self.part(tokens[:bar])).kind != "opaque":
+                return Node("given", (body, opaque(tokens[bar + 1 :])), at=body.at)
+        return opaque(tokens)
+
+    # Sums and suprema
+
+    def big(self, word: str, at: int) -> Node:
+        scripts: dict[str, list[Token]] = {}
+        while self.peek() in ("_", "^"):
+            mark = self.take()
+            scripts[mark] = self.script()
+        below, above = (self.part(scripts[mark]) if mark in scripts else None for mark in "_^")
+        body = self.term()
+        node = self._bound(word, below, above, body, at)
+        if word == "product" and body.kind == "factors" and node.args[2] is body and body.signs[-1] == "*":
+            kept = max(place for place, arg in enumerate(body.args) if not place or show(node.args[0]) in labels(arg))
+            if kept + 1 < len(body.args) and self.choose(("the end of a product", at)):
+                inside = run("factors", body.args[: kept + 1], body.signs[:kept])
+                rest = [self._bound(word, below, above, inside, at), *body.args[kept + 1 :]]
+                return run("factors", rest, body.signs[kept:])
+        return node
+
+    def _bound(self, word: str, below: Node | None, above: Node | None, body: Node, at: int) -> Node:
+        if below is None:
+            indices = [arg for part in body.walk() if part.kind == "name" for arg in part.args if show(arg) in "ijk"]
+            if len(set(indices)) != 1:
+                raise FormulaError(f"this {word} does not say what it runs over", at)
+            below = indices[0]
+        among, items = EVERYTHING, list(below.args if below.kind == "list" else [below])
+        last = items[-1]
+        is_pair = last.kind == "chain" and all(show(side) in "ijkl" for side in last.args) and len(last.args) == 2
+        if word == "sum" and is_pair and last.signs[0] in ("!=", "<", ">"):
+            # Under the sign, `i != j` runs over both letters, and `j != i` over the first alone.
+            runs_both = (show(last.args[0]) < show(last.args[1])) != self.choose(("a sum over pairs", at))
+            items = items[:-1] or list(last.args[: 1 + runs_both])
+            body = run("factors", [call("indicator", last, at=at), body], "*")
+        for item in reversed(items):
+            index = item
+            if item.kind == "chain" and item.signs == ("=",) and above:
+                index, among = item.args[0], Node("range", (item.args[1], above))
+            elif (
+                item.kind == "chain"
+                and item.signs == ("<=", "<=")
+                and (word in ("sum", "product") or show(item.args[1]) in "ijk")
+            ):
+                index, among = item.args[1], Node("range", (item.args[0], item.args[2]))
+            elif item.kind == "in":
+                index, among = item.args
+                if among.kind == "set" and among.args[0].kind == "span" and len(among.args) == 1:
+                    among = Node("range", among.args[0].args[:2])
+            elif item.kind == "chain" and "=" not in item.signs and "!=" not in item.signs:
+                index, among = item.args[len(item.args) == 3], item
+            elif above and among == EVERYTHING:
+                among = Node("range", (number(1), above))
+            if index.kind != "name":
+                raise FormulaError(f"the range of this {word} is not read", at)
+            body = Node("big", (index, among, body), word, OPEN, at)
+        return body
+
+    def comparison(self) -> Node:
+        at = self.at
+        return (
+            self._quantified(self.take()[1:], at) if self.peek() in (r"\exists", r"\forall") else super().comparison()
+        )
+
+    def _quantified(self, word: str, at: int) -> Node:
+        if self.accept("_"):
+            head = self.script()
+        else:
+            start = self.place
+            while self.peek() not in ("", ":", ",", *TEXT):
+                self.take()
+            head = self.tokens[start : self.place]
+        if self.peek() in TEXT and re.search(
+            r"s\.?t|such|with|where", spell(self.tokens[self.place + 1 : self.place + 12])
+        ):
+            self.place = group_end(self.tokens, self.place + 1)
+        self.accept(":", ",")
+        with self.nested():
+            return self._bound(word, self.part(head), None, self.formula(), at)

@@ -1,0 +1,309 @@
+"""The LaTeX of notes: the claims' parser, extended to probability, suprema, norms and functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from symbound.syntax.extended.display import CLOSING, OPENING
+from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
+from symbound.syntax.extended.operators import BIG, OperatorParser
+from symbound.syntax.extended.runs import opaque
+from symbound.syntax.extended.trees import DOTS, TUPLE, name, number, show
+from symbound.syntax.grammar import MAX_LENGTH, RELATIONS, FormulaError, Node, Token, call, run
+from symbound.syntax.latex import LatexParser
+from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, normalize, spell, tokenize
+from symbound.syntax.names import LETTER_WORDS, canonical
+
+MOST_READINGS = 16
+_OTHER_FUNCTIONS = {rf"\{word}" for word in ("sin", "cos", "tan", "arctan", "det", "dim", "lg", "gcd", "deg")}
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
+_GRADIENT = re.compile(r"\\nabla|\\mathbf\{\\nabla\}|\\mathbf\\nabla")
+_DIFFERENTIAL = re.compile(r"(d|\\(mathrm|text|operatorname)\{d\})(?=[A-Za-z]|\\[a-z]+)")
+_ORDERS = re.compile(r"(O|o|Omega|Theta|omega|poly)(_cal|_tilde|_p)*")
+
+
+def readings(tokens: Sequence[Token], usage: Usage, *, usual: bool = False) -> list[Node]:
+    """Each way to read a formula, the usual one first. More than `MOST_READINGS` means that some are missing.
+
+    With `usual`, the first alone.
+    """
+    if not 0 < len(tokens) <= MAX_LENGTH:
+        raise FormulaError("the formula is too long" if tokens else "a side is missing", tokens[0].at if tokens else 0)
+    tokens, found = normalize(tokens), dict[Node, None]()
+    pending: list[frozenset[object]] = [frozenset()]
+    for unusual in pending:
+        doubts: list[object] = []
+
+        def choose(doubt: object, unusual: frozenset[object] = unusual, doubts: list[object] = doubts) -> bool:
+            doubts.append(doubt)
+            return doubt in unusual
+
+        try:
+            found[NotesParser(tokens, usage, choose).listed()] = None
+        except FormulaError:
+            if not unusual:
+                raise
+        pending += [
+            more for doubt in dict.fromkeys(() if usual else doubts) if (more := unusual | {doubt}) not in pending
+        ]
+        if len(found) > MOST_READINGS or len(pending) > 8 * MOST_READINGS:
+            return [*found, *[next(iter(found))] * MOST_READINGS]
+    return list(found)
+
+
+class NotesParser(OperatorParser):
+    functions = LatexParser.functions | {*BIG, r"\Pr", r"\mathbb", *_OTHER_FUNCTIONS}
+
+    # Postfixes
+
+    def postfix(self, node: Node) -> Node:
+        if node.kind == "number" and is_letter(self.peek()) and self.peek(1) == "!" and self.choose(("2m!", self.at)):
+            node = run("factors", [node, name(self.take())], "*")
+        if self._is_transposed(node):
+            self.place = group_end(self.tokens, self.place + 1)
+            return Node("transpose", (node,), at=node.at)
+        ahead = spell(self.tokens[self.place : self.place + 6])
+        if self.peek(-1) in (")", "]") and (mark := re.match(r"_(\+|\{\+\})", ahead)):
+            self.place += len(mark[0])
+            node = call("max", node, number(0), at=node.at)
+        if node.kind == "number" and (scale := re.match(r"e-(\d+)", ahead)) and not self.choose(("1e-3", self.at)):
+            self.place += len(scale[0])
+            return run("factors", [node, Node("power", (number(10), number(-int(scale[1]))))], "*")
+        return super().postfix(node)
+
+    def _is_transposed(self, node: Node) -> bool:
+        if self.peek() != "^":
+            return False
+        mark = spell(self.tokens[self.place + 1 : group_end(self.tokens, self.place + 1)])
+        mark = re.sub(r"\\math[a-z]+|\\text[a-z]*|\\rm|[{}]", "", mark)
+        is_number = "T" in self.usage.numbers or node.kind == "number" or show(node) == "e"
+        is_number |= node.kind == "terms" and any(arg.kind == "number" for arg in node.args)
+        return mark in (r"\top", r"\intercal") or (mark == "T" and not is_number)
+
+    # Factors
+
+    def primary(self) -> Node:
+        at, text = self.at, self.peek()
+        if node := self.operator() or self._derivative() or self._norm():
+            return node
+        if self.accept(r"\dots"):
+            return DOTS
+        if text == "." == self.peek(1) == self.peek(2):
+            self.place += 3
+            return DOTS
+        if text in BIG and (text not in (r"\max", r"\min") or self.peek(1) == "_"):
+            return self.big(BIG[self.take()], at)
+        if text == r"\Pi" and re.match(r"_\{[a-z]=", spell(self.tokens[self.place + 1 : self.place + 5])):
+            self.take()
+            return self.big("product", at)
+        if text in _OTHER_FUNCTIONS:
+            self.take()
+            power, argument = self.scripts()[1], self.operand()
+            node = call("log2", argument, at=at) if text == r"\lg" else Node("apply", (name(text[1:]), argument), at=at)
+            return Node("power", (node, power), at=at) if power else node
+        if text == r"\llbracket":
+            return call("indicator", self.part(self.enclosed()), at=at)
+        if text == r"\langle":
+            inner = self.part(self.enclosed())
+            if inner.kind != "list" or len(inner.args) != 2:
+                raise FormulaError("an inner product needs two vectors", at)
+            return Node("inner", inner.args, at=at)
+        if text in (r"\{", "("):
+            return self._group(at)
+        if text == r"\int":
+            return self._integral(at)
+        if text in (r"\arg", r"\argmin", r"\argmax", r"\lim", r"\limsup", r"\liminf") or text.startswith(r"\begin"):
+            return opaque(self._up_to(lambda: False))
+        if gradient := _GRADIENT.match(spell(self.tokens[self.place : self.place + 6])):
+            self.place += len(tokenize(gradient[0]))
+            scripts, operand = [*filter(None, self.scripts())][::-1], self.postfix(self.primary())
+            if operand.kind == "transpose":
+                return replace(operand, args=(Node("gradient", (*operand.args, *scripts), at=at),))
+            return Node("gradient", (operand, *scripts), at=at)
+        if word := self._word():
+            return word
+        if text == "∞":
+            raise FormulaError("infinity is not a number", at)
+        return super().primary()
+
+    def _up_to(self, has_ended: Callable[[], bool]) -> list[Token]:
+        """The tokens from here to the end of their bracket, at most."""
+        start, depth = self.place, 0
+        while self.peek() and (depth or not (self.peek() in (*CLOSING, *RELATIONS, ",") or has_ended())):
+            text = self.take()
+            depth += (text in OPENING or text.startswith(r"\begin")) - (text in CLOSING or text.startswith(r"\end"))
+        return self.tokens[start : self.place]
+
+    def _integral(self, at: int) -> Node:
+        def differential() -> re.Match[str] | None:
+            is_script = self.peek(-1) in ("_", "^")
+            return None if is_script else _DIFFERENTIAL.match(spell(self.tokens[self.place : self.place + 6]))
+
+        start = self.place
+        self.take()
+        while self.accept("_", "^"):
+            self.place = group_end(self.tokens, self.place)
+        limits, body = opaque(self.tokens[start : self.place]), self._up_to(lambda: bool(differential()))
+        if sign := differential():
+            self.place += len(tokenize(sign[0]))
+            variable = self.primary()
+            if variable.kind == "name" and body and r"\int" not in spell(body):
+                return Node("big", (variable, limits, self.part(body)), "integral", at=at)
+        return opaque(self.tokens[start : self.place])
+
+    def _word(self) -> Node | None:
+        """A function with a name of several letters, set as if it were a product: `err(h)`."""
+        length = next(ahead for ahead in count() if not is_letter(self.peek(ahead)) or ahead > 20)
+        letters = self.tokens[self.place : self.place + length]
+        is_word = length > 2 and letters[-1].at - letters[0].at == length - 1 and self.peek(length) in ("(", "_")
+        if (
+            not is_word
+            or all(token.text in self.usage.numbers for token in letters[:-1])
+            or not re.search("[aeiouAEIOUV]", spell(letters)[:-1])
+        ):
+            return None
+        self.place += length
+        return self.variable(spell(letters), [], letters[0].at)
+
+    def _group(self, at: int) -> Node:
+        """Brackets that only group; or a tuple or a set."""
+        start, opening = self.place, self.peek()
+        inside = self.enclosed()
+        depth, is_list = 0, inside[:1] and inside[0].text == r"\pm"
+        for token in inside:
+            depth += (token.text in OPENING) - (token.text in CLOSING)
+            is_list = is_list or (depth == 0 and token.text in (",", ":", r"\mid"))
+        if not is_list:
+            self.place = start
+            return super().primary()
+        if spell(inside) == r"\pm1":
+            return Node("set", (number(-1), number(1)), at=at)
+        inner = self.part(inside)
+        members = inner.args if inner.kind == "list" else (inner,)
+        return Node("list", members, signs=TUPLE, at=at) if opening == "(" else Node("set", members, at=at)
+
+    def operand(self) -> Node:
+        """A root after a number, as in `\\log 2\\sqrt{ab}`, may belong to the argument."""
+        is_bare, node = self.peek() not in (*ROUND, "{"), super().operand()
+        if is_bare and self.peek() == r"\sqrt" and self.choose(("a root in the argument", self.at)):
+            return run("factors", [node, self.factor()], "*")
+        return node
+
+    def _norm(self) -> Node | None:
+        at, start = self.at, self.place
+        if self.peek() == "|" == self.peek(1) and re.search(r"\|\|_|^\|\|[^|]+\|\|", spell(self.tokens[start:])):
+            self.take()
+            inner = self.bracketed(closing="|")[0]
+            self.expect("|")
+        elif self.peek() in (r"\|", r"\lVert"):
+            inner = self.bracketed(closing=self.peek().replace(r"\l", r"\r"))[0]
+        else:
+            return None
+        if self.accept("^"):
+            power, kind = self.argument(), spell(self.script()) if self.accept("_") else "2"
+        else:
+            power, kind = None, spell(self.script()) if self.accept("_") else "2"
+        node = Node("norm", (inner,), "" if kind == "2" else canonical(kind), at=at)
+        return Node("power", (node, power), at=at) if power else node
+
+    def _derivative(self) -> Node | None:
+        ahead = self.tokens[self.place : self.place + 40]
+        if self.peek() != r"\frac" or not re.match(r"\\frac\{?(d|\\partial|\\[a-z]+\{?d)", spell(ahead)):
+            return None
+        start, at = self.place, self.at
+        middle = group_end(self.tokens, start + 1)
+        end = group_end(self.tokens, middle)
+        sign = r"\{?(?:d|\\partial|\\[a-z]+\{?d\}?)"
+        above = re.fullmatch(sign + r"(?:\^\{?(2)\}?)?(.*?)\}?", spell(self.tokens[start + 1 : middle]))
+        below = re.fullmatch(sign + r"(\\?[A-Za-z]+)(?:\^\{?(2)\}?)?\}", spell(self.tokens[middle:end]))
+        if not (above and below and above[1] == below[2]) or (len(below[1]) > 1 and below[1][1:] not in LETTER_WORDS):
+            return None
+        if above[2] and (above[1] or not re.fullmatch(r"[A-Za-z]|\\(ell|phi|psi)", above[2])):
+            raise FormulaError("the derivative of a named quantity is not read", at)
+        self.place = end
+        if above[2]:
+            return Node("apply", (name(f"d{canonical(above[2])}/d"), name(canonical(below[1]))), at=at)
+        if not self.starts_factor():
+            self.place = start
+            return None
+        node, variable = self.term(), name(canonical(below[1]))
+        for _ in range(int(above[1] or 1)):
+            node = Node("derivative", (variable, node, variable), at=at)
+        return node
+
+    # Names
+
+    def variable(self, base: str, subscript: list[Token], at: int) -> Node:
+        exponent, upper = None, list[Token]()
+        while True:
+            if mark := self.superscript_mark():
+                base += mark
+            elif not subscript and self.accept("_"):
+                subscript = self.script()
+            elif self.peek() == "^" and not exponent and not self._is_transposed(name(base)):
+                self.take()
+                written = spell(self.tokens[self.place : group_end(self.tokens, self.place)])
+                if re.fullmatch(r"\{\([^()]*\)\}", written) and base != "e" and not self._is_power(written):
+                    upper = self.script()[1:-1]
+                elif re.fullmatch(r"\{?([-+]|\*\*|\\(text|mathrm)\w*\{[A-Za-z]{2,}\})\}?", written) or written in TEXT:
+                    base += "^" + re.sub(r"\\[a-z]+|[{}]", "", spell(self.script()))
+                else:
+                    exponent = self.argument()
+            else:
+                break
+        node = self.named(base, subscript + [Token(",", at)] * bool(subscript and upper) + upper, at)
+        if _ORDERS.fullmatch(base) and self.peek() in ROUND and base not in self.usage.numbers:
+            raise FormulaError(ASYMPTOTIC, at)
+        applied = self.applied(node, raised=exponent is not None)
+        if exponent and applied is not node and exponent.kind == "negative":
+            return replace(applied, args=(replace(node, text=f"{base}^-1"), *applied.args[1:]))
+        return Node("power", (applied, exponent), at=at) if exponent else applied
+
+    def _is_power(self, written: str) -> bool:
+        """Whether a superscript in brackets is an exponent, and not an index as in x^{(i)}."""
+        return not re.fullmatch(r"\{\((\d|[a-zTN]([-+]1)?)\)\}", written)
+
+    def named(self, base: str, subscript: list[Token], at: int) -> Node:
+        if not subscript:
+            return Node("name", text=base, at=at)
+        written = re.sub(r"\\(math(rm|sf|it)|text[a-z]*|rm)|[{}]", "", spell(subscript))
+        is_word = re.fullmatch(r"[A-Za-z]{3,}|\\(max|min|sup|inf)", written)
+        if is_word and written.lstrip("\\") not in LETTER_WORDS:
+            return Node("name", text=f"{base}_{canonical(written)}", at=at)
+        if written in ("+", "-"):
+            return Node("name", text=f"{base}_{'plus' if written == '+' else 'minus'}", at=at)
+        inner = self.part(subscript)
+        is_pair = inner.kind == "factors" and all(arg.kind == "name" and arg.text.islower() for arg in inner.args)
+        return Node("name", inner.args if inner.kind == "list" or is_pair else (inner,), base, at=at)
+
+    def applied(self, name: Node, *, raised: bool) -> Node:
+        start, label = self.place, show(name)
+        if self.peek() not in ("(", "[") or (label in ("e", "pi") and label not in self.usage.functions):
+            return name
+        inside = self.part(self.enclosed())
+        if self._is_function(name, inside, raised=raised):
+            return Node("apply", (name, *(inside.args if inside.kind == "list" else [inside])), at=name.at)
+        self.place = start
+        return name
+
+    def _is_function(self, head: Node, inside: Node, *, raised: bool) -> bool:
+        """Whether a name before a bracket is applied to it, and does not multiply it."""
+        label = show(head)
+        is_number, is_function = label in self.usage.numbers, label in self.usage.functions
+        if inside.kind in ("name", "number", "apply"):
+            return not (is_number and self.choose(label))
+        if inside.kind in ("list", "span", "opaque", "chain", "set"):
+            return True
+        # Nobody puts brackets round a product to multiply it; and a capital in the subscript, as in R_S, names a set.
+        is_product = inside.kind == "factors" and "/" not in inside.signs
+        has_class = any(part.text[:1].isupper() for arg in head.args for part in arg.walk())
+        if (is_product or has_class) and not (is_number or re.fullmatch("[a-ei-z]", head.text)):
+            return True
+        if head.text in _FUNCTION_LETTERS and not is_number and not raised:
+            return True  # so that Jensen's inequality for f is not proved by taking f for a factor
+        if is_number == is_function and not raised:
+            return self.choose(label)
+        return is_function and not is_number

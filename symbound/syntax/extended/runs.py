@@ -1,0 +1,75 @@
+"""Mending parsed runs: dots become sums, and a sum takes in the later terms that use its index."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbound.syntax.extended.trees import DOTS, labels, name, pattern, show, spanned, unused_index
+from symbound.syntax.grammar import Node, Token, run
+from symbound.syntax.latex_tokens import is_letter, spaced
+from symbound.syntax.names import LETTER_WORDS, canonical
+
+OPEN = ("open",)  # marks a `big` that no bracket has closed
+
+
+def closed(node: Node) -> Node:
+    """The node inside brackets, past which nothing in it can reach."""
+    if node.kind in ("big", "terms", "factors", "negative", "chance"):
+        place = 0 if node.kind == "chance" else len(node.args) - 1
+        args = (*node.args[:place], closed(node.args[place]), *node.args[place + 1 :])
+        return replace(node, args=args, signs=() if node.kind == "big" else node.signs)
+    return node
+
+
+def extended(node: Node, later: Sequence[Node], signs: Sequence[str]) -> Node | None:
+    """`sum_i a_i + b_i` with both terms under the sum, if the last of `later` uses an index that `node` binds."""
+    if node.kind in ("factors", "negative", "chance") or (node.kind == "big" and node.signs == OPEN):
+        place = 0 if node.kind == "chance" else len(node.args) - 1
+        wider = extended(node.args[place], later, signs)
+        if wider is None and node.kind == "big" and show(node.args[0]) in labels(later[-1]):
+            wider = run("terms", [node.args[2], *later], signs)
+        if wider is not None:
+            return replace(node, args=(*node.args[:place], wider, *node.args[place + 1 :]))
+    return None
+
+
+def without_dots(kind: str, parts: list[Node], signs: list[str]) -> Node:
+    """`x_1 + ... + x_n` as a sum, and `x_1 ... x_n` as a product."""
+    if DOTS in parts and set(signs) <= {"+", "*"}:
+        index = unused_index(*parts)
+        for start in range(parts.index(DOTS)):  # the first few may not fit the pattern, as n in n (n - 1) ... (n - k)
+            if found := spanned(parts[start:], index):
+                member, low, high = found
+                if low.kind != "number" and high.kind == "number":
+                    low, high = high, low
+                word = "sum" if kind == "terms" else "product"
+                rest = Node("big", (index, Node("range", (low, high)), member), word, at=parts[0].at)
+                return run(kind, [*parts[:start], rest], signs[:start])
+    return run(kind, parts, signs)
+
+
+def with_spans(items: list[Node]) -> list[Node]:
+    """A list in which `x_1, ..., x_n` is one item. A relation after the last member is about them all."""
+    result: list[Node] = []
+    for item in items:
+        is_relation = item.kind in ("chain", "in", "drawn") and result[-1:] == [DOTS]
+        place = next((place for place, arg in enumerate(item.args) if labels(arg) and is_relation), 0)
+        place = 1 if item.kind == "chain" and len(item.args) == 3 else place
+        last = item.args[place] if is_relation else item
+        if result[-1:] == [DOTS]:
+            index = name("i")
+            starts = [start for start in range(len(result) - 1) if spanned([*result[start:], last], index)]
+            if starts and pattern(result[starts[0]], last, index):
+                span = Node("span", (result[starts[0]], last), at=last.at)
+                del result[starts[0] :]
+                item = replace(item, args=(*item.args[:place], span, *item.args[place + 1 :])) if is_relation else span
+        result.append(item)
+    return result
+
+
+def opaque(tokens: Sequence[Token]) -> Node:
+    """A piece that cannot be parsed, with every letter that it may depend on."""
+    letters = [text for text, _ in tokens if is_letter(text) or text[1:] in LETTER_WORDS]
+    names = tuple(name(canonical(letter)) for letter in dict.fromkeys(letters))
+    return Node("opaque", names, spaced(tokens), at=tokens[0].at if tokens else 0)

@@ -1,0 +1,194 @@
+"""Looking at parsed formulas: their plain text, their symbols, and the pattern behind a run with dots.
+
+Beyond the nodes of claims there are: `name` with its subscripts as arguments; `apply` (a name, then its arguments);
+`big` (index, range, body), whose text is sum, product, integral, sup, inf, exists or forall; `chance` (body, then
+what the subscript lists), whose text is E, P, Var or Cov; `given` (body, condition); `in` and `drawn` (left, right);
+`list`, `set`, `range`, `span`, `norm`, `inner`, `transpose`, `gradient`, `derivative`, `dots`; and
+`opaque`, a piece that is only known by its text and the names in it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import replace
+
+from symbound.syntax.grammar import Node, run
+
+DOTS, EVERYTHING = Node("dots", text="..."), Node("everything")
+TUPLE = ("(",)  # the signs of a list that is one thing
+_LEVELS = {
+    "implies": 0, "iff": 0, "or": 1, "and": 2, "not": 3, "chain": 4, "in": 4, "drawn": 4, "terms": 5, "factors": 6,
+    "negative": 7, "power": 8,
+}  # fmt: skip
+_ATOM = 9
+
+
+def name(text: str, *indices: Node) -> Node:
+    return Node("name", indices, text)
+
+
+def number(value: int) -> Node:
+    return Node("number", text=str(value)) if value >= 0 else Node("negative", (number(-value),))
+
+
+def relation(left: Node, sign: str, right: Node) -> Node:
+    return Node("chain", (left, right), signs=(sign,), at=left.at)
+
+
+def chance(operator: str, *args: Node) -> Node:
+    return Node("chance", args, operator)
+
+
+def show(node: Node, level: int = 0) -> str:
+    """Plain text, which also serves as the node's identity."""
+    own = _LEVELS.get(node.kind, _ATOM)
+    return _text(node, own) if own >= level else f"({_text(node, own)})"
+
+
+def _text(node: Node, level: int) -> str:
+    args, kind = node.args, node.kind
+    if kind in ("terms", "factors", "chain", "and", "or", "implies", "iff", "in", "drawn"):
+        signs = node.signs if kind in ("terms", "factors", "chain") else [kind.replace("drawn", "~")] * (len(args) - 1)
+        gap = "" if kind == "factors" else " "
+        return show(args[0], level) + "".join(
+            f"{gap}{sign}{gap}{show(arg, level + 1)}" for sign, arg in zip(signs, args[1:], strict=True)
+        )
+    if kind == "power":
+        return f"{show(args[0], _ATOM)}**{show(args[1], _ATOM)}"
+    if kind in ("negative", "not"):
+        return ("-" if kind == "negative" else "not ") + show(args[0], level)
+    if kind == "opaque" or not args:
+        return node.text
+    shown = [show(arg) for arg in args]
+    if kind == "name":
+        return (
+            f"{node.text}_{shown[0]}" if len(args) == 1 and shown[0].isalnum() else f"{node.text}_({','.join(shown)})"
+        )
+    if kind == "apply":
+        return f"{shown[0]}({', '.join(shown[1:])})"
+    if kind == "big":
+        where = shown[1] if args[1].kind == "chain" else f"{shown[0]} in {shown[1]}" if shown[1] else shown[0]
+        return f"{node.text}[{where}]({shown[2]})"
+    if kind == "chance":
+        return node.text + (f"[{', '.join(shown[1:])}]" if args[1:] else "") + f"({shown[0]})"
+    if kind == "call" and node.text == "abs":
+        return f"|{shown[0]}|"
+    if kind == "norm":
+        return f"||{shown[0]}||" + f"_{node.text}" * bool(node.text)
+    if kind == "transpose":
+        return f"{show(args[0], _ATOM)}^T"
+    forms = {"range": "{0}..{1}", "span": "{0}, ..., {1}", "derivative": "d/d{0}({1})", "inner": "<{0}, {1}>"}
+    forms |= {"given": "{0} | {1}", "gradient": ("grad {0}", "grad_{1} {0}", "grad_{2}^{1} {0}")[min(len(args), 3) - 1]}
+    if kind in forms:
+        return forms[kind].format(*shown)
+    opening, closing = "{}" if kind == "set" else (f"{node.text}(", ")")
+    return opening + ", ".join(shown) + closing
+
+
+def free_names(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
+    """Each name that no sum or supremum binds, those in subscripts and the heads of applications too."""
+    if node.kind == "name" and (show(node) in bound or (node.text in ("e", "pi") and not node.args)):
+        return
+    if node.kind == "name":
+        yield node
+    if node.kind == "big":
+        bound |= {show(node.args[0])}
+    for arg in node.args:
+        yield from free_names(arg, bound)
+
+
+def labels(*nodes: Node) -> set[str]:
+    return {show(part) for node in nodes for part in free_names(node)}
+
+
+def bases(*nodes: Node) -> set[str]:
+    """The free names without their subscripts."""
+    return {part.text for node in nodes for part in free_names(node)}
+
+
+def is_symbol(node: Node) -> bool:
+    """Whether the node is one quantity that the text would have to explain: `x`, `R(h)`, `|H|`, `E[X]`."""
+    if node.kind == "call" and node.text == "abs":
+        return node.args[0].kind == "name" and node.args[0].text[0].isupper()
+    return node.kind in ("apply", "chance", "opaque", "norm", "inner", "gradient") or (
+        node.kind == "name" and bool(labels(node))
+    )
+
+
+def symbols(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
+    """The outermost quantities that the node is arithmetic on."""
+    if is_symbol(node):
+        if show(node) not in bound:
+            yield node
+        return
+    for arg in node.args:
+        yield from symbols(arg, bound | {show(node.args[0])} if node.kind == "big" else bound)
+
+
+def has_plain_log(*nodes: Node) -> bool:
+    return any(part.text == "log" and len(part.args) == 1 for node in nodes for part in node.walk())
+
+
+def renamed(node: Node, values: Mapping[str, Node]) -> Node:
+    """With nodes put for plain names. The caller sees to it that nothing is captured."""
+    if node.kind == "name" and not node.args:
+        return values.get(node.text, node)
+    return replace(node, args=tuple(renamed(arg, values) for arg in node.args))
+
+
+def match(shape: Node, node: Node, letters: Set[str]) -> dict[str, Node] | None:
+    """Values for `letters` that turn `shape` into `node`."""
+    values: dict[str, Node] = {}
+
+    def fits(one: Node, other: Node) -> bool:
+        if one.kind == "name" and not one.args and one.text in letters:
+            return values.setdefault(one.text, other) == other
+        return _are_alike(one, other) and all(map(fits, one.args, other.args))
+
+    return values if fits(shape, node) else None
+
+
+def _are_alike(one: Node, other: Node) -> bool:
+    return (one.kind, one.text, one.signs, len(one.args)) == (other.kind, other.text, other.signs, len(other.args))
+
+
+def pattern(first: Node, last: Node, index: Node) -> tuple[Node, Node, Node] | None:
+    """The general member of `first, ..., last` in terms of `index`, and the index's first and last value."""
+    ends: set[tuple[Node, Node]] = set()
+
+    def general(one: Node, other: Node) -> Node:
+        if one == other:
+            return one
+        if _are_alike(one, other):
+            return replace(one, args=tuple(map(general, one.args, other.args)))
+        if one.kind == other.kind == "terms" and one.args[0] == other.args[0] and one.signs == other.signs[:1]:
+            # m - 1, ..., m - j + 1: all that follows m moves.
+            flip = {"+": "-", "-": "+"} if one.signs == ("-",) else {}
+            rest = run("terms", other.args[1:], [flip.get(sign, sign) for sign in other.signs[1:]])
+            return replace(one, args=(one.args[0], general(one.args[1], rest)))
+        ends.add((one, other))
+        return index
+
+    member = general(first, last)
+    if len(ends) != 1 or any(part.kind == "name" and part.args for end in min(ends) for part in end.walk()):
+        return None
+    return member, *ends.pop()
+
+
+def spanned(items: list[Node], index: Node) -> tuple[Node, Node, Node] | None:
+    """`pattern` for a whole run with one set of dots, provided that the members shown follow it one by one."""
+    if items.count(DOTS) != 1 or DOTS in (items[0], items[-1]) or items[-2] != DOTS:
+        return None
+    found = pattern(items[0], items[-1], index)
+    if found is None or len(items) == 3:
+        return found
+    member, low, _ = found
+    if not (low.kind == "number" and low.text.isdigit()):
+        return None
+    shown = [renamed(member, {index.text: number(int(low.text) + place)}) for place in range(len(items) - 2)]
+    return found if shown == items[:-2] else None
+
+
+def unused_index(*nodes: Node) -> Node:
+    taken = {part.text for node in nodes for part in node.walk()}
+    return name(next(letter for letter in [*"ijkl", "i" * (1 + max(map(len, taken)))] if letter not in taken))
