@@ -112,10 +112,10 @@ def _judged(step: Step, budget: Budget) -> Finding:
 
 
 def _is_doubtful(definition: Fact, step: Step) -> bool:
-    is_far = step.at - definition.at > _NEAR
-    return (definition.brief or definition.in_passing) and (
-        is_far or (definition.brief and not labels(definition.node.args[1]))
-    )
+    """The further off it is, the likelier that it was of an example, or of a case that has ended."""
+    is_number = not labels(definition.node.args[1])
+    reach = 0 if definition.brief and is_number else _NEAR if definition.brief or definition.in_passing else 2 * _NEAR
+    return abs(step.at - definition.at) > reach and definition.at >= 0
 
 
 def _directions(obligation: Obligation) -> Iterator[tuple[Obligation, list[Premise]]]:
