@@ -269,3 +269,8 @@ def test_the_context_proves_nothing_false(tmp_path, text):
 def test_equivalent_events_have_one_probability(tmp_path):
     [step] = steps_in(tmp_path, r"Let $Y$ be a random variable and $b > 1$. Then \[ P(Y \ge c) = P(b^Y \ge b^c) \]")
     assert step.verdict == "proved"
+
+
+def test_the_base_of_an_induction_proves_nothing_of_its_step(tmp_path):
+    words = "Der Fall $d = 0$ ist klar. " + "Danach betrachten wir den allgemeinen Schritt der Induktion. " * 3
+    assert steps_in(tmp_path, words + r"\[ (d + 1)^2 = d^2 + 1 \]")[-1].verdict != "proved"

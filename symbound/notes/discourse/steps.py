@@ -23,6 +23,7 @@ from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import spell
 
+_NEXT_TO = 120  # characters
 _RUN_IN = 9  # the level of a title such as "Proof."
 
 
@@ -218,6 +219,7 @@ class _Reader:
             self.scope.add(facts, lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return
+        self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))
         usage = usage_in(each.parts.chains, [*self.given, *self.scope.facts])
         chains = [chain for chain in each.parts.chains if chain.role != "condition" and chain.signs]
         for chain in chains[:1] if not is_inline else ():
@@ -313,7 +315,16 @@ def _spoken_of(said: Sequence[_Said], facts: Sequence[Fact]) -> list[Fact]:
     bare = [each.stated for each in said if each.block.kind == "inline" and not each.stated.facts]
     known = {label for fact in facts if fact.kind not in ("claim", "mention") for label in fact.subjects}
     named = [(general(item)[0], formula.tokens[0].at) for formula in bare for item in formula.items]
-    return [Fact("unread", node, at) for node, at in named if node.kind == "name" and show(node) not in known]
+    return [
+        Fact("unread", node, at, in_passing=True)
+        for node, at in named
+        if node.kind == "name" and show(node) not in known
+    ]
+
+
+def _is_spent_instance(fact: Fact, at: int) -> bool:
+    """A value named in passing, as in the base of an induction, bears only on what stands next to it."""
+    return fact.brief and fact.in_passing and not labels(*fact.node.args[1:]) and at - fact.at > _NEXT_TO
 
 
 def _is_about_others(each: _Said) -> bool:

@@ -40,7 +40,7 @@ class Symbols:
         self.random = self._random(step, facts)
 
     def is_described(self, letter: str) -> bool:
-        return any(fact.node.text == letter for fact in self.declared["unread"].values())
+        return any(fact.node.text == letter and not fact.in_passing for fact in self.declared["unread"].values())
 
     # Integers
 

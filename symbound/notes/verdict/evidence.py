@@ -71,7 +71,7 @@ class Evidence:
         found += sorted(
             letter for letter in obligation.symbols.random & letters if letter not in obligation.symbols.laws
         )
-        found += [letter for letter, joint in translator.joints.items() if joint and letter not in translator.own]
+        found += sorted(letter for letter in letters - {*translator.own} if translator.joints.get(letter))
         # With a start x^0, x^k is more likely an iterate than a power.
         found += [
             show(part.args[0]) for part in obligation.tree.walk() if part.kind == "power" and show(part.args[1]) == "0"

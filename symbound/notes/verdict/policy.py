@@ -102,6 +102,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return step.sign != "=" or step.link > 0 or (step.is_asserted and has_same_letters)
     if step.sign != "=" and not uses_claims and evidence.obligation.symbols.random and not evidence.claim.right.free:
         return False  # any probability is at most 1
+    if edit.kind == "constant" and edit.new == "0":
+        return False  # it makes a term vanish, as any unread reason might
     is_related = evidence.is_tied or (edit.kind == "sign" and step.links > 1)
     if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
         return False
