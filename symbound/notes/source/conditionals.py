@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from symbound.notes.source.definitions import Macro, is_same
+from symbound.notes.source.definitions import Macro, Processor, is_same
 from symbound.notes.source.tokens import Stream
 from symbound.syntax.grammar import Token
 from symbound.syntax.latex_tokens import spell
-
-if TYPE_CHECKING:
-    from symbound.notes.source.macros import Expander
 
 CHOICES = (r"\ifstrequal", r"\@ifnextchar", r"\ifthenelse")  # whose branches are arguments
 DECIDED = {r"\iftrue", r"\iffalse", r"\ifx", r"\ifdefined", r"\ifcsname", r"\ifmmode", *CHOICES}
 
 
-def opens_branch(tex: Expander, meaning: Macro | str) -> bool:
+def opens_branch(tex: Processor, meaning: Macro | str) -> bool:
     """Whether a `\\fi` belongs to the command that was just taken. Others of such a name take arguments."""
     if isinstance(meaning, Macro) or not meaning.startswith(r"\if") or meaning in (r"\iff", *CHOICES):
         return False
     return meaning in DECIDED or tex.peek() != "{"
 
 
-def branch(tex: Expander, command: str, at: int) -> bool:
+def branch(tex: Processor, command: str, at: int) -> bool:
     """Go to the branch that holds, and say whether that is known."""
     holds = _test(tex, command, at)
     tex.branches.append(holds is not None)
@@ -33,7 +29,7 @@ def branch(tex: Expander, command: str, at: int) -> bool:
     return holds is not None
 
 
-def _test(tex: Expander, command: str, at: int) -> bool | None:
+def _test(tex: Processor, command: str, at: int) -> bool | None:
     if command == r"\ifx":
         one, other = tex.take().text, tex.take().text
         if "undefined" in (one + other).lower() or (one, other) == (tex.last_built, r"\relax"):
@@ -50,14 +46,14 @@ def _test(tex: Expander, command: str, at: int) -> bool | None:
     return {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": tex.in_formula}.get(command)
 
 
-def _number(tex: Expander) -> int | None:
+def _number(tex: Processor) -> int | None:
     digits = spell(tex.expanded_apart([tex.take()])).strip()
     while tex.has_more() and tex.pending[-1].text.isdecimal():
         digits += tex.take().text
     return int(digits) if re.fullmatch(r"-?\d{1,10}", digits) else None
 
 
-def skip_branch(tex: Expander, at: int) -> None:
+def skip_branch(tex: Processor, at: int) -> None:
     depth = 0
     while tex.has_more():
         meaning = tex.meaning(tex.pending.pop().text)
@@ -70,7 +66,7 @@ def skip_branch(tex: Expander, at: int) -> None:
     tex.document.warn(at, r"no `\fi` closes this branch, so the rest of the file is not read")
 
 
-def choose(tex: Expander, command: str, at: int) -> bool:
+def choose(tex: Processor, command: str, at: int) -> bool:
     """Keep the argument that holds, and say whether that is known."""
     first, holds = tex.argument(), None
     if command == r"\ifstrequal":

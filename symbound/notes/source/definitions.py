@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from symbound.notes.source.tokens import PARAGRAPH, Stream, tokenize
 from symbound.syntax.grammar import Token
 from symbound.syntax.latex_tokens import spell
-
-if TYPE_CHECKING:
-    from symbound.notes.source.macros import Expander
 
 NO_VALUE = r"\NoValue"
 _PROGRAMMING = re.compile(r"\\(if(?!f$).*|futurelet|loop|advance|afterassignment|catcode|@.+|.+@.*)")
@@ -52,7 +50,34 @@ def is_same(one: Macro | str, other: Macro | str) -> bool:
     return one == other
 
 
-def define(tex: Expander, found: re.Match[str], *, is_global: bool) -> None:
+class Processor(Stream, ABC):
+    """What definitions and conditionals need of whatever expands the macros."""
+
+    titles: dict[str, str]
+    branches: list[bool]
+    last_built: str
+
+    @property
+    @abstractmethod
+    def in_formula(self) -> bool: ...
+
+    @abstractmethod
+    def meaning(self, name: str) -> Macro | str: ...
+
+    @abstractmethod
+    def is_defined(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def assign(self, name: str, meaning: Macro | str, *, is_global: bool = False) -> None: ...
+
+    @abstractmethod
+    def expanded_apart(self, tokens: Sequence[Token]) -> list[Token]: ...
+
+    @abstractmethod
+    def command_name(self, at: int) -> str: ...
+
+
+def define(tex: Processor, found: re.Match[str], *, is_global: bool) -> None:
     command, kind = found[0], found.lastgroup
     tex.accept("*")
     options = tex.optional() if kind == "theorem" else None

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbound.notes.source.conditionals import CHOICES, DECIDED, branch, choose, opens_branch, skip_branch
-from symbound.notes.source.definitions import DEFINER, Macro, Parameter, define, is_same
+from symbound.notes.source.definitions import DEFINER, Macro, Parameter, Processor, define, is_same
 from symbound.notes.source.document import Document
 from symbound.notes.source.packages import PACKAGES, USUAL
-from symbound.notes.source.tokens import END, PARAGRAPH, Stream, tokenize
+from symbound.notes.source.tokens import END, PARAGRAPH, tokenize
 from symbound.support.decoding import read_text
 from symbound.support.errors import InputError
 from symbound.support.files import note_input
@@ -43,7 +43,7 @@ class _File(NamedTuple):
     before: tuple[int, int, int]  # how many groups, branches and warnings there were
 
 
-class Expander(Stream):
+class Expander(Processor):
     def __init__(self) -> None:
         super().__init__(Document())
         self.titles: dict[str, str] = {}  # of theorem-like environments
