@@ -274,3 +274,8 @@ def test_equivalent_events_have_one_probability(tmp_path):
 def test_the_base_of_an_induction_proves_nothing_of_its_step(tmp_path):
     words = "Der Fall $d = 0$ ist klar. " + "Danach betrachten wir den allgemeinen Schritt der Induktion. " * 3
     assert steps_in(tmp_path, words + r"\[ (d + 1)^2 = d^2 + 1 \]")[-1].verdict != "proved"
+
+
+def test_the_answer_to_a_question_is_checked(tmp_path):
+    [step] = steps_in(tmp_path, r"How many draws are needed? We get \[ \frac{\ln 0.1}{\ln 0.9} \approx 32 \]")
+    assert step.verdict == "refuted"

@@ -81,7 +81,8 @@ DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not tr
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
 # It narrows the setting in words, so a counterexample may not be one.
 CAVEAT = re.compile(
-    r"\?|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
+    r"which of (?:the following|these)|true or false"
+    r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
     r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
     r"|common logarithm|from here on"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
