@@ -277,7 +277,7 @@ class _Reader:
 
     def _optimum(self, each: _Said, words: str, earlier: Sequence[_Said]) -> None:
         """As in: the bound is smallest at eta = ..."""
-        [*definitions] = [fact for fact in each.stated.facts if fact.kind == "definition"]
+        definitions = [fact for fact in each.stated.facts if fact.kind == "definition"]
         if len(definitions) == 1 and len(each.parts.chains) == 1 and roles.MINIMISES.search(words):
             letter, usage = show(definitions[0].node.args[0]), usage_in(each.parts.chains, self.scope.facts)
             sides = [self.last_side, *[chain.sides[-1] for other in earlier for chain in other.parts.chains]]

@@ -130,7 +130,9 @@ class Evidence:
         obligation, claim = self.obligation, self.claim
         plain = obligation.plain(claim)
         # An earlier identity holds at any point, but intervals could not show that it does.
-        premises = [premise for premise in self.given if not self._is_identity(premise.term)] + [*map(convention, more)]
+        claimed = set(terms_of(obligation.premises["claim"]))
+        premises = [p for p in self.given if not (p.term in claimed and self._is_identity(p.term))]
+        premises += map(convention, more)
         given = terms_of(connected(plain, obligation.plain_premises(claim, premises))) + plain_domain(plain)
         if not (is_scalar(plain) and (found := PointSearch(plain, given).run(Budget(0.15), _LOOKS))):
             return None
@@ -163,7 +165,7 @@ class Evidence:
 
     def fails_broadly(self) -> bool:
         """An inequality that holds for many values more likely lacks a condition than has a slip."""
-        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0]
+        failing = [trial for trial in self.trials if trial.breaks(self.claim)]
         return (
             len(failing) >= len(self.trials) * (0.7 if isinstance(self.claim, n.Eq) else 1) and self.fails_typically()
         )
@@ -171,7 +173,7 @@ class Evidence:
     def never_holds(self) -> bool:
         """Whether its opposite follows from the hypotheses, whatever the unread things are."""
         opposite = {n.Le: n.Gt, n.Lt: n.Ge, n.Ge: n.Lt, n.Gt: n.Le, n.Eq: n.Ne}.get(type(self.claim))
-        if not opposite or any((trial.slack(self.claim) or 0) >= 0 for trial in self.trials):
+        if not opposite or not all(trial.breaks(self.claim) for trial in self.trials):
             return False
         proof = Prover(self.obligation).prove(opposite(*self.claim.args), self.budget.share(0.2, 0.5), in_full=False)
         return proof is not None and not proof.claims
@@ -237,21 +239,20 @@ class Evidence:
         )
 
     def _is_identity(self, term: Term) -> bool:
-        is_claimed = any(premise.term is term for premise in self.obligation.premises["claim"])
-        return is_claimed and bool(self._bare_trials) and all(trial.slack(term) == 0 for trial in self._bare_trials)
+        return bool(self._bare_trials) and all(trial.slack(term) == 0 for trial in self._bare_trials)
 
     def seems_false(self) -> bool:
-        return any((trial.slack(self.claim) or 0) < 0 for trial in self.trials or self._bare_trials)
+        return any(trial.breaks(self.claim) for trial in self.trials or self._bare_trials)
 
     def fails_faithfully(self) -> bool:
         """Whether it fails in a trial that is known to meet all that was said."""
-        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0]
+        failing = [trial for trial in self.trials if trial.breaks(self.claim)]
         return any(all(trial.holds(premise.term) for premise in self.given) for trial in failing)
 
     def has_no_proof(self) -> bool:
         """Whether it fails in a trial that meets all that a proof could use, so that a search would be wasted."""
         usable = [premise.term for premise in self.given if not (premise.fact and premise.fact.kind == "mention")]
-        failing = [trial for trial in self.trials if (trial.slack(self.claim) or 0) < 0 and trial.is_a_world]
+        failing = [trial for trial in self.trials if trial.breaks(self.claim) and trial.is_a_world]
         return any(all(map(trial.holds, usable)) for trial in failing)
 
     def bridges(self) -> bool:
@@ -268,7 +269,7 @@ class Evidence:
             between, ends = (self.obligation.plain(x) if has_unknowns else x for x in (self.claim.right, across))
             if not between.free <= ends.free:
                 return False  # the line between has a meaning of its own
-            if any((trial.slack(onwards) or 0) < 0 for trial in self.trials) and self._holds_in_trials(across):
+            if any(trial.breaks(onwards) for trial in self.trials) and self._holds_in_trials(across):
                 return self._proved(across) is not None
         return False
 
@@ -278,7 +279,7 @@ class Evidence:
         loose: list[tuple[int, Edit, Node, Term]] = []
         attempts = 0
         for side, edit, tree, claim in self._candidates(self.budget.share(0.6)):
-            if self._bare_trials and all(trial.slack(claim) == 0 for trial in self._bare_trials):
+            if self._is_identity(claim):
                 if (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
             elif slacks := self._holds_in_trials(claim):

@@ -84,8 +84,12 @@ class Trial:
     def holds(self, relation: Term) -> bool:
         return (slack := self.slack(relation)) is not None and slack >= 0
 
+    def breaks(self, relation: Term) -> bool:
+        """A relation with no value is neither broken nor known to hold."""
+        return (self.slack(relation) or 0) < 0
+
     def meets(self, premises: Sequence[Term]) -> bool:
-        return all((self.slack(premise) or 0) >= 0 for premise in premises)
+        return not any(map(self.breaks, premises))
 
     def _draw(self, variable: n.Var, random: Random) -> Any:
         if variable.sort == INT:
@@ -138,7 +142,7 @@ class Trial:
             unmet = [p for p in checked if (slack := self.slack(p)) is None or (slack < 0 and p not in solved)]
             if not unmet:
                 for premise in premises:  # one about unknown things is met by giving one of them a value
-                    if isinstance(premise, n.Le | n.Ge) and premise not in checked and (self.slack(premise) or 0) < 0:
+                    if isinstance(premise, n.Le | n.Ge) and premise not in checked and self.breaks(premise):
                         self._solve(self._with_room(premise), taken)
                     elif isinstance(premise, n.App) and isinstance(among := self.value(premise.function), Table):
                         self._values[premise.function] = Table({**among.entries, self.value(premise.arg): True}, False)
