@@ -49,8 +49,8 @@ def lines_of_code(path):
     return len(lines) - sum(len([line for line in node.value.value.splitlines() if line.strip()]) for node in prose)
 
 
-def test_the_trusted_code_is_as_small_as_the_manual_says():
-    files = [*ROOT.glob("symbound/kernel/*.py"), *ROOT.glob("symbound/theories/*/definition.py")]
+def test_the_kernel_does_not_grow_with_the_mathematics():
+    files = list(ROOT.glob("symbound/kernel/*.py"))
     files += [ROOT / f"symbound/terms/{name}.py" for name in ("base", "nodes", "sorts", "substitution", "domain")]
-    assert sum(len(path.read_text(encoding="utf-8").splitlines()) for path in files) <= 2269
-    assert sum(map(lines_of_code, files)) < 1700
+    assert sum(len(path.read_text(encoding="utf-8").splitlines()) for path in files) <= 1600
+    assert sum(map(lines_of_code, files)) < 1200
