@@ -11,7 +11,7 @@ from typing import Any
 _FUNCTIONS = "check errata eval export latex numeric_function plot prove prove_batch rademacher report simulate verify"
 _NAMES = {
     "api.language": "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
-    "pi sinh sqrt tanh",
+    "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma",
     "derive.derivation": "Derivation cite theorem",
     "derive.finding": "minimise solve",
     "derive.misprint": "misprint",
@@ -32,7 +32,8 @@ _HOMES = {name: f"api.{name}" for name in _FUNCTIONS.split()}
 _HOMES |= {name: module for module, names in _NAMES.items() for name in names.split()}
 _MODULES = ("bounds", "catalogue", "lemmas")
 
-__all__ = [name for name in _HOMES if name != "eval"]  # `import *` must not hide Python's own eval
+# `import *` must not hide Python's own eval, or a variable named by a Greek letter.
+__all__ = [name for name in _HOMES if name not in ("eval", "gamma", "Phi")]
 
 if "IPython" in sys.modules:
     importlib.import_module("symbound.api.jupyter").register()

@@ -49,12 +49,7 @@ def test_a_letter_that_stands_alone_anywhere_is_a_factor():
 @pytest.mark.parametrize(
     ("claim", "name"),
     [
-        (r"\Gamma(x+y) = \Gamma(x) + \Gamma(y)", "Gamma"),
-        (r"\Phi(x) + \Phi(-x) = 1", "Phi"),
         (r"\Phi^{-1}\left(\frac12\right) = 0", "Phi"),
-        (r"\operatorname{erf}(x) < 1", "erf"),
-        (r"$sin(x) \le 1$", "sin"),
-        (r"\cos x \le 1", "cos"),
         (r"$O(n) - O(n) = 0$", "`O`"),
         (r"\frac{d}{dx} x^2 = 2x", "derivative"),
         ("Sum(1/2**k, (k, 0, oo)) == 2", "infinit"),
@@ -62,7 +57,6 @@ def test_a_letter_that_stands_alone_anywhere_is_a_factor():
         ("x < infinity", "infinit"),
         (r"\sum_{k=0}^\infty 2^{-k} = 2", "infinit"),
         ("Integral(x, (x, 0, 1)) == 1/2", "Integral"),
-        ("sin(x) <= 1", "sin"),
         (r"\log 1/\delta = 0", "ambiguous"),
     ],
 )

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from symbound.numeric.function import NumericFunction
-from symbound.numeric.runtime import arguments, calls, floats, intervals, operations
+from symbound.numeric.runtime import arguments, calls, floats, intervals, operations, special
 from symbound.numeric.source import docstring, identifiers, string
 from symbound.numeric.stable import is_proved, stable_form
 from symbound.support import errors
@@ -116,7 +116,7 @@ def _evidence(function: NumericFunction, points: int) -> list[str]:
 @cache
 def _runtime() -> tuple[list[_Definition], list[ast.Import | ast.ImportFrom]]:
     definitions, imports = [], []
-    for module in (errors, intervals, floats, operations, arguments, calls):
+    for module in (errors, intervals, floats, operations, special, arguments, calls):
         source = inspect.getsource(module)
         lines = source.split("\n")
         for statement in ast.parse(source).body[1:]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symbound.numeric.enclosure import Point
-from symbound.numeric.runtime import operations
+from symbound.numeric.runtime import operations, special
 from symbound.numeric.runtime.calls import Formula
 from symbound.numeric.source import Writer, identifier, identifiers, string
 from symbound.numeric.stable import stable_form
@@ -127,7 +127,7 @@ class GuardedFormula:
     def _compiled(self) -> Formula:
         writer = self.writer()
         source = "\n".join(self.source(writer))
-        words = {**vars(operations), "Formula": Formula, "Fraction": Fraction, "abs": abs}
+        words = {**vars(operations), **vars(special), "Formula": Formula, "Fraction": Fraction, "abs": abs}
         words |= {alias: words[word] for alias, word in writer.aliases.items()}
         compiled: Formula = eval(compile(source, f"<{self.__name__}>", "eval"), words)  # our own text, as exported
         return compiled

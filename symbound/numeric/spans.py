@@ -87,8 +87,10 @@ class SpanEvaluator(Evaluator):
                 return _hull([abs(a.low), abs(a.high), *([] if a.low > 0 or a.high < 0 else [ZERO])])
             case n.Pow:
                 return self._power(a, b)
+            case n.Erfc:
+                return _hull(value for end in a for value in _increasing(kind, Increasing(2, 0, is_steep=True), end))
         if (shape := INCREASING[kind]) is None:
-            raise Uncertain
+            return _by_ball(kind, a)
         a = self._operate(n.Abs, a) if shape.is_even else a
         a = self._non_negative(a, or_zero=shape.domain is n.Ge) if shape.domain else a
         least, most = _limits(shape)
@@ -162,6 +164,15 @@ class SpanEvaluator(Evaluator):
         how_many = Span(ZERO, _hull([high.high - surely]).high)
         rest = self._operate(n.Mul, each, how_many) if kind is n.Add else self._power(each, how_many)
         return self._operate(kind, result, rest)
+
+
+def _by_ball(kind: type[Term], a: Span) -> Span:
+    """For a function of one argument that rises and falls."""
+    if not any(map(_is_infinite, a)):
+        return _hull([VALUE[kind](a.low if a.low == a.high else arb(a.low).union(arb(a.high)))])
+    if kind in (n.Sin, n.Cos):
+        return Span(-ONE, ONE)
+    raise Uncertain
 
 
 def _varies(term: Term, values: Values) -> bool:

@@ -15,6 +15,7 @@ from symbound.support.budget import Budget, Limits, metered
 from symbound.support.errors import InputError, within
 from symbound.support.verdict import Verdict
 from symbound.syntax.formula import names_in, read_formula, read_name
+from symbound.syntax.grammar import LETTER_FUNCTIONS
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
@@ -33,8 +34,10 @@ def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], li
 
 def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], budget: Budget, repair: bool) -> Answer:
     try:
-        letters = _possible_functions([claim, *given], integers)
-        choices = [chosen for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
+        possible = _possible_functions([claim, *given], integers)
+        known = [letter for letter in possible if letter in LETTER_FUNCTIONS]
+        letters = [letter for letter in possible if letter not in known]
+        choices = [(*known, *chosen) for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
         (statement, *conditions), *others = [read_all([claim, *given], integers, chosen) for chosen in choices]
     except InputError as error:
         return Answer(Verdict.ERROR, reason=str(error))

@@ -17,6 +17,7 @@ from symbound.kernel.solver import Method, arithmetic
 from symbound.prover.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.prover.context import Context
+from symbound.prover.scalar.shapes import SPECIAL
 from symbound.prover.schema import Schema, schemas_of
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
@@ -30,7 +31,7 @@ Hints = Sequence[Schema]
 
 _MAX_DEPTH, _MAX_REPEATS = 40, 4  # a goal comes up again within its own proof after each split into cases
 _SUBGOAL = 1500  # ticks
-_TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative)
+_TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative, *SPECIAL)
 
 
 class OutOfEffortError(Exception):

@@ -109,6 +109,12 @@ def features(formula: Term) -> Iterator[Equation]:
                     yield a, b
                 case n.Div(_, a) | n.Log(a) | n.Log2(a) | n.Sqrt(a) | n.Abs(a) | n.Pow(a, _):
                     yield a, n.ZERO
+                case n.Sin(a) | n.Cos(a):
+                    yield from ((a, n.Pi() * share / 2) for share in (1, 2, 3, 4))
+                case n.Asin(a):
+                    yield abs(a), n.ONE
+                case n.Gamma(a) | n.Digamma(a):
+                    yield from ((a, n.ZERO), (a, -n.ONE))
                 case Defined() if type(part) not in VALUE:
                     yield from features(n.If(part.needs()[0], part.meaning(), 0))
 

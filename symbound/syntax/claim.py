@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
-from symbound.syntax.grammar import UNSUPPORTED, FormulaError, Node, Token, unsupported
+from symbound.syntax.grammar import LETTER_FUNCTIONS, UNSUPPORTED, FormulaError, Node, Token, call, unsupported
 from symbound.syntax.latex import LatexParser
 from symbound.syntax.latex_tokens import group_end, spell
 from symbound.theories.registry import FUNCTIONS
@@ -29,6 +29,10 @@ class ClaimParser(LatexParser):
             return name
         if name.text in UNSUPPORTED:
             raise unsupported(name.text, name.at)
+        if name.text in LETTER_FUNCTIONS:
+            if raised and spell(self.tokens[: self.place]).endswith("^{-1}"):
+                raise FormulaError(f"symbound has no meaning for the inverse of `{name.text}`", name.at)
+            return call(name.text, self.bracketed()[0], at=name.at)
         return Node("apply", (self.bracketed()[0],), name.text, at=name.at)
 
     def primary(self) -> Node:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from symbound.support.errors import InputError
 from symbound.syntax.claim import ClaimParser
-from symbound.syntax.grammar import MAX_LENGTH, UNSUPPORTED, FormulaError, Parser, Token
+from symbound.syntax.grammar import LETTER_FUNCTIONS, MAX_LENGTH, UNSUPPORTED, FormulaError, Parser, Token
 from symbound.syntax.latex_tokens import normalize, tokenize
 from symbound.syntax.meaning import Meaning, check_depth
 from symbound.syntax.plain import PlainParser
@@ -27,7 +27,7 @@ def read_formula(text: str, integers: Iterable[str] = (), functions: Collection[
     whole = {read_name(name) for name in ([integers] if isinstance(integers, str) else integers)}
     if functions is None:
         applied, alone = names_in(text)
-        functions = (applied - alone - whole) & UNSUPPORTED.keys()
+        functions = (applied - alone - whole) & {*UNSUPPORTED, *LETTER_FUNCTIONS}
     with _marking(text):
         return check_depth(Meaning(whole).term(_parser(text, functions).whole()))
 

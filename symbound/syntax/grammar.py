@@ -14,13 +14,12 @@ MAX_NESTING = 60  # brackets, signs and powers inside one another
 MAX_DEPTH = 150  # operations on the longest path through the finished term
 MAX_DIGITS = 1_000  # in a number, and in the power of ten that scales it
 
+LETTER_FUNCTIONS = ("Gamma", "Phi")  # in LaTeX these are letters, unless they only stand before brackets
 RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
 # Before a bracket these have a meaning of their own, so they are neither factors nor arbitrary functions.
 UNSUPPORTED = {
     name: subject
     for subject, names in {
-        "trigonometry": "sin cos tan cot sec csc asin acos atan arcsin arccos arctan",
-        "a special function": "Gamma Phi erf erfc",
         "an integral or a limit": "Integral integrate Limit limit",
         "a rate": "O O_cal O_tilde o Omega Theta",
     }.items()

@@ -21,6 +21,7 @@ _MARKS |= dict.fromkeys((*TEXT, r"\mathit", r"\mathsf", r"\mathtt", r"\textsf", 
 _SWITCHES = {r"\cal": "_cal", r"\bf": "_bf", r"\rm": "", r"\it": "", r"\sf": ""}
 _IN_NAMES = {"+": "_plus_", "-": "_minus_", ",": "_", "*": "star", "'": "_prime", "∞": "infinity", "/": "_over_"}
 _SUPERSCRIPT_MARKS = {"*": "_star", r"\star": "_star", "'": "'", "''": "''", r"\dagger": "_dagger"}
+_MINUS_ONE = Node("negative", (Node("number", text="1"),))
 _ENDS = {
     "", "+", "-", "*", "/", ",", ".", ";", ":", "<", "<=", ">", ">=", "=", "!=", "in", "and", "or", "implies", "iff",
     r"\over", r"\choose", r"\rvert", r"\rfloor", r"\rceil", *BRACKETS.values(),
@@ -249,6 +250,8 @@ class LatexParser(Parser):
         base, exponent = self.scripts()
         if base and name != "log":
             raise FormulaError(f"`\\{name}` with a subscript cannot be read here", at)
+        if exponent == _MINUS_ONE and "a" + name in COMMANDS:
+            name, exponent = "a" + name, None
         if exponent and exponent.kind == "negative":
             raise FormulaError("this is ambiguous: an inverse function, or a reciprocal", exponent.at)
         args = self.arguments() if FUNCTIONS[name][0] > 1 else [self.operand()]

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from symbound.syntax.grammar import UNSUPPORTED, FormulaError, Node, Parser, Token, call, run, unsupported
+from symbound.syntax.grammar import (
+    LETTER_FUNCTIONS,
+    UNSUPPORTED,
+    FormulaError,
+    Node,
+    Parser,
+    Token,
+    call,
+    run,
+    unsupported,
+)
 from symbound.syntax.names import GREEK, SUPERSCRIPTS, canonical
 from symbound.theories.registry import FUNCTIONS
 
@@ -87,7 +97,7 @@ class PlainParser(Parser):
         while self.accept(","):
             args.append(self.formula())
         self.expect(")")
-        return call(text, *args, at=at)
+        return call(canonical(text) if canonical(text) in LETTER_FUNCTIONS else text, *args, at=at)
 
     def _fold(self, kind: str, body: Node, at: int) -> Node:
         parts = []

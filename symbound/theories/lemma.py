@@ -18,6 +18,7 @@ from symbound.theories.sympy_bridge import as_term
 
 Use = Literal["sign", "monotone", "rewrite", "convex", "bound"]
 ROUTINE: tuple[Use, ...] = ("sign", "monotone", "rewrite")  # tried at each subgoal; the others once that has failed
+Holds = Callable[[Term], object]  # whether a condition is known
 Step = Any  # the `step` that a proof is written with, which the prover supplies
 _Finder = TypeVar("_Finder", bound=Callable[..., Iterable[Any]])
 
@@ -94,7 +95,7 @@ class Lemma(Usable):
 
 
 REGISTERED: list[Lemma] = []
-_FINDERS: dict[tuple[Use, type[Term]], list[Callable[..., Iterable[Any]]]] = defaultdict(list)
+_FINDERS: dict[tuple[str, type[Term]], list[Callable[..., Iterable[Any]]]] = defaultdict(list)
 
 
 def lemma(statement: Term, given: Sequence[Term] = (), use: Use | None = None) -> Callable[[Callable[..., Any]], Lemma]:
@@ -109,11 +110,12 @@ def lemma(statement: Term, given: Sequence[Term] = (), use: Use | None = None) -
     return declare
 
 
-def finds(use: Use, *heads: type[Term]) -> Callable[[_Finder], _Finder]:
+def finds(use: Use | Literal["standard"], *heads: type[Term]) -> Callable[[_Finder], _Finder]:
     """Register a function that picks lemmas for terms with these operators, where matching a statement is not enough.
 
     For `sign` and `convex` it takes an atom, and for `monotone` all of a goal's atoms, and gives theorems for Z3.
     For `rewrite` it takes an atom and gives hints. For `bound` it takes a term and the `Scene`, and gives suggestions.
+    For `standard` it takes an atom and `Holds`, and gives equations, each perhaps under a condition, that simplify it.
     """
 
     def register(finder: _Finder) -> _Finder:
@@ -125,7 +127,7 @@ def finds(use: Use, *heads: type[Term]) -> Callable[[_Finder], _Finder]:
     return register
 
 
-def finders(use: Use, term: Term) -> Sequence[Callable[..., Iterable[Any]]]:
+def finders(use: Use | Literal["standard"], term: Term) -> Sequence[Callable[..., Iterable[Any]]]:
     return _FINDERS.get((use, type(term)), ())
 
 

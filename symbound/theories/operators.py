@@ -8,6 +8,10 @@ from symbound.theories.elementary.derived import *
 from symbound.theories.integers.definition import *
 from symbound.theories.integers.derived import *
 from symbound.theories.probability.definition import *
+from symbound.theories.special.definition import *
+from symbound.theories.special.derived import *
 from symbound.theories.sums.definition import *
 from symbound.theories.suprema.definition import *
+from symbound.theories.trigonometry.definition import *
+from symbound.theories.trigonometry.derived import *
 from symbound.theories.vectors.definition import *

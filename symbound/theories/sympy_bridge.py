@@ -6,7 +6,7 @@ import math
 import numbers
 import operator
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
@@ -22,7 +22,7 @@ from symbound.terms.sorts import BOOL, INT, REAL, is_number
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, replace
-from symbound.theories.registry import FROM_SYMPY, SYMPY, register
+from symbound.theories.registry import FROM_SYMPY, SYMPY, register, spell
 
 _TYPED_DIGITS = 12  # of the floats that were computed, about one in ten thousand prints as short as this
 _SIMPLE_FRACTION = 10**11  # the largest product of numerator and denominator that no typed decimal meets by chance
@@ -188,3 +188,10 @@ def _quotient(value: Any, convert: Any) -> Term:
     result: Term = reduce(n.Mul, above) if above else n.ONE
     result = result / reduce(n.Mul, below) if below else result
     return -result if coefficient < 0 else result
+
+
+def abbreviate(names: str, build: Callable[[Term], Term]) -> None:
+    """Let formulas, and SymPy's function of the first name, stand for what `build` makes of their argument."""
+    for name in names.split():
+        spell(name, 1, build, command=True)
+    FROM_SYMPY[getattr(sympy, names.split()[0])] = lambda value, *scope: build(from_sympy(value.args[0], *scope))

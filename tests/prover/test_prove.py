@@ -104,7 +104,7 @@ def test_sympy_input_brings_its_assumptions():
     assert symbound.prove(sympy.log(x) <= x - 1, timeout=60)
     assert symbound.prove(x**2 >= x, "x >= 1", timeout=60)
     assert symbound.prove(k**2 >= k, integers=[k], timeout=60)
-    for bad in (x > 0, x == 1, sympy.sin(k) < 2, x > sympy.Symbol("x", integer=True), lambda: 1):
+    for bad in (x > 0, x == 1, sympy.zeta(k) < 2, x > sympy.Symbol("x", integer=True), lambda: 1):
         with pytest.raises(symbound.InputError):
             symbound.prove(bad, timeout=60)
 

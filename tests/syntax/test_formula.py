@@ -45,7 +45,6 @@ REFUSED = [
     (r"x^{2}^3", 6, "braces"),
     (r"$|2|x| - 1|$", 6, "bars"),
     (r"\sum_{i=1}^n c_i", 14, "sequences"),
-    (r"\sin x", 1, "no meaning for `sin`"),
     (r"\frac{1}{2", 9, "never closed"),
     (r"$x$ and more", 1, "expected"),
     ("\frac{1}{2}", 1, "raw string"),

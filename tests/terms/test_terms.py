@@ -90,7 +90,7 @@ def test_a_float_is_the_decimal_typed():
         (lambda: E[real("t")], "needs a range"),
         (lambda: E[draw("x", law("D"))](x**2), "two different variables named x"),
         (lambda: total[i](sympy.Symbol("i")), "two different variables named i"),
-        (lambda: as_term(sympy.sin(sympy.Symbol("u"))), "no meaning for sin"),
+        (lambda: as_term(sympy.zeta(sympy.Symbol("u"))), "no meaning for zeta"),
         (lambda: as_term(sympy.Symbol("u", imaginary=True)), "not real"),
         (lambda: x + float("nan"), "not a real number"),
     ],

@@ -121,7 +121,8 @@ def test_text_and_latex_and_sympy_read_back(kind):
 
 
 def slopes_spans_and_inverses_agree(term):
-    step, variables = Fraction(1, 10**6), {X: Fraction(7, 4), Y: Fraction(3, 2)}
+    shrunk = 4 if isinstance(term, n.Asin | n.Acos | n.Tan) else 1  # into the domain
+    step, variables = Fraction(1, 10**6), {X: Fraction(7, 4) / shrunk, Y: Fraction(3, 2)}
     if value(Evaluator(), defined(term), variables) is False:
         with pytest.raises(Uncertain):  # it takes integers alone
             value(Evaluator(), n.Derivative(X, X, term), {X: Fraction(2), Y: Fraction(1)})
@@ -131,16 +132,16 @@ def slopes_spans_and_inverses_agree(term):
         low, high = (value(Evaluator(), term, variables | {x: variables[x] + way}) for way in (-step, step))
         slope = value(Evaluator(), n.Derivative(x, x, term), variables)
         assert float(slope) == pytest.approx(float(high - low) / float(2 * step), abs=1e-6)
-        wide = {y: rational(q) for y, q in variables.items()} | {x: Span(fmpq(1, 2), fmpq(3))}
+        wide = {y: rational(q) for y, q in variables.items()} | {x: Span(fmpq(1, 2) / shrunk, fmpq(3) / shrunk)}
         span = certify(lambda wide=wide: SpanEvaluator().value(term, wide))
         assert span.low <= truth <= span.high < 1000
         target = substitute(term, {y: n.Num(q) for y, q in variables.items()})
-        if slope != 0:
+        if slope != 0 and not isinstance(term, n.Erf | n.Erfc | n.Phi | n.Gamma):  # these have no inverse here
             found = [root for root in solutions(term, target, x) if value(Evaluator(), defined(root), variables)]
             assert any(close(value(Evaluator(), root, variables), variables[x]) for root in found)
 
 
-@pytest.mark.parametrize("kind", FUNCTIONS)
+@pytest.mark.parametrize("kind", [kind for kind in FUNCTIONS if kind is not n.Digamma])  # it has no slope
 def test_slopes_spans_and_inverses_agree_with_values(kind):
     slopes_spans_and_inverses_agree(applied(kind))
 
@@ -182,8 +183,9 @@ def simulated(term):
 
 @pytest.mark.parametrize("kind", FUNCTIONS)
 def test_a_simulation_agrees(kind):
-    truths = [float(value(Evaluator(), applied(kind), {X: k, Y: k})) for k in (1, 2, 3)]
-    assert np.broadcast_to(simulated(applied(kind)), 3).astype(float) == pytest.approx(truths)
+    term = kind(X / 4) if kind in (n.Asin, n.Acos) else applied(kind)
+    truths = [float(value(Evaluator(), term, {X: k, Y: k})) for k in (1, 2, 3)]
+    assert np.broadcast_to(simulated(term), 3).astype(float) == pytest.approx(truths)
 
 
 def test_no_operator_is_left_out():

@@ -24,7 +24,7 @@ def atom_facts(atoms: Sequence[Term], stage: int) -> list[Theorem]:
     if stage >= ORDER:
         for finder in dict.fromkeys(finder for atom in atoms for finder in finders("monotone", atom)):
             facts += finder(atoms)
-    kinds = [[atom for atom in atoms if isinstance(atom, kind)] for kind in TRANSCENDENTAL]
+    kinds = [[atom for atom in atoms if isinstance(atom, kind)] for kind in (n.Exp, n.Log)]
     if stage >= TANGENTS and sum(map(len, kinds)) <= (4 if stage == ALL_TANGENTS else 2):
         facts += [fact for alike in kinds for pair in permutations(alike, 2) for fact in tangents(*pair)]
     return facts
@@ -32,7 +32,7 @@ def atom_facts(atoms: Sequence[Term], stage: int) -> list[Theorem]:
 
 @lru_cache(maxsize=1 << 12)
 def _alone(atom: Term, stage: int) -> tuple[Theorem, ...]:
-    bounds = _constant_bounds(atom) if isinstance(atom, n.Exp | n.Log | n.Pi) and not atom.free else ()
+    bounds = _constant_bounds(atom) if isinstance(atom, (*TRANSCENDENTAL, n.Pi)) and not atom.free else ()
     found = [*finders("sign", atom), *(finders("convex", atom) if stage >= TANGENTS and atom.free else ())]
     return (*bounds, *[fact for finder in found for fact in finder(atom)])
 

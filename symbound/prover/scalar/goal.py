@@ -11,7 +11,7 @@ from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term
 from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.samples import Samples
-from symbound.prover.scalar.shapes import Sign, atoms, exponent_of
+from symbound.prover.scalar.shapes import INTEGRALS, WAVES, Sign, atoms, exponent_of
 from symbound.prover.scalar.solving import QUICK, solve
 from symbound.terms import Term
 from symbound.theories import operators as n
@@ -45,10 +45,17 @@ class Goal:
         if len(p) < 2 or all(0 in value for value in self.samples[subgoal]):
             return 0
         exponents = {frozenset(exponent_of(monomial).items()) for monomial in p}
-        logs = [atom for atom in atoms(p) if isinstance(atom, n.Log) and atom.free]
+        logs = [atom for atom in atoms(p) if isinstance(atom, INTEGRALS) and atom.free]
         in_exponents = frozenset().union(*[to_term(dict(a - b)).free for a, b in permutations(exponents, 2)])
         is_mixed = any(not isinstance(atom, n.Exp) and atom.free & in_exponents for atom in atoms(p))
-        return len(p) // 2 + 10 * len(logs) + (20 + 5 * len(exponents)) * is_mixed + 5 * len(subgoal.free)
+        waves = [atom for atom in atoms(p) if isinstance(atom, (*WAVES, n.Gamma, n.Digamma)) and atom.free]
+        return (
+            len(p) // 2
+            + 10 * len(waves)
+            + 10 * len(logs)
+            + (20 + 5 * len(exponents)) * is_mixed
+            + 5 * len(subgoal.free)
+        )
 
 
 def by_solver(context: Context, formula: Term, stage: int, effort: int = QUICK) -> Step:

@@ -23,7 +23,10 @@ SIGNS: dict[Sign, frozenset[int]] = {
     n.Gt: frozenset({1}), n.Lt: frozenset({-1}), n.Eq: frozenset({0}),
     n.Ge: frozenset({0, 1}), n.Le: frozenset({-1, 0}), n.Ne: frozenset({-1, 1}),
 }  # fmt: skip
-TRANSCENDENTAL = (n.Exp, n.Log)
+WAVES = (n.Sin, n.Cos)
+INTEGRALS = (n.Log, n.Atan, n.Asin, n.Erfc)  # one that stands alone is gone from the slope
+SPECIAL = (*WAVES, n.Atan, n.Asin, n.Erfc, n.Gamma, n.Digamma)
+TRANSCENDENTAL = (n.Exp, n.Log, *SPECIAL)
 COUNTING = (n.Fold, n.Factorial, n.Binomial)
 
 

@@ -9,10 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, scale, to_term
+from symbound.prover.index import finders
 from symbound.prover.scalar import algebra
 from symbound.prover.scalar.context import Context, Failed, need, remembered
 from symbound.prover.scalar.factoring import factor, prime_factors, product_of
@@ -195,6 +197,10 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
             empty, peeled = logic.split(sums.fold_recursion(atom))
             length = number(high - low)
             return given(peeled if length is not None and 0 <= length < _MAX_TERMS else empty)
+    for finder in finders("standard", atom):
+        for rule in finder(atom, partial(shows, context)):
+            if equation := if_shown(context, rule) if isinstance(rule.conclusion, n.Implies) else rule:
+                return equation
     return None
 
 

@@ -18,7 +18,7 @@ from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, normalize, 
 from symbound.syntax.names import LETTER_WORDS, canonical
 
 MOST_READINGS = 16
-_OTHER_FUNCTIONS = {rf"\{word}" for word in ("sin", "cos", "tan", "arctan", "det", "dim", "lg", "gcd", "deg")}
+_OTHER_FUNCTIONS = {rf"\{word}" for word in ("det", "dim", "gcd", "deg")}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
 _GRADIENT = re.compile(r"\\nabla|\\mathbf\{\\nabla\}|\\mathbf\\nabla")
 _DIFFERENTIAL = re.compile(r"(d|\\(mathrm|text|operatorname)\{d\})(?=[A-Za-z]|\\[a-z]+)")
@@ -102,7 +102,7 @@ class NotesParser(OperatorParser):
         if text in _OTHER_FUNCTIONS:
             self.take()
             power, argument = self.scripts()[1], self.operand()
-            node = call("log2", argument, at=at) if text == r"\lg" else Node("apply", (name(text[1:]), argument), at=at)
+            node = Node("apply", (name(text[1:]), argument), at=at)
             return Node("power", (node, power), at=at) if power else node
         if text == r"\llbracket":
             return call("indicator", self.part(self.enclosed()), at=at)

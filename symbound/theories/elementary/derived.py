@@ -12,7 +12,7 @@ from symbound.theories import arithmetic
 from symbound.theories.digits import real
 from symbound.theories.elementary import forms, values
 from symbound.theories.elementary.definition import Exp, Log, Pow, Sqrt
-from symbound.theories.registry import DX, Increasing, register
+from symbound.theories.registry import DX, Increasing, register, spell
 
 
 class Log2(Unary, Defined):
@@ -40,6 +40,7 @@ register(
     form=lambda x: forms.over(forms.log(x), forms.log(forms.constant(2))), slope=DX / (X * Log(2)),
     inverse=lambda term, y, _: [(term.arg, Pow(2, y))], increasing=Increasing(domain=Gt), numpy="log2", z3=None,
 )  # fmt: skip
+spell("lg", 1, Log2, command=True)
 register(
     Sinh, "sinh", latex=r"\sinh", sympy=sympy.sinh, value=lambda x: arithmetic.ZERO if x == 0 else arb(x).sinh(),
     form=lambda x: _hyperbolic(x, -1), slope=Cosh(X) * DX,

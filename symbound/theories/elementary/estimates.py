@@ -17,7 +17,7 @@ from symbound.theories.inference import hence, schematic
 class Estimate:
     """Where x meets the condition, gap(x, function(x)) is not negative. It is linear in the function."""
 
-    function: type[n.Exp | n.Log]
+    function: type[Term]
     condition: Callable[[Term], Term]
     gap: Callable[[Term, Term], Term]
     source: Callable[[Term], Theorem]

@@ -20,10 +20,10 @@ from symbound.theories.inspection import conjuncts
 from symbound.theories.lemma import Lemma, finds
 from symbound.theories.operators import Eq, Exp, Log, Ne, Sqrt
 
-_T = n.Var("t")
+RUNNING = _T = n.Var("t")  # the variable of the gap in `by_slope`
 
 
-def _same_order(a: Term, b: Term, fa: Term, fb: Term) -> Term:
+def same_order(a: Term, b: Term, fa: Term, fb: Term) -> Term:
     return n.Iff(a < b, fa < fb) & n.Iff(b < a, fb < fa)
 
 
@@ -66,7 +66,7 @@ def exp_tangent(a: Term, b: Term) -> Theorem:
 @schematic("exp is increasing")
 def exp_increasing(a: Term, b: Term) -> Theorem:
     premises = exp_tangent(a, b), exp_tangent(b, a), exp_positive(a), exp_positive(b)
-    return hence(_same_order(a, b, Exp(a), Exp(b)), *premises)
+    return hence(same_order(a, b, Exp(a), Exp(b)), *premises)
 
 
 # The logarithm
@@ -79,12 +79,12 @@ def log_of_exp(a: Term) -> Theorem:
 
 @schematic("log inverts exp")
 def exp_against_log(a: Term, x: Term) -> Theorem:
-    return hence((x > 0) >> _same_order(a, Log(x), Exp(a), x), elementary.exp_of_log(x), exp_increasing(a, Log(x)))
+    return hence((x > 0) >> same_order(a, Log(x), Exp(a), x), elementary.exp_of_log(x), exp_increasing(a, Log(x)))
 
 
 @schematic("log is increasing")
 def log_increasing(x: Term, y: Term) -> Theorem:
-    claim = ((x > 0) & (y > 0)) >> _same_order(x, y, Log(x), Log(y))
+    claim = ((x > 0) & (y > 0)) >> same_order(x, y, Log(x), Log(y))
     return hence(claim, elementary.exp_of_log(x), exp_against_log(Log(x), y))
 
 
@@ -161,8 +161,8 @@ def root_of_square(x: Term, y: Term) -> Theorem:
 # Bounds near a point of equality
 
 
-def _by_slope(claim: Term, gap: Term, x: Term, domain: Term, *at_point: Theorem) -> Theorem:
-    """Proves `claim` from how `gap`, a term in t, changes between 0 and x. `domain` makes it smooth there."""
+def by_slope(claim: Term, gap: Term, x: Term, domain: Term, *at_point: Theorem, start: Term = n.ZERO) -> Theorem:
+    """Proves `claim` from how `gap`, a term in t, changes from the start to x. `domain` makes it smooth there."""
 
     def change(low: Term, high: Term) -> Theorem:
         rule, known = calculus.mean_value(gap, _T, low, high), (logic.assume(low < high), logic.assume(domain))
@@ -175,10 +175,10 @@ def _by_slope(claim: Term, gap: Term, x: Term, domain: Term, *at_point: Theorem)
         )
         return logic.discharge(domain, logic.discharge(low < high, case))
 
-    return hence(domain >> claim, change(n.ZERO, x), change(x, n.ZERO), logic.replace_equals(x, n.ZERO, _T, gap))
+    return hence(domain >> claim, change(start, x), change(x, start), logic.replace_equals(x, start, _T, gap))
 
 
-def _with_sign_of(x: Term, gap: Term) -> Term:
+def with_sign_of(x: Term, gap: Term) -> Term:
     """That `gap`, a term in t, has the sign of x there."""
     value = substitute(gap, {_T: x})
     return ((x >= 0) >> (value >= 0)) & ((x <= 0) >> (value <= 0))
@@ -187,9 +187,9 @@ def _with_sign_of(x: Term, gap: Term) -> Term:
 @schematic("Taylor's bounds on exp")
 def exp_taylor(a: n.Var) -> Theorem:
     gap = Exp(_T) - (1 + _T + _T**2 / 2)
-    second = _by_slope(_with_sign_of(a, gap), gap, a, n.TRUE, exp_tangent(_T, 0))
+    second = by_slope(with_sign_of(a, gap), gap, a, n.TRUE, exp_tangent(_T, 0))
     gap -= _T**3 / 6
-    third = _by_slope(substitute(gap, {_T: a}) >= 0, gap, a, n.TRUE, logic.instantiate(second, {a: _T}))
+    third = by_slope(substitute(gap, {_T: a}) >= 0, gap, a, n.TRUE, logic.instantiate(second, {a: _T}))
     return hence(second.conclusion.args[1] & third.conclusion.args[1], second, third)
 
 
@@ -197,7 +197,7 @@ def exp_taylor(a: n.Var) -> Theorem:
 def log_pade(x: Term) -> Theorem:
     """log(x) lies between 2(x - 1)/(x + 1) and (x - 1/x)/2."""
     gaps = Log(1 + _T) - 2 * _T / (_T + 2), (_T + 1 - n.ONE / (_T + 1)) / 2 - Log(1 + _T)
-    bounds = [_by_slope(_with_sign_of(x - 1, gap), gap, x - 1, x > 0) for gap in gaps]
+    bounds = [by_slope(with_sign_of(x - 1, gap), gap, x - 1, x > 0) for gap in gaps]
     first, second = (x + 1) * Log(x) - 2 * (x - 1), x**2 - 1 - 2 * x * Log(x)
     above, below = (x >= 1) >> ((first >= 0) & (second >= 0)), ((x > 0) & (x <= 1)) >> ((first <= 0) & (second <= 0))
     return hence(above & below, *bounds)

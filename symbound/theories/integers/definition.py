@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 from flint import arb
 
@@ -35,12 +36,22 @@ class _Count(n.IntegerValued):
         return (math.factorial if len(values) == 1 else math.comb)(*map(int, values)) if is_small else None
 
 
+def _factorial(k: Any) -> Any:
+    """A large one is only enclosed, by Arb's gamma function."""
+    return (k + 1).gamma() if k.is_integer() and k > _LARGEST else arb(math.factorial(natural(k)))
+
+
+def _binomial(m: Any, k: Any) -> Any:
+    is_large = m > _LARGEST and m >= k
+    return _factorial(m) / (_factorial(k) * _factorial(m - k)) if is_large else arb(math.comb(natural(m), natural(k)))
+
+
 class Factorial(n.Unary, _Count):
-    ball = staticmethod(lambda k: arb(math.factorial(natural(k))))
+    ball = _factorial
 
 
 class Binomial(n.Binary, _Count):
-    ball = staticmethod(lambda m, k: arb(math.comb(natural(m), natural(k))))
+    ball = _binomial
 
 
 _m, _n = n.Var("m", INT), n.Var("n", INT)

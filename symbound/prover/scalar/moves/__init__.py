@@ -10,14 +10,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from symbound.kernel import Theorem
+from symbound.kernel.normal import polynomial
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step, Way
 from symbound.prover.scalar.moves import (
+    angles,
     bounds,
     boxes,
     cases,
     counts,
     factors,
+    gammas,
     induction,
     recursions,
     sides,
@@ -25,11 +28,14 @@ from symbound.prover.scalar.moves import (
     sums,
     variables,
 )
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, parts
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, atoms, parts
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.elementary.estimates import CURVES, TANGENTS
+from symbound.theories.special import lemmas as special
+from symbound.theories.trigonometry import estimates as trigonometry
 
+_ESTIMATES = TANGENTS + CURVES + trigonometry.ESTIMATES + special.ESTIMATES
 _ALGEBRAIC = 10  # below this difficulty, beside that of its variables, a goal has no exp or log to speak of
 _LOSS = 5  # what a bound adds to the difficulty, as it gives some of the slack away
 _SECOND_CHOICE = 2  # what each step adds to the cost of those after it
@@ -70,6 +76,8 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     context, found = goal.context, [part for part in parts(goal.term) if part.free]
     is_counting = any(isinstance(part, COUNTING) for part in found)
     equivalents = chain(sides.take_logs(goal), sides.take_exp(goal, only_logs=True))
+    if goal.sign is n.Eq:
+        yield from _at(0, chain(angles.by_addition(goal), angles.take_sines(goal)))
     yield from _at(0, chain(cases.on_atoms(goal), factors.by_factor(goal), () if is_counting else equivalents), most=1)
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
     yield from _at(1, _easiest(bounds.by_facts(goal), bounds.replacing(goal, bounds.from_floors(goal))), most=3)
@@ -79,8 +87,14 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
         )
         yield 1, thorough
         return
+    # Where there is a pi, induction cannot match Stirling's constant.
+    is_stirling_first = not is_counting or n.Pi() in parts(goal.term)
+    yield from _gammas(goal) if is_stirling_first else ()
+    if goal.sign is not n.Eq and not any(isinstance(part, n.Var) for part in atoms(polynomial(goal.term))):
+        yield from _at(1, angles.by_addition(goal))
     if is_counting:
         yield from _counting(goal)
+        yield from () if is_stirling_first else _gammas(goal)
     elif not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) for part in found):
         yield from _at(1, chain([thorough], sides.take_squares(goal)))
     yield from _at(1, variables.with_remainder(goal), most=2)
@@ -93,6 +107,13 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     yield from _at(
         4, chain(boxes.numerically(goal, boxes.MOST), () if is_counting else sides.take_exp(goal, only_logs=False))
     )
+
+
+def _gammas(goal: Goal) -> Iterator[Way]:
+    if any(isinstance(part, n.Gamma | n.Factorial | n.Binomial) and part.free for part in parts(goal.term)):
+        yield from _at(0, gammas.take_logs(goal))
+        yield from _at(1, _easiest(bounds.replacing(goal, gammas.from_chords(goal))), most=2)
+        yield from _at(1, gammas.by_stirling(goal))
 
 
 def _counting(goal: Goal) -> Iterator[Way]:
@@ -109,7 +130,7 @@ def _counting(goal: Goal) -> Iterator[Way]:
 
 
 def _calculus(goal: Goal) -> Iterator[Way]:
-    estimates, rest = bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS + CURVES)), []
+    estimates, rest = bounds.replacing(goal, bounds.from_estimates(goal, _ESTIMATES)), []
     yield 1, _pause
     for difficulty, step in estimates:
         if difficulty < _ALGEBRAIC + 5 * len(goal.term.free):

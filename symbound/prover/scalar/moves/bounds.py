@@ -84,10 +84,10 @@ def from_floors(goal: Goal) -> Iterator[Bound]:
 
 
 class _Place(NamedTuple):
-    """`function`, an exp or a log, equals `value`, which is linear in an atom of the goal."""
+    """`function`, such as an exp or a log, equals `value`, which is linear in an atom of the goal."""
 
     atom: Term
-    function: n.Exp | n.Log
+    function: Term
     value: Term
 
 

@@ -17,6 +17,7 @@ from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Prove, Rated
 from symbound.prover.scalar.roots import roots
 from symbound.prover.scalar.shapes import (
+    INTEGRALS,
     TRANSCENDENTAL,
     Sign,
     atoms,
@@ -154,7 +155,7 @@ def landmarks(goal: Goal, x: n.Var) -> list[Term]:
 
 def _divisors(goal: Goal, x: n.Var) -> list[Term]:
     """After division by its coefficient, a log or an exponential stands alone, and differentiation removes it."""
-    logs = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, n.Log) and x in atom.free]
+    logs = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, INTEGRALS) and x in atom.free]
     candidates = [line[0] for atom in logs if (line := linear_in(goal.term, atom))]
     candidates.append(to_term(quotient(polynomial(goal.term), ((x, 1),))))
     groups = by_exponential(goal.term)

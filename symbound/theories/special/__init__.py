@@ -1,0 +1,1 @@
+"""The error function and the gamma function."""

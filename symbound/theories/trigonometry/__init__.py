@@ -1,0 +1,1 @@
+"""Sine, cosine, their inverses, and pi."""
