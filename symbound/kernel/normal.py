@@ -162,6 +162,8 @@ def by_linearity(binder: n.Binder, of_monomial: Callable[[Monomial], Polynomial 
     for monomial, weight in polynomial(binder.body).items():
         inside = tuple(factor for factor in monomial if binder.var in factor[0].free)
         if (rest := of_monomial(inside)) is None:
-            rest = unknown(with_normal_parts(binder.rebuild(*binder.args[:-1], to_term({inside: Fraction(1)}))))
+            atom = with_normal_parts(binder.rebuild(*binder.args[:-1], to_term({inside: Fraction(1)})))
+            # Renaming the variable can bring a factor out of a divisor.
+            rest = unknown(atom) if list(polynomial(atom.args[-1]).values()) == [1] else polynomial(atom)
         parts.append(multiply({tuple(factor for factor in monomial if factor not in inside): weight}, rest))
     return add(parts)

@@ -18,6 +18,7 @@ from symbound.theories.sympy_bridge import as_term
 
 HOLE = n.Var("?")
 _SORTS = dict.fromkeys("ijkm", INT) | dict.fromkeys("pq", BOOL) | dict.fromkeys("fg", Fun(INT, REAL))
+_SORTS |= {"first": INT, "last": INT, "table": Fun(INT, Fun(INT, REAL))}
 
 
 def follows(goal: Term, *premises: Theorem) -> Theorem | None:
@@ -83,7 +84,8 @@ def pushed_negation(formula: Term) -> Term | None:
 def schematic(words: str | None = None) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
     """Turns a proof about variables into a function that gives its instances. The proof is run once, when first needed.
 
-    Parameters named i, j, k or m are integers, p or q conditions, f or g sequences, and all others real.
+    Parameters named i, j, k, m, first or last are integers, p or q conditions, f or g sequences, table a sequence of
+    sequences, and all others real.
     """
 
     def decorate(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:

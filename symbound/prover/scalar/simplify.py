@@ -29,6 +29,7 @@ from symbound.theories.elementary import lemmas
 from symbound.theories.inference import HOLE, apply, congruent, hence, sides, transitive
 from symbound.theories.integers import lemmas as counting
 from symbound.theories.sums import definition as sums
+from symbound.theories.sums.power_lemmas import log_of_product
 
 _MAX_STEPS, _MAX_POWER, _MAX_TERMS = 200, 32, 30
 _MAX_POWER_OF_NUMBER = 256  # it expands to one constant, not to a polynomial
@@ -166,6 +167,8 @@ def _rule(context: Context, atom: Term) -> Theorem | None:
             return lemmas.log_of_exp(a)
         case n.Log(n.Sqrt(x)):
             return given(lemmas.log_of_root(x))
+        case n.Log(n.Product(i, low, high, body)) if low.sort == high.sort == INT:
+            return given(log_of_product(n.Lambda(i, body), low, high))
         case n.Log(x):
             return _log(context, x)
         case n.Sqrt(n.Exp(a)):

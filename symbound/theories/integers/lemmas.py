@@ -25,16 +25,17 @@ def factorial_positive(k: n.Var) -> Theorem:
     return by_induction(k, n.ZERO, claim, hence(Factorial(0) >= 1), step)
 
 
-def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> Theorem:
+def by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem], *edges: Theorem) -> Theorem:
     """A claim about binomial(m, k) for all m, k >= 0, by induction on the rows of Pascal's triangle.
 
     `step` is given the claim for the next row and k >= 1; then the claims at k and at k - 1, and Pascal's rule.
+    `edges` are what else the first row and the first column need.
     """
     row, following = n.ForAll(k, (k >= 0) >> claim), substitute(claim, {m: m + 1})
 
     def at_edge(top: Term) -> list[Theorem]:
         holed = substitute(n.Indicator(claim), {m: top})
-        return [logic.replace_equals(k, n.ZERO, k, holed), integers.binomial_recursion(top, n.ZERO)]
+        return [logic.replace_equals(k, n.ZERO, k, holed), integers.binomial_recursion(top, n.ZERO), *edges]
 
     first = hence(substitute(row.body, {m: n.ZERO}), *at_edge(n.ZERO), integers.binomial_recursion(n.ZERO, k - 1))
     natural, inner = logic.assume(m >= 0), logic.assume(k >= 1)
@@ -50,7 +51,7 @@ def _by_rows(m: n.Var, k: n.Var, claim: Term, step: Callable[..., Theorem]) -> T
 
 @schematic("binomial(n, k) is positive for k <= n, and otherwise zero")
 def binomial_sign(m: n.Var, k: n.Var) -> Theorem:
-    return _by_rows(m, k, ((k <= m) >> (Binomial(m, k) >= 1)) & ((k > m) >> Eq(Binomial(m, k), 0)), hence)
+    return by_rows(m, k, ((k <= m) >> (Binomial(m, k) >= 1)) & ((k > m) >> Eq(Binomial(m, k), 0)), hence)
 
 
 @schematic("binomial(n, k) = n!/(k! (n - k)!)")
@@ -68,7 +69,7 @@ def binomial_by_factorials(m: n.Var, k: n.Var) -> Theorem:
         )
         return hence(claim, *cases, congruent(pascal, HOLE * both), apply(integers.factorial_recursion(m), known[0]))
 
-    cleared = _by_rows(m, k, (k <= m) >> Eq(Binomial(m, k) * Factorial(k) * Factorial(m - k), Factorial(m)), step)
+    cleared = by_rows(m, k, (k <= m) >> Eq(Binomial(m, k) * Factorial(k) * Factorial(m - k), Factorial(m)), step)
     claim = ((k >= 0) & (k <= m)) >> Eq(Binomial(m, k), Factorial(m) / (Factorial(k) * Factorial(m - k)))
     return hence(claim, cleared, factorial_positive(k), factorial_positive(m - k))
 

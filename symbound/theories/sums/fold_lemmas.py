@@ -1,14 +1,14 @@
 """The facts about sums and products that the search itself rests on, proved by induction on the upper limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from symbound.kernel import Theorem, logic
 from symbound.support.budget import once
 from symbound.terms import Term
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import substitute
+from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
-from symbound.theories.inference import apply, by_induction, hence, schematic
+from symbound.theories.inference import HOLE, apply, by_induction, hence, schematic
 from symbound.theories.notation import between, forall, integers
 from symbound.theories.sums.definition import fold_recursion
 
@@ -17,7 +17,7 @@ _I, (_J, _K) = n.Var("i", INT), integers("j k")
 _each = forall[_I, _J, _K]
 
 
-def _by_peeling(each: Term, claim: Term, *folds: Term) -> Theorem:
+def by_peeling(each: Term, claim: Term, *folds: Term, facts: Sequence[Theorem] = ()) -> Theorem:
     """`each`, said of every index, gives `claim`: by induction on the upper limit."""
     whole = each >> claim
     shorter = whole.subs(_K, _K - 1)
@@ -25,9 +25,9 @@ def _by_peeling(each: Term, claim: Term, *folds: Term) -> Theorem:
     assumed = logic.assume(each)
     earlier = shorter.left.body
     inherited = logic.generalise(_I, hence(earlier, logic.specialise(assumed, _I)))
-    known = [logic.assume(shorter), inherited, logic.specialise(assumed, _K), *rules]
+    known = [logic.assume(shorter), inherited, logic.specialise(assumed, _K), *rules, *facts]
     step = logic.discharge(shorter, logic.discharge(each, hence(claim, *known)))
-    empty = hence((_K < _J) >> whole, *rules)
+    empty = hence((_K < _J) >> whole, *rules, *facts)
 
     def at(theorem: Theorem, high: Term) -> Theorem:
         return logic.instantiate(theorem, {_K: high})
@@ -47,7 +47,7 @@ def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theor
     def proof(f: Term, j: Term, k: Term) -> Theorem:
         whole, each = fold(_I, j, k, f(_I)), _each(sign(f(_I), 0))
         has_terms = j <= k if (fold, sign) == (n.Sum, n.Gt) else n.TRUE
-        theorem = _by_peeling(each, (whole >= 0) & (has_terms >> sign(whole, 0)), whole)
+        theorem = by_peeling(each, (whole >= 0) & (has_terms >> sign(whole, 0)), whole)
         return hence((each & has_terms) >> sign(whole, 0), theorem)
 
     return proof
@@ -56,7 +56,7 @@ def fold_sign(fold: type[n.Fold], sign: type[n.Relation]) -> Callable[..., Theor
 @schematic("a sum with one term that is not zero")
 def single_term(f: Term, j: Term, k: Term, m: Term) -> Theorem:
     whole, value = n.Sum(_I, j, k, f(_I)), n.If(between(j, m, k), f(m), 0)
-    theorem = _by_peeling(_each(n.Ne(_I, m) >> n.Eq(f(_I), 0)), n.Eq(whole, value), whole)
+    theorem = by_peeling(_each(n.Ne(_I, m) >> n.Eq(f(_I), 0)), n.Eq(whole, value), whole)
     return hence((value.condition & theorem.conclusion.left) >> n.Eq(whole, f(m)), theorem)
 
 
@@ -64,13 +64,13 @@ def single_term(f: Term, j: Term, k: Term, m: Term) -> Theorem:
 def telescoped(f: Term, j: Term, k: Term) -> Theorem:
     whole = n.Sum(_I, j, k, f(_I + 1) - f(_I))
     claim = (k >= j - 1) >> n.Eq(whole, f(k + 1) - f(j))
-    return hence(claim, _by_peeling(n.ForAll(_I, n.TRUE), claim, whole))
+    return hence(claim, by_peeling(n.ForAll(_I, n.TRUE), claim, whole))
 
 
 @schematic("products of non-negative terms are monotone")
 def smaller_product(f: Term, j: Term, k: Term, g: Term) -> Theorem:
     small, large = n.Product(_I, j, k, f(_I)), n.Product(_I, j, k, g(_I))
-    return _by_peeling(_each((f(_I) >= 0) & (f(_I) <= g(_I))), (small >= 0) & (small <= large), small, large)
+    return by_peeling(_each((f(_I) >= 0) & (f(_I) <= g(_I))), (small >= 0) & (small <= large), small, large)
 
 
 def terms_of(fold: Term) -> tuple[Term, Term, Term]:
@@ -78,13 +78,13 @@ def terms_of(fold: Term) -> tuple[Term, Term, Term]:
     return n.Lambda(fold.var, fold.body), fold.low, fold.high
 
 
-def _from_start(k: n.Var, start: Term, claim: Term, folds: list[n.Fold]) -> Theorem:
-    """A claim about folds up to k, if it takes no more than their recursion."""
+def from_start(k: n.Var, start: Term, claim: Term, folds: list[n.Fold], *facts: Theorem) -> Theorem:
+    """A claim about folds up to k, if it takes no more than their recursion and `facts` about the step to k + 1."""
 
     def peeled(place: Term) -> list[Theorem]:
         return [logic.instantiate(fold_recursion(fold), {k: place}) for fold in folds]
 
-    step = hence((k >= start) >> (claim >> substitute(claim, {k: k + 1})), *peeled(k + 1))
+    step = hence((k >= start) >> (claim >> substitute(claim, {k: k + 1})), *peeled(k + 1), *facts)
     return by_induction(k, start, claim, hence(substitute(claim, {k: start}), *peeled(start)), step)
 
 
@@ -94,9 +94,7 @@ def fold_split(fold: type[n.Fold]) -> Callable[..., Theorem]:
     def proof(f: Term, j: Term, m: Term, k: n.Var) -> Theorem:
         whole, first, second = (fold(_I, low, high, f(_I)) for low, high in ((j, k), (j, m), (m + 1, k)))
         equation = n.Eq(whole, first + second if fold is n.Sum else first * second)
-        return hence(
-            ((m >= j - 1) & (k >= m)) >> equation, _from_start(k, m, (m >= j - 1) >> equation, [whole, second])
-        )
+        return hence(((m >= j - 1) & (k >= m)) >> equation, from_start(k, m, (m >= j - 1) >> equation, [whole, second]))
 
     return proof
 
@@ -106,6 +104,85 @@ def fold_shift(fold: type[n.Fold]) -> Callable[..., Theorem]:
     @schematic("shifting the index")
     def proof(f: Term, j: Term, k: n.Var, m: Term) -> Theorem:
         both = [fold(_I, j, k, f(_I)), fold(_I, j + m, k + m, f(_I - m))]
-        return hence(n.Eq(*both), _from_start(k, j - 1, n.Eq(*both), both), *map(fold_recursion, both))
+        return hence(n.Eq(*both), from_start(k, j - 1, n.Eq(*both), both), *map(fold_recursion, both))
 
     return proof
+
+
+@once
+def fold_reverse(fold: type[n.Fold]) -> Callable[..., Theorem]:
+    @schematic("reversing the order of the terms")
+    def proof(f: Term, j: Term, k: n.Var, m: Term) -> Theorem:
+        both, place = [fold(_I, j, k, f(_I)), fold(_I, m - k, m - j, f(m - _I))], m - k - 1
+        first = fold_split(fold)(n.Lambda(_I, f(m - _I)), place, place, m - j)
+        alone = fold_recursion(fold(_I, place, place, f(m - _I)))
+        return hence(n.Eq(*both), from_start(k, j - 1, n.Eq(*both), both[:1], first, alone), *map(fold_recursion, both))
+
+    return proof
+
+
+def termwise(fold: n.Fold, body: Term, *facts: Theorem) -> Theorem:
+    """The fold with another body, if arithmetic shows from the facts that the two agree throughout its range."""
+    rule = logic.equal_bodies(fold, fold.rebuild(*fold.args[:-1], body))
+    return apply(rule, throughout(rule.conclusion.left, *facts))
+
+
+def throughout(every: Term, *facts: Theorem) -> Theorem:
+    """A 'for all i', from facts about i."""
+    assert isinstance(every, n.ForAll)
+    return logic.generalise(_I, hence(body_at(every, _I), *facts))
+
+
+_L = n.Var("l", INT)
+
+
+@schematic("two sums can be exchanged")
+def exchanged(table: Term, j: Term, k: n.Var, first: Term, last: Term) -> Theorem:
+    def column(high: Term) -> n.Sum:
+        return n.Sum(_L, j, high, table(_L, _I))
+
+    rows, columns = n.Sum(_L, j, k, n.Sum(_I, first, last, table(_L, _I))), n.Sum(_I, first, last, column(k))
+    longer, known = n.Sum(_I, first, last, column(k + 1)), logic.assume(k >= j - 1)
+    peeled = termwise(longer, column(k) + table(k + 1, _I), fold_recursion(column(k + 1)), known)
+    empty = logic.discharge(k < j, termwise(columns, n.ZERO, fold_recursion(column(k)), logic.assume(k < j)))
+    rising = from_start(k, j - 1, n.Eq(rows, columns), [rows], logic.discharge(k >= j - 1, peeled))
+    return hence(n.Eq(rows, columns), rising, empty, fold_recursion(rows))
+
+
+@schematic("two sums can be exchanged")
+def exchanged_triangle(table: Term, j: Term, k: n.Var, m: Term) -> Theorem:
+    """Over the pairs whose second index is at most m beyond the first."""
+
+    def column(high: Term) -> n.Sum:
+        return n.Sum(_L, _I - m, high, table(_L, _I))
+
+    rows, columns = n.Sum(_L, j, k, n.Sum(_I, j + m, _L + m, table(_L, _I))), n.Sum(_I, j + m, k + m, column(k))
+    longer, padded = (n.Sum(_I, j + m, k + m + 1, column(high)) for high in (k + 1, k))
+    peeled = termwise(longer, column(k) + table(k + 1, _I), fold_recursion(column(k + 1)))
+    rising = from_start(k, j - 1, n.Eq(rows, columns), [rows], peeled, fold_recursion(padded))
+    return hence(n.Eq(rows, columns), rising, fold_recursion(rows), fold_recursion(columns))
+
+
+@schematic("a sum of non-negative terms is at least each of them")
+def at_least_a_term(f: Term, j: Term, k: Term, m: Term) -> Theorem:
+    whole, each = n.Sum(_I, j, k, f(_I)), _each(f(_I) >= 0)
+    theorem = by_peeling(each, (whole >= 0) & (between(j, m, k) >> (whole >= f(m))), whole)
+    return hence((between(j, m, k) & each) >> (whole >= f(m)), theorem)
+
+
+@schematic("setting one term of a sum apart")
+def one_term_apart(f: Term, j: Term, k: Term, m: Term, c: Term) -> Theorem:
+    """A sum plus c is not negative, if c and the term at m, shared out among the other terms, make each so."""
+    whole, share = n.Sum(_I, j, k, f(_I)), (k - j) * f(_I) + f(m) + c
+    others, spike = _each(n.Ne(_I, m) >> (share >= 0)), n.If(n.Eq(_I, m), (k - j + 1) * f(m) + c, 0)
+    inside = logic.assume(between(j, m, k))
+    single = single_term(n.Lambda(_I, spike), j, k, m)
+    single = apply(single, inside, throughout(single.conclusion.left.right))
+    rule = fold_sign(n.Sum, n.Ge)(n.Lambda(_I, share - spike), j, k)
+    summed = apply(rule, throughout(rule.conclusion.left.left, logic.specialise(logic.assume(others), _I)))
+    count = logic.replace_equals(n.Max(k - j + 1, 0), k - j + 1, HOLE, HOLE * (f(m) + c))
+    scaled = hence((k - j) * (whole + c) >= 0, summed, single, count, inside)
+    alone = fold_recursion(whole), fold_recursion(n.Sum(_I, j, k - 1, f(_I)))
+    theorem = hence((n.Eq(j, k) >> (f(m) + c >= 0)) >> (whole + c >= 0), scaled, inside, *alone)
+    theorem = logic.discharge(inside.conclusion, logic.discharge(others, theorem))
+    return hence((inside.conclusion & others & (n.Eq(j, k) >> (f(m) + c >= 0))) >> (whole + c >= 0), theorem)

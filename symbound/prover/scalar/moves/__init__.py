@@ -23,6 +23,7 @@ from symbound.prover.scalar.moves import (
     gammas,
     induction,
     recursions,
+    rows,
     sides,
     slopes,
     sums,
@@ -78,7 +79,9 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     equivalents = chain(sides.take_logs(goal), sides.take_exp(goal, only_logs=True))
     if goal.sign is n.Eq:
         yield from _at(0, chain(angles.by_addition(goal), angles.take_sines(goal)))
-    yield from _at(0, chain(cases.on_atoms(goal), factors.by_factor(goal), () if is_counting else equivalents), most=1)
+    yield from _at(0, rows.summing(goal) if is_counting else (), most=1)
+    simpler = chain(recursions.by_powers(goal), cases.on_atoms(goal), factors.by_factor(goal))
+    yield from _at(0, chain(simpler, () if is_counting else equivalents), most=1)
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
     yield from _at(1, _easiest(bounds.by_facts(goal), bounds.replacing(goal, bounds.from_floors(goal))), most=3)
     if is_counting and induction.is_under_way(goal):
@@ -123,7 +126,11 @@ def _counting(goal: Goal) -> Iterator[Way]:
     folds = {part for part in parts(goal.term) if isinstance(part, n.Fold)}
     comparisons = [_at(1, sums.termwise(goal)), _at(1, replacing(counts.from_binomials(goal)), most=2)]
     # The terms of a lone binomial sum differ too much in size for equal shares of its bound.
+    if any(isinstance(part, n.Exp) and folds.intersection(parts(part)) for part in parts(goal.term)):
+        yield from _at(1, sides.take_logs(goal))
+    yield from _at(1, sums.rearranged(goal), most=2)
     yield from chain(*(comparisons[::-1] if len(folds) == 1 else comparisons))
+    yield from _at(1, replacing(rows.from_whole_rows(goal)), most=1)
     yield from _at(1, () if folds else recursions.by_factorials(goal))
     yield from _at(1, induction.by_counting(goal))
     yield from _at(1, replacing(sums.from_sums(goal), counts.from_estimates(goal)), most=3)

@@ -7,6 +7,7 @@ from itertools import permutations
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
+from symbound.prover.rewriting import Rewriting
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.goal import Goal, Step
 from symbound.prover.scalar.moves.cases import split
@@ -18,6 +19,7 @@ from symbound.theories import operators as n
 from symbound.theories.integers import definition as integers
 from symbound.theories.integers import lemmas as counting
 from symbound.theories.sums import fold_lemmas as folds
+from symbound.theories.sums.power_lemmas import next_power
 
 _MAX_SHIFT = 8
 
@@ -30,6 +32,27 @@ def aligned(goal: Goal) -> Step | None:
         if equation and normal(equation.conclusion) not in context.by_normal_form:
             return _rewriting(goal, equation)
     return None
+
+
+def lower_powers(context: Context, formula: Term) -> Rewriting:
+    """Writes x**(k + 1) as x x**k, where x**k occurs too."""
+    rewriting, known = Rewriting(formula), parts(*context.formulas)
+
+    def lowered(atom: Term) -> Theorem | None:
+        if isinstance(atom, n.Pow) and atom.right.sort == INT and atom.right.free:
+            alike = [
+                each.right for each in (*rewriting.atoms, *known) if isinstance(each, n.Pow) and each.left is atom.left
+            ]
+            if any(0 < (number(atom.right - other) or 0) <= _MAX_SHIFT for other in alike):
+                return if_shown(context, next_power(atom.left, normal(atom.right - 1)))
+        return None
+
+    return rewriting.exhaust(lowered)
+
+
+def by_powers(goal: Goal) -> Iterator[Step]:
+    if rewriting := lower_powers(goal.context, goal.formula):
+        yield lambda prove: rewriting.back(prove(goal.context, rewriting.goal))
 
 
 def by_factorials(goal: Goal) -> Iterator[Step]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
 
-from symbound.kernel import Theorem
+from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.slopes import differentiate
+from symbound.prover.rearranging import rearrangements
+from symbound.prover.rewriting import Rewriting
 from symbound.prover.scalar.context import Context
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
@@ -23,8 +25,9 @@ from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, carry
-from symbound.theories.inspection import replace
+from symbound.theories.inspection import replace, subterms
 from symbound.theories.sums import fold_lemmas as folds
+from symbound.theories.sums.power_lemmas import product_below_exp
 from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _MAX_SIZE = 25  # of a summand that SymPy is asked about: it cannot be interrupted
@@ -41,6 +44,21 @@ def _together(goal: Goal) -> tuple[n.Sum, Term] | None:
         if each.outer == sums[0].outer and (line := linear_in(rest, each)):
             body, rest = body + line[0] * body_at(each, i), line[1]
     return n.Sum(i, *sums[0].outer, normal(body)), rest
+
+
+def rearranged(goal: Goal) -> Iterator[Step]:
+    """The forms of the goal that have fewer folds or fewer ranges, or that are about sums with simpler terms."""
+
+    def weight(term: Term) -> tuple[int, ...]:
+        found = [part for part in subterms(normal(term)) if isinstance(part, n.Fold)]
+        return len(found), len({fold.outer for fold in found}), sum(size(fold.body) for fold in found)
+
+    def step(rewriting: Rewriting, prove: Prove) -> Theorem:
+        return rewriting.back(prove(goal.context, rewriting.goal))
+
+    for rewriting in rearrangements(goal.formula, (), partial(shows, goal.context)):
+        if weight(rewriting.goal) < weight(goal.term):
+            yield partial(step, rewriting)
 
 
 def termwise(goal: Goal) -> Iterator[Step]:
@@ -64,6 +82,9 @@ def from_sums(goal: Goal) -> Iterator[Bound]:
     """For each sum, guesses at a bound as a function of its upper limit. Each is proved by induction on that limit."""
     for fold in atoms(polynomial(goal.term)):
         if isinstance(fold, n.Fold) and not is_opaque(fold) and fold.low.sort == fold.high.sort == INT:
+            if isinstance(fold, n.Product):
+                rule = product_below_exp(*folds.terms_of(fold))
+                yield Bound(fold, rule.conclusion.right.right.right - fold, partial(_below_exp, goal.context, rule))
             j = goal.context.variable("j", goal.term, INT)
             for start, guess in _guesses(goal.context, fold, j):
                 for side in (n.ONE, -n.ONE) if shows(goal.context, fold.high >= start) else ():
@@ -72,14 +93,16 @@ def from_sums(goal: Goal) -> Iterator[Bound]:
                     yield Bound(fold, substitute(partial_gap, {j: fold.high}), proof)
 
 
+def _below_exp(context: Context, rule: Theorem, prove: Prove) -> Theorem:
+    return logic.split(by_rule(context, rule, prove))[1]
+
+
 def _guesses(context: Context, fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, Term]]:
     """Where a guess at the sum or product up to j starts to apply, and the guess."""
     low, count = fold.low, j - fold.low + 1
     for end in (low, fold.high):
         yield low - 1, count * body_at(fold, end) if isinstance(fold, n.Sum) else body_at(fold, end) ** count
     if isinstance(fold, n.Product):
-        excess = n.Sum(fold.var, *fold.outer, fold.body - 1)
-        yield from ((start, n.Exp(guess)) for start, guess in _guesses(context, excess, j))
         return
     x = context.variable("x", fold)
     summand = n.Lambda(x, replace(fold.body, {fold.var: x}))
@@ -91,13 +114,20 @@ def _guesses(context: Context, fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, T
         area = n.Lambda(x, summand.body * base / (power + 1))
         if same(power, -n.ONE):
             area = n.Lambda(x, summand(low) * substitute(base, {x: low}) * n.Log(abs(base)))
-        yield low - 1, area(j + 1) - area(low)
-        yield low, summand(low) + area(j) - area(low)
-        yield low, (summand(low) + summand(j)) / 2 + area(j) - area(low)
-        yield low, summand(low) + area(j + _HALF) - area(low + _HALF)
-        yield low - 1, area(j) - area(low - 1)
+        yield from _areas(summand, area, low, j)
     elif size(fold.body) <= _MAX_SIZE and (closed := _antidifference(n.Lambda(fold.var, fold.body))):
         yield low - 1, closed(j + 1) - closed(low)
+    elif size(fold.body) <= _MAX_SIZE and rate and (integral := _antiderivative(summand)):
+        yield from _areas(summand, integral, low, j)
+
+
+def _areas(summand: Term, area: Term, low: Term, j: Term) -> Iterator[tuple[Term, Term]]:
+    """By rectangles from the left and the right, trapezoids and midpoints."""
+    yield low - 1, area(j + 1) - area(low)
+    yield low, summand(low) + area(j) - area(low)
+    yield low, (summand(low) + summand(j)) / 2 + area(j) - area(low)
+    yield low, summand(low) + area(j + _HALF) - area(low + _HALF)
+    yield low - 1, area(j) - area(low - 1)
 
 
 def _growth(context: Context, term: Term, x: n.Var) -> Term | None:
@@ -119,4 +149,16 @@ def _antidifference(summand: n.Lambda) -> Term | None:
         ratio = gosper_term(term, to_sympy(summand.var))
         return ratio and n.Lambda(summand.var, as_term((ratio * term).factor(), [*summand.free, summand.var]))
     except (PolynomialError, NotImplementedError, ValueError, TypeError):
+        return None
+
+
+@lru_cache(maxsize=256)
+def _antiderivative(summand: n.Lambda) -> Term | None:
+    """By the rules of a first course, which end quickly."""
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    try:
+        found = manualintegrate(to_sympy(summand.body), to_sympy(summand.var))
+        return n.Lambda(summand.var, as_term(found, [*summand.free, summand.var]))
+    except (NotImplementedError, ValueError, TypeError):
         return None
