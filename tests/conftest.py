@@ -5,6 +5,22 @@ import os
 import pytest
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _cache_of_the_session(tmp_path_factory):
+    """For fixtures that outlast a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("SYMBOUND_NO_CACHE", raising=False)
+        patch.setenv("SYMBOUND_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """No test reads the user's cache, or another test's."""
+    monkeypatch.setenv("SYMBOUND_CACHE_DIR", str(folder := tmp_path_factory.mktemp("cache")))
+    return folder
+
+
 def pytest_collection_modifyitems(items):
     """At the end of a parallel run, the manual's examples would keep one core busy while the others wait."""
     items.sort(key=lambda item: item.path.name != "test_docs.py")

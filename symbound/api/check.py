@@ -10,7 +10,7 @@ from contextlib import closing, nullcontext, redirect_stderr
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from symbound import catalogue, notes
 from symbound.api.arguments import FilePath, Watcher, several
@@ -20,11 +20,13 @@ from symbound.derive.report import Report
 from symbound.proofs.folder import ProofFolder
 from symbound.proofs.writing import proof_text
 from symbound.run import serving
+from symbound.run.cache import Cache, using
 from symbound.run.workers import Outcome, Task, run_all
 from symbound.support.budget import Limits
 from symbound.support.errors import FileError, InputError
 from symbound.support.files import NOTE_SUFFIXES
 from symbound.support.folders import files_in
+from symbound.support.settings import settings_for
 
 if TYPE_CHECKING:
     from symbound.notes.report import NotesReport
@@ -43,15 +45,25 @@ def check(
     timeout: float | None = None,
     jobs: int | None = None,
     proofs: FilePath | None = None,
+    cache: bool = True,
+    baseline: FilePath | None = None,
+    update_baseline: bool = False,
 ) -> list[Report | NotesReport]:
-    """A report for each theorem, and for each file of notes. With no target, the whole catalogue.
+    """A report for each theorem, and for each file of notes. With no target, the project, or else the whole catalogue.
 
     A target is a theorem, a name in the catalogue, a derivation file (`file.py` or `file.py:name`), notes or a folder.
     `given` and `macros` are for notes. `timeout` is in seconds, for each step.
     `proofs` is a folder, which gets a file for `verify` for each theorem that holds.
+    `baseline` is a file of flags to accept, and `update_baseline` writes the present ones there.
     If a target cannot be read, the others are checked, and their reports are the `reports` of the `InputError`.
     """
-    results = list(reports(targets, several(given), several(macros), timeout, jobs, proofs=proofs))
+    options: dict[str, Any] = {
+        "proofs": proofs,
+        "cache": cache,
+        "baseline": baseline,
+        "update_baseline": update_baseline,
+    }
+    results = list(reports(targets, several(given), several(macros), timeout, jobs, **options))
     checked = [result for result in results if not isinstance(result, FileError)]
     if len(checked) < len(results):
         error = InputError("\n".join(str(result) for result in results if isinstance(result, FileError)))
@@ -64,39 +76,52 @@ def reports(
     targets: Sequence[Target],
     given: Sequence[str],
     macros: Sequence[FilePath],
-    timeout: float | None,
-    jobs: int | None,
+    timeout: float | None = None,
+    jobs: int | None = None,
     on_progress: Watcher = lambda done, total: None,
     proofs: FilePath | None = None,
     with_notes: bool = True,
+    cache: bool = True,
+    baseline: FilePath | None = None,
+    update_baseline: bool = False,
 ) -> Generator[Report | NotesReport | FileError, None, None]:
     """As `check`, giving each report or error when it is ready. Every target is looked up before any is checked."""
     limits = USUAL_LIMITS.with_timeout(timeout)
     if jobs is not None and jobs < 1:
         raise InputError("the number of jobs must be positive")
-    loader = Loader()
-    work = _once_each(item for target in targets or catalogue.names() for item in _work(target, loader))
+    loader, store = Loader(), Cache.usual() if cache else None
+    work = _once_each(item for target in targets or _usual_targets() for item in _work(target, loader))
     paths = [item for item in work if isinstance(item, Path) and with_notes]
     if (given or macros) and not any(isinstance(item, Path | FileError) for item in work):
         raise InputError("given and macros are for notes; a derivation states its hypotheses in @theorem")
+    if (baseline or update_baseline) and not any(isinstance(item, Path | FileError) for item in work):
+        raise InputError("a baseline is for notes, and there are none to check")
     if proofs is not None and all(isinstance(item, Path) for item in work):
         raise InputError("proofs are recorded for theorems, not for notes")
     has_theorems = any(isinstance(item, tuple | Derivation) for item in work)
     folder = ProofFolder(proofs) if proofs is not None and has_theorems else None
+    baselines = notes.Baselines(paths, baseline, is_updated=update_baseline) if paths else None
     documents = notes.Documents(paths, given, macros) if paths else None
     for _, run in groupby(work, type):
         items = list(run)
         declared = [item for item in items if isinstance(item, tuple)]
-        yield from _in_workers(declared, limits, jobs or 1, on_progress, folder)
+        yield from _in_workers(declared, limits, jobs or 1, on_progress, folder, store)
         for item in items:
             if isinstance(item, FileError):
                 yield item
-            elif isinstance(item, Path) and documents:
-                yield from documents.check(item, timeout, jobs, on_progress)
+            elif isinstance(item, Path) and documents and baselines:
+                yield from map(baselines.applied, documents.check(item, timeout, jobs, on_progress, store))
             elif isinstance(item, Derivation):
-                with limited(limits, lambda steps: None):
+                with limited(limits, lambda steps: None), using(store):
                     report = _with_proof(item, folder)
                 yield _saved(report, folder)
+    if baselines and update_baseline:
+        baselines.save()
+
+
+def _usual_targets() -> Sequence[Target]:
+    settings = settings_for(Path())
+    return [settings.root or settings.file.parent] if settings.file else catalogue.names()
 
 
 def _work(target: Target, loader: Loader) -> list[_Work]:
@@ -134,16 +159,23 @@ def _once_each(work: Iterable[_Work]) -> list[_Work]:
 
 
 def _in_workers(
-    declared: Sequence[_Declared], limits: Limits, jobs: int, on_progress: Watcher, folder: ProofFolder | None
+    declared: Sequence[_Declared],
+    limits: Limits,
+    jobs: int,
+    on_progress: Watcher,
+    folder: ProofFolder | None,
+    store: Cache | None,
 ) -> Iterator[Report | FileError]:
-    tasks = [Task(_check_here, (source, place, limits, folder), limits.seconds) for source, place, _ in declared]
+    tasks = [Task(_check_here, (source, place, limits, folder, store), limits.seconds) for source, place, _ in declared]
     with closing(run_all(tasks, jobs, fresh=True)) as outcomes:
         for done, ((_, _, derivation), outcome) in enumerate(zip(declared, outcomes, strict=True)):
             on_progress(done + 1, len(tasks))
             yield _saved(outcome.value or _stopped(derivation, outcome), folder)
 
 
-def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | None) -> Report | FileError:
+def _check_here(
+    source: str, place: int, limits: Limits, folder: ProofFolder | None, store: Cache | None
+) -> Report | FileError:
     gc.set_threshold(_GC_THRESHOLD)
     with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
         declared = catalogue.declared_in(source, _IN_WORKER)
@@ -153,7 +185,7 @@ def _check_here(source: str, place: int, limits: Limits, folder: ProofFolder | N
         return derivation
     beside = _IN_WORKER.beside(path) if path.suffix else nullcontext()
     try:
-        with limited(limits, lambda steps: serving.send(steps.current)), beside:
+        with limited(limits, lambda steps: serving.send(steps.current)), using(store), beside:
             return _with_proof(derivation, folder)
     except InputError as error:  # its statement could not be derived
         return FileError(f"{derivation.file}:{derivation.line}: {derivation.name}: {error}", derivation.file)

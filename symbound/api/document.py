@@ -63,6 +63,7 @@ class Contents:
     def verdicts(self) -> list[tuple[str, Verdict]]:
         """Those that count towards an exit status: not a misprint's, nor that of an unknown step of notes."""
         steps = [step for notes in self.notes for step in notes.steps if step.verdict is not Verdict.UNKNOWN]
+        steps = [step for step in steps if not step.baseline]
         return [(r.name, r.verdict) for r in self.reports] + [(f"{s.file}:{s.line}", s.verdict) for s in steps]
 
     def _theorems(self) -> dict[tuple[str, Term], Derivation]:
@@ -118,6 +119,7 @@ def gather(
     on_progress: Watcher | None = None,
     on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
     with_notes: bool = True,
+    cache: bool = True,
 ) -> Contents:
     """Check all that `what` stands for; with nothing, the catalogue and its misprints."""
     contents, watch = Contents(is_catalogue=not what), on_progress or (lambda done, total: None)
@@ -135,7 +137,9 @@ def gather(
             targets.append(each)
     if not with_notes and (notes := [x for x in [*targets, *contents.notes] if _is_notes(x)]):
         raise InputError(f"{getattr(notes[0], 'file', notes[0])} holds no derivation; for notes, use check or report")
-    results = reports(targets, given, macros, timeout, None, watch, with_notes=with_notes) if targets else ()
+    results = (
+        reports(targets, given, macros, timeout, None, watch, with_notes=with_notes, cache=cache) if targets else ()
+    )
     for done, result in enumerate(results):
         contents.add(result)
         if contents.is_catalogue:

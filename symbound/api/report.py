@@ -22,6 +22,7 @@ def report(
     macros: FilePath | Sequence[FilePath] = (),
     title: str | None = None,
     timeout: float | None = None,
+    cache: bool = True,
     on_progress: Watcher | None = None,
     on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
 ) -> str:
@@ -30,7 +31,7 @@ def report(
     `given` and `macros` are for checking notes. The page is also written to `output`, if that is given.
     """
     symbols = Notation(notation or {})
-    contents = gather(what, several(given), several(macros), timeout, on_progress, on_verdict)
+    contents = gather(what, several(given), several(macros), timeout, on_progress, on_verdict, cache=cache)
     blocks = contents.blocks(symbols, HTML_WIDTH, figure_for=figure_for)
     page = write_html(blocks, title if title is not None else "What was checked" if what else CATALOGUE_TITLE)
     if output is not None:

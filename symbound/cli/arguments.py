@@ -8,6 +8,9 @@ import click
 given = click.option("--given", multiple=True, metavar="COND", help="A hypothesis. Repeat for more.")
 integers = click.option("--integer", "integers", multiple=True, metavar="VAR", help="A variable that is an integer.")
 timeout = click.option("--timeout", type=float, metavar="SECONDS", help="A hard limit for each step, and its effort.")
+cache = click.option(
+    "--cache/--no-cache", default=True, help="Use what earlier runs found, and keep what this one does."
+)
 seed = click.option("--seed", type=int, default=0, show_default=True, metavar="N")
 notation = click.option(
     "--notation", multiple=True, metavar="NAME=SYMBOL", help="Your own symbol, as in m=n or log=log. Repeat for more."

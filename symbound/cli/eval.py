@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symbound.cli import arguments
+from symbound.cli import arguments, completion
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 from symbound.support.verdict import Verdict, exit_status
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @click.command("eval", cls=arguments.FormulaCommand)
-@click.argument("what", metavar="NAME|FORMULA", required=False)
+@click.argument("what", metavar="NAME|FORMULA", required=False, shell_complete=completion.names)
 @click.argument("assignments", metavar="VAR=VALUE...", nargs=-1)
 @click.option("--solve", metavar="VAR", help="Find this variable instead of giving it a value.")
 @click.option("--at-most", metavar="VALUE", help="With --solve: what the value may be at most.")

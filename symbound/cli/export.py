@@ -2,13 +2,13 @@
 
 import click
 
-from symbound.cli import arguments
+from symbound.cli import arguments, completion
 from symbound.cli.printing import print_or_announce
 from symbound.cli.progress import Progress
 
 
 @click.command("export", cls=arguments.FormulaCommand)
-@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
+@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1, shell_complete=completion.names)
 @click.option("-o", "--output", metavar="FILE.py", help="The file to write.  [default: standard output]")
 @arguments.given
 @arguments.integers

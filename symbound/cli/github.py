@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from symbound.render.terminal import safe
+from symbound.support.errors import place_in
 from symbound.support.verdict import Verdict
 
 _COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#\[)", re.MULTILINE)
@@ -27,9 +28,8 @@ def annotation(kind: str, lines: Iterable[str], file: str, **place: object) -> s
 
 def about(kind: str, message: str, file: str) -> str:
     """An annotation at the place that the message begins with, or else on the file."""
-    if (found := re.match(r"(.+?):(\d+): ", message)) and os.path.isfile(found[1]):
-        return annotation(kind, message.split("\n"), found[1], line=found[2])
-    return annotation(kind, message.split("\n"), file)
+    file, line = place_in(message, file)
+    return annotation(kind, message.split("\n"), file, **({"line": line} if line else {}))
 
 
 def echo(text: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symbound.cli import arguments
+from symbound.cli import arguments, completion
 from symbound.cli.printing import print_or_announce
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
@@ -14,7 +14,7 @@ from symbound.support.verdict import Verdict, exit_status
 
 
 @click.command("latex", cls=arguments.FormulaCommand)
-@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1)
+@click.argument("what", metavar="[NAME|PATH|FORMULA]...", nargs=-1, shell_complete=completion.names)
 @click.option("-o", "--output", metavar="FILE", help="The file to write.  [default: standard output]")
 @click.option("--standalone", is_flag=True, help="A whole document, and not a fragment for \\input.")
 @click.option("--markdown", is_flag=True, help="Markdown, as also for an output file that ends in .md.")

@@ -10,8 +10,8 @@ import click
 
 from symbound.cli import github
 from symbound.cli.colours import paint
-from symbound.render.tally import resting_words, summary
-from symbound.render.terminal import counterexample_lines, safe
+from symbound.render.tally import details, summary
+from symbound.render.terminal import safe
 from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def print_report(report: NotesReport, form: str = "text", *, strict: bool = Fals
         else:
             click.echo(f"warning: {safe(warning)}", err=True)
     for step in report.steps:
-        is_failure = step.is_flagged or step.verdict == Verdict.ERROR or (strict and step.verdict == Verdict.UNKNOWN)
+        is_failure = step.is_failure or (strict and step.verdict == Verdict.UNKNOWN and not step.baseline)
         if form == "json":
             click.echo(json.dumps(step.as_json()))
         elif form == "github" and is_failure:
@@ -53,17 +53,7 @@ def _diagnostic(step: NoteStep) -> Iterator[str]:
 
 
 def _details(step: NoteStep) -> Iterator[str]:
-    if step.counterexample:
-        yield from counterexample_lines(step.counterexample)
-    if step.reason and not (step.counterexample and step.reason == step.counterexample.explanation):
-        yield safe(f"by: {step.reason}" if step.verdict.holds else step.reason)
-    if fix := step.suggestion:
-        change = "".join(f"`{text}`" if turn % 2 else text for turn, text in enumerate(fix.words()))
-        yield safe(f"suggestion (proved): at line {fix.line}, column {fix.column}, {change}")
-    if step.rests_on:
-        yield resting_words(step)
-    if step.assumed:
-        yield "assumed: " + safe("; ".join(step.assumed))
+    yield from details(step)
     if step.is_flagged:
         is_tex = step.file.lower().endswith((".tex", ".ltx"))
         comment = "% symbound: given ..." if is_tex else "<!-- symbound: given ... -->"

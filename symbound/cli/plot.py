@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symbound.cli import arguments
+from symbound.cli import arguments, completion
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 
@@ -13,7 +13,9 @@ _ASSIGNMENT = re.compile(r"[^=\s]+=(?!=)")  # with spaces, `gap = sqrt(d/m)` nam
 
 
 @click.command("plot", cls=arguments.FormulaCommand)
-@click.argument("words", metavar="NAME|PATH|FORMULA... [VAR=VALUE]...", nargs=-1, required=True)
+@click.argument(
+    "words", metavar="NAME|PATH|FORMULA... [VAR=VALUE]...", nargs=-1, required=True, shell_complete=completion.names
+)
 @click.option("--over", required=True, metavar="VAR", help="The variable along the axis. VAR=LOW..HIGH sets its range.")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The file to write: .png, .svg or .pdf.")
 @click.option("--simulated/--no-simulated", default=True, help="Add simulated values where there are any.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from symbound.cli import completion
 from symbound.cli.colours import paint
 from symbound.cli.list import usable
 from symbound.cli.progress import Progress
@@ -20,7 +21,7 @@ _EFFORT_FOR_A_WORLD = 5
 
 
 @click.command("show")
-@click.argument("name")
+@click.argument("name", shell_complete=completion.names)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each theorem.")
 def command(name: str, as_json: bool) -> None:
     """Show a theorem: its statement, hypotheses, steps, and all that it rests on.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symbound.cli import arguments
+from symbound.cli import arguments, completion
 from symbound.cli.progress import Progress
 from symbound.render.terminal import safe
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @click.command("simulate")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=completion.names)
 @click.argument("assignments", metavar="[VAR=VALUE]...", nargs=-1)
 @click.option("--trials", type=int, metavar="N", help="Samples in each world.  [default: 10000, fewer if huge]")
 @arguments.seed

@@ -11,12 +11,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from symbound.derive.questions import Answer, Question
 from symbound.derive.report import Citation, Report
 from symbound.kernel import Theorem, logic
 from symbound.proofs.claim import establishes, with_definedness
+from symbound.run import cache
 from symbound.support.budget import Limits, metered
 from symbound.support.errors import InputError, describe_failure
 from symbound.support.verdict import Verdict
@@ -147,6 +148,10 @@ class Derivation(Usable):
         report = self.check()
         return replace(report, steps=tuple(map(self._failed.with_suggestion, report.steps))) if self._failed else report
 
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return self._checked()[0].uses
+
     def theorem(self) -> Theorem:
         return self._checked()[1]
 
@@ -175,6 +180,7 @@ class Derivation(Usable):
         return self._outcome
 
     def _check(self) -> tuple[Report, Theorem]:
+        from symbound.derive.recall import Memory, Rehearsal
         from symbound.derive.steps import Gap, Steps, gaps
         from symbound.prover.context import Context
         from symbound.prover.general import LibraryProver, fault_in_hypotheses
@@ -183,7 +189,28 @@ class Derivation(Usable):
         outer, usable = Context(), hypotheses >> self.statement
         context = outer.assuming(hypotheses)
         report = self.unchecked()
-        steps = Steps(LibraryProver(self._known, self), context, self.statement, (self.file, self.line), *_limits.get())
+        setting = self.statement, (self.file, self.line), *_limits.get()
+
+        def rehearsed() -> Steps:
+            inner = Context().assuming(hypotheses)
+            rehearsal = Rehearsal(LibraryProver(self._known, self), inner, *setting)
+            with metered(Limits()):
+                cast(Callable[[Steps], object], self._proof)(rehearsal)
+                rehearsal.finish()
+                rehearsal.check_statement(inner, self.statement)
+            return rehearsal
+
+        memory = None
+        if (store := cache.in_use()) and self._proof:
+            known = [(each.name, each.use, each.statement, each.given) for each in self._known]
+            memory = Memory(store, self._proof, self.name, self.statement, self.given, known, _limits.get()[0])
+        if memory and (recalled := memory.recall(rehearsed)):
+            whole, judged, uses = recalled
+            is_intact = all(each.check().verdict.holds for each in self._known if each.name in uses)
+            is_intact &= all(isinstance(source, Citation) for source in whole.citations)
+            if is_intact and establishes(whole, self.statement, self.given):
+                return self._established(replace(report, steps=judged, uses=uses), whole, start)
+        steps = Steps(LibraryProver(self._known, self), context, *setting)
         try:
             if fault := fault_in_hypotheses(self.given):
                 raise InputError(fault)
@@ -212,7 +239,13 @@ class Derivation(Usable):
         if gaps(whole) or not is_whole or not all(step.verdict.holds for step in steps.steps):
             reason = f"it rests on what is not proved: {', '.join(gaps(whole))}" if gaps(whole) else ""
             return replace(report, verdict=alarm or Verdict.UNKNOWN, reason=reason), logic.cite(usable, Gap(self.name))
-        self._whole = whole
+        if memory:
+            memory.keep(steps, whole, report.uses)
+        return self._established(report, whole, start)
+
+    def _established(self, report: Report, whole: Theorem, start: float) -> tuple[Report, Theorem]:
+        self._whole, hypotheses = whole, all_of(with_definedness(self.given))
+        report = replace(report, seconds=time.monotonic() - start)
         cites = sorted(map(_as_citation, whole.citations), key=lambda citation: citation.name)
         proved = logic.discharge(hypotheses, logic.split(logic.modus_ponens(whole, logic.assume(hypotheses)))[1])
         report = replace(report, verdict=Verdict.CITED if cites else Verdict.PROVED, cites=tuple(cites))

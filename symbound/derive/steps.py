@@ -71,6 +71,7 @@ class Steps(script.Proof):
         self.steps: list[Step] = []
         self.current: Step | None = None
         self.sources: list[object] = []
+        self.asked: list[tuple[Step, Term, By]] = []  # each goal that the search was given
         self._home, self._limits, self._watch = home, limits, watch
         self._shown: list[Theorem] = []
         self._refuted: list[tuple[Step, Context, By]] = []
@@ -173,6 +174,7 @@ class Steps(script.Proof):
     def _judge(
         self, step: Step, context: Context, goal: Term, by: By, about: Term | None = None
     ) -> tuple[Theorem, Step]:
+        self.asked.append((step, goal, by))
         for hint in as_hints(by):
             script.theorem_of(hint.source)  # its own steps come first, so that the one being watched is the one at work
         with self._working_on(step) as budget:

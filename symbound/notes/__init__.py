@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symbound.notes.check import Documents, check_notes
+    from symbound.notes.check import Baselines, Documents, check_notes
 
-__all__ = ["Documents", "check_notes"]
+__all__ = ["Baselines", "Documents", "check_notes"]
 
 
 def __getattr__(name: str) -> Any:

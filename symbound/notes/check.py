@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-from symbound.notes.discourse.directives import given_facts
-from symbound.notes.discourse.facts import Step
+from symbound.notes.baseline import Baseline
+from symbound.notes.discourse.directives import given_facts, settings_facts
+from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.steps import find_steps
-from symbound.notes.report import Finding, NotesReport, NoteStep
+from symbound.notes.findings import USUAL_LIMITS, Findings
+from symbound.notes.report import NotesReport, NoteStep
 from symbound.notes.source import Document, is_root, read_document, read_macros
 from symbound.notes.verdict.sequence import note_steps
-from symbound.run.workers import Task, available_cores, run_all
-from symbound.support.budget import Limits
+from symbound.run.cache import Cache
+from symbound.run.workers import available_cores
 from symbound.support.errors import FileError, InputError, describe_fault
-from symbound.support.verdict import Verdict
-
-_USUAL = Limits(effort=4, grace=2)
+from symbound.support.settings import settings_for
 
 File = str | os.PathLike[str]
 
@@ -43,22 +44,46 @@ def check_notes(
     return report
 
 
+class Reading:
+    """One document, under the settings of its project."""
+
+    def __init__(self, path: Path, macros: Sequence[File] = ()) -> None:
+        self.path, self.settings = path, settings_for(path.parent)
+        self.is_excluded = self.settings.excludes(path)
+        macros = [*self.settings.macros, *macros]
+        self.document = Document() if self.is_excluded else read_document(path, macros, self.settings.root)
+        written = (block for block in self.document.blocks if block.text or block.tokens)
+        self.files = tuple(dict.fromkeys(self.document.place(block.at).file for block in written))
+
+    def steps(self, given: Sequence[Fact] = ()) -> list[Step]:
+        steps = find_steps(self.document, [*settings_facts(self.settings), *given])
+        excluded, excuse = set(filter(self.settings.excludes, self.files)), "the settings exclude its file"
+        return [
+            replace(s, excuse=excuse) if excluded and self.document.place(s.at).file in excluded else s for s in steps
+        ]
+
+    def report(self, steps: Sequence[Step], findings: Findings) -> NotesReport:
+        document = self.document
+        told = tuple(note_steps(document, steps, findings.so_far()))
+        report = NotesReport(str(self.path), told, tuple(document.warnings), len(steps) - len(told))
+        return replace(report, files=self.files, blocks=tuple(document.blocks), is_excluded=self.is_excluded)
+
+
 class Documents:
     """The notes of one run. A chapter is checked where it is included, since its macros and hypotheses are there."""
 
     def __init__(self, paths: Sequence[Path], given: Iterable[str], macros: Sequence[File]) -> None:
         self._facts = [fact for text in given for fact in given_facts(text, -1, "given")]
         read_macros(macros)  # a fault there is no one document's
-        self._read: dict[Path, Document | FileError] = {}
+        self._read: dict[Path, Reading | FileError] = {}
         self._included: set[Path] = set()
         self._reported: set[object] = set()
         for path in sorted(paths, key=lambda path: not is_root(path)):  # so that no chapter is read in vain
             if path.resolve() in self._included:
                 continue
             try:
-                document = self._read[path] = read_document(path, macros)
-                files = {document.place(block.at).file for block in document.blocks if block.text or block.tokens}
-                self._included |= {Path(file).resolve() for file in files} - {path.resolve()}
+                reading = self._read[path] = Reading(path, macros)
+                self._included |= {Path(file).resolve() for file in reading.files} - {path.resolve()}
             except Exception as error:
                 self._read[path] = _as_error(error, path)
 
@@ -68,25 +93,49 @@ class Documents:
         timeout: float | None,
         jobs: int | None,
         on_progress: Callable[[int, int], None],
+        store: Cache | None = None,
     ) -> Iterator[NotesReport | FileError]:
         """The document's report, unless another document includes it."""
         if path.resolve() in self._included:
             return
-        if isinstance(document := self._read.pop(path), FileError):
-            yield document
+        if isinstance(reading := self._read.pop(path), FileError):
+            yield reading
             return
         try:
-            found = find_steps(document, self._facts)
-            findings = _judged(found, _USUAL.with_timeout(timeout), jobs or available_cores(), on_progress)
+            found = reading.steps(self._facts)
+            findings = Findings(found, USUAL_LIMITS.with_timeout(timeout), store)
+            with closing(findings.judge(jobs or available_cores())) as judged:
+                for done, _ in enumerate(judged, len(found) - findings.left + 1):
+                    on_progress(done, len(found))
+            on_progress(len(found), len(found))
         except Exception as error:
             yield _as_error(error, path)
             return
-        steps = list(note_steps(document, found, findings))
-        passed_over = len(found) - len(steps)
+        report = reading.report(found, findings)
         # Two documents may share a chapter. The second tells only of the steps that come out otherwise in it.
-        steps = [step for step in steps if _identity(step) not in self._reported]
+        steps = [step for step in report.steps if _identity(step) not in self._reported]
         self._reported.update(map(_identity, steps))
-        yield NotesReport(str(path), tuple(steps), tuple(document.warnings), passed_over)
+        yield replace(report, steps=tuple(steps))
+
+
+class Baselines:
+    """For each document the baseline that is named, or else its project's. All are read before anything is checked."""
+
+    def __init__(self, paths: Sequence[Path], named: File | None, *, is_updated: bool = False) -> None:
+        files = {path: Path(named) if named else settings_for(path.parent).baseline for path in paths}
+        if is_updated and not all(files.values()):
+            raise InputError("name the baseline to write: give --baseline FILE, or set baseline in symbound.toml")
+        opened = {file.resolve(): file for file in files.values() if file}
+        self._each = {real: Baseline(file, is_updated=is_updated) for real, file in opened.items()}
+        self._of = {str(path): self._each[file.resolve()] for path, file in files.items() if file}
+
+    def applied(self, report: NotesReport | FileError) -> NotesReport | FileError:
+        is_covered = report.file in self._of
+        return self._of[report.file].applied(report) if is_covered and isinstance(report, NotesReport) else report
+
+    def save(self) -> None:
+        for baseline in self._each.values():
+            baseline.save()
 
 
 def _identity(step: NoteStep) -> object:
@@ -95,20 +144,3 @@ def _identity(step: NoteStep) -> object:
 
 def _as_error(error: Exception, path: Path) -> FileError:
     return FileError(error if isinstance(error, InputError) else f"{path}: {describe_fault(error)}", str(path))
-
-
-def _judged(steps: Sequence[Step], limits: Limits, jobs: int, on_progress: Callable[[int, int], None]) -> list[Finding]:
-    tasks = [
-        Task("symbound.notes.verdict.judge:judge", (step, limits), limits.seconds) for step in steps if not step.excuse
-    ]
-    findings: list[Finding] = []
-    with closing(run_all(tasks, jobs)) as outcomes:
-        for step in steps:
-            outcome = None if step.excuse else next(outcomes)
-            findings.append(
-                outcome.value or Finding(outcome.verdict, outcome.failure)
-                if outcome
-                else Finding(Verdict.SKIPPED, step.excuse)
-            )
-            on_progress(len(findings), len(steps))
-    return findings

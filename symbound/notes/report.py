@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from symbound.refute.counterexample import Counterexample
 from symbound.support.verdict import Verdict
 
 if TYPE_CHECKING:
+    from symbound.notes.source import Block
     from symbound.syntax.edits import Edit
     from symbound.terms import Term
 
+SOURCE_TOKEN = re.compile(r"\\[A-Za-z]+|[<>]=|\\?.")
 SIGN = 2  # in place of a side, 0 or 1, a correction may be of the sign between them
 
 
@@ -29,6 +32,7 @@ class Finding:
     rests_on: frozenset[int] = frozenset()  # where the claims stand that the verdict used
     suspect: bool = False
     correction: tuple[int, Edit] | None = None  # the side, and the edit of its tokens
+    is_hurried: bool = False  # the clock stopped some of the work, so another run may find more
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,23 @@ class NoteStep:
     suggestion: Suggestion | None = None
     rests_on: tuple[int, ...] = ()  # the lines of the unproved claims that its proof uses
     inline: bool = False
+    baseline: bool = False  # it is flagged, but the project's baseline has accepted that
+    at: int = field(default=0, compare=False, repr=False)  # its position among the report's `blocks`
+
+    @property
+    def end_column(self) -> int:
+        """The column after its sign."""
+        sign = SOURCE_TOKEN.match(self.source, self.column - 1)
+        return sign.end() + 1 if sign else self.column
 
     @property
     def is_flagged(self) -> bool:
         return self.verdict.is_alarm or self.suspect
+
+    @property
+    def is_failure(self) -> bool:
+        """Whether it is shown unasked."""
+        return (self.is_flagged and not self.baseline) or self.verdict == Verdict.ERROR
 
     @property
     def label(self) -> str:
@@ -82,6 +99,7 @@ class NoteStep:
         fields |= {"step": self.read_as or self.latex, "assumed": list(self.assumed), "reason": self.reason}
         fields |= {"witness": self.counterexample.values} if self.counterexample else {}
         more = {"suspect": self.suspect, "rests_on": list(self.rests_on), "inline": self.inline}
+        more |= {"baseline": self.baseline}
         more |= {"suggestion": asdict(self.suggestion)} if self.suggestion else {}
         return fields | {key: value for key, value in more.items() if value}
 
@@ -92,6 +110,9 @@ class NotesReport:
     steps: tuple[NoteStep, ...]
     warnings: tuple[str, ...] = ()  # of text that went unread; each begins with its place
     passed_over: int = 0  # relations in running text that were not decided, and so are no steps
+    files: tuple[str, ...] = field(default=(), compare=False, repr=False)  # those whose text was checked
+    blocks: tuple[Block, ...] = field(default=(), compare=False, repr=False)  # the document, as it was read
+    is_excluded: bool = False  # by the settings, so that it was not read
 
     @property
     def counts(self) -> Counter[Verdict]:

@@ -74,12 +74,14 @@ class Reader:
         self._extents: dict[object, tuple[int, int]] = {}  # the size and depth of each term and sort
         self._layout = cache(self._new_layout)
 
-    def replay(self, document: Mapping[str, Any]) -> Recorded:
+    def replay(self, document: Mapping[str, Any], premises: Sequence[Theorem] = ()) -> Recorded:
+        """`premises` stand before the document's own steps."""
         if len(self._made) > _REMEMBERED:
             self._made.clear()
             self._extents.clear()
         for rows in self._tables.values():
             rows.clear()
+        self._tables["steps"] += premises
         for table in self._tables:
             self._fill(table, document[table])
         hints = {"statement": Term, "given": Sequence[Term], "proof": Theorem}

@@ -16,10 +16,16 @@ from symbound.terms import Term
 from symbound.theories.sympy_bridge import as_term
 
 
-def proof_text(heading: Mapping[str, str], theorem: Theorem, statement: Term, given: Sequence[Term]) -> str:
-    """JSON with the heading on its first line, and then a row on each."""
+def proof_text(
+    heading: Mapping[str, str],
+    theorem: Theorem,
+    statement: Term,
+    given: Sequence[Term],
+    premises: Sequence[Theorem] = (),
+) -> str:
+    """JSON with the heading on its first line, and then a row on each. `premises` take the first steps' numbers."""
     tables: dict[str, dict[str, int]] = {table: {} for table in schema.TABLES.values()}
-    numbers: dict[Entry, int] = {}
+    numbers: dict[Entry, int] = {premise: number for number, premise in enumerate(premises)}
     as_json = json.JSONEncoder(separators=(",", ":"), default=numbers.__getitem__).encode
     pending: list[Entry] = [theorem, *given, statement]
     while pending:  # proofs are too deep for recursion
@@ -32,7 +38,7 @@ def proof_text(heading: Mapping[str, str], theorem: Theorem, statement: Term, gi
             numbers[entry] = numbers[parts[0]]
         else:
             table = tables[str(schema.table_of(cast(Hashable, type(entry))))]
-            numbers[entry] = table.setdefault(as_json(row), len(table))
+            numbers[entry] = table.setdefault(as_json(row), len(table) + len(premises) * isinstance(entry, Theorem))
     lines = [
         json.dumps({"format": schema.FORMAT, "version": schema.VERSION, **heading})[:-1],
         f'"given": {as_json(given)}, "statement": {as_json(statement)}, "proof": {as_json(theorem)}',

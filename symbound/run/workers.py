@@ -28,6 +28,7 @@ from symbound.support.verdict import Verdict
 _TASKS_IN_A_LIFE = 500  # caches only grow, so a long batch gets a new worker now and then
 _GIGABYTES = "4"  # that a worker may hold, unless SYMBOUND_MEMORY_GB says otherwise
 _GLANCE = 0.05  # seconds between looks at the workers' memory
+_GLANCES_TO_FINISH, _CANCELLED = 20, "it was cancelled"
 _PATIENCE = 5.0  # seconds to wait for a killed worker
 IMPORTS: set[str] = set()  # the modules that have registered operators, which a worker must know too
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.run.serving import serve; serve()"
@@ -163,11 +164,14 @@ def _memory_limit() -> float:
     raise InputError(f"SYMBOUND_MEMORY_GB must be a positive number, not {text}")
 
 
-def run_all(tasks: Iterable[Task], jobs: int = 1, *, fresh: bool = False) -> Generator[Outcome, None, None]:
+def run_all(
+    tasks: Iterable[Task], jobs: int = 1, *, fresh: bool = False, stop: threading.Event | None = None
+) -> Generator[Outcome, None, None]:
     """The outcome of each task, in order, with up to `jobs` running at once.
 
     An `InputError` in a task is raised here. With `fresh`, the workers serve this call only: use it for tasks that
-    import the user's files, which may have changed since the last call.
+    import the user's files, which may have changed since the last call. Once `stop` is set, no task starts, and
+    those at work have a moment to finish, which is cheaper than a new worker.
     """
     waiting = deque((task, Future[Outcome]()) for task in tasks)
     futures = [future for _, future in waiting]
@@ -175,9 +179,14 @@ def run_all(tasks: Iterable[Task], jobs: int = 1, *, fresh: bool = False) -> Gen
     lock, finished, limit = threading.Lock(), threading.Event(), _memory_limit()
 
     def watch_memory() -> None:
+        glances_left = _GLANCES_TO_FINISH
         while not finished.wait(_GLANCE):
+            glances_left -= bool(stop and stop.is_set())
             with lock:
                 for worker in busy:
+                    if glances_left < 0:
+                        worker.stopped_because = _CANCELLED
+                        worker.process.kill()
                     if worker.gigabytes() > limit:
                         worker.stopped_because = f"the memory limit of {limit:g} GB was reached (SYMBOUND_MEMORY_GB)"
                         worker.process.kill()
@@ -187,6 +196,8 @@ def run_all(tasks: Iterable[Task], jobs: int = 1, *, fresh: bool = False) -> Gen
         while True:
             try:
                 with lock:
+                    while waiting and stop and stop.is_set():
+                        waiting.pop()[1].set_result(Outcome(None, (), 0, _CANCELLED))
                     if not waiting:
                         break
                     task, future = waiting.popleft()

@@ -1,6 +1,8 @@
 """A user's text file, in any usual encoding and with any line ending."""
 
 import os
+from collections.abc import Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 from symbound.support.errors import InputError
@@ -9,10 +11,13 @@ from symbound.support.errors import InputError
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252", "shift_jis",
 )  # fmt: skip
+unsaved: ContextVar[Mapping[str, str]] = ContextVar("unsaved")  # an editor's texts, by their real paths
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
     """The file's text, with every line ending as a line feed. Split it with `split("\\n")` to keep line numbers."""
+    if (texts := unsaved.get(None)) and (real := os.path.realpath(path)) in texts:
+        return _with_line_feeds(texts[real])
     try:
         data = Path(path).read_bytes()
     except (OSError, ValueError) as error:
@@ -32,4 +37,8 @@ def decode(data: bytes, name: str = "the input") -> str:
         raise InputError(f"{name}: byte {error.start + 1} is not valid {found}; save the file as UTF-8") from None
     if "\0" in text:
         raise InputError(f"{name} is not a text file: it holds a null byte")
+    return _with_line_feeds(text)
+
+
+def _with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,5 +1,7 @@
 """Bad input. This module is light, so that every layer and `--help` can use it."""
 
+import os
+import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,6 +30,12 @@ def within(place: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"in {f'hypothesis {place}' if place else 'the claim'}, {error}") from None
+
+
+def place_in(message: str, file: str) -> tuple[str, int | None]:
+    """The file and line that a message begins with; or else the file that it is about."""
+    found = re.match(r"(.+?):(\d+): ", message)
+    return (found[1], int(found[2])) if found and os.path.isfile(found[1]) else (file, None)
 
 
 def counted(number: int, noun: str) -> str:

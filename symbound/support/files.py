@@ -19,11 +19,11 @@ NOTE_SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")  
 
 
 @contextmanager
-def sparing_inputs() -> Iterator[None]:
+def sparing_inputs() -> Iterator[set[Path]]:
     """Within this, `write_file` refuses each file that was given to `note_input`, and the modules that it imports."""
     token = _inputs.set(set())
     try:
-        yield
+        yield _inputs.get()
     finally:
         _inputs.reset(token)
 

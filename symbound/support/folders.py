@@ -1,4 +1,4 @@
-"""The files of a folder that are the user's own: not hidden, not installed or built, and not ignored by Git."""
+"""The files of a folder that are the user's own: not hidden, not installed or built, and not ignored or excluded."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from symbound.support.errors import FileError
+from symbound.support.settings import settings_for
 
 _NOT_THE_USERS = {"__pycache__", "build", "node_modules", "site-packages"}
 _Rules = list[tuple[Path, GitIgnoreSpec]]  # each with the folder that it starts from; the last to match decides
@@ -24,10 +25,12 @@ def files_in(folder: Path) -> Iterator[Path | FileError]:
 
 def _walk(folder: Path, rules: _Rules) -> Iterator[Path | FileError]:
     real = folder.resolve()
-    rules = rules + _rules(real)
+    rules, settings = rules + _rules(real), settings_for(folder)
     try:
         for path in sorted(folder.iterdir()):
             if path.name.startswith(".") or path.name in _NOT_THE_USERS or _is_ignored(real / path.name, rules):
+                continue
+            if settings.excludes(path):
                 continue
             if path.is_file():
                 yield path

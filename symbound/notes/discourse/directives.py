@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import cast
 
-from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.facts import Fact, Kind
 from symbound.notes.discourse.formulas import read_formula as read_stated
 from symbound.notes.discourse.formulas import state
 from symbound.support.errors import InputError
+from symbound.support.settings import Settings
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import chance, name
 from symbound.syntax.formula import is_latex, read_formula, read_name
@@ -17,7 +19,7 @@ from symbound.syntax.latex_tokens import tokenize
 from symbound.syntax.meaning import FUNCTIONS
 from symbound.syntax.plain import PlainParser
 
-HELP = "`given COND`, `integer VAR`, `skip`, `log base 2` or `log base e`"
+HELP = "`given COND`, `integer VAR`, `skip`, `off`, `on`, `skip-file`, `log base 2` or `log base e`"
 
 
 def given_facts(text: str, at: int, origin: str) -> list[Fact]:
@@ -42,6 +44,21 @@ def integer_facts(text: str, at: int, origin: str) -> list[Fact]:
         return [Fact("integer", _name(read_name(word)), at, origin) for word in re.findall(r"[^,\s]+", text)]
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
+
+
+def settings_facts(settings: Settings) -> list[Fact]:
+    """What a project says of all its documents."""
+    origin, facts = settings.file.name if settings.file else "", list[Fact]()
+    try:
+        facts += [fact for text in settings.given for fact in given_facts(text, -1, "given")]
+        for letters, meaning in settings.letters.items():
+            for fact in integer_facts(letters.replace("$", ""), -1, "letters"):
+                is_function = meaning == "function"  # its value at anything is a number
+                node = Node("apply", (fact.node, name("."))) if is_function else fact.node
+                facts.append(Fact("real" if is_function else cast(Kind, meaning), node))
+    except InputError as error:
+        raise InputError(f"{settings.file}: {error}") from None
+    return [replace(fact, origin=origin) for fact in facts]
 
 
 def _stated(node: Node, at: int) -> list[Fact]:

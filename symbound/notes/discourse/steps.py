@@ -16,6 +16,7 @@ from symbound.notes.discourse.formulas import Formula, general, parse, read_form
 from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
 from symbound.notes.discourse.scope import Scope, kind_of
 from symbound.notes.discourse.sentences import Sentence, sentences
+from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
 from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
 from symbound.syntax.extended.display import Chain, Parts, take_apart
@@ -89,7 +90,7 @@ class _Reader:
             self.scope.add(self._placed(facts))
         elif base := re.fullmatch(r"log\s+base\s+(\d+|e)", block.text):
             self.log_base = base[1]
-        elif word.rstrip(":,") != "skip":
+        elif word_of(block) not in WORDS:
             raise InputError(f"{place}: `{block.text}` is not a comment that symbound knows: write {HELP}")
 
     def _placed(self, facts: Sequence[Fact]) -> list[Fact]:
@@ -295,19 +296,7 @@ def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
     for item in sentences(document.blocks):
         reader.sentence(item) if isinstance(item, Sentence) else reader.structure(item)
     reader.structure(Block("heading", 0))
-    return _without_skipped(reader.steps, document)
-
-
-def _without_skipped(steps: list[Step], document: Document) -> list[Step]:
-    """A comment skips the steps on its line; if there are none, the display that it stands in or before."""
-    skipped: set[int] = set()
-    for place, block in enumerate(document.blocks):
-        if block.kind == "directive" and block.text.startswith("skip"):
-            line = document.place(block.at)[:3]
-            after = next((other.tokens for other in document.blocks[place:] if other.kind == "display"), ())
-            on_line = {step.at for step in steps if document.place(step.at)[:3] == line}
-            skipped |= on_line or {token.at for token in after}
-    return [replace(step, excuse="a comment says to skip it") if step.at in skipped else step for step in steps]
+    return without_skipped(reader.steps, document)
 
 
 def _spoken_of(said: Sequence[_Said], facts: Sequence[Fact]) -> list[Fact]:

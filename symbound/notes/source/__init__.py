@@ -24,12 +24,13 @@ _DISPLAYED = re.compile(rf"(?m)^(?!\\(?:re)?(?:new|def)).*(?:\$\$|(?<!\\)\\\[|\\
 _WHOLE = re.compile(r"(?m)^[^%\n]*\\(?:documentclass|begin\{document\})")
 
 
-def read_document(path: Path, macros: Files = ()) -> Document:
+def read_document(path: Path, macros: Files = (), root: Path | None = None) -> Document:
+    """`root` is the project's main document, whose macros a chapter has unless it names another."""
     suffix = path.suffix.lower()
     if suffix not in NOTE_SUFFIXES:
         raise InputError(f"{path} is not notes of a known kind: the name must end in {', '.join(NOTE_SUFFIXES)}")
     if suffix in (".tex", ".ltx"):
-        expander = _with_root(path, macros)
+        expander = _with_root(path, macros, root)
         Writer(expander).read(expander.read(path))
     else:
         expander = read_macros(macros)
@@ -52,7 +53,7 @@ def read_macros(macros: Files, *, is_tex: bool = False) -> Expander:
     return expander
 
 
-def _with_root(path: Path, macros: Files) -> Expander:
+def _with_root(path: Path, macros: Files, main: Path | None) -> Expander:
     """The definitions in force where the file begins: a chapter has those of the document that it is part of."""
     text, alone = read_text(path), read_macros(macros, is_tex=True)
     problem = ""
@@ -64,6 +65,10 @@ def _with_root(path: Path, macros: Files) -> Expander:
                 alone.read_up_to(root, path)
             return alone
         problem = f"cannot find the root file {name}"
+    elif main and main.suffix.lower() in (".tex", ".ltx") and not (_WHOLE.search(text) or main.samefile(path)):
+        if alone.read_up_to(main, path):
+            return alone
+        alone = read_macros(macros, is_tex=True)
     found = {}
     for root in [] if _WHOLE.search(text) else _neighbours(path):
         with suppress(InputError):  # a fault in another document is not this one's

@@ -9,21 +9,22 @@ from itertools import product
 
 from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.discourse.definitions import Definitions
-from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.discourse.detached import Detached
+from symbound.notes.discourse.facts import Step
 from symbound.notes.elaborate.obligation import Obligation, Premise
 from symbound.notes.report import Finding
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.policy import LEVELS, Judgement, judgement
 from symbound.notes.verdict.proofs import Proof, Prover
+from symbound.run import cache
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.extended.parser import MOST_READINGS, readings
-from symbound.syntax.extended.trees import has_plain_log, labels, relation, show, symbols
+from symbound.syntax.extended.trees import has_plain_log, relation, show, symbols
 from symbound.syntax.grammar import Node
 from symbound.terms import Term
 
-_NEAR = 1000  # characters
 _EXCUSES = {
     "assume": "a condition",
     "define": DEFINITION,
@@ -34,12 +35,26 @@ _EXCUSES = {
 
 
 def judge(step: Step, limits: Limits) -> Finding:
+    detached = Detached(step)
+    return detached.in_place(_finding(detached.step, limits))
+
+
+def judge_and_keep(detached: Step, limits: Limits, store: cache.Cache | None, key: bytes) -> Finding:
+    with cache.using(store):
+        finding = _finding(detached, limits)
+    if store and not finding.is_hurried:
+        store.put(key, finding)
+    return finding
+
+
+def _finding(step: Step, limits: Limits) -> Finding:
     with metered(limits) as budget:
         try:
             finding = _judged(step, budget)
         except (InputError, RecursionError) as error:  # one step never stops the rest
             cause = str(error) if str(error).startswith("an a") else f"unread: {error}"
             finding = Finding(Verdict.SKIPPED, _EXCUSES.get(step.role, cause))
+    finding = replace(finding, is_hurried=budget.timed_out)
     is_cut_short = budget.timed_out and not (finding.verdict.holds or finding.verdict.is_alarm or finding.suspect)
     return replace(finding, verdict=Verdict.UNKNOWN, reason=TIMED_OUT) if is_cut_short else finding
 
@@ -73,7 +88,7 @@ def _judged(step: Step, budget: Budget) -> Finding:
         return Finding(
             Verdict.PROVED, "; ".join(proof.facts), claim, show(obligation.written), assumed, rests_on=rests_on
         )
-    if doubtful := [fact for fact in whole.unfolded if _is_doubtful(fact, step)]:
+    if doubtful := [fact for fact in whole.unfolded if fact.remote]:
         # A value that is named in passing may be of an example, so no flag may rest on it.
         step = replace(step, facts=tuple(replace(f, kind="mention") if f in doubtful else f for f in step.facts))
         firm = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
@@ -109,13 +124,6 @@ def _judged(step: Step, budget: Budget) -> Finding:
         rests_on=frozenset(at for fact in used for at in fact.links),
         correction=(correction.side, correction.edit) if correction else None,
     )
-
-
-def _is_doubtful(definition: Fact, step: Step) -> bool:
-    """The further off it is, the likelier that it was of an example, or of a case that has ended."""
-    is_number = not labels(definition.node.args[1])
-    reach = 0 if definition.brief and is_number else _NEAR if definition.brief or definition.in_passing else 2 * _NEAR
-    return abs(step.at - definition.at) > reach and definition.at >= 0
 
 
 def _directions(obligation: Obligation) -> Iterator[tuple[Obligation, list[Premise]]]:

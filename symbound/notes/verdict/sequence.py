@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.facts import Step
-from symbound.notes.report import SIGN, Finding, NoteStep, Suggestion
+from symbound.notes.report import SIGN, SOURCE_TOKEN, Finding, NoteStep, Suggestion
 from symbound.notes.source import Document
 from symbound.support.verdict import Verdict
 from symbound.syntax.latex_tokens import spaced
 
-_SOURCE_TOKEN = re.compile(r"\\[A-Za-z]+|[<>]=|\\?.")
 _SPELLINGS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~~": r"\sim", "≈": r"\approx"}
 
 
@@ -33,7 +32,7 @@ def note_steps(document: Document, steps: Sequence[Step], findings: Sequence[Fin
             yield NoteStep(
                 *document.place(step.at), latex, found.verdict, found.formula, found.read_as, found.assumed,
                 found.counterexample, found.reason, found.suspect, _suggestion(document, step, found),
-                tuple(sorted(lines)), step.inline,
+                tuple(sorted(lines)), step.inline, at=step.at,
             )  # fmt: skip
 
 
@@ -66,7 +65,7 @@ def _suggestion(document: Document, step: Step, found: Finding) -> Suggestion | 
 
     def written(at: int) -> str:
         place = document.place(at)
-        token = _SOURCE_TOKEN.match(place.source, place.column - 1)
+        token = SOURCE_TOKEN.match(place.source, place.column - 1)
         return token[0] if token else ""
 
     if side == SIGN:

@@ -1,0 +1,62 @@
+"""The finding on each step of a document: from the cache, or else from a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from threading import Event
+
+from symbound.notes.discourse.detached import Detached
+from symbound.notes.discourse.facts import Step
+from symbound.notes.report import Finding
+from symbound.run import cache
+from symbound.run.cache import Cache, Keys
+from symbound.run.workers import Task, run_all
+from symbound.support.budget import Limits
+from symbound.support.verdict import Verdict
+
+USUAL_LIMITS = Limits(effort=4, grace=2)
+_NOT_YET = Finding(Verdict.UNKNOWN, "it has not been checked yet")
+
+
+class Findings:
+    """`memory` holds findings by their keys, as from an earlier draft. Those too that no cache would keep."""
+
+    def __init__(
+        self, steps: Sequence[Step], limits: Limits, store: Cache | None, memory: dict[bytes, Finding] | None = None
+    ) -> None:
+        self._steps, self._limits = steps, limits
+        with cache.using(store):
+            self._store = cache.in_use()
+        keys = Keys()
+        self._detached = {place: Detached(step) for place, step in enumerate(steps) if not step.excuse}
+        self._keys = {place: keys.of(each.step, limits) for place, each in self._detached.items()}
+        self.memory = {key: memory[key] for key in self._keys.values() if memory and key in memory}
+        if self._store:
+            self.memory |= self._store.get_all({*self._keys.values()} - self.memory.keys())
+
+    @property
+    def left(self) -> int:
+        return sum(key not in self.memory for key in self._keys.values())
+
+    def so_far(self) -> list[Finding]:
+        return [
+            self._detached[place].in_place(self.memory.get(self._keys[place], _NOT_YET))
+            if place in self._keys
+            else Finding(Verdict.SKIPPED, step.excuse)
+            for place, step in enumerate(self._steps)
+        ]
+
+    def judge(
+        self, jobs: int, urgency: Callable[[Step], int] = lambda step: 0, stop: Event | None = None
+    ) -> Generator[Finding, None, None]:
+        """Judge the steps that are left, the most urgent first, until `stop` is set. Equal steps are judged once."""
+        order = sorted(self._keys, key=lambda place: -urgency(self._steps[place]))
+        missing = {self._keys[place]: place for place in order if self._keys[place] not in self.memory}
+        arguments = [(self._detached[place].step, self._limits, self._store, key) for key, place in missing.items()]
+        tasks = [Task("symbound.notes.verdict.judge:judge_and_keep", each, self._limits.seconds) for each in arguments]
+        with closing(run_all(tasks, jobs, stop=stop)) as outcomes:
+            for key, outcome in zip(missing, outcomes, strict=True):
+                if outcome.value or not (stop and stop.is_set()):
+                    self.memory[key] = outcome.value or Finding(outcome.verdict, outcome.failure)
+                    yield self.memory[key]
