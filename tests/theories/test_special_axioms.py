@@ -17,7 +17,7 @@ GRID += [mp.pi / 2, -mp.pi / 2, mp.pi]
 TOTAL = FIELD | {
     n.Div: lambda a, b: a / b if b else 0, n.Pow: mp.power, n.Abs: abs, n.Floor: mp.floor, n.Pi: lambda: +mp.pi,
     n.Sqrt: lambda x: mp.sqrt(max(x, 0)), n.Log: lambda x: mp.log(x) if x > 0 else 0, n.Sin: mp.sin, n.Cos: mp.cos,
-    n.Atan: mp.atan, n.Asin: lambda x: mp.asin(x) if abs(x) <= 1 else 0, n.Erfc: mp.erfc,
+    n.Atan: mp.atan, n.Asin: lambda x: mp.asin(max(-1, min(x, 1))), n.Erfc: mp.erfc,
     n.Gamma: lambda x: 0 if x <= 0 and mp.isint(x) else mp.gamma(x), n.Digamma: lambda x: mp.digamma(x) if x > 0 else 0,
     n.And: lambda p, q: p and q, n.Or: lambda p, q: p or q, n.Implies: lambda p, q: q or not p,
 }  # fmt: skip

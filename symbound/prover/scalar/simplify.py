@@ -236,8 +236,15 @@ def _is_small_power(x: Term, c: Fraction) -> bool:
     return abs(c) <= (_MAX_POWER if number(x) is None else _MAX_POWER_OF_NUMBER)
 
 
+def _positive_by_factors(context: Context, x: Term) -> Theorem:
+    coefficient, factors = factorise(context, x)
+    whole = n.Num(coefficient) * product_of(factors)
+    known = need(shows(context, whole > 0) if len(factors) > 1 else None)
+    return apply(algebra.equal_sign(n.Gt)(whole, x), identity(context, whole, x), known)
+
+
 def _log(context: Context, x: Term) -> Theorem | None:
-    positive = need(shows(context, x > 0))
+    positive = shows(context, x > 0) or _positive_by_factors(context, x)
     coefficient, factors = factorise(context, x)
     split, rest = prime_factors(abs(need(coefficient or None))), []
     for part, power in factors:

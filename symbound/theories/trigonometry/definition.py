@@ -34,9 +34,9 @@ class Atan(n.Unary, n.RealValued, n.Total):
 
 
 class Asin(n.Unary, n.RealValued):
-    """In the logic it is 0 outside its domain."""
+    """In the logic it is constant beyond each end of its domain."""
 
-    keeps_bounded, rational_at, ball = True, ((0, 0),), monotone(arb.asin)
+    keeps_bounded, rational_at, ball = True, ((0, 0),), monotone(lambda end: end.min(1).max(-1).asin())
 
     def needs(self) -> list[Term]:
         return [self.arg >= -1, self.arg <= 1]

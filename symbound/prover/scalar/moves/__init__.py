@@ -84,15 +84,16 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     yield from _at(0, chain(simpler, () if is_counting else equivalents), most=1)
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
     yield from _at(1, _easiest(bounds.by_facts(goal), bounds.replacing(goal, bounds.from_floors(goal))), most=3)
+    # Where there is a pi, induction cannot match Stirling's constant.
+    is_stirling_first = not is_counting or n.Pi() in parts(goal.term)
+    yield from _gammas(goal) if is_stirling_first else ()
     if is_counting and induction.is_under_way(goal):
         yield from _at(
             1, chain(recursions.by_factorials(goal), cases.to_inequalities(goal), variables.over_reals(goal))
         )
         yield 1, thorough
+        yield from () if is_stirling_first else _gammas(goal)
         return
-    # Where there is a pi, induction cannot match Stirling's constant.
-    is_stirling_first = not is_counting or n.Pi() in parts(goal.term)
-    yield from _gammas(goal) if is_stirling_first else ()
     if goal.sign is not n.Eq and not any(isinstance(part, n.Var) for part in atoms(polynomial(goal.term))):
         yield from _at(1, angles.by_addition(goal))
     if is_counting:
@@ -114,9 +115,9 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
 
 def _gammas(goal: Goal) -> Iterator[Way]:
     if any(isinstance(part, n.Gamma | n.Factorial | n.Binomial) and part.free for part in parts(goal.term)):
-        yield from _at(0, gammas.take_logs(goal))
+        yield from _at(0, chain(gammas.without_binomials(goal), gammas.take_logs(goal)))
         yield from _at(1, _easiest(bounds.replacing(goal, gammas.from_chords(goal))), most=2)
-        yield from _at(1, gammas.by_stirling(goal))
+        yield from _at(1, chain(gammas.by_stirling(goal), gammas.apart_from_pole(goal)))
 
 
 def _counting(goal: Goal) -> Iterator[Way]:

@@ -10,15 +10,17 @@ from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial
 from symbound.prover.scalar import algebra
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
+from symbound.prover.scalar.moves import recursions
 from symbound.prover.scalar.moves.bounds import Bound
 from symbound.prover.scalar.moves.cases import split
-from symbound.prover.scalar.shapes import atoms, grouped, linear_in
+from symbound.prover.scalar.shapes import atoms, grouped, linear_in, parts
 from symbound.prover.scalar.signs import shows
+from symbound.prover.scalar.simplify import simplify
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.elementary.lemmas import by_logs
-from symbound.theories.inference import apply, hence
+from symbound.theories.inference import HOLE, apply, carry, hence, sides
 from symbound.theories.special import definition as special
 from symbound.theories.special import lemmas
 
@@ -49,10 +51,28 @@ def from_chords(goal: Goal) -> Iterator[Bound]:
     logs = [log for log in _logs(goal) if isinstance(log.arg, n.Gamma)]
     for log in logs:
         y, others = log.arg.arg, [other.arg.arg for other in logs if other is not log]
-        for x, end in [*[pair for z in others for pair in ((z, y), (y, z + 1))], (n.ONE, y), (y, n.Num(2))]:
-            for rule in (lemmas.under_chord(x, end), lemmas.over_chord(x, end)):
-                if goal.samples.allows(rule.conclusion.left):
-                    yield Bound(log, rule.conclusion.right.left, partial(by_rule, goal.context, rule))
+        for z in others or [n.ONE]:
+            for start, end in ((z, y), (y, z + 1), (y, z), (z, y + 1), (y + 1, z + 1)):
+                for rule in (lemmas.under_chord(start, end), lemmas.over_chord(start, end)):
+                    if goal.samples.allows(rule.conclusion.left):
+                        gap = simplify(goal.context, rule.conclusion.right.left)
+                        yield Bound(log, sides(gap)[1], partial(_by_chord, goal, rule, gap))
+
+
+def _by_chord(goal: Goal, rule: Theorem, gap: Theorem, prove: Prove) -> Theorem:
+    return carry(gap, HOLE >= 0, by_rule(goal.context, rule, prove))
+
+
+def apart_from_pole(goal: Goal) -> Iterator[Step]:
+    """Stirling's series is poor near 0, where the chords are good."""
+    for log in _logs(goal)[:1]:
+        if isinstance(log.arg, n.Gamma) and goal.samples.signs(log.arg.arg - 1) >= {-1, 1}:
+            yield split(goal.context, goal.formula, log.arg.arg >= 1)
+
+
+def without_binomials(goal: Goal) -> Iterator[Step]:
+    if not any(isinstance(part, n.Fold) for part in parts(goal.term)):
+        yield from recursions.by_factorials(goal)
 
 
 def by_stirling(goal: Goal) -> Iterator[Step]:

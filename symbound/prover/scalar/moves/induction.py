@@ -12,6 +12,7 @@ from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import (
     COUNTING,
+    WAVES,
     atoms,
     comparison,
     grouped,
@@ -30,7 +31,7 @@ from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, by_induction, cut, hence
 
-_RECURSIVE = (*COUNTING, n.Exp, n.Pow)
+_RECURSIVE = (*COUNTING, *WAVES, n.Exp, n.Pow)
 
 
 def _starts(context: Context, k: n.Var) -> Iterator[tuple[Theorem, Term]]:

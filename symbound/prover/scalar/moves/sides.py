@@ -16,6 +16,7 @@ from symbound.prover.scalar.shapes import (
     by_exponential,
     by_logarithm,
     number,
+    parts,
 )
 from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
@@ -28,7 +29,8 @@ _MAX_POWER, _MAX_SUMMANDS = 8, 12
 def take_logs(goal: Goal) -> Iterator[Step]:
     """For a comparison of two exponentials, each with a coefficient."""
     context, samples, groups = goal.context, goal.samples, by_exponential(goal.term)
-    for first, second in permutations(groups) if len(groups) == 2 else ():
+    has_tail = any(isinstance(part, n.Erfc) and part.free for part in parts(goal.term))  # no slope undoes its log
+    for first, second in permutations(groups) if len(groups) == 2 and not has_tail else ():
         larger, smaller = groups[first], -groups[second]
         if samples.allows(larger > 0) if samples else shows(context, larger > 0):
             if samples.allows(smaller > 0):

@@ -19,6 +19,7 @@ from symbound.prover.scalar.roots import roots
 from symbound.prover.scalar.shapes import (
     INTEGRALS,
     TRANSCENDENTAL,
+    WAVES,
     Sign,
     atoms,
     by_exponential,
@@ -149,6 +150,7 @@ def landmarks(goal: Goal, x: n.Var) -> list[Term]:
     zeros += [x, x - 1, x + 1, x * 2 - 1, *[x - other for other in in_order(goal.term.free) if is_number(other.sort)]]
     inner = [part for part in parts(goal.term) if isinstance(part, TRANSCENDENTAL) and x in part.free]
     zeros += [part.arg - int(isinstance(part, n.Log)) for part in inner]
+    zeros += [wave.arg - n.Pi() * k / 2 for wave in inner if isinstance(wave, WAVES) for k in (1, -1, 2)]
     zeros += [a.arg - b.arg for a in inner[:3] for b in parts(goal.term) if type(a) is type(b)]
     return list(dict.fromkeys(root for term in zeros for root in roots(term, x)))
 
@@ -208,10 +210,11 @@ def _one_side(curve: Curve, side: Term, initial: Theorem, rises: Sign, sign: Sig
     # The slope is studied in x itself, under the facts that pass from x to the points in between.
     passed = [fact for fact in context.facts if x not in fact.conclusion.free]
     kept = [fact.conclusion for fact in passed]
+    has_arcsine = any(isinstance(part, n.Asin) for part in parts(curve.value))  # its slope has no value at the ends
     needs = [
         condition
         for condition in differentiate(curve.value, x).smooth
-        if any(isinstance(part, n.Log) for part in parts(condition))
+        if any(isinstance(part, n.Log) for part in parts(condition)) or has_arcsine
     ]
     for formula in (*context.formulas, *needs):
         if x in formula.free and (moved := solve(between, substitute(formula, {x: c}), ORDER)):
