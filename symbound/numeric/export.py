@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import builtins
-import inspect
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 
 from symbound.numeric.function import NumericFunction
-from symbound.numeric.runtime import arguments, calls, floats, intervals, operations, special
 from symbound.numeric.source import docstring, identifiers, string
 from symbound.numeric.stable import is_proved, stable_form
-from symbound.support import errors
+from symbound.numeric.trimming import runtime_names, support_for
 from symbound.support.errors import InputError
 from symbound.terms.sorts import INT
 
@@ -32,18 +27,9 @@ _WRAPPER = textwrap.TextWrapper(
 _DIVIDER = "# " + "-" * (_WIDTH - 2)
 
 
-@dataclass(frozen=True)
-class _Definition:
-    names: frozenset[str]
-    uses: frozenset[str]
-    text: str
-
-
 def module_text(functions: Sequence[NumericFunction], points: int = 100) -> str:
     """The module. Each theorem and each rewrite is proved, and each function cross-checked at so many points."""
-    definitions, imports = _runtime()
-    imported = {alias.asname or alias.name for line in imports for alias in line.names}
-    reserved = {*dir(builtins), *imported, *(name for definition in definitions for name in definition.names)}
+    reserved = {*dir(builtins), *runtime_names()}
     if len({function.name for function in functions}) < len(functions):
         twice = next(f.name for f in functions if sum(other.name == f.name for other in functions) > 1)
         raise InputError(f"two different functions are named {twice}: export them to two files")
@@ -58,9 +44,9 @@ def module_text(functions: Sequence[NumericFunction], points: int = 100) -> str:
         hidden = ["# Other names for what an argument above hides.", *(f"{a} = {word}" for a, word in aliases.items())]
     ending = ["\n".join(hidden)] if aliases else []
 
-    support, used = _needed(definitions, _names_in(ast.parse("\n".join(texts + ending))))
-    head = [docstring(_HEADER), _import_lines(imports, used), f"__all__ = [{', '.join(map(string, names))}]"]
-    title = f"{_DIVIDER}\n# Support code, the same for every function.\n{_DIVIDER}"
+    imports, support = support_for("\n".join(texts + ending))
+    head = [docstring(_HEADER), imports, f"__all__ = [{', '.join(map(string, names))}]"]
+    title = f"{_DIVIDER}\n# Support code: what the functions above use.\n{_DIVIDER}"
     return "\n\n\n".join(["\n\n".join(head), *texts, title, support, *ending]) + "\n"
 
 
@@ -108,60 +94,3 @@ def _evidence(function: NumericFunction, points: int) -> list[str]:
     if not check.points:
         return [*lines, "Not tested: no point was found that meets the hypotheses"]
     return [*lines, f"Tested against the enclosure at {check.points} points"]
-
-
-# The runtime, cut down to what the functions use.
-
-
-@cache
-def _runtime() -> tuple[list[_Definition], list[ast.Import | ast.ImportFrom]]:
-    definitions, imports = [], []
-    for module in (errors, intervals, floats, operations, special, arguments, calls):
-        source = inspect.getsource(module)
-        lines = source.split("\n")
-        for statement in ast.parse(source).body[1:]:
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                imports += [] if getattr(statement, "module", "").startswith("symbound") else [statement]
-                continue
-            start = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-            text = "\n".join(lines[start - 1 : statement.end_lineno])
-            names = {statement.name} if hasattr(statement, "name") else _names_in(statement, ast.Store)
-            definitions.append(_Definition(frozenset(names), frozenset(_names_in(statement)), text))
-    return definitions, imports
-
-
-def _names_in(tree: ast.AST, use: type[ast.expr_context] = ast.Load) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
-
-
-def _needed(definitions: list[_Definition], used: set[str]) -> tuple[str, set[str]]:
-    while more := {name for part in definitions if part.names & used for name in part.uses} - used:
-        used = used | more
-    text, after_block = "", False
-    for definition in definitions:
-        if definition.names & used:
-            is_block = "\n" in definition.text
-            text += ("\n\n\n" if is_block or after_block else "\n") + definition.text
-            after_block = is_block
-    return text.lstrip("\n"), used
-
-
-def _import_lines(imports: list[ast.Import | ast.ImportFrom], used: set[str]) -> str:
-    plain: set[str] = set()
-    taken: dict[str, set[str]] = {}
-    for statement in imports:
-        for alias in statement.names:
-            if (alias.asname or alias.name) in used:
-                if isinstance(statement, ast.Import):
-                    plain.add(ast.unparse(ast.Import([alias])))
-                else:
-                    taken.setdefault(statement.module or "", set()).add(alias.name)
-    lines = sorted(plain)
-    for module, names in sorted(taken.items()):
-        ordered = sorted(names, key=lambda name: (not name.isupper(), name))
-        line = f"from {module} import {', '.join(ordered)}"
-        lines.append(
-            line if len(line) <= _WIDTH else f"from {module} import (\n    " + ",\n    ".join(ordered) + ",\n)"
-        )
-    groups = [[line for line in lines if ("numpy" in line) == outside] for outside in (False, True)]
-    return "\n\n".join(["from __future__ import annotations", *map("\n".join, groups)])

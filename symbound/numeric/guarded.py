@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symbound.numeric.enclosure import Point
-from symbound.numeric.runtime import operations, special
+from symbound.numeric.runtime import calls, operations, special
 from symbound.numeric.runtime.calls import Formula
 from symbound.numeric.source import Writer, identifier, identifiers, string
 from symbound.numeric.stable import stable_form
@@ -115,19 +115,19 @@ class GuardedFormula:
         stable = stable_form(self.term)[0]
         lines = [f"written={writer.function(self.term)},"]
         lines += [f"stable={writer.function(stable)},"] if stable is not self.term else []
-        if self.guards:
-            lines += ["given={", *(f"    {string(str(g))}: {writer.function(g)}," for g in self.guards), "},"]
-        if self.integers:
-            lines.append(f"integers=[{', '.join(string(self.keywords[name]) for name in self.integers)}],")
-        if self.term.sort == INT:
-            lines.append(f'result="{"integer" if self.least is None else "sample size"}",')
-        return [f"{writer.word('Formula')}(", *(f"    {line}" for line in lines), ")"]
+        whole = [self.keywords[name] for name in self.integers]
+        given = {f"{name} must be an integer": f"lambda {name}: {writer.word('is_integer')}({name})" for name in whole}
+        given |= {f"the hypothesis {guard} does not hold": writer.function(guard) for guard in self.guards}
+        if given:
+            lines += ["given={", *(f"    {string(failure)}: {test}," for failure, test in given.items()), "},"]
+        kind = "Formula" if self.term.sort != INT else "IntegerFormula" if self.least is None else "SampleSize"
+        return [f"{writer.word(kind)}(", *(f"    {line}" for line in lines), ")"]
 
     @cached_property
     def _compiled(self) -> Formula:
         writer = self.writer()
         source = "\n".join(self.source(writer))
-        words = {**vars(operations), **vars(special), "Formula": Formula, "Fraction": Fraction, "abs": abs}
+        words = {**vars(operations), **vars(special), **vars(calls), "Fraction": Fraction, "abs": abs}
         words |= {alias: words[word] for alias, word in writer.aliases.items()}
         compiled: Formula = eval(compile(source, f"<{self.__name__}>", "eval"), words)  # our own text, as exported
         return compiled

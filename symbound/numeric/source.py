@@ -90,6 +90,8 @@ class Writer(Plain):
                 return self.printed(~condition | consequence)
             case n.Add(left, n.Neg(right)):
                 return self.printed(left - right)
+            case n.Div(n.Log(), n.Log()):
+                return self._call("log_ratio", *term.args)
             case n.Log(n.Add(n.ONE, arg)):
                 return self._call("log1p", arg)
             case n.Sub(n.Exp(arg), n.ONE):

@@ -65,12 +65,25 @@ def test_a_module_runs_with_numpy_alone(tmp_path):
 @pytest.mark.parametrize(
     "formula",
     ["sinh(x) + cosh(x)*tanh(x)", "min(x, pi) - floor(x/2)", "Sum(binomial(x, i), (i, 0, 2))", "factorial(x)/e",
-     "Product(i + 0.5, (i, 1, x))", "log2(x)*x**(1/3)", "indicator(x > 3) - abs(-x)", "2"],
+     "Product(i + 0.5, (i, 1, x))", "log2(x)*x**(1/3)", "indicator(x > 3) - abs(-x)", "2", "log(x)/log(2)",
+     "exp(-x)*sqrt(x)", "-x", "1/x", "2 - x", "abs(x)", "tanh(x)", "max(x, 3)", "ceil(x/3)", "(-1)**x", "exp(x) - 1",
+     "log(1 + x)", "log2(x)", "x**2", "min(x, 3)", "tan(x)", "sin(x)", "atan(x)", "acos(1/x)", "Phi(x)", "erf(x)",
+     "gamma(x)", "digamma(x)", "factorial(x)"],
 )  # fmt: skip
 def test_a_module_carries_all_the_support_that_it_needs(formula, exported):
     function = symbound.numeric_function(formula)
     values = dict.fromkeys(function.variables, (2, 5))
     assert np.array_equal(exported(formula)["formula"](**values), function(**values))
+
+
+def test_a_module_carries_no_support_that_it_does_not_need():
+    def defined_in(*formulas, **options):
+        tree = ast.parse(symbound.export(*formulas, **options))
+        return {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+
+    extras = {"power", "exp", "floor", "is_integer", "IntegerFormula", "compare", "exceeds", "plus", "rounded"}
+    assert not extras & defined_in("sqrt(log(1/delta)/(2*m))")
+    assert extras <= defined_in("floor(x**y + exp(x))", given=["x > y"], integers=["y"])
 
 
 def test_awkward_names_become_valid_keywords(exported):

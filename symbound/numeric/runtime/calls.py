@@ -23,7 +23,7 @@ from symbound.numeric.runtime.arguments import (
 )
 from symbound.numeric.runtime.floats import LONG, SMALLEST, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
-from symbound.numeric.runtime.operations import Undefined, is_integer
+from symbound.numeric.runtime.operations import Undefined
 from symbound.support.errors import InputError
 
 Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float | str]
@@ -43,20 +43,19 @@ class Unsettled(InputError):
 class Formula:
     """How to compute a function. Each lambda takes the variables that it names.
 
-    `stable` equals `written` wherever it has a value, and loses fewer digits in floats. `result` is "real",
-    "integer", or "sample size": an integer that is rounded up if it cannot be settled.
+    `stable` equals `written` wherever it has a value, and loses fewer digits in floats. `given` has each requirement
+    under what is said if it fails.
     """
+
+    dtype: Any = float
 
     def __init__(
         self,
         written: Callable[..., Any],
         stable: Callable[..., Any] | None = None,
         given: Mapping[str, Callable[..., Any]] | None = None,
-        integers: Sequence[str] = (),
-        result: str = "real",
     ) -> None:
-        self.written, self.stable, self.result = written, stable or written, result
-        self.given, self.integers = given or {}, integers
+        self.written, self.stable, self.given = written, stable or written, given or {}
 
     def __call__(self, arguments: Mapping[str, Any], masked: bool = False) -> Any:
         """The values. Where there is none: an error or, if `masked`, NaN."""
@@ -80,7 +79,7 @@ class Formula:
     def values(self, arrays: dict[str, Any], shape: tuple[int, ...], places: Any, masked: bool) -> Any:
         """The values at those places of the flattened shape."""
         size = math.prod(shape)
-        out = np.empty(len(places), float if masked or self.result == "real" else np.int64)
+        out = np.empty(len(places), float if masked else self.dtype)
         lone = {name: array.flat[0] for name, array in arrays.items() if array.size == 1}
         if (masked and any(map(is_nan_or_infinity, lone.values()))) or size > out.size == 0:
             return np.full(out.size, math.nan) if masked else out
@@ -160,10 +159,6 @@ class Formula:
 
     def settled(self, x: Floats, longest: int) -> tuple[Any, Any]:
         """The results, and where they are in doubt. An integer from `longest` up cannot be stored."""
-        if self.result != "real":
-            if x.whole and max(-x.low, x.high) < 2**53:
-                return x.value, np.not_equal(x.error, 0)
-            return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < longest))
         if x.within(TOLERANCE):
             return x.value, np.False_
         underflows = x.underflows
@@ -176,16 +171,13 @@ class Formula:
 
     def broken(self, point: dict[str, Any]) -> tuple[str, Sequence[str]] | None:
         """The first requirement that fails, and the variables in it."""
-        for name in self.integers:
-            if not is_integer(point[name]):
-                return f"{name} must be an integer", [name]
         for text, holds in self.given.items():
             try:
                 if apply(holds, point):
                     continue
             except (Undefined, ZeroDivisionError):
                 pass
-            return f"the hypothesis {text} does not hold", parameters(holds)
+            return text, parameters(holds)
         return None
 
     def precisely(self, point: dict[str, Any]) -> Any:
@@ -205,16 +197,37 @@ class Formula:
                     raise InputError(
                         f"the formula has no value at {describe(point, list(point))}: it {cause}"
                     ) from None
-            if not isinstance(x, Interval):
-                return nearest_float(x) if self.result == "real" else int(x)
-            if self.result == "real":
-                if math.nextafter(float(x.low), math.inf) >= float(x.high):
-                    return float(x.high) + 0.0
-            elif x.low == x.high or (self.result == "sample size" and digits == DIGITS[-1]):
-                if not x.high.is_finite() or x.high.adjusted() > LONGEST_INTEGER:
-                    raise Unsettled(f"the integer at {describe(point, list(point))} is too long to write")
-                return int(x.high)
+            if (value := self.finished(x, point, digits)) is not None:
+                return value
         raise Unsettled(f"{DIGITS[-1]} digits do not settle the value at {describe(point, list(point))}")
+
+    def finished(self, x: Any, point: dict[str, Any], digits: int) -> Any:
+        """The result, if so many digits settle it."""
+        if not isinstance(x, Interval):
+            return nearest_float(x)
+        return float(x.high) + 0.0 if math.nextafter(float(x.low), math.inf) >= float(x.high) else None
+
+
+class IntegerFormula(Formula):
+    dtype, rounds_up = np.int64, False
+
+    def settled(self, x: Floats, longest: int) -> tuple[Any, Any]:
+        if x.whole and max(-x.low, x.high) < 2**53:
+            return x.value, np.not_equal(x.error, 0)
+        return np.rint(x.value), ~((x.error * abs(x.value) < 0.25) & (abs(x.value) < longest))
+
+    def finished(self, x: Any, point: dict[str, Any], digits: int) -> Any:
+        if not isinstance(x, Interval):
+            return int(x)
+        if not (x.low == x.high or (self.rounds_up and digits == DIGITS[-1])):
+            return None
+        if not x.high.is_finite() or x.high.adjusted() > LONGEST_INTEGER:
+            raise Unsettled(f"the integer at {describe(point, list(point))} is too long to write")
+        return int(x.high)
+
+
+class SampleSize(IntegerFormula):
+    rounds_up = True  # where it cannot be settled
 
 
 def float_at_least(x: Any) -> float:

@@ -125,6 +125,8 @@ class Floats:
     def __sub__(self, other: Any) -> Floats:
         return self.plus(self.like(other), np.subtract)
 
+    __radd__ = __add__
+
     def plus(self, other: Floats, operation: Any) -> Floats:
         exact = self.within(0) and other.within(0)
         result = Floats.computed(operation, self, other, error=0.0, spend=exact)
@@ -149,13 +151,13 @@ class Floats:
                 result.underflows, result.headroom = self.underflows, self.headroom / other.value
         return result
 
+    __rmul__ = __mul__
+
     def __truediv__(self, other: Any) -> Floats:
         other = self.like(other)
         below = either_way(other.error)
         error = self.error * (1 + below) + below
         return Floats.computed(np.divide, self, other, error=error, spend=True)
-
-    __radd__, __rmul__ = __add__, __mul__
 
     def __rsub__(self, other: Any) -> Floats:
         return self.like(other) - self

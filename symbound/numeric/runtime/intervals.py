@@ -29,6 +29,8 @@ def decimal_bounds(function: str, x: Decimal, digits: int) -> tuple[Decimal, Dec
 class Interval:
     """A real number that lies between two decimals."""
 
+    log_of: Fraction | None = None  # the fraction whose logarithm it is, if it is one
+
     def __init__(self, low: Decimal, high: Decimal) -> None:
         if low.is_nan() or high.is_nan():
             raise Unsure

@@ -97,26 +97,21 @@ def log(x: Any) -> Any:
         raise Undefined("takes the logarithm of a number that is not positive")
     if isinstance(x, Interval):
         return x.increasing("ln")
-    return Logarithm(Fraction(x)) if x != 1 else Fraction(0)
+    result = Interval.of(x).increasing("ln")
+    result.log_of = Fraction(x)
+    return result if x != 1 else Fraction(0)
 
 
-class Logarithm(Interval):
-    """Of a fraction, which it remembers: no number of digits would show that log(8)/log(2) is exactly 3."""
-
-    def __init__(self, x: Fraction) -> None:
-        ends = Interval.of(x).increasing("ln")
-        super().__init__(ends.low, ends.high)
-        self.x = x
-
-    def __truediv__(self, other: Any) -> Any:
-        ratio = super().__truediv__(other)
-        if isinstance(other, Logarithm) and ratio.low.is_finite():
-            guess = Fraction(ratio.low).limit_denominator(64)
-            if Interval.of(guess).low <= ratio.high and ratio.low <= Interval.of(guess).high:
-                left, right = whole_power(self.x, guess.denominator), whole_power(other.x, guess.numerator)
-                if isinstance(left, Fraction) and isinstance(right, Fraction) and left == right:
-                    return guess
-        return ratio
+def log_ratio(above: Any, below: Any) -> Any:
+    """One log over another, exact if it is a fraction: no number of digits would show that log(8)/log(2) is 3."""
+    ratio, (x, base) = above / below, (getattr(part, "log_of", None) for part in (above, below))
+    if x and base and ratio.low.is_finite():
+        guess = Fraction(ratio.low).limit_denominator(64)
+        if Interval.of(guess).low <= ratio.high and ratio.low <= Interval.of(guess).high:
+            left, right = whole_power(x, guess.denominator), whole_power(base, guess.numerator)
+            if isinstance(left, Fraction) and isinstance(right, Fraction) and left == right:
+                return guess
+    return ratio
 
 
 def float_log(function: Any, x: Floats, shift: Any) -> Floats:
@@ -155,8 +150,8 @@ def power(base: Any, exponent: Any) -> Any:
     if not isinstance(exponent, Interval) and exponent.denominator == 1:
         return whole_power(base, int(exponent))
     if base < 0:
-        if is_integer(exponent):
-            return whole_power(base, int(floor(exponent)))
+        if (whole := whole_part(exponent)) == exponent:
+            return whole_power(base, int(whole))
         raise Undefined("takes a non-integer power of a negative number")
     if not isinstance(exponent, Interval) and exponent.denominator == 2:
         return whole_power(sqrt(base), exponent.numerator)
@@ -236,8 +231,10 @@ def minimum(a: Any, b: Any) -> Any:
 
 
 def floor(x: Any) -> Any:
-    if isinstance(x, Floats):
-        return float_whole(np.floor, x)
+    return float_whole(np.floor, x) if isinstance(x, Floats) else whole_part(x)
+
+
+def whole_part(x: Any) -> Any:
     if not isinstance(x, Interval):
         return Fraction(math.floor(x))
     low, high = (end.to_integral_value(ROUND_FLOOR) for end in (x.low, x.high))
@@ -268,8 +265,8 @@ def float_whole(rounding: Any, x: Floats) -> Floats:
 
 
 def is_integer(x: Any) -> bool:
-    if isinstance(x, Floats) and x.whole:
-        return True
+    if isinstance(x, Floats):
+        return x.whole or x.compare(np.equal, floor(x))
     return bool(floor(x) == x)
 
 
