@@ -46,8 +46,8 @@ READ = {
     SAMPLE + "independent, identically distributed random variables.": "X_i are i.i.d.",
     SAMPLE + "independent copies of $X$.": "X_i are i.i.d.",
     SAMPLE + "independent but not identically distributed random variables.": "X_i are independent",
-    r"Let $X \sim \mathcal N(\mu, \sigma^2)$.": "E(X) = mu; Var(X) = sigma**2",
-    r"Let $X \sim \mathcal N(\mu, \sigma)$.": "E(X) = mu",
+    r"Let $X \sim \mathcal N(\mu, \sigma^2)$.": "X ~ Normal(mu, sigma**2); E(X) = mu; Var(X) = sigma**2",
+    r"Let $X \sim \mathcal N(\mu, \sigma)$.": "X ~ Normal(mu, sigma); sigma > 0; E(X) = mu",
 }
 NOTHING_READ = [
     *[f"Let $x$ be {words}." for words in (

@@ -38,7 +38,7 @@ ERRORS = {
     "jensen reversed": (r"Let $X$ be a bounded random variable. By Jensen's inequality, \[ \E[e^{X}] \le e^{\E[X]} \]", "R"),
     "markov without a sign": (r"Let $X$ be a random variable with finite mean and let $t>0$. Then \[ \Pr[X \ge t] \le \frac{\E[X]}{t} \]", "R"),
     "dependent product": (r"Let $X$ and $Y$ be bounded random variables. Then \[ \E[XY] = \E[X]\,\E[Y] \]", "R"),
-    "union": (r"Let $A$ and $B$ be events. Then \[ \Pr(A \cup B) = \Pr(A) + \Pr(B) \]", "?"),
+    "union": (r"Let $A$ and $B$ be events. Then \[ \Pr(A \cup B) = \Pr(A) + \Pr(B) \]", "R"),
     "variance of a mean": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$ and let $\bar X = \frac1n\sum_{i=1}^n X_i$. Then \[ \Var(\bar X) = \frac{\sigma^2}{n^2} \]", "R"),
     "coin": (r"Let $p \in (0,1)$, $\lambda \in \R$ and $X \sim \mathrm{Bernoulli}(p)$. Then \[ \E[e^{\lambda X}] = 1 + pe^\lambda \]", "R"),
     "signs": (r"Let $\sigma_1,\dots,\sigma_n$ be independent Rademacher variables. Then \[ \E\Big[\Big(\sum_{i=1}^n \sigma_i\Big)^2\Big] = n^2 \]", "R"),
@@ -59,7 +59,7 @@ ERRORS = {
     "a probability in a display": (r"Let $t \ge 2$, $s \ge 1$ and $c = \sqrt{2\ln(t)/s}$. It fails with probability at most \[ e^{-2sc^2} = t^{-2} \]", "R"),
     "cross term": (r"We update $w' = w + yx$. Then \[ \|w'\|^2 = \|w\|^2 + y\langle w,x\rangle + y^2\|x\|^2 \]", "R"),
     "defined in passing": (r"The loss is $f(p) = p\ln p$ for $0<p<1$. Differentiating, \[ f'(p) = \ln p \]", "R"),
-    "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "?"),
+    "binomial moments": (r"Let $S\sim\mathrm{Bin}(n,p)$. Then \[ \Var(S)+(\E S)^2 = np(1-p)+np^2 \]", "R"),
     "independence that was stated": (r"Let $X_1,\dots,X_n$ be i.i.d.\ with variance $\sigma^2$. By independence, \[ \Var\Big(\sum_{i=1}^n X_i\Big) = \sigma^2 \]", "?"),
     "covariance": (r"Let $X$ and $Y$ be random variables, not necessarily independent. Then \[ \Var(X+Y) = \Var(X)+\Var(Y)+\mathrm{Cov}(X,Y) \]", "R"),
     "a count of independent draws": (r"An error $\epsilon\in(0,1)$ survives $m\ge 1$ independent draws with probability \[ (1-\epsilon)^m \le e^{-2\epsilon m} \]", "R"),
@@ -75,6 +75,7 @@ ERRORS = {
 }  # fmt: skip
 
 RIGHT = {
+    "gaussian": (r"Let $X$ be a standard Gaussian random variable and $t>0$. Then \[ \Pr[X \ge t] \le e^{-t^2/2} \]", "P"),
     "linearity": (r"\[ \mathbb{E}[2X + Y] = 2\mathbb{E}[X] + \mathbb{E}[Y] \]", "P"),
     "variance": (r"Let $X$ be a random variable with mean $\mu$. \[ \Var(X) = \E(X-\mu)^2 = \E[X^2] - \mu^2 \]", "PP"),
     "markov": (r"Let $X \ge 0$ be a random variable and $t > 0$. Then \[ P(X \ge t) \le \frac{E[X]}{t} \]", "P"),
@@ -140,7 +141,6 @@ NO_CLAIMS = {
     "range in words": (r"As $x$ is a probability, \[ x^2 + x \le 2x \]", "-"),
     "bits": (r"The labels are bits, so \[ y^2 + y = 2y \]", "-"),
     "related moments": (r"By assumption on the noise, \[ \E[X^2] + \E[X] \le 2\E[X]^2 + 3\E[X^2] \]", "-"),
-    "gaussian": (r"Let $X$ be a standard Gaussian random variable and $t>0$. Then \[ \Pr[X \ge t] \le e^{-t^2/2} \]", "-"),
     "symmetric": (r"Let $X$ be a bounded random variable. Assume that it is symmetric. Then \[ \E[X^3] = 0 \]", "-"),
     "mean of a bounded variable": (r"Let $X$ be a random variable with values in $[0,1]$ and mean $\mu$. Then \[ \mu^2 \le \mu \]", "."),
     "function or product": (r"Let $t \in (0,1)$. By symmetry \[ h(1-t) + h(2-t) = h(t+1) + h(t+2) \]", "-"),

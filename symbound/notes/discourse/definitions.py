@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.facts import Fact
-from symbound.syntax.extended.trees import free_names, labels, match, name, renamed, show
+from symbound.syntax.extended.trees import bases, free_names, labels, match, name, renamed, show
 from symbound.syntax.grammar import Node, run
 
 INDICES = frozenset("ijkt")
@@ -19,7 +19,7 @@ class Definitions:
 
     def __init__(self, facts: Sequence[Fact], kept: frozenset[Node] = frozenset()) -> None:
         self.used: dict[Fact, None] = {}
-        self._kept = kept
+        self.kept = kept
         self._known = [
             (fact, _parameters(*fact.node.args))
             for fact in reversed(facts)
@@ -28,10 +28,10 @@ class Definitions:
         ]
 
     def covers(self, fact: Fact) -> bool:
-        return any(fact == known for known, _ in self._known) and fact.node.args[0] not in self._kept
+        return any(fact == known for known, _ in self._known) and fact.node.args[0] not in self.kept
 
     def unfold(self, node: Node, within: tuple[Fact, ...] = (), bound: frozenset[str] = frozenset()) -> Node:
-        if node in self._kept or node.kind == "opaque" or (node.kind == "name" and show(node) in bound):
+        if node in self.kept or node.kind == "opaque" or (node.kind == "name" and show(node) in bound):
             return node
         inner = bound | {show(node.args[0])} if node.kind in ("big", "derivative") else bound
         if node.kind == "chance" and node.text == "P":  # in P(x = 1), x is not the 1 that it was elsewhere
@@ -50,6 +50,9 @@ class Definitions:
             values = match(side, plain if is_primed else node, parameters)
             if values is None or fact in within:
                 continue
+            indexed = {part.text for part in free_names(value) if part.args}
+            if any(new.kind != "name" or new.args for old, new in values.items() if old in indexed):
+                continue  # only a letter can take the subscripts of another
             value = _apart(value, labels(*values.values()) - {old for old, new in values.items() if show(new) == old})
             if is_primed:
                 [(letter, point)], value = values.items(), self.unfold(value, (*within, fact), bound | parameters)
@@ -66,7 +69,7 @@ class Definitions:
 def _parameters(side: Node, value: Node) -> frozenset[str]:
     """The letters for all of whose values a definition is meant: those on both its sides."""
     inside = labels(*side.args[1:], *side.args[0].args) if side.kind == "apply" else labels(*side.args)
-    return frozenset(label for label in inside if label.isalpha() and (label in labels(value) or label in "ijk"))
+    return frozenset(label for label in inside if label.isalpha() and (label in bases(value) or label in "ijk"))
 
 
 def _without_primes(node: Node) -> tuple[Node, int]:
@@ -89,6 +92,8 @@ def filled(node: Node, values: dict[str, Node]) -> Node:
     """With nodes put for free names."""
     if node.kind == "name" and show(node) in values:
         return values[show(node)]
+    if node.kind == "name" and (new := values.get(node.text)) and new.kind == "name" and not new.args:
+        node = replace(node, text=new.text)
     if node.kind == "opaque":  # its text cannot be rewritten, so it becomes another unknown
         changed = [f"{old} = {show(new)}" for old, new in values.items() if old in labels(node) and old != show(new)]
         return replace(node, text=" at ".join([node.text, *changed]), args=tuple(filled(x, values) for x in node.args))
@@ -124,7 +129,7 @@ def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]]
     arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply") for arg in part.args])
     ranges = {label: among for label, among in ranges.items() if label in arguments & labels(node) - labels(step)}
     for part in node.walk():
-        for label in labels(*part.args) & INDICES - labels(step) if part.kind == "name" else ():
+        for label in labels(*part.args) & INDICES & labels(node) - labels(step) if part.kind == "name" else ():
             others = [big.args[1] for big in step.walk() if big.kind == "big" and _runs_over(big, part.text)]
             if among := Node("range", limits[part.text]) if part.text in limits else next(iter(others), None):
                 ranges.setdefault(label, among)

@@ -16,9 +16,9 @@ from symbound.syntax.extended.trees import chance, name, number, relation, show
 from symbound.syntax.grammar import Node, Token, call
 from symbound.syntax.latex_tokens import tokenize
 
-_SLOTS = r"§\d+§(?:(?:,|,? and) §\d+§)*"
+SLOTS = r"§\d+§(?:(?:,|,? and) §\d+§)*"
 _NUMERALS = {"zero": "0", "one": "1", "two": "2", "one half": "1/2"}
-_VALUE = (
+VALUE = (
     r"(§\d+§|\d{1,19}(?:[./]\d{1,19})?|zero|one half|one|two)"
     r"(?!\d| ?%| ?(?:times|percent|plus|minus|over|of|away|half|third)\b)"
 )
@@ -27,7 +27,8 @@ _BOUNDS |= {"no greater than": "<=", "no less than": ">="}
 _FILLER = re.compile(
     r"\b(?:an?|the|some|any|two|three|all|both|each|every|and|with|of|be|is|are|ha(?:s|ve|ving)|taking|takes?|values?"
     r"|common|same|fixed|arbitrary|given|finite|bounded|strictly|always|almost surely|constants?|parameters?|numbers?"
-    r"|for|not necessarily \w+|possibly \w+|distributed|drawn|valued|that|they|their|again|now|still|variables?)\b"
+    r"|for|not necessarily \w+|possibly \w+|distributed|drawn|valued|that|they|their|again|now|still|variables?"
+    r"|deterministic|discrete)\b"
     r"|[^a-z§]"
 )
 _NOUNS = (
@@ -35,15 +36,15 @@ _NOUNS = (
 )
 _DESCRIBED = (
     re.compile(
-        rf"(?P<slots>{_SLOTS}),? (?:be|is|are|denotes?|has|have|(?=an? |i\.?i\.?d|independent)|takes?) ?(?P<words>.*)"
+        rf"(?P<slots>{SLOTS}),? (?:be|is|are|denotes?|has|have|(?=an? |i\.?i\.?d|independent)|takes?) ?(?P<words>.*)"
     ),
     re.compile(
-        rf"(?P<words>(?:[a-z.-]+ ){{0,3}}(?:non-?)?(?:{_NOUNS})) (?P<slots>{_SLOTS})(?P<more>,? (?:with|in|taking) .*)?"
+        rf"(?P<words>(?:[a-z.-]+ ){{0,3}}(?:non-?)?(?:{_NOUNS})) (?P<slots>{SLOTS})(?P<more>,? (?:with|in|taking) .*)?"
     ),
 )
 _END = re.compile(
     rf"\b(?:then|where|such|which|whose|so|let|assume|suppose|if|since|we|by(?<!bounded by))\b|[;:]|with (?=§)"
-    rf"|(?:,|and) {_SLOTS} (?:be|is|are|an?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
+    rf"|(?:,|and) {SLOTS} (?:be|is|are|an?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
 )
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"
@@ -110,8 +111,11 @@ TRAITS = (  # the earlier takes its words first
           r"|(?:non-?\w+|positive|negative) mean|mean (?:in|between) .*|(?:sample|empirical) \w+"
           r"|not necessarily \w+()", lambda x, fine: x.is_a("unread") * (fine is None),
           "pairwise independent"),
+    Trait("one-space", r"(?:defined )?on (?:the same|a common|one|a) (?:probability )?space", lambda x: [],
+          "on the same space"),
+    Trait("event", r"(?<!the )events?(?! that| of| §)", lambda x: x.is_a("random"), "an event"),
     Trait("moment", rf"(means?|expectation|expected value|variances?"
-          rf"|standard deviation) (?:({_LIMIT}) )?{_VALUE}(?! and §\d+§\W*$)",
+          rf"|standard deviation) (?:({_LIMIT}) )?{VALUE}(?! and §\d+§\W*$)",
           Subject.has_moment, "with variance at most 1"),
     Trait("centred", r"zero.mean|mean-zero|cent(?:re|ere)d", lambda x: x.has_moment("mean", None, "0"), "centred"),
     Trait("unit-variance", r"unit.variance", lambda x: x.has_moment("variance", None, "1"), "of unit variance"),
@@ -141,11 +145,11 @@ TRAITS = (  # the earlier takes its words first
     Trait("weak-sign", r"(?:non[- ]?|never )(negative|positive|zero)",
           lambda x, word: x.has({"negative": ">=", "positive": "<=", "zero": "!="}[word], "0"), "non-negative"),
     Trait("sign", r"(positive|negative)", lambda x, word: x.has("><"[word == "negative"], "0"), "positive"),
-    Trait("size", rf"({_LIMIT}) {_VALUE} in (?:absolute value|magnitude)",
+    Trait("size", rf"({_LIMIT}) {VALUE} in (?:absolute value|magnitude)",
           lambda x, word, end: x.has(_BOUNDS[word], end, call("abs", x.node, at=x.at)), "at most 1 in absolute value"),
-    Trait("bound", rf"({_LIMIT})( or equal to)? {_VALUE}",
+    Trait("bound", rf"({_LIMIT})( or equal to)? {VALUE}",
           lambda x, word, equal, end: x.has(_BOUNDS[word][0] + "=" if equal else _BOUNDS[word], end), "at most 1/2"),
-    Trait("between", rf"between {_VALUE} and {_VALUE}", lambda x, low, high: x.has(">=", low) + x.has("<=", high),
+    Trait("between", rf"between {VALUE} and {VALUE}", lambda x, low, high: x.has(">=", low) + x.has("<=", high),
           "between 0 and 1"),
     Trait("within", r"(?:in|on) (?:the interval )?(§\d+§)|(§\d+§)-valued",
           lambda x, one, other: x.lies_in(one or other),

@@ -21,6 +21,10 @@ Kind = Literal[
     "matrix",
     "set",
     "random",
+    "distribution",  # a probability vector; `conditions` holds what its index runs over, if the text says
+    "positive",  # of such a vector: all its entries are
+    "known",  # given the one of `conditions`
+    "apart",  # independent of the one of `conditions`
     "unread",  # the text says something of it that was not understood
 ]
 RELATIONS = ("hypothesis", "definition", "claim", "mention")

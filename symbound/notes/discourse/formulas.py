@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.laws import law_readings, named_law
 from symbound.syntax.extended.display import DEFINES, OPENING, Chain, Parts, depths, split, take_apart
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.parser import readings
@@ -247,6 +248,8 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
             yield Fact("hypothesis", relation(value, ">" if is_positive else ">=", number(0)), at)
     elif among.kind == "power" and _NUMBER_SETS.match(show(among.args[0])):
         yield Fact("matrix" if among.args[1].kind == "factors" else "vector", value, at)
+    elif value.kind == "name" and show(among).startswith("Delta"):  # the simplex
+        yield Fact("distribution", value, at)
     else:
         yield from (Fact("unread", part, at) for part in (value.args if value.kind == "list" else [value]))
         if among.kind == "name":
@@ -264,6 +267,7 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
         yield from coin(value, parameters[0], at)
     elif not is_signs:
         yield Fact("unread", value, at)
+        yield from named_law(value, law_readings(law), at)
         stated = zip((mean, variance), _moments(title, parameters), strict=False)
         yield from (Fact("hypothesis", relation(one, "=", other), at) for one, other in stated)
 

@@ -88,8 +88,8 @@ CAVEAT = re.compile(
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
 )
 LOG_BASES = {
-    "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log"),
-    "e": re.compile(r"log\w*\b.{0,30}natural|natural log"),
+    "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log|measured in bits"),
+    "e": re.compile(r"log\w*\b.{0,30}natural|natural log|in nats"),
 }
 
 

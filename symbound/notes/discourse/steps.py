@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from symbound.notes.discourse import roles
 from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in
+from symbound.notes.discourse.chance import is_given_value, with_chance
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
@@ -100,7 +101,8 @@ class _Reader:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
-        descriptions = self._placed([*described(words, [each.stated for each in said], self.random)])
+        formulas = [each.stated for each in said]
+        descriptions = self._placed(with_chance(words, formulas, [*described(words, formulas, self.random)]))
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.lapse(lambda fact: fact.brief)
         if roles.RETRACTS.search(words):
@@ -161,6 +163,8 @@ class _Reader:
             is_led = rule and rule.role == "assume" and (rule.id == "suppose" or "§" not in lead[-12:] or is_plain)
             is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
             each.role = "assume" if is_led and is_direct and not is_long else "claim"
+        elif stated.relations and all(is_given_value(fact, lead, self.scope.facts) for fact in stated.relations):
+            each.role = "assume"
         elif is_plain or (rule and rule.role == "assume"):
             is_value = all(fact.kind == "definition" for fact in stated.relations) and self.scope.kind != "theorem"
             is_result = rule and rule.id == "result" and "§" not in lead.rpartition(" then ")[2][-12:] and not is_value

@@ -21,7 +21,7 @@ from symbound.terms.substitution import fresh
 from symbound.theories import notation
 from symbound.theories import operators as n
 
-_ANY_DIRECTION = n.Var("any direction", VECTOR)
+ANY_DIRECTION = n.Var("any direction", VECTOR)
 _BINDINGS = {"sum": notation.total, "product": notation.product, "sup": notation.sup, "inf": notation.inf}
 _BINDINGS |= {"exists": notation.exists, "forall": notation.forall}
 
@@ -36,6 +36,7 @@ class Algebra(Meaning):
         self.unknowns: set[Term] = set()  # variables that stand for something with a meaning that was not read
         self.sizes: set[Term] = set()  # of sets
         self.ranges: dict[Term, Term] = {}  # of the indices
+        self.needs: dict[Term, None] = {}  # that indices lie within their samples, and that means exist
         parts = symbols.parts
         self._binders = [part for part in parts if part.kind == "big"]
         self._sequences = {part.text for part in parts if part.kind == "name" and labels(*part.args) & symbols.indices}
@@ -53,7 +54,7 @@ class Algebra(Meaning):
     def event(self, node: Node) -> Term:
         if node.kind in ("and", "or", "list"):
             return reduce(n.Or if node.kind == "or" else n.And, map(self.event, node.args))
-        if node.kind == "power" and show(node.args[1]) == "c":
+        if node.kind == "not" or (node.kind == "power" and show(node.args[1]) == "c"):
             return ~self.event(node.args[0])
         if node.kind == "set" and len(node.args) == 1:
             return self.event(node.args[0])
@@ -208,7 +209,7 @@ class Algebra(Meaning):
     def _chain(self, node: Node) -> Term:
         if node.signs != ("=",) or all(self.symbols.shape(side) == "number" for side in node.args):
             return super()._chain(node)
-        return n.Eq(*[n.ZERO if show(side) == "0" else n.Inner(self.term(side), _ANY_DIRECTION) for side in node.args])
+        return n.Eq(*[n.ZERO if show(side) == "0" else n.Inner(self.term(side), ANY_DIRECTION) for side in node.args])
 
     # Sums, integrals, suprema and quantifiers
 

@@ -6,38 +6,51 @@ own only if it is the only one, or if the text says that it is independent of th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Set
+from contextlib import AbstractContextManager, contextmanager
 from functools import reduce
 
 from symbound.notes.discourse.facts import Fact, Joint
 from symbound.notes.elaborate.algebra import Algebra
+from symbound.notes.elaborate.conditions import Stage, Stages
+from symbound.notes.elaborate.events import Events
+from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.symbols import Symbols, averaged_over
 from symbound.syntax.extended.trees import bases, labels, name, number, show
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
 from symbound.terms import Term
 from symbound.terms.domain import belongs
-from symbound.terms.sorts import INT, REAL, Fun, Law
+from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Law, SortError
 from symbound.terms.substitution import substitute
 from symbound.theories import notation
 from symbound.theories import operators as n
 from symbound.theories.inspection import replace, subterms
+from symbound.theories.probability.laws import NoClosedForm
+from symbound.theories.probability.means import Means
 
 _OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
+_DIRECTION = notation.vector("direction of the mean")
+_Draw = tuple[n.Var, set[str]]  # with the letters that depend on it
 
 
 class Translator(Algebra):
-    def __init__(self, symbols: Symbols, log_base: str, two_valued: dict[str, Fact]) -> None:
+    def __init__(self, symbols: Symbols, log_base: str, two_valued: dict[str, Fact], stages: Stages) -> None:
         super().__init__(symbols, log_base)
-        self.needs: dict[Term, None] = {}  # that indices lie within their samples
+        self.stages, self.events = stages, Events(symbols.parts[0], symbols.parts, symbols.indices, symbols.laws)
+        self.named = NamedLaws((), self, lambda node: node)
+        self._vector_means: dict[Term, Term] = {}  # each with its inner product with `_DIRECTION`
+        self._itself: dict[str, n.Var] = {}  # the letters that are drawn themselves, and are no function of an outcome
         self.two_valued = two_valued
-        self._open: list[tuple[n.Var, set[str]]] = []  # each draw in force, with the letters that depend on it
+        self._open: list[_Draw] = []  # those in force
         averages = [part for part in symbols.parts if part.kind == "chance"]
         self._kinds = {_kind(average) for average in averages} - {""}
-        self._is_conditional = any(average.args[0].kind == "given" for average in averages)
+        conditional = [average for average in averages if average.args[0].kind == "given"]
+        self._is_conditional = any(stages.depth(one) is None or not stages.is_apart for one in conditional)
+        self._has_plain_average = len(conditional) < len(averages)
+        random = stages.rest if stages.known else symbols.random
         self.limits = {letter: limits for letter in symbols.random if (limits := self._limits(letter))}
-        self.joints = {letter: self._joint(letter) for letter in sorted(symbols.random)}
+        self.joints = {letter: self._joint(letter) for letter in sorted(random)}
         self.own = {letter: source for letter in self._with_own_laws() if (source := self._source(letter))}
 
     # The laws
@@ -104,7 +117,7 @@ class Translator(Algebra):
         return list(dict.fromkeys(draw for draw, varying in self._open if letters & varying or is_unread))
 
     def _name(self, node: Node) -> Term:
-        source = self.own.get(node.text)
+        source = self._itself.get(node.text, self.own.get(node.text))
         if source is None or source not in self.drawn_for(node) or show(node) in self.bound:
             return super()._name(node)
         if not node.args:
@@ -119,7 +132,11 @@ class Translator(Algebra):
     @contextmanager
     def _drawing(self, average: Node | None) -> Iterator[list[n.Var]]:
         """The draws that an E or a P makes; or every draw, for a condition that holds surely."""
-        varying, outcome = self.symbols.random, _OUTCOME
+        varying, outcome, depth = self.symbols.random, _OUTCOME, self.stages.depth(average)
+        if depth is not None:
+            with self._in_stages(depth) as staged:
+                yield staged
+            return
         if average:
             named, body = {item.text for item in averaged_over(average)}, average.args[0]
             varying = named if named and named <= bases(body) else varying
@@ -129,36 +146,136 @@ class Translator(Algebra):
             if label:
                 about = Node("opaque", body.args[1].args if body.kind == "given" else (), f"law of {label}")
                 outcome = notation.draw(f"outcome of {label}", self.opaque(about, Law(REAL)))
+        with self._opening(self._open, self._draws(varying, outcome), {}) as draws:
+            yield draws
+
+    def _draws(self, varying: Set[str], outcome: n.Var) -> list[_Draw]:
         draws = [(source, {letter}) for letter, source in self.own.items() if letter in varying]
-        outer, self._open = self._open, [*self._open, *draws, (outcome, varying - {*self.own})]
+        return [*draws, (outcome, {*varying} - {*self.own})]
+
+    @contextmanager
+    def _opening(self, kept: list[_Draw], new: list[_Draw], itself: dict[str, n.Var]) -> Iterator[list[n.Var]]:
+        outer, self._open, self._itself = (self._open, self._itself), [*kept, *new], self._itself | itself
         try:
-            yield [draw for draw, _ in self._open[len(outer) :]]
+            yield [draw for draw, _ in new]
         finally:
-            self._open = outer
+            self._open, self._itself = outer
+
+    def _in_stages(self, depth: int) -> AbstractContextManager[list[n.Var]]:
+        """Draw what the first `depth` stages leave open, each stage from a law that may depend on those before."""
+        stages, new, itself = self.stages, list[_Draw](), dict[str, n.Var]()
+        again = stages.rest.union(*[stage.letters for stage in stages.known[depth:]])
+        kept = [(draw, letters - again) for draw, letters in self._open]
+        rest = sorted(stages.rest)
+        is_letter = len(rest) == 1 and self._is_plain_number(rest[0])
+        last = Stage(" and ".join(rest), stages.rest, is_letter)
+        order, earlier = [*stages.known, *([] if stages.is_apart else [last])], list[Term]()
+        for place, stage in enumerate(order):
+            is_number = stage.is_letter and self._is_plain_number(stage.label)
+            sort = INT if is_number and stage.label in self.integers else REAL
+            if place < depth:
+                drawn = [draw for draw, letters in kept if stage.label in letters]
+                earlier += drawn[-1:] or [n.Var(stage.label, sort)] * self._has_plain_average
+                continue
+            given = f" given {', '.join(other.label for other in order[:place])}" * bool(place)
+            law = notation.function(f"law of {stage.label}{given}", *[x.sort for x in earlier], Law(sort))(*earlier)
+            draw = notation.draw(stage.label if is_number or stage is not last else "outcome", law)
+            new.append((draw, {*stage.letters}))
+            earlier.append(draw)
+            itself |= {stage.label: draw} if is_number else {}
+        return self._opening(kept, new + (self._draws(stages.rest, _OUTCOME) if stages.is_apart else []), itself)
+
+    def _is_plain_number(self, letter: str) -> bool:
+        heads = {part.args[0].text for part in self.symbols.parts if part.kind == "apply"}
+        return letter not in heads and all(not x.args and self.sort_of(x) == REAL for x in self._uses(letter))
 
     def _chance(self, node: Node) -> Term:
-        return self.or_opaque(node, self._average)
+        if self.events.covers(node):
+            return self.events.probability(node.args[0])
+        if not self.named.letters & bases(node.args[0]):
+            return self.or_opaque(node, self._average)
+        try:
+            return self._in_closed_form(node)
+        except (NoClosedForm, FormulaError, SortError):
+            raise NotClosed(f"`{show(node)}` has no closed form") from None
+
+    def _in_closed_form(self, node: Node) -> Term:
+        is_given, laws = node.args[0].kind == "given", self.symbols.laws
+        body = node.args[0].args[0] if is_given else node.args[0]
+        letters = bases(body) & (self.stages.rest if is_given else self.symbols.random | self.stages.letters)
+        is_of_all = {item.text for item in averaged_over(node)} in (set(), letters)
+        if not (letters <= self.named.letters and is_of_all) or (is_given and self._is_conditional):
+            raise NoClosedForm
+        points = {x: n.Var(x, Fun(INT, REAL) if self._uses(x)[0].args else REAL) for x in sorted(letters)}
+        are_apart = all(self.joints.get(x) for x in letters) and len({laws[x].at for x in letters if x in laws}) == 1
+        means = Means(points.values(), self.named.of, are_apart=are_apart)
+        with self._opening(self._open, [(point, {letter}) for letter, point in points.items()], points):
+            terms = self._operands(node, body)
+        value = means.mean(terms[0])
+        if node.text not in ("P", "E"):
+            value = means.mean(terms[0] * terms[-1]) - value * means.mean(terms[-1])
+        self.needs |= {need: None for need in means.needs if need.free}
+        self.named.of_sums |= means.of_sums
+        value = self.named.values[show(node)] = n.Sqrt(value) if node.text == "sd" else value
+        return value
+
+    def _operands(self, node: Node, body: Node) -> list[Term]:
+        parts = body.args if body.kind == "list" and node.text == "Cov" else [body]
+        terms = [n.Indicator(self.event(body))] if node.text == "P" else [self.term(part) for part in parts]
+        if len(terms) != 1 + (node.text == "Cov"):
+            raise FormulaError("not read", node.at)
+        return terms
 
     def _average(self, node: Node) -> Term:
         body = node.args[0].args[0] if node.args[0].kind == "given" else node.args[0]
         with self._drawing(node) as draws:
-            parts = body.args if body.kind == "list" and node.text == "Cov" else [body]
-            terms = [n.Indicator(self.event(body))] if node.text == "P" else [self.term(part) for part in parts]
-        if len(terms) != 1 + (node.text == "Cov"):
-            raise FormulaError("not read", node.at)
+            terms = self._operands(node, body)
 
         def mean(term: Term) -> Term:
             return reduce(lambda inner, draw: _bind(self._expect, draw, inner), reversed(draws), term)
 
+        if node.text == "E" and terms[0].sort == VECTOR:
+            self._vector_means[stand_in := self.opaque(node)] = mean(n.Inner(terms[0], _DIRECTION))
+            return stand_in
         if node.text in ("P", "E"):
             return mean(terms[0])
         centred = [term - mean(term) for term in terms]
         moment = mean(centred[0] * centred[1] if node.text == "Cov" else centred[0] ** 2)
         return n.Sqrt(moment) if node.text == "sd" else moment
 
+    def term(self, node: Node) -> Term:
+        """The mean of a vector is known by its inner products."""
+        result = super().term(node)
+        inner = [part for part in subterms(result) if isinstance(part, n.Inner)] if self._vector_means else []
+        return replace(result, {part: new for part in inner if (new := self._paired(*part.args)) is not part})
+
+    def _paired(self, left: Term, right: Term) -> Term:
+        if self._vector_means.keys().isdisjoint(subterms(left, right)):
+            return n.Inner(left, right)
+        for one, other in ((left, right), (right, left)):
+            match one:
+                case _ if one in self._vector_means:
+                    return self._inside(substitute(self._vector_means[one], {_DIRECTION: other}), other)
+                case _ if self._vector_means.keys().isdisjoint(subterms(one)):
+                    continue
+                case n.Add() | n.Sub() | n.Neg():
+                    return one.rebuild(*[self._paired(arg, other) for arg in one.args])
+                case n.Mul(scale, vector):
+                    return scale * self._paired(vector, other)
+                case n.Div(vector, scale):
+                    return self._paired(vector, other) / scale
+        return n.Inner(left, right)
+
+    def _inside(self, term: Term, direction: Term) -> Term:
+        """A mean of inner products, whose direction may hold another mean."""
+        if isinstance(term, n.Inner):
+            return self._paired(*term.args) if direction in term.args else term
+        return term.rebuild(*[self._inside(arg, direction) for arg in term.args]) if term.args else term
+
     def _expect(self, source: n.Var, point: n.Var, law: Term, body: Term) -> Term:
         """A function of a variable with two values is affine in it, so its mean follows from the variable's."""
-        values = self.two_valued.get(source.name) if source in self.own.values() else None
+        is_letter = source in self.own.values() or self.stages.rest == {source.name}
+        values = self.two_valued.get(source.name) if is_letter else None
         if values is None or point.sort != REAL or body is point:
             return n.Expect(point, law, body)
         low, high = (self.term(option.args[1]) for option in values.node.args)

@@ -11,7 +11,11 @@ from symbound.kernel.normal import same
 from symbound.notes.discourse.definitions import INDICES, Definitions, at_members, filled, for_every_index, instances
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.elaborate import conventions
+from symbound.notes.elaborate.algebra import ANY_DIRECTION
 from symbound.notes.elaborate.chance import Translator
+from symbound.notes.elaborate.conditions import Conditions
+from symbound.notes.elaborate.information import Information
+from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.symbols import Symbols, unaveraged
 from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import bases, chance, labels, name, number, relation, show, symbols
@@ -19,8 +23,8 @@ from symbound.syntax.grammar import FormulaError, Node, run
 from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
 from symbound.terms.domain import defined
-from symbound.terms.sorts import BOOL, INT, is_number
-from symbound.terms.substitution import body_at
+from symbound.terms.sorts import BOOL, INT, VECTOR, is_number
+from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, is_scalar, subterms, variables
 from symbound.theories.notation import between
@@ -40,16 +44,22 @@ def convention(term: Term, text: str = "") -> Premise:
 
 
 class Obligation:
-    """`definitions` says how far the text's own definitions are put in."""
+    """`definitions` says how far the text's own definitions are put in; `closed`, whether a named law's means are."""
 
-    def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str) -> None:
-        self.step, self.definitions, self.written = step, definitions, tree
+    def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str, *, closed: bool = True) -> None:
+        self.definitions, self.written = definitions, tree
         self.tree = definitions.unfold(_as_relation(tree, step))
+        self._information = Information(self.tree, step.facts, definitions)
+        self._conditions = Conditions(self._information.rewritten(self.tree), step.facts)
+        self.tree = self._meant(_as_relation(tree, step))
+        self.step = step = replace(step, facts=tuple(dict.fromkeys([*step.facts, *self._information.facts(self.tree)])))
         self.unfolded = list(definitions.used)
         nodes = self._related(step.facts)
         self.symbols = Symbols(self.tree, [node for _, node in nodes], step.facts)
-        self.translator = Translator(self.symbols, log_base, dict(_two_valued(step.facts)))
-        self.claim = check_depth(self.translator.term(self.tree))
+        try:
+            self._translate(log_base, step.facts if closed else ())
+        except NotClosed:
+            self._translate(log_base, ())
         if tree.signs == ("≈",) and self.claim.free:
             raise FormulaError("an approximation", tree.at)
         if _is_complex(self.tree, self.symbols.integers, step.facts):
@@ -57,16 +67,32 @@ class Obligation:
         self._needs = list(self.translator.needs)
         self.premises: dict[str, list[Premise]] = {"hypothesis": [], "claim": [], "mention": []}
         self.lost: list[Fact] = []  # they bear on the step, but have no term
+        self.premises["hypothesis"] += [Premise(term, "") for term in self.translator.events.conditions()]
         for fact, node in nodes:
             kind = "hypothesis" if fact.kind == "definition" else fact.kind
             terms = list(self._terms(fact, node))
             self.premises[kind] += [Premise(term, str(fact), fact) for term in terms]
-            self.lost += [] if terms else [fact]
+            self.lost += [] if terms or fact in self.unfolded else [fact]
         self.atoms: dict[Term, n.Var] = {}
+
+    def _meant(self, node: Node) -> Node:
+        """With the text's definitions put in, and then the usual ones."""
+        return self._conditions.rewritten(self._information.rewritten(self.definitions.unfold(node)))
+
+    def _translate(self, log_base: str, laws: Sequence[Fact]) -> None:
+        stages = self._conditions.stages(self.symbols.parts, self.symbols.random, self.symbols.laws)
+        translator = self.translator = Translator(self.symbols, log_base, dict(_two_valued(self.step.facts)), stages)
+        translator.named = NamedLaws(laws, translator, self.definitions.unfold)
+        self.claim = check_depth(translator.term(self.tree))
+        self.unfolded += translator.named.used
+        self._closed_forms = [f"{mean} = {value} (by its law)" for mean, value in translator.named.values.items()]
+        exact = {fact.node.args[0].text for fact in translator.named.used} - bases(*unaveraged(self.tree))
+        # The letters of which all is known that can bear on the step.
+        self.understood = exact | self._information.understood(self.tree) | stages.algebras
 
     def claim_for(self, tree: Node) -> Term:
         """The term of another relation in the same context."""
-        return self.translator.term(self.definitions.unfold(_as_relation(tree, self.step)))
+        return self.translator.term(self._meant(_as_relation(tree, self.step)))
 
     def _related(self, facts: Sequence[Fact]) -> list[tuple[Fact, Node]]:
         """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
@@ -74,7 +100,7 @@ class Obligation:
         known, quantities = bases(self.tree, self.written), _quantities(self.tree)
         for fact in facts:
             if fact.kind in ("claim", "mention") and fact != self.step.source:
-                forms = [self.definitions.unfold(node) for node in instances(fact, self.written)]
+                forms = [self._meant(node) for node in instances(fact, self.written)]
                 forms = [node for node in dict.fromkeys(forms) if _bears_on(_quantities(node), quantities)]
                 found |= {fact: forms} if forms else {}
         nearest = sorted(found, key=lambda fact: (len(_quantities(found[fact][0]) & quantities), fact.at))
@@ -85,7 +111,7 @@ class Obligation:
         known |= self.step.source.bases if self.step.source else set()
         stated = [f for f in facts if f.kind in ("hypothesis", "definition") and f != self.step.source]
         stated = [fact for fact in stated if fact.kind == "hypothesis" or not self.definitions.covers(fact)]
-        unfolded = {fact: self.definitions.unfold(fact.node) for fact in stated}
+        unfolded = {fact: self._meant(fact.node) for fact in stated}
         for _ in range(2):
             near = [
                 fact for fact in stated if bases(unfolded[fact]) & known - INDICES or labels(unfolded[fact]) <= known
@@ -108,8 +134,17 @@ class Obligation:
             forms.append((translator.surely, every))
         for translate, form in forms:
             with suppress(InputError):
-                if (term := translate(form)).sort == BOOL:
+                if (term := translate(form)).sort == BOOL and not same(term, n.TRUE):
                     yield from conjuncts(_without_idle_index(term))
+                    yield from (
+                        self._in_each_direction(term) if is_random or "chance" in {x.kind for x in node.walk()} else ()
+                    )
+
+    def _in_each_direction(self, equation: Term) -> Iterator[Term]:
+        """An equation of mean vectors, against each fixed vector of the step."""
+        vectors = [x for x in subterms(self.claim) if x.sort == VECTOR and isinstance(x, n.Var | n.App)]
+        for vector in [x for x in vectors if x.free <= self.claim.free][:4] if ANY_DIRECTION in equation.free else ():
+            yield substitute(equation, {ANY_DIRECTION: vector})
 
     def _makes_constant(self, node: Node) -> bool:
         """Whether it ties a random letter to one that the step takes for a constant, though it may not be one."""
@@ -161,7 +196,8 @@ class Obligation:
         if modelled and len(translator.own) > 1:
             yield f"{' and '.join(translator.own)} are independent of each other"
         yield from (str(fact) for letter, fact in translator.two_valued.items() if letter in translator.own)
-        yield from map(str, self.definitions.used if len(terms) > 1 else self.unfolded)
+        yield from map(str, [*self.unfolded, *(self.definitions.used if len(terms) > 1 else ())])
+        yield from [*self._closed_forms, *self._conditions.assumed]
 
     # As plain algebra
 

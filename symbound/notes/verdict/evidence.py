@@ -17,6 +17,7 @@ from symbound.prover.repair import find_repair
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world
+from symbound.refute.worlds.weights import totals
 from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
@@ -76,7 +77,8 @@ class Evidence:
         found += [
             show(part.args[0]) for part in obligation.tree.walk() if part.kind == "power" and show(part.args[1]) == "0"
         ]
-        return list(dict.fromkeys(found))
+        understood = obligation.understood
+        return [x for x in dict.fromkeys(found) if x not in understood and x.partition("_")[0] not in understood]
 
     @cached_property
     def sides(self) -> list[set[str]]:
@@ -89,6 +91,7 @@ class Evidence:
         letters = {show(part) for part in tree.walk() if part.kind == "name" and not part.args} & labels(tree)
         known = {label.partition("_")[0] for label in self.ranged}
         letters |= {part.text for part in tree.walk() if part.kind == "name" and part.args} - known
+        letters -= self.obligation.understood
         return letters - self.ranged - self.obligation.symbols.counts - self.obligation.symbols.random - INDICES
 
     @property
@@ -98,7 +101,8 @@ class Evidence:
 
     @property
     def is_all_ranged(self) -> bool:
-        return not (self.unranged | (self.obligation.symbols.counts & labels(self.obligation.tree)) - self.ranged)
+        counts = self.obligation.symbols.counts & labels(self.obligation.tree)
+        return not (self.unranged | counts - self.ranged - self.obligation.understood)
 
     @property
     def is_tied(self) -> bool:
@@ -108,6 +112,7 @@ class Evidence:
         stated = terms_of([premise for premise in self.given if premise.fact])
         loose = {x for x in left ^ right if not all(conventions.limits(x, stated))}
         loose -= {x for term in stated if len(term.free) > 1 for x in term.free}
+        loose -= {x for term in self.obligation.translator.events.conditions() for x in term.free}
         is_bounded_by_number = not (left and right) and not self.obligation.symbols.random
         return not loose or (is_bounded_by_number and bool(given))
 
@@ -140,6 +145,7 @@ class Evidence:
         has_sides_alike = len({frozenset(side.free & {*obligation.atoms.values()}) for side in plain.args}) == 1
         if any(name.free & claim.free for name in obligation.moments) and not isinstance(claim, n.Eq):
             atoms, has_sides_alike = [*obligation.moments.values()], False
+        has_sides_alike &= not totals(terms_of(premises))  # a sum of weights cannot take just any value
         if not has_sides_alike and any(isinstance(part, n.Binder | n.Inner) for part in subterms(*atoms)):
             # Its quantities hang together, so only a whole world will do.
             given = terms_of(premises) + plain_domain(claim)

@@ -11,6 +11,7 @@ from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.detached import Detached
 from symbound.notes.discourse.facts import Step
+from symbound.notes.elaborate.laws import is_named
 from symbound.notes.elaborate.obligation import Obligation, Premise
 from symbound.notes.report import Finding
 from symbound.notes.verdict.evidence import Evidence
@@ -151,9 +152,11 @@ def _proof(trees: Sequence[Node], step: Step, budget: Budget) -> tuple[Obligatio
         on_each = [frozenset(symbols(side)) for side in tree.args]
         every = frozenset(fact.node.args[0] for fact in step.facts if fact.kind == "definition")
         for kept in (on_each[0] | on_each[1] | every, on_each[0] & on_each[1], frozenset[Node]()):
-            with suppress(InputError):
-                obligation = Obligation(tree, step, Definitions(step.facts, kept), step.log_base)
-                obligations.setdefault(obligation.claim, obligation)
+            for closed in (False, True)[: 1 + any(map(is_named, step.facts))]:
+                with suppress(InputError):
+                    obligation = Obligation(tree, step, Definitions(step.facts, kept), step.log_base, closed=closed)
+                    if not obligation.translator.named.of_sums:
+                        obligations.setdefault(obligation.claim, obligation)
     for in_full in (False, True):
         for place, obligation in enumerate(obligations.values()):
             share = budget.share((1 if place + 1 == len(obligations) else 0.3) if in_full else 0.5)

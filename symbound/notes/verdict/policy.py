@@ -66,7 +66,12 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
     if evidence.bridges():
         return "alarm", "the next step fails too, but the line before this one leads to the line after it"
     left, right = evidence.sides
-    if left >= right and not step.inline and _is_derived(evidence) and evidence.never_holds():
+    if (
+        (left >= right or evidence.obligation.translator.events.nodes)
+        and not step.inline
+        and _is_derived(evidence)
+        and evidence.never_holds()
+    ):
         return "alarm", "it holds for no values"
     has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
     if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
@@ -139,7 +144,11 @@ def _is_all_read(evidence: Evidence) -> bool:
         return False
     if not claim.free:
         return True
-    if obligation.symbols.random and obligation.premises["claim"] and not evidence.has_same_quantities:
+    if (
+        obligation.symbols.random - obligation.understood
+        and obligation.premises["claim"]
+        and not evidence.has_same_quantities
+    ):
         return False  # the text is at work on these variables, and knows more of them than their introduction says
     is_lone = step.links == 1 and not step.source
     if is_lone and isinstance(claim, n.Eq) and (evidence.unranged or not all(evidence.sides)):

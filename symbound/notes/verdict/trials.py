@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from operator import is_not
 from random import Random
 from typing import Any
@@ -12,6 +13,8 @@ from typing import Any
 from flint import arb, fmpq
 
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
+from symbound.refute.worlds.moments import stated_moments, with_moments
+from symbound.refute.worlds.weights import totals, with_weights
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, is_number
@@ -136,6 +139,7 @@ class Trial:
         checked = [premise for premise in premises if is_scalar(premise)]
         for attempt in range(_REDRAWS):
             taken: set[Term] = set()
+            self._weigh(premises)
             for premise in solved:
                 if self.slack(premise) != 0:
                     self._solve(premise, taken, at_any_cost=premise in tight)
@@ -153,6 +157,15 @@ class Trial:
             if attempt > 3 and isinstance(unmet[0], n.Le | n.Ge):
                 self._solve(unmet[0], taken)
         return False
+
+    def _weigh(self, premises: Sequence[Term]) -> None:
+        sums = [(function, total) for function, total in totals(premises) if self.value(total) is not None]
+        moments = stated_moments(premises)
+        for value in (value for stated in moments.values() for value in stated.values()):
+            self.value(value)  # which draws its variables
+        for mend in (partial(with_weights, sums), partial(with_moments, moments)):
+            with suppress(*_NO_VALUE):
+                self._values |= certify(partial(mend, self._values, self._evaluator, self._random), [96])
 
     def _with_room(self, relation: n.Le | n.Ge) -> Term:
         """The relation with its right side moved inwards, so that meeting it exactly leaves something to spare."""

@@ -219,11 +219,21 @@ class _Descent:
             yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
         if (lagging := _lagging(i, body)) is not n.ZERO:
             yield self._telescoped(n.Sum(i, low, high, body), lagging, rest)
+        for weight, whole in self._weights(i, low, high) if rest is not n.ZERO else ():
+            spread = self._summed(n.Sum(i, low, high, body + rest * weight))
+            yield spread and follows(self.goal, spread, whole)
         if rest is not n.ZERO and (some := self.search.plainly(self.context, low <= high)):
             shared = self._summed(n.Sum(i, low, high, body + rest / (high - low + 1)))
             yield shared and follows(self.goal, shared, some)
         alone = self._summed(n.Sum(i, low, high, body))
         yield alone and self._finish(rest, self.hints, alone)
+
+    def _weights(self, i: n.Var, low: Term, high: Term) -> Iterator[tuple[Term, Theorem]]:
+        """The terms of the goal that are known to add up to 1 over this range, each with that fact."""
+        for fact in self.context.facts.values():
+            match fact.conclusion:
+                case n.Eq(n.Sum() as total, n.ONE) if total.outer == (low, high) and total.free <= self.goal.free:
+                    yield body_at(total, i), fact
 
     def _telescoped(self, merged: n.Sum, lagging: Term, rest: Term) -> Theorem | None:
         """Move the lagging part of the body on by one place, which changes the sum only at its ends."""

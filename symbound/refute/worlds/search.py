@@ -16,6 +16,7 @@ from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.fitting import Fitter, Wish
 from symbound.refute.worlds.judging import judge
 from symbound.refute.worlds.shrinking import smaller_worlds
+from symbound.refute.worlds.weights import totals, with_weights
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
@@ -95,6 +96,7 @@ class _Search:
         self.variables = [variable for variable in order if variable not in dict(self.definitions)]
         parts = list(subterms(claim, *conditions, *order, *[value for _, value in self.definitions]))
         self.spaces = list(dict.fromkeys(space for part in parts for space in spaces_in(part.sort)))
+        self.totals = [found for found in totals(conditions) if found[0] not in model]
         self.ends = _stated_ends(conditions)
         self.has_events = any(isinstance(part, n.Indicator) for part in subterms(self.claim))
         unwritten = [key for key in (*self.variables, *self.spaces) if key not in model]
@@ -121,6 +123,7 @@ class _Search:
         best, lowest = None, math.inf
         values: Values = self._draw(fitter, written)
         for _ in range(_MOVES):
+            values = with_weights(self.totals, values, fitter.evaluator, random)
             if (met := fitter.meet(self.given, values, _CHANGES)) is not None:
                 slack = self._slack(fitter.evaluator, met)
                 if slack == -math.inf:

@@ -100,7 +100,7 @@ class OperatorParser(ListParser):
             return self.part(tokens)
         for bar in sorted(bars, key=lambda place: tokens[place].text != r"\mid"):
             if (body := self.part(tokens[:bar])).kind != "opaque":
-                return Node("given", (body, opaque(tokens[bar + 1 :])), at=body.at)
+                return Node("given", (body, self.part(tokens[bar + 1 :])), at=body.at)
         return opaque(tokens)
 
     # Sums and suprema

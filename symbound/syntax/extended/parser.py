@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from symbound.syntax.extended.display import CLOSING, OPENING
+from symbound.syntax.extended.display import CLOSING, OPENING, split
 from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
 from symbound.syntax.extended.operators import BIG, OperatorParser
 from symbound.syntax.extended.runs import opaque
@@ -283,11 +283,23 @@ class NotesParser(OperatorParser):
         start, label = self.place, show(name)
         if self.peek() not in ("(", "[") or (label in ("e", "pi") and label not in self.usage.functions):
             return name
-        inside = self.part(self.enclosed())
+        inside = self._arguments(self.enclosed(), label)
         if self._is_function(name, inside, raised=raised):
             return Node("apply", (name, *(inside.args if inside.kind == "list" else [inside])), at=name.at)
         self.place = start
         return name
+
+    def _arguments(self, tokens: list[Token], head: str) -> Node:
+        """Also as in KL(p || q), H(X | Y) and I(X; Y, Z)."""
+        inside = self.part(tokens)
+        if inside.kind != "opaque" and head != "I":
+            return inside
+        halves = split(tokens, ";" if head == "I" else r"\|", r"\parallel")
+        if len(doubled := split(tokens, "|")) == 3 and not doubled[1]:
+            halves = doubled[::2]
+        if len(halves) == 2 and all(halves):
+            return Node("list", (self.part(halves[0]), self._conditioned(halves[1])))
+        return self._conditioned(tokens) if tokens else inside
 
     def _is_function(self, head: Node, inside: Node, *, raised: bool) -> bool:
         """Whether a name before a bracket is applied to it, and does not multiply it."""
@@ -295,7 +307,7 @@ class NotesParser(OperatorParser):
         is_number, is_function = label in self.usage.numbers, label in self.usage.functions
         if inside.kind in ("name", "number", "apply"):
             return not (is_number and self.choose(label))
-        if inside.kind in ("list", "span", "opaque", "chain", "set"):
+        if inside.kind in ("list", "span", "opaque", "chain", "set", "given"):
             return True
         # Nobody puts brackets round a product to multiply it; and a capital in the subscript, as in R_S, names a set.
         is_product = inside.kind == "factors" and "/" not in inside.signs

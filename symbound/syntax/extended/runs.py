@@ -65,7 +65,19 @@ def with_spans(items: list[Node]) -> list[Node]:
                 del result[starts[0] :]
                 item = replace(item, args=(*item.args[:place], span, *item.args[place + 1 :])) if is_relation else span
         result.append(item)
-    return result
+    return _without_end(result)
+
+
+def _without_end(items: list[Node]) -> list[Node]:
+    """`x_1, x_2, ...` as `x_i`. A relation after the dots is about them all."""
+    last = items[-1]
+    is_relation = last.kind in ("chain", "in", "drawn") and last.args[0] == DOTS
+    if len(items) < 3 or not (last == DOTS or is_relation) or any(item.kind != "name" for item in items[:-1]):
+        return items
+    found = spanned([*items[:-2], DOTS, items[-2]], name("i"))
+    if found is None or found[0].args != (name("i"),) or show(found[1]) not in ("0", "1"):
+        return items
+    return [replace(last, args=(found[0], *last.args[1:])) if is_relation else found[0]]
 
 
 def opaque(tokens: Sequence[Token]) -> Node:

@@ -1,0 +1,67 @@
+"""Means under named laws, by their closed forms. A verdict lists each one that it used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.laws import NAMED
+from symbound.notes.elaborate.algebra import Algebra
+from symbound.support.errors import InputError
+from symbound.syntax.extended.trees import bases, show
+from symbound.syntax.grammar import Node
+from symbound.terms import Term
+from symbound.theories import operators as n
+from symbound.theories.probability import laws
+from symbound.theories.probability.laws import NamedLaw, NoClosedForm
+
+_FAMILIES: dict[str, Callable[..., NamedLaw]] = {
+    "Normal": laws.Normal,
+    "Exponential": lambda rate: laws.Gamma(n.ONE, rate),
+    "Gamma": laws.Gamma,
+    "ChiSquared": lambda count: laws.Gamma(count / 2, n.ONE / 2),
+    "Uniform": laws.Uniform,
+    "Die": laws.Die,
+    "Binomial": laws.Binomial,
+    "Poisson": laws.Poisson,
+    "Geometric": laws.Geometric,
+    "Failures": lambda bias: laws.Geometric(bias, n.ZERO),
+}
+
+
+class NotClosed(InputError):
+    """One mean of a letter has no closed form, so none of them may be given one: they would not hang together."""
+
+
+def is_named(fact: Fact) -> bool:
+    return fact.node.kind == "drawn" and fact.node.text == NAMED
+
+
+class NamedLaws:
+    def __init__(self, facts: Sequence[Fact], translator: Algebra, unfold: Callable[[Node], Node]) -> None:
+        stated = [fact for fact in facts if fact.kind == "hypothesis" and is_named(fact) and not fact.conditions]
+        # With a random parameter it is a law given that parameter.
+        self._facts = [fact for fact in stated if not bases(fact.node.args[1]) & translator.symbols.random]
+        self._translator, self._unfold = translator, unfold
+        self.letters = {fact.node.args[0].text for fact in self._facts}
+        self.used: dict[Fact, None] = {}
+        self.values: dict[str, Term] = {}  # of the means, as the text spells them
+        self.of_sums = False  # whether one was of a sum of independent terms, which a proof has to work out itself
+
+    def of(self, point: Term) -> NamedLaw:
+        """The law of a letter, or of an entry of one."""
+        letter, index = (point.function, point.arg) if isinstance(point, n.App) else (point, None)
+        translator = self._translator
+        for fact in reversed(self._facts):
+            value, law = fact.node.args
+            if value.text != str(letter) or len(value.args) != (index is not None):
+                continue
+            is_general = index is not None and show(value.args[0]) in {*INDICES, "n"}
+            if index is None or is_general or translator.term(value.args[0]) is index:
+                with translator.binding({show(value.args[0]): index} if is_general and index is not None else {}):
+                    named = _FAMILIES[law.text](*[translator.term(self._unfold(arg)) for arg in law.args])
+                self.used[fact] = None
+                translator.needs |= dict.fromkeys(term for term in named.conditions() if term.free)
+                return named
+        raise NoClosedForm
