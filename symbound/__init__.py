@@ -9,12 +9,11 @@ from typing import Any
 
 # The whole public API: the functions that each have a module in `api`, and the names that other modules give.
 _FUNCTIONS = "check errata eval export latex numeric_function plot prove prove_batch rademacher report simulate verify"
-_FUNCTIONS += " sarif watch"
+_FUNCTIONS += " best compare maximise minimise sarif solve watch"
 _NAMES = {
     "api.language": "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
     "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma",
     "derive.derivation": "Derivation cite theorem",
-    "derive.finding": "minimise solve",
     "derive.misprint": "misprint",
     "derive.questions": "minimum solution",
     "numeric.enclosure": "Enclosure",

@@ -11,7 +11,7 @@ from symbound.support.budget import Limits
 from symbound.support.errors import InputError, within
 from symbound.support.verdict import Verdict
 
-_USUAL = Limits(effort=10)
+USUAL_LIMITS = Limits(effort=10)
 
 
 @dataclass
@@ -62,7 +62,7 @@ def answer_all(
     claims: Iterable[Claim], timeout: float | None, jobs: int, repair: bool
 ) -> Generator[Answer, None, None]:
     """An answer for each claim, in order. Bad input in one gives it the verdict `error`."""
-    limits = _USUAL.with_timeout(timeout)
+    limits = USUAL_LIMITS.with_timeout(timeout)
     calls = [(claim.statement, claim.given, claim.integers, limits, repair) for claim in claims]
     tasks = [Task("symbound.prover.question:answer", call, limits.seconds) for call in calls]
     with closing(run_all(tasks, jobs)) as outcomes:

@@ -14,7 +14,10 @@ from symbound.render.terminal import safe
 from symbound.support.errors import InputError, describe_fault
 
 # Each command is the function `command` of the module of its name.
-_COMMANDS = "check errata eval export latex list plot prove rademacher report show simulate verify"
+_COMMANDS = (
+    "best check compare errata eval export latex list maximise minimise plot prove rademacher report show simulate "
+    "solve verify"
+)
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141  # the last two as a shell gives them for signals
 
 

@@ -13,10 +13,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast, get_args
 
-from symbound.derive.questions import Answer, Question
+from symbound.derive.questions import Question
 from symbound.derive.report import Citation, Report
 from symbound.kernel import Theorem, logic
 from symbound.proofs.claim import establishes, with_definedness
+from symbound.questions.answer import Answer
 from symbound.run import cache
 from symbound.support.budget import Limits, metered
 from symbound.support.errors import InputError, describe_failure
@@ -102,7 +103,7 @@ class Derivation(Usable):
     def _answer(self) -> Answer:
         stated = self._stated
         if not isinstance(stated, Question):
-            return Answer(stated)
+            return Answer(stated, self._hypotheses)
         with metered(Limits()):
             return stated.answer(self._hypotheses)
 
@@ -111,14 +112,20 @@ class Derivation(Usable):
         return self._answer.statement
 
     @property
-    def at(self) -> Term | None:
-        """Where the minimum is reached, for a theorem that derives one."""
-        return self._answer.at
+    def at(self) -> Term | tuple[Term, ...] | None:
+        """Where the optimum is reached, for a theorem that derives one: a value for each variable."""
+        at = self._answer.at
+        return at if len(at) > 1 else next(iter(at), None)
+
+    @property
+    def exact(self) -> bool | None:
+        """For the answer to a question, whether it says that no better value exists."""
+        return self._answer.exact if isinstance(self._stated, Question) else None
 
     @cached_property
     def given(self) -> tuple[Term, ...]:
         """The hypotheses, with the ranges of the variables that were declared with one."""
-        written = [condition for condition in self._hypotheses if self._answer.bound not in condition.free]
+        written = self._answer.given
         return tuple(dict.fromkeys([*written, *declared_conditions([self.statement, *written])]))
 
     @cached_property

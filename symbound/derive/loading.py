@@ -99,7 +99,7 @@ def _stated_in(path: Path) -> list[Derivation]:
     for each in stated:
         if each.name == UNNAMED and each in variables:
             each.name = variables[each].replace("_", "-")
-    # What `solve` or `minimise` gave on the way is proved already, and has no name to be listed under.
+    # What `solve`, `best` or the like gave on the way is proved already, and has no name to be listed under.
     return [each for each in stated if each.name != UNNAMED or each in variables]
 
 

@@ -87,6 +87,14 @@ class Steps(script.Proof):
             self.steps.insert(0, replace(step, depth=0))
         return context.leave(inner, theorem)
 
+    def adopt(self, established: Theorem) -> None:
+        """End the proof at once, with a theorem that the hypotheses make the statement defined and true."""
+        context, statement = self._origins[0]
+        domain, truth = logic.split(logic.modus_ponens(established, logic.assume(established.conclusion.left)))
+        self._frames[0] = script.Frame(statement, context, proof=truth)
+        self._shown.append(domain)
+        self.steps.append(_with_verdict_of(self._step("conclusion", statement), truth))
+
     def try_to_refute(self, context: Context, statement: Term, effort: float) -> None:
         """A citation is taken on trust, and so is what follows from one, but not against a counterexample."""
         if not any(step.verdict.is_alarm for step in self.steps):
@@ -120,7 +128,7 @@ class Steps(script.Proof):
         frame = inspect.currentframe()
         while frame and frame.f_code.co_filename in _MACHINERY:
             frame = frame.f_back
-        ours = frame is None or frame.f_globals.get("__name__") == "symbound.derive.derivation"
+        ours = frame is None or frame.f_globals.get("__name__", "").startswith("symbound.derive.")
         file, line = self._home if frame is None or ours else (frame.f_code.co_filename, frame.f_lineno)
         source = linecache.getline(file, line).strip()
         return Step(cast(StepKind, kind), formula, Verdict.UNKNOWN, file, line, source, depth=len(self._frames) - 1)

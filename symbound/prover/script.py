@@ -40,7 +40,7 @@ class _NoSuchStepError(InputError, AttributeError):
 
 
 @dataclass
-class _Frame:
+class Frame:
     """A goal, with the way back from a proof of it to a proof of the one that the frame began with."""
 
     goal: Term
@@ -62,7 +62,7 @@ class Proof:
 
     def __init__(self, search: Prover, context: Context, goal: Term) -> None:
         self._search = search
-        self._frames: list[_Frame] = []
+        self._frames: list[Frame] = []
         self._origins: list[tuple[Context, Term]] = []
         self._introductions: list[int] = []
         self._settled = context.mentioning(goal)  # what is known without any assumption beyond the hypotheses
@@ -167,7 +167,7 @@ class Proof:
         if len(self._top.closers) > self._introductions[-1] or self._top.links:
             raise InputError("induct must be the first step of its proof or claim")
         first = as_term(start) if start is not None else _lower_limit(claim)
-        frame = self._frames[-1] = _Frame(claim, outer)
+        frame = self._frames[-1] = Frame(claim, outer)
         k = fresh(variable, outer.variables)
         rule = logic.induction(k, first, body_at(claim, k))
         base = self._show("induction", body_at(claim, first), by, why, variable, _consequence(body_at(claim, first)))
@@ -240,19 +240,19 @@ class Proof:
         raise RuleError(cause)
 
     @property
-    def _top(self) -> _Frame:
+    def _top(self) -> Frame:
         if self._frames[-1].proof:
             raise InputError("the goal is already proved, so no step can follow")
         return self._frames[-1]
 
-    def _unchained(self, word: str) -> _Frame:
+    def _unchained(self, word: str) -> Frame:
         if self._top.links:
             raise InputError(f"`{word}` cannot stand in the middle of a chain; put it before the first line")
         return self._top
 
     def _begin(self, context: Context, goal: Term) -> None:
         context = context.mentioning(goal)
-        self._frames.append(_Frame(goal, context))
+        self._frames.append(Frame(goal, context))
         self._origins.append((context, goal))
         self._retarget(goal, lambda theorem: theorem)
         self._introductions.append(len(self._top.closers))
@@ -289,7 +289,7 @@ class Proof:
         left = frame.links[-1].conclusion.right if frame.links else goal.left
         frame.links.append(self._show("link", relation(left, right), by, why))
 
-    def _chained(self, frame: _Frame) -> Theorem:
+    def _chained(self, frame: Frame) -> Theorem:
         goal, end = unfold(frame.goal), frame.links[-1].conclusion.right
         if not same(end, goal.right):
             return self._broken_chain(f"the chain ends at `{end}`, but the right side is `{goal.right}`")

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-_STATING, _DERIVING = {"theorem", "cite"}, {"minimise", "solve"}
+_STATING, _DERIVING = {"theorem", "cite"}, {"best", "compare", "maximise", "minimise", "solve"}
 _LOOKS_LIKE_THEOREMS = re.compile(rb"^\s*(@[\w.]*theorem\b|(from|import)\s+symbound\b)", re.MULTILINE)
 _MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 _Name = tuple[str, ...]  # a dotted one

@@ -168,5 +168,5 @@ def test_solving_for_a_sample_size():
 
 def test_a_minimum_is_global():
     assert str(minimise((lam + 1) ** 2, lam, given=lam >= 0).at) == "0"
-    with pytest.raises(InputError, match="no closed form"):
+    with pytest.raises(InputError, match="has no minimum"):
         minimise(lam**3 - 3 * lam, lam)

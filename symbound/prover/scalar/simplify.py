@@ -109,6 +109,8 @@ def _products(context: Context, monomial: Monomial) -> Iterator[tuple[Monomial, 
         match atom:
             case n.Sqrt(x) if power > 1 and (known := shows(context, x >= 0)):
                 yield ((atom, 2),), apply(algebra.square_of_root(x), known)
+            case n.Sqrt(x) if exps and ((n.Log(x), 1),) in polynomial(exps[0].arg) and (known := shows(context, x > 0)):
+                yield ((atom, 1), (exps[0], 1)), apply(lemmas.root_into_exp(x, exps[0].arg), known)
             case n.Abs(x) if power > 1:
                 yield ((atom, 2),), algebra.square_of_abs(x)
             case n.Div(_, x) if x in dict(monomial) and (known := shows(context, n.Ne(x, 0))):

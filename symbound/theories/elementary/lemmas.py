@@ -142,6 +142,11 @@ def exp_of_half(x: Term, a: Term) -> Theorem:
     return hence((x > 0) >> Eq(Exp(Log(x) / 2 + a), Sqrt(x) * Exp(a)), root, elementary.exp_of_sum(Log(x) / 2, a))
 
 
+@schematic("a**b = exp(b log a)")
+def root_into_exp(x: Term, a: Term) -> Theorem:
+    return hence((x > 0) >> Eq(Sqrt(x) * Exp(a), Exp(Log(x) / 2 + a)), exp_of_half(x, a))
+
+
 @schematic("the signs of powers")
 def power_sign(x: Term, c: Term) -> Theorem:
     cases = elementary.power_of_positive(x, c), elementary.power_of_zero(x, c), exp_positive(c * Log(x))
