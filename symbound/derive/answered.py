@@ -26,6 +26,7 @@ def theorem_of(reply: Reply, description: str, file: str, line: int) -> Derivati
 
     derivation = theorem(Question((answer.statement,), lambda _: answer), answer.given, name=UNNAMED)(replayed)
     derivation.description, derivation.file, derivation.line = description, file, line
+    derivation.is_replayed = True
     if not (report := derivation.check()).verdict.holds:
         raise InputError(f"the proof of `{answer.statement}` could not be replayed: {report.reason}")
     return derivation

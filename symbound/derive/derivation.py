@@ -90,6 +90,7 @@ class Derivation(Usable):
     _least: n.Var | None = None
     use: Use | None = None
     _known: tuple[Derivation, ...] = ()  # the theorems with a `use` that had a name where this one was stated
+    is_replayed: bool = False  # its proof was recorded elsewhere, so there is no search to remember
     _outcome: tuple[Report, Theorem] | None = field(default=None, init=False)
     _whole: Theorem | None = field(default=None, init=False)
     _failed: Steps | None = field(default=None, init=False)
@@ -208,7 +209,7 @@ class Derivation(Usable):
             return rehearsal
 
         memory = None
-        if (store := cache.in_use()) and self._proof:
+        if (store := cache.in_use()) and self._proof and not self.is_replayed:
             known = [(each.name, each.use, each.statement, each.given) for each in self._known]
             memory = Memory(store, self._proof, self.name, self.statement, self.given, known, _limits.get()[0])
         if memory and (recalled := memory.recall(rehearsed)):

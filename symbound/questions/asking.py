@@ -28,7 +28,6 @@ from symbound.terms.sorts import BOOL, INT, fits, is_number
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, unfold_all, variables
-from symbound.theories.inspection import replace as replace_terms
 
 _VERBS = {
     "best": "find the best",
@@ -142,9 +141,13 @@ def proposals(
             f"cannot {_VERBS[kind]} `{chosen[0]}`: the hypothesis `{ranging[0]}` is not about numbers alone"
         )
     for answer in answers:
-        statement, *kept = (replace_terms(term, named) for term in (answer.statement, *answer.given, *unused))
+        statement, *kept = (_with_names(term, named) for term in (answer.statement, *answer.given, *unused))
         kept += declared_conditions([statement, *kept])
         yield replace(answer, statement=statement, given=tuple(dict.fromkeys(kept)))
+
+
+def _with_names(term: Term, named: Mapping[Term, Term]) -> Term:
+    return named[term] if term in named else term.rebuild(*[_with_names(arg, named) for arg in term.args])
 
 
 def letter_of(formulas: Sequence[Term], letter: object, kind: str) -> n.Var:

@@ -35,7 +35,7 @@ def test_values_must_meet_the_hypotheses_of_a_named_bound():
 
 def test_terms_keep_their_names():
     x, y = reals("x y")
-    cost = define("cost", "c", x + y / x)
+    cost = define("cost", (), x + y / x)
     found = minimise(cost, x, given=[x > 0, y > 0])
     assert (str(found.formula), str(found.at), found.given) == ("2*sqrt(y)", "sqrt(y)", (y > 0,))
     assert "cost >= " in str(found.statement)
