@@ -11,7 +11,8 @@ from typing import Any
 _FUNCTIONS = "check errata eval export latex numeric_function plot prove prove_batch rademacher report simulate verify"
 _FUNCTIONS += " best compare maximise minimise sarif solve watch"
 _NAMES = {
-    "api.language": "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
+    "api.language": "derivative integral limit oo series "
+    "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
     "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma",
     "derive.derivation": "Derivation cite theorem",
     "derive.misprint": "misprint",

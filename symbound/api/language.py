@@ -1,9 +1,15 @@
 """The functions that statements are written with, under the names that SymPy's users know."""
 
+from collections.abc import Callable
 from functools import reduce
+from typing import Any, NoReturn
 
+from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.theories import operators as n
+from symbound.theories.limits import notation
+from symbound.theories.notation import unambiguous
+from symbound.theories.sympy_bridge import as_term
 
 exp, log, log2, sqrt, sinh, cosh, tanh = n.Exp, n.Log, n.Log2, n.Sqrt, n.Sinh, n.Cosh, n.Tanh
 sin, cos, tan, asin, acos, atan = n.Sin, n.Cos, n.Tan, n.Asin, n.Acos, n.Atan
@@ -20,3 +26,36 @@ def Min(first: object, second: object, *others: object) -> Term:
 
 def Max(first: object, second: object, *others: object) -> Term:
     return reduce(n.Max, others, n.Max(first, second))
+
+
+oo = notation.oo
+
+
+class _Between:
+    """`word[x, ...](body)` binds x, and takes what follows it in the brackets as its ends."""
+
+    def __init__(self, usage: str, counts: tuple[int, ...], build: Callable[..., Term]) -> None:
+        self._usage, self._counts, self._build = usage, counts, build
+
+    def __getitem__(self, key: Any) -> Callable[[object], Term]:
+        x, *ends = key if isinstance(key, tuple) else (key,)
+        if not isinstance(x, n.Var) or len(ends) not in self._counts:
+            return self()
+        return lambda body: unambiguous(self._build(x, as_term(body), *ends))
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise InputError(f"write {self._usage}")
+
+
+def _limit(x: n.Var, body: Term, at: object, side: str = "+-") -> Term:
+    if side not in ("+", "-", "+-"):
+        raise InputError(f"the side of a limit is '+' or '-', not {side!r}")
+    return notation.limit_at(x, at, body, {"+": 1, "-": -1}.get(side, 0))
+
+
+integral = _Between("integral[x, low, high](...)", (2,), lambda x, body, a, b: notation.integral_between(x, a, b, body))
+series = _Between("series[k, low](...)", (1,), lambda k, body, low: notation.fold_between(n.Sum, k, low, oo, body))
+limit = _Between("limit[x, point](...)", (1, 2), _limit)
+derivative = _Between(
+    "derivative[x](...)", (0, 1), lambda x, body, at=None: n.Derivative(x, x if at is None else at, body)
+)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
+from symbound.prover.analysis import is_analytic, prove_analytic
 from symbound.prover.answer import CONTRADICTION, Answer
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
@@ -24,6 +26,7 @@ from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar
 
 _FIRST_LOOKS = 60  # points to try before any proof
+_ANALYTIC_LOOKS = 0.15  # effort for those points
 _MORE_LOOKS = 1500  # and before suspecting the hypotheses
 _HEAD_START = 0.15  # effort that the prover has to itself, which is enough for most proofs
 _SEARCH_SHARE, _TURN_LOOKS = 0.2, 5
@@ -82,7 +85,8 @@ def _failing(counterexample: Counterexample) -> Answer:
 
 def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     search, facts = PointSearch(claim, given), list(map(assume, with_definedness(given)))
-    if found := search.run(budget.share(0.5), _FIRST_LOOKS):
+    # A look at an integral or a series costs as much as a hundred others.
+    if found := search.run(budget.share(0.5, _ANALYTIC_LOOKS if is_analytic(claim) else math.inf), _FIRST_LOOKS):
         return _failing(found)
     if not search.meets_hypotheses(budget):
         if _contradictory(search, facts, budget):
@@ -90,10 +94,16 @@ def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer
         if search.found:
             return _failing(search.found)
     for_proof, meanwhile = budget.share(0.85), _Turns(search, budget).take
+
+    def prove(goal: Term, known: Sequence[Theorem]) -> Theorem | None:
+        if is_analytic(goal):
+            return prove_analytic(goal, known, for_proof.share(0.7))
+        return prove_scalar(goal, known, for_proof, meanwhile)
+
     domain = evident(n.TRUE) if defined(claim) is n.TRUE else None
     with suppress(_Found):
-        domain = domain or prove_scalar(defined(claim), facts, for_proof, meanwhile)
-        if domain and (truth := prove_scalar(claim, [*facts, domain], for_proof, meanwhile)):
+        domain = domain or prove(defined(claim), facts)
+        if domain and (truth := prove(claim, [*facts, domain])):
             answer = accept(conjoin(domain, truth), claim, given)
             if answer and not search.meets_hypotheses(budget.plus(1)):
                 return replace(answer, reason="no values that meet the hypotheses were found: there may be none")

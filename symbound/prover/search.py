@@ -15,6 +15,7 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
 from symbound.kernel.solver import Method, arithmetic
 from symbound.prover.abstraction import Finisher, by_numbers_alone, is_foreign
+from symbound.prover.analysis import prove_analytic
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.prover.context import Context
 from symbound.prover.scalar.shapes import SPECIAL
@@ -30,6 +31,7 @@ from symbound.theories.lemma import By, Hint, Usable, as_hints
 Hints = Sequence[Schema]
 
 _MAX_DEPTH, _MAX_REPEATS = 40, 4  # a goal comes up again within its own proof after each split into cases
+_LEAST_FOR_ANALYSIS = 1.0  # effort
 _SUBGOAL = 1500  # ticks
 _TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative, *SPECIAL)
 
@@ -159,6 +161,20 @@ class Search(ABC):
         theorem = None if attempt in self._tried else arithmetic(goal, facts, method, self._effort)
         if theorem is None:
             self._tried.add(attempt)
+        return theorem
+
+    def by_analysis(self, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+        """For limits, series and integrals. What that needs of a body that is not about numbers comes back here."""
+        facts = [fact for fact in context.facts.values() if not isinstance(fact.conclusion, n.Quantifier | n.App)]
+        effort = max(self._allowance, _LEAST_FOR_ANALYSIS) * (4 if self.depth <= 1 else 1)
+        attempt = (normal(goal), effort, *hints, *[fact.conclusion for fact in facts])
+        if self._finisher is None or attempt in self._tried:
+            return None
+        self._tried.add(attempt)
+        budget = self._budget.share(0.8, effort)
+        theorem = prove_analytic(goal, facts, budget, lambda each: self.solve(context, each, hints))
+        if theorem:
+            self._tried.remove(attempt)
         return theorem
 
     def by_finisher(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:

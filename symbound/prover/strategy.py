@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
+from symbound.prover.analysis import is_analytic
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantified, opaque_atoms
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
@@ -52,6 +53,9 @@ class Prover(Search):
 
 
 def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    is_calculus = is_analytic(goal) and not isinstance(goal, n.And | n.Implies | n.Quantifier)
+    if is_calculus and (theorem := search.by_analysis(context, goal, hints)):
+        return theorem
     match goal:
         case n.And(left, right):
             first = search.solve(context, left, hints)

@@ -44,6 +44,7 @@ class Evaluator:
     """
 
     cost = 3  # of one operation, in ticks
+    accuracy = 36  # the bits that are sought of an integral or a series
 
     def __init__(self, budget: Budget | None = None) -> None:
         self.budget = budget or Budget()

@@ -20,7 +20,6 @@ RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
 UNSUPPORTED = {
     name: subject
     for subject, names in {
-        "an integral or a limit": "Integral integrate Limit limit",
         "a rate": "O O_cal O_tilde o Omega Theta",
     }.items()
     for name in names.split()
@@ -99,8 +98,6 @@ class Parser:
             raise self.unexpected(f"`{text}`")
 
     def unexpected(self, wanted: str) -> FormulaError:
-        if self.peek() == "∞":
-            return FormulaError("infinity can only end an interval: there are no infinite sums or limits", self.at)
         found = f"found `{self.peek()}`" if self.peek() else "the formula ends"
         return FormulaError(f"expected {wanted}, but {found}", self.at)
 

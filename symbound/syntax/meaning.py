@@ -8,10 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from symbound.support.errors import InputError
 from symbound.syntax.grammar import MAX_DEPTH, MAX_DIGITS, FormulaError, Node
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT, REAL, Fun, SortError
+from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort
 from symbound.theories import operators as n
+from symbound.theories.limits.notation import Infinity, counts, fold_between, integral_between, is_infinite, limit_at
 from symbound.theories.registry import CONSTANTS
 from symbound.theories.registry import FUNCTIONS as FUNCTIONS
 
@@ -34,7 +36,9 @@ class Meaning:
             if node.kind in _PLAIN:
                 return _PLAIN[node.kind](*map(self.term, node.args))
             result: Term = getattr(self, f"_{node.kind}")(node)
-        except SortError as error:
+        except FormulaError:
+            raise
+        except InputError as error:
             raise FormulaError(str(error), node.at) from None
         return result
 
@@ -71,6 +75,8 @@ class Meaning:
     _factors = _terms
 
     def _chain(self, node: Node) -> Term:
+        if len(node.args) == 2 and any(map(infinite_way, node.args)):
+            return self._against_infinity(node)
         sides = [self.term(arg) for arg in node.args]
         for side, arg in zip(sides, node.args, strict=True):
             if side.sort == BOOL:
@@ -102,13 +108,55 @@ class Meaning:
 
     def _sum(self, node: Node) -> Term:
         index, low, high, body = node.args
-        if index.kind != "name" or index.text in CONSTANTS:
-            raise FormulaError(f"the index of a {node.kind} must be a variable", index.at)
-        variable = n.Var(index.text, INT)
+        variable = _bound(index, INT, f"index of a {node.kind}")
         fold = n.Sum if node.kind == "sum" else n.Product
-        return fold(variable, self.term(low), self.term(high), self.under(index.text, variable, body))
+        return fold_between(fold, variable, self.end(low), self.end(high), self.under(index.text, variable, body))
 
     _product = _sum
+
+    def _integral(self, node: Node) -> Term:
+        letter, low, high, body = node.args
+        x = _bound(letter, REAL, "variable of an integral")
+        return integral_between(x, self.end(low), self.end(high), self.under(x.name, x, body))
+
+    def _limit(self, node: Node) -> Term:
+        letter, at, body = node.args
+        x, end = _bound(letter, REAL, "variable of a limit"), self.end(at)
+        if isinstance(end, Infinity) and (x.name in self.integers or counts(x, self.under(x.name, x, body))):
+            x = n.Var(x.name, INT)
+        return limit_at(x, end, self.under(x.name, x, body), {"+": 1, "-": -1}.get(node.text, 0))
+
+    def _derivative(self, node: Node) -> Term:
+        letter, body, at = node.args
+        x = _bound(letter, REAL, "variable of a derivative")
+        return n.Derivative(x, self.term(at), self.under(x.name, x, body))
+
+    def end(self, node: Node) -> Term | Infinity:
+        return Infinity(way) if (way := infinite_way(node)) else self.term(node)
+
+    def _infinity(self, node: Node) -> Term:
+        raise FormulaError("infinity is no number: it can end a range, or be the value of a limit or a series", node.at)
+
+    def _against_infinity(self, node: Node) -> Term:
+        """`... == oo`; or `... < oo`, which only says that it has a value."""
+        (sign,), (finite, infinite) = node.signs, node.args
+        if infinite_way(finite):
+            sign, finite, infinite = {"<": ">", ">": "<"}.get(sign, sign), infinite, finite
+        way, term = infinite_way(infinite), self.term(finite)
+        if sign == "=":
+            return is_infinite(term, way)
+        return n.Eq(term, term) if sign == ("<" if way > 0 else ">") else self._infinity(infinite)
+
+
+def infinite_way(node: Node) -> int:
+    """1 for oo, -1 for -oo, and otherwise 0."""
+    return -infinite_way(node.args[0]) if node.kind == "negative" else int(node.kind == "infinity")
+
+
+def _bound(letter: Node, sort: Sort, role: str) -> n.Var:
+    if letter.kind != "name" or letter.text in CONSTANTS:
+        raise FormulaError(f"the {role} must be a variable", letter.at)
+    return n.Var(letter.text, sort)
 
 
 def _joined(parts: Sequence[Term], signs: Sequence[str]) -> Term:

@@ -30,7 +30,8 @@ _SPELLINGS = {
     **dict.fromkeys(("oo", "inf", "Inf", "infinity", "Infinity", "infty"), "∞"),
 }  # fmt: skip
 _WORDS = ("and", "or", "not", "implies", "iff", "in")
-_FOLDS = {"Sum": "sum", "sum": "sum", "Product": "product", "product": "product"}
+_FOLDS = {"Sum": "sum", "sum": "sum", "Product": "product", "product": "product", "Integral": "integral"}
+_FOLDS |= {"integral": "integral", "integrate": "integral"}
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -76,6 +77,8 @@ class PlainParser(Parser):
         at, text = self.at, self.peek()
         if _NUMBER.match(text):
             return Node("number", text=self.take(), at=at)
+        if self.accept("∞"):
+            return Node("infinity", at=at)
         if self.accept(*_CLOSING):
             inner = self.formula()
             self.expect(_CLOSING[text])
@@ -94,17 +97,57 @@ class PlainParser(Parser):
         args = [self.formula()]
         if text in _FOLDS:
             return self._fold(_FOLDS[text], args[0], at)
+        if text in ("Limit", "limit"):
+            return self._limit(args[0], at)
         while self.accept(","):
             args.append(self.formula())
         self.expect(")")
+        if text in ("Derivative", "diff"):
+            return _derivative(args, at)
         return call(canonical(text) if canonical(text) in LETTER_FUNCTIONS else text, *args, at=at)
 
     def _fold(self, kind: str, body: Node, at: int) -> Node:
+        """Each further range binds the whole of what is before it."""
         parts = []
         for lead in (",(", ",", ","):
             if not all(self.accept(mark) for mark in lead):
-                raise self.unexpected(f"the form {kind.title()}(term, (i, low, high))")
+                raise self.unexpected(
+                    f"the form {kind.title()}(term, ({'x' if kind == 'integral' else 'i'}, low, high))"
+                )
             parts.append(self.expression())
         self.expect(")")
+        if self.peek() == ",":
+            with self.nested():
+                return self._fold(kind, Node(kind, (*parts, body), at=at), at)
         self.expect(")")
         return Node(kind, (*parts, body), at=at)
+
+    def _limit(self, body: Node, at: int) -> Node:
+        parts = []
+        for _ in range(2):
+            if not self.accept(","):
+                raise self.unexpected("the form Limit(term, x, point)")
+            parts.append(self.expression())
+        side = ""
+        if self.accept(","):
+            start = self.at
+            while self.peek() not in (")", ""):
+                side += self.take()
+            if (side := side.removeprefix("dir=").strip("'\"")) not in ("+", "-", "+-"):
+                raise FormulaError("the side of a limit is '+' or '-'", start)
+        self.expect(")")
+        return Node("limit", (*parts, body), side, at=at)
+
+
+def _derivative(args: list[Node], at: int) -> Node:
+    """As in SymPy, a number after a variable says how many times."""
+    body, *letters = args
+    if not letters or letters[0].kind != "name":
+        raise FormulaError("write Derivative(term, x)", at)
+    x = letters[0]
+    for letter in letters:
+        is_count = letter.kind == "number" and letter.text in tuple("123456789")
+        x = x if is_count else letter
+        for _ in range(int(letter.text) - 1 if is_count else 1):
+            body = Node("derivative", (x, body, x), at=at)
+    return body

@@ -19,6 +19,7 @@ from symbound.terms.domain import Defined, X, Y
 T = TypeVar("T")
 Hook = Callable[..., Any]
 DX, DY = n.Var("dx"), n.Var("dy")  # the slopes of the arguments X and Y
+WOBBLE = n.Var("wobble")  # some number between -1 and 1
 
 
 class UnknownOperator(InputError):
@@ -71,11 +72,15 @@ INCREASING: OptionalTable[Increasing] = OptionalTable("range")
 MPMATH: Table[Hook] = Table("value in mpmath")  # (run, *numbers); for a binder (run, term, values)
 NUMPY: Table[str] = Table("NumPy source")  # a function of `numeric.runtime.operations`
 Z3: OptionalTable[Hook] = OptionalTable("translation for Z3")  # (the module, *arguments); it must be exact
+# For integrals, series and limits of an operator. Without them these have no certified value.
+HOLOMORPHIC: OptionalTable[Hook] = OptionalTable("complex value")  # (strictly, *balls), as for Arb's quadrature
+TAYLOR: OptionalTable[Hook] = OptionalTable("Taylor series")  # on Arb's power series
+FAR: OptionalTable[tuple[Term | None, ...]] = OptionalTable("expansion")  # in X and WOBBLE, for X > 1 and for X < -1
 
 _TABLES: dict[str, Table[Any]] = {
     "text": TEXT, "latex": LATEX, "sympy": SYMPY, "value": VALUE, "evaluate": EVALUATE, "in_world": IN_WORLD,
     "form": FORM, "slope": SLOPE, "inverse": INVERSE, "increasing": INCREASING, "mpmath": MPMATH, "numpy": NUMPY,
-    "z3": Z3,
+    "z3": Z3, "holomorphic": HOLOMORPHIC, "taylor": TAYLOR, "far": FAR,
 }  # fmt: skip
 
 FIELD: dict[type[Term], Hook] = {

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Protocol, TypeAlias
 
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
@@ -167,6 +168,9 @@ class World:
 
 class Model(Protocol):
     """What a theory may ask of `refute.evaluation.Evaluator`, and from `universe` on of the evaluator of a world."""
+
+    budget: Budget
+    accuracy: int
 
     def value(self, term: Term, values: Values) -> Value: ...
     def calculate(self, kind: type[Term], *numbers: Number) -> Number: ...

@@ -10,6 +10,7 @@ import pkgutil
 from contextlib import suppress
 from fractions import Fraction
 
+import analysis_rules
 import pytest
 import special_axioms
 from kernel.well_sorted import POINTS, Terms, Y, Z
@@ -257,7 +258,12 @@ USES = {
 def test_every_rule_is_tested_here():
     for module in pkgutil.iter_modules(symbound.kernel.__path__):
         importlib.import_module(f"symbound.kernel.{module.name}")
-    assert {*RULES, *logic.AXIOMS} - {*special_axioms.NAMES} == {*USES, "mean_value", "use_axiom"}
+    on_numbers = {*special_axioms.NAMES, *analysis_rules.NAMES}
+    assert {*RULES, *logic.AXIOMS} - on_numbers == {
+        *USES,
+        "mean_value",
+        "use_axiom",
+    }
 
 
 def trials(use, count=TRIALS):

@@ -57,7 +57,20 @@ OTHERS = {
     n.Derivative(X, 2, X**3): 12,
     n.Inner(v, v): 25,
     n.Expect(sample, n.Independent(n.Lambda(i, n.FairSign()), 2), (sample[1] + sample[2]) ** 2): 2,
+    n.Limit(X, 0, 1, (X**2 + 3 * X) / X): 3,
+    n.OneSidedLimit(X, 0, -n.ONE, abs(X) / X): -1,
+    n.LimitAtInfinity(X, 1, (2 * X + 1) / X): 2,
+    n.Indicator(n.Eventually(X, X > 5) & n.Tends(X, 0, 1 / X) & n.Unbounded(X, X)): 1,
+    n.Indicator(n.has_integral(n.IntegralFrom(X, 1, 1 / X))): 0,
     n.Indicator(n.Integrable(X, n.FairSign(), X)): 1,
+}
+
+ENCLOSED = {
+    n.Series(i, 1, n.ONE / 2**i): 1,
+    n.Integral(X, 0, 3, X**2): 9,
+    n.IntegralFrom(X, 1, 1 / X**2): 1,
+    n.IntegralUpTo(X, 0, 2 * n.Exp(X)): 2,
+    n.IntegralOverLine(X, n.Exp(-abs(X))): 2,
 }
 
 
@@ -168,6 +181,13 @@ def test_binders_laws_and_vectors_print_and_have_values(term):
         assert read_formula(str(term)) is read_formula(symbound.latex(term)) is as_term(to_sympy(term)) is term
 
 
+@pytest.mark.parametrize("term", ENCLOSED, ids=str)
+def test_series_and_integrals_read_back_and_have_values(term):
+    assert value(Evaluator(), term, {}).contains(ENCLOSED[term])
+    assert read_formula(str(term)) is read_formula(symbound.latex(term)) is term
+    assert close(as_term(to_sympy(term)).doit(), ENCLOSED[term])
+
+
 def test_an_exponent_that_turns_out_even_has_a_negative_root():
     assert (
         str(symbound.numeric_function("x**p").solve("x", at_most=4, p=2, greatest=False).closed_form)
@@ -189,7 +209,7 @@ def test_a_simulation_agrees(kind):
 
 
 def test_no_operator_is_left_out():
-    assert {*SHIPPED} <= {*FUNCTIONS, *map(type, subterms(*OTHERS))}
+    assert {*SHIPPED} <= {*FUNCTIONS, *map(type, subterms(*OTHERS, *ENCLOSED))}
     assert all(kind in registry.TEXT and kind in registry.LATEX for kind in SHIPPED)
 
 

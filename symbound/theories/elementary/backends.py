@@ -124,3 +124,21 @@ def _choice(kind: type[Term], name: str, side: int, **entries: Any) -> None:
 _LEAD = (X - Y) / abs(X - Y) * (DX - DY)
 _choice(n.Min, "min", -1, sympy=sympy.Min, value=values.minimum, slope=(DX + DY - _LEAD) / 2, numpy="minimum")
 _choice(n.Max, "max", 1, sympy=sympy.Max, value=values.maximum, slope=(DX + DY + _LEAD) / 2, numpy="maximum")
+
+
+def _real_only(strictly: bool, z: Any, value: Any) -> Any:
+    """Arb continues a root or a log to the negative numbers, where ours have no value."""
+    return value if strictly or not z.imag.is_zero() or z.real >= 0 else value * arb.nan()
+
+
+def _complex_power(strictly: bool, z: Any, c: Any) -> Any:
+    return z**c if c.is_exact() and c.real.is_integer() else _real_only(strictly, z, z.pow(c, analytic=strictly))
+
+
+register(n.Exp, holomorphic=lambda _, z: z.exp())
+register(n.Log, holomorphic=lambda strictly, z: _real_only(strictly, z, z.log(analytic=strictly)))
+register(n.Sqrt, holomorphic=lambda strictly, z: _real_only(strictly, z, z.sqrt(analytic=strictly)))
+register(n.Pow, holomorphic=_complex_power)
+register(n.Abs, holomorphic=lambda strictly, z: z.real_abs(analytic=strictly))
+register(n.Min, holomorphic=lambda strictly, a, b: a.real_min(b, analytic=strictly))
+register(n.Max, holomorphic=lambda strictly, a, b: a.real_max(b, analytic=strictly))

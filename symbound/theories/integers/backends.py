@@ -17,7 +17,7 @@ from symbound.theories.printing import (
     FACTOR,
     fenced,
 )
-from symbound.theories.registry import Increasing, register, spell
+from symbound.theories.registry import WOBBLE, Increasing, register, spell
 
 
 def floor(x: Number) -> Number:
@@ -82,3 +82,6 @@ register(
     latex=lambda tex, term, _: (rf"\binom{{{tex.small(term.left)}}}{{{tex.small(term.right)}}}", ATOM),
     sympy=sympy.binomial, value=binomial, mpmath=_count_digits, numpy="binomial",
 )  # fmt: skip
+
+register(n.Floor, holomorphic=lambda strictly, z: z.real_floor(analytic=strictly), far=(X + (WOBBLE - 1) / 2,) * 2)
+register(n.Factorial, far=(X * n.Gamma(X), None))

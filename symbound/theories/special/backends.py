@@ -6,7 +6,7 @@ from typing import Any
 
 import mpmath
 import sympy
-from flint import arb
+from flint import arb, arb_series
 
 from symbound.support.errors import InputError
 from symbound.terms import Term
@@ -17,7 +17,7 @@ from symbound.theories.digits import Run, real
 from symbound.theories.elementary import forms
 from symbound.theories.elementary.forms import Form
 from symbound.theories.integers.backends import factorial
-from symbound.theories.registry import DX, FROM_SYMPY, MPMATH, Increasing, register, spell
+from symbound.theories.registry import DX, FROM_SYMPY, MPMATH, WOBBLE, Increasing, register, spell
 from symbound.theories.sympy_bridge import from_sympy
 
 _LONGEST_PRODUCT = 200
@@ -106,3 +106,13 @@ register(
     n.Digamma, "digamma", sympy=sympy.digamma, value=_digamma,
     increasing=Increasing(domain=n.Gt), mpmath=_digamma_digits, numpy="digamma",
 )  # fmt: skip
+
+_TAIL = n.Exp(-(X**2)) / (X * n.Sqrt(n.Pi())) * (1 - 1 / (2 * X**2) + 3 * WOBBLE / (4 * X**4))
+register(n.Erfc, holomorphic=lambda _, z: z.erfc(), taylor=arb_series.erfc, far=(_TAIL, 2 + _TAIL))
+_STIRLING = (X - n.ONE / 2) * n.Log(X) - X + 1 / (12 * X) - 1 / (360 * X**3) + WOBBLE / (1260 * X**5)
+register(
+    n.Gamma,
+    holomorphic=lambda _, z: z.gamma(),
+    taylor=arb_series.gamma,
+    far=(n.Sqrt(2 * n.Pi()) * n.Exp(_STIRLING), None),
+)

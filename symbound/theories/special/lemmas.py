@@ -16,16 +16,19 @@ from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
+from symbound.theories.elementary.definition import exp_of_log, exp_of_sum
 from symbound.theories.elementary.estimates import Estimate
 from symbound.theories.elementary.lemmas import (
     RUNNING,
     by_slope,
     exp_increasing,
     exp_positive,
+    exp_tangent,
     log_of_factor,
     same_order,
 )
-from symbound.theories.inference import HOLE, by_induction, hence, schematic
+from symbound.theories.inference import HOLE, apply, by_induction, hence, parts, schematic
+from symbound.theories.inspection import conjuncts
 from symbound.theories.integers import definition as integers
 from symbound.theories.integers.lemmas import factorial_positive
 from symbound.theories.lemma import Holds, finds
@@ -230,3 +233,47 @@ def _in_pairs(atoms: Sequence[Term]) -> Iterator[Theorem]:
     for kind, order in ((Erfc, erfc_decreasing), (Digamma, digamma_increasing)):
         found = [atom.arg for atom in atoms if isinstance(atom, kind)][:_MAX_PAIRED]
         yield from (order(x, y) for x, y in combinations(found, 2))
+
+
+# Far out, each is an elementary function times a factor that tends to 1
+
+
+def _close_to(value: Term, main: Term, x: Term) -> Term:
+    return (x > 1) >> ((abs(value / main - 1) <= abs(1 / x)) & Eq(value, main * (value / main)))
+
+
+@schematic()
+def _between(a: Term, b: Term, x: Term) -> Theorem:
+    return hence(((b > 0) & (x * a <= (x + 1) * b) & (x * a >= (x - 1) * b)) >> _close_to(a, b, x))
+
+
+@schematic("Mills' bounds on erfc")
+def far_erfc(x: Term) -> Theorem:
+    main, signs = _bell(x) / x / _ROOT, (exp_positive(-(x**2)), _root_of_pi(), logic.assume(x > 1))
+    rule = _between(Erfc(x), main, x)
+    premises = [hence(part, erfc_below(x), erfc_above(x), *signs) for part in conjuncts(rule.conclusion.left)]
+    return logic.discharge(x > 1, apply(apply(rule, *premises), signs[-1]))
+
+
+@schematic("Stirling's series")
+def far_gamma(x: Term) -> Theorem:
+    error, beyond = axioms.stirling_error(x, Gamma(x)), logic.assume(x > 1)
+    main = Exp(Log(Gamma(x)) - error)
+    small = hence((error > 0) & (error * (x + 1) < 1), axioms.stirling_series(x), beyond)
+    factor = logic.instantiate(_exp_of_small(), {_T: error, n.Var("x"): x})
+    whole = hence(
+        Eq(Gamma(x), main * Exp(error)), exp_of_sum(main.arg, error), exp_of_log(Gamma(x)), gamma_positive(x), beyond
+    )
+    rule, known = (
+        _between(Gamma(x), main, x),
+        (whole, apply(factor, *parts(small), beyond), exp_positive(main.arg), beyond),
+    )
+    close = apply(apply(rule, *[hence(part, *known) for part in conjuncts(rule.conclusion.left)]), beyond)
+    plain = Exp((x - n.ONE / 2) * Log(x) - x + Log(2 * n.Pi()) / 2)
+    return logic.restate(logic.discharge(x > 1, close), _close_to(Gamma(x), plain, x))
+
+
+def _exp_of_small() -> Theorem:
+    x = n.Var("x")
+    claim = ((_T > 0) & (_T * (x + 1) < 1) & (x > 1)) >> ((Exp(_T) >= 1) & (x * Exp(_T) <= x + 1))
+    return hence(claim, exp_tangent(_T, 0), exp_tangent(0, _T))

@@ -14,6 +14,8 @@ from symbound.terms.sorts import INT, VECTOR
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO
 from symbound.theories.digits import Run
+from symbound.theories.limits.backends import end_from_sympy
+from symbound.theories.limits.notation import fold_between
 from symbound.theories.printing import ATOM, Printed, prefixed
 from symbound.theories.registry import FROM_SYMPY, register
 from symbound.theories.sympy_bridge import from_sympy
@@ -28,6 +30,9 @@ def _from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any
     if any(other.name == symbol.name and other != symbol for other in body.free_symbols):
         raise InputError(f"{value} uses two different variables named {symbol}")
     node, inside = n.Sum if isinstance(value, sympy.Sum) else n.Product, {**known, symbol.name: index}
+    if low.is_infinite or high.is_infinite:
+        ends = end_from_sympy(low, known, ranges), end_from_sympy(high, known, ranges)
+        return fold_between(node, index, *ends, from_sympy(body, inside, ranges))
     first, last = from_sympy(low, known, ranges), from_sympy(high, known, ranges)
     if (high - low + 1).xreplace(ranges).is_nonnegative:
         later = low.xreplace(ranges) + sympy.Dummy(integer=True, nonnegative=True)

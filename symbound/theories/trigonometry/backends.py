@@ -7,7 +7,7 @@ from typing import Any
 
 import mpmath
 import sympy
-from flint import arb
+from flint import arb, arb_series
 
 from symbound.terms import Term
 from symbound.terms.domain import X
@@ -16,7 +16,7 @@ from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, Undefined
 from symbound.theories.digits import Run, real
 from symbound.theories.elementary import forms
 from symbound.theories.elementary.forms import Form
-from symbound.theories.registry import DX, Increasing, register, spell
+from symbound.theories.registry import DX, WOBBLE, Increasing, register, spell
 from symbound.theories.sympy_bridge import abbreviate
 
 PI = n.Pi()
@@ -114,3 +114,11 @@ abbreviate("sech", lambda x: n.ONE / n.Cosh(x))
 abbreviate("asinh arsinh arcsinh", lambda x: n.Log(x + n.Sqrt(x**2 + 1)))
 abbreviate("acosh arcosh arccosh", lambda x: n.Log(x + n.Sqrt(x**2 - 1)))
 abbreviate("atanh artanh arctanh", lambda x: n.Log((1 + x) / (1 - x)) / 2)
+
+register(n.Sin, holomorphic=lambda _, z: z.sin(), taylor=arb_series.sin, far=(WOBBLE, WOBBLE))
+register(n.Cos, holomorphic=lambda _, z: z.cos(), taylor=arb_series.cos, far=(WOBBLE, WOBBLE))
+register(
+    n.Atan, taylor=arb_series.atan, far=tuple(way * n.Pi() / 2 - n.Atan(1 / X) for way in (1, -1)),
+    holomorphic=lambda _, z: z.atan() * (1 if z.real != 0 or abs(z.imag) < 1 else arb.nan()),
+)  # fmt: skip
+register(n.Asin, taylor=arb_series.asin, holomorphic=lambda _, z: z.asin() * (1 if abs(z.real) < 1 else arb.nan()))

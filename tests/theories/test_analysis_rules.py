@@ -1,0 +1,155 @@
+"""Each rule and axiom of limits and integrals, judged on numbers by the refuter, which shares nothing with them."""
+
+import analysis_rules
+import pytest
+from flint import arb
+
+from symbound.kernel import RuleError
+from symbound.prover.analysis import prove_analytic
+from symbound.refute.evaluation import Evaluator
+from symbound.support.budget import Budget
+from symbound.syntax.formula import read_formula as read
+from symbound.terms.sorts import INT, SortError
+from symbound.theories import operators as n
+from symbound.theories.arithmetic import Undefined, certify
+from symbound.theories.inspection import conjuncts
+from symbound.theories.integrals import definition as integrals
+from symbound.theories.limits import definition as limits
+
+x, t, k = n.Var("x"), n.Var("t"), n.Var("k", INT)
+
+
+def of_x(text):
+    return n.Lambda(x, read(text))
+
+
+def of_k(text):
+    return n.Lambda(k, read(text, ["k"]))
+
+
+def value(term):
+    return certify(lambda: Evaluator().value(term, {}), [128])
+
+
+def holds(formula):
+    """Equal means equal to nine places."""
+    match formula:
+        case n.And():
+            return all(map(holds, conjuncts(formula)))
+        case n.Implies(premise, conclusion):
+            return not prove_analytic(premise, [], Budget(3)) or holds(conclusion)
+        case n.Iff(left, right):
+            return holds(left) == holds(right)
+        case n.Tends(_, limit, n.Sum(index, low, _, body)):
+            return holds(n.Eq(n.Series(index, low, body), limit))
+        case n.Tends(variable, limit, body):
+            return holds(n.Eq(n.LimitAtInfinity(variable, 1, body), limit))
+    try:
+        return abs(arb(value(formula.left - formula.right))) < 1e-9 if isinstance(formula, n.Eq) else value(formula)
+    except Undefined:
+        return False
+
+
+POWER_SERIES = {
+    "exp_series": ["-3", "0", "5/2"], "log_series": ["-1", "0", "1/2"], "atan_series": ["-1", "1/3", "1"],
+    **{f"{name}_series": ["-2", "0", "7/2"] for name in ("cosh", "sinh", "cos", "sin")},
+}  # fmt: skip
+# The arguments with which each rule's premises hold.
+MET = {
+    **{name: [(read(at),) for at in points] for name, points in POWER_SERIES.items()},
+    "inverse_squares": [()],
+    "limit_value": [(read("Limit(sin(x)/x, x, 0)"), n.ONE), (read("Sum(1/2**k, (k, 0, oo))"), n.Num(2))],
+    "taylor": [(of_x("log(1 + x)"), n.ZERO, 2, of_x("1/x")), (of_x("sqrt(x)"), n.Num(4), 3, of_x("4 - 1/x"))],
+    "rate_test": [(of_k("1/(k**2 + 1)"), n.ZERO, read("3/2"))],
+    "fundamental_theorem": [
+        (read("Integral(1/sqrt(x), (x, 0, 4))"), of_x("2*sqrt(x)"), n.ZERO, n.Num(4)),
+        (read("Integral(exp(x), (x, -oo, 0))"), of_x("exp(x)"), n.ZERO, n.ONE),
+    ],
+    "integral_exists": [(read("Integral(exp(-x)/sqrt(x), (x, 0, oo))"), read("5/4"), n.Num(2))],
+    "integral_is_linear": [(read("Integral(x, (x, 3, 1))"), n.Num(-2), of_x("exp(x)"))],
+    "integral_keeps_sign": [(read("Integral(x**2, (x, 1, 2))"),), (read("Integral(x**2, (x, 2, 1))"),)],
+    "integral_splits": [(read("Integral(exp(-x**2), (x, -oo, oo))"), n.ONE), (read("Integral(1/x, (x, 0, 2))"), n.ONE)],
+    "integral_reverses": [(read("Integral(x, (x, 3, 1))"),), (read("Integral(1/x, (x, 0, 0))"),)],
+    "integral_by_substitution": [
+        (read("Integral(log(x)**2, (x, 0, 1))"), read("Integral(exp(-x), (x, 0, oo))"), -1),
+        (read("Integral(exp(-x), (x, 0, oo))"), read("Integral(x**2, (x, 0, oo))"), 1),
+    ],
+    "gamma_integral": [(read("1/2"),), (read("7/3"),)],
+    "beta_integral": [(read("1/2"), read("3/2")), (n.Num(2), n.Num(5))],
+}
+# And some with which the conclusion is false, so that a premise must fail.
+UNMET = [
+    ("log_series", (n.ONE,)),
+    ("atan_series", (n.Num(2),)),
+    ("rate_test", (of_k("1/(k*log(k))"), n.Num(2), n.ONE)),
+    ("taylor", (of_x("abs(x)"), n.ZERO, 1, of_x("1/x"))),
+    ("fundamental_theorem", (read("Integral(1/x**2, (x, -1, 1))"), of_x("-1/x"), n.ONE, -n.ONE)),
+    ("fundamental_theorem", (read("Integral(0, (x, -1, 1))"), of_x("abs(x)/x"), -n.ONE, n.ONE)),
+    ("integral_exists", (read("Integral(1/x, (x, 0, 1))"), read("9/8"), n.Num(2))),
+    ("integral_exists", (read("Integral(1/(x*log(x)), (x, 2, oo))"), n.Num(2), n.ONE)),
+    ("integral_splits", (read("Integral(1/x, (x, 1, 2))"), n.ZERO)),
+    ("integral_by_substitution", (read("Integral(1, (x, 0, 1))"), read("Integral(x, (x, 0, 2))"), 1)),
+    ("gamma_integral", (read("-1/2"),)),
+    ("beta_integral", (n.ONE, read("-1/2"))),
+]
+DEFINITIONS = ["eventually_means", "tends_means", "unbounded_means"]
+
+
+def instance(name, arguments):
+    return getattr(limits if hasattr(limits, name) else integrals, name)(*arguments).conclusion
+
+
+def test_none_is_left_out():
+    assert {*MET, *DEFINITIONS} == {*analysis_rules.NAMES}
+
+
+@pytest.mark.parametrize("name, arguments", [(name, each) for name, uses in MET.items() for each in uses])
+def test_where_the_premises_hold_so_does_the_conclusion(name, arguments):
+    formula = instance(name, arguments)
+    if isinstance(formula, n.Implies):
+        assert prove_analytic(formula.left, [], Budget(20))
+        formula = formula.right
+    assert holds(formula)
+
+
+@pytest.mark.parametrize("name, arguments", UNMET)
+def test_a_false_conclusion_has_a_premise_that_is_not_proved(name, arguments):
+    formula = instance(name, arguments)
+    assert not holds(formula.right)
+    assert prove_analytic(formula.left, [], Budget(1)) is None
+
+
+@pytest.mark.parametrize("name", DEFINITIONS)
+def test_a_definition_does_not_mention_its_own_word(name):
+    from symbound.kernel.logic import AXIOMS
+    from symbound.theories.inspection import subterms
+
+    word, meaning = AXIOMS[name][0].args
+    assert type(word) not in map(type, subterms(meaning))
+    assert meaning.free == word.free
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda: limits.limit_value(n.Sum(k, 1, 2, k), n.ONE),
+        lambda: limits.taylor(of_x("floor(x)"), n.ZERO, 1, of_x("1/x")),
+        lambda: limits.taylor(of_x("x"), n.ZERO, 0, of_x("1/x")),
+        lambda: integrals.fundamental_theorem(read("Integral(0, (x, 0, 2))"), of_x("floor(x)"), n.ZERO, n.ONE),
+        lambda: integrals.fundamental_theorem(read("Integral(1, (x, 0, 2))"), of_k("k"), n.ZERO, n.ONE),
+        lambda: integrals.integral_reverses(read("Integral(x, (x, 0, oo))")),
+        lambda: integrals.integral_keeps_sign(n.Sum(k, 1, 2, k)),
+        lambda: integrals.integral_by_substitution(read("Integral(x, (x, 0, 1))"), read("Integral(x, (x, 0, 1))"), 2),
+        lambda: n.Integral(k, 0, 1, k),
+        lambda: n.Series(x, 0, x),
+        lambda: n.Tends(k, 0, k),
+    ],
+)
+def test_a_misuse_is_refused(use):
+    with pytest.raises((RuleError, SortError)):
+        use()
+
+
+def test_a_rule_captures_no_variable():
+    formula = integrals.fundamental_theorem(n.Integral(x, x, t, x), n.Lambda(t, t * x), t, x).conclusion
+    assert all(part.var not in (x, t) for part in conjuncts(formula.left) if isinstance(part, n.Binder))
