@@ -148,7 +148,27 @@ class Judge:
             case "sqrt":
                 return _need(x >= 0) and mp.sqrt(_real(x))
         _need(abs(x) < 10**12, OutOfRange)
-        return getattr(mp, name)(_real(x)) if x else Fraction(name in ("exp", "cosh"))
+        match name:
+            case "tan":
+                return self.div(self.call("sin", x), self.call("cos", x))
+            case "sin" | "cos" if x:  # at a multiple of pi/2, only rounding keeps it from a whole number
+                quarters = self.snap(2 * _real(x) / mp.pi)
+                value = getattr(mp, name)(_real(x))
+                return Fraction(int(mp.nint(value))) if isinstance(quarters, Fraction) else value
+            case "asin" | "acos":
+                room = self.sub(Fraction(1), abs(x))
+                return _need(room >= 0) and getattr(mp, name)(_real(x) if room else mp.sign(x))
+            case "Phi":
+                return self.div(self.call("erfc", -_real(x) / mp.sqrt(2)), Fraction(2))
+            case "erf" | "erfc":
+                self.guessed |= abs(x) > 20 and (name == "erf" or x < 0)  # the tail is lost in rounding
+            case "gamma" | "digamma":
+                x = self.snap(x)
+                is_whole = isinstance(x, Fraction) and x.denominator == 1
+                _need(x > 0 or (name == "gamma" and not is_whole))
+                if is_whole and name == "gamma":
+                    return self.call("factorial", x - 1)
+        return getattr(mp, name)(_real(x)) if x else Fraction(name in ("exp", "cosh", "cos", "erfc"))
 
 
 def verdict_at(case, point):

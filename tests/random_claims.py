@@ -26,6 +26,7 @@ _LEAVES = ["x", "x", "x", "y", "y", "n", "n", "1", "2", "0", "3", "(1/2)", "0.1"
 _SHAPES = _items("""
     (A+B); (A-B); (A*B); (A*B); (A/B); (-A); (A**2); (A**3); (A**B); (A**(1/2)); (A**(-1)); exp(A); exp(-A); log(A);
     log(1+A**2); sqrt(A); abs(A); min(A,B); max(A,B); floor(A); ceil(A); sinh(A); cosh(A); tanh(A); log2(A);
+    sin(A); cos(A); tan(A); atan(A); asin(A); acos(A); erf(A); erfc(A); Phi(A); gamma(A); (pi*A);
     factorial(n); binomial(n,2); (1+A**2); Sum(A*i,(i,1,n));
 """)
 _LAWS = _items("""
@@ -41,6 +42,18 @@ _LAWS = _items("""
     binomial(n,3) ~ 2**n; Sum(A,(i,1,n)) ~ n*A; Sum(i,(i,1,n)) ~ n*(n+1)/2; Product(A,(i,1,n)) ~ A**n; 2**n ~ n+1;
     Sum(A**i,(i,0,n)) ~ (1-A**(n+1))/(1-A); Sum(1/i,(i,1,n)) ~ 1+log(n); Sum(1/i**2,(i,1,n)) ~ 2; A ~ B; A ~ 0;
     Sum(A,(i,n,3)) ~ (4-n)*A; (-1)**(2*A) ~ 1; A*log(A) ~ A-1; A+1/A ~ 2; log(A) ~ sqrt(A); A/(1+abs(A)) ~ 1;
+""")
+_SPECIAL_LAWS = _items("""
+    sin(A)**2+cos(A)**2 ~ 1; sin(A+B) ~ sin(A)*cos(B)+cos(A)*sin(B); cos(A+B) ~ cos(A)*cos(B)+sin(A)*sin(B); sin(A) ~ A;
+    sin(2*A) ~ 2*sin(A); cos(A) ~ 1-A**2/2; sin(A) ~ A-A**3/6; sin(A) ~ 2*A/pi; tan(A) ~ A; tan(A)*cos(A) ~ sin(A);
+    sin(A+n*pi) ~ sin(A); cos(A+2*n*pi) ~ cos(A); cos(n*pi) ~ (-1)**n; sin(pi/2-A) ~ cos(A); sin(A) ~ sin(B);
+    sqrt(1-sin(A)**2) ~ cos(A); asin(sin(A)) ~ A; sin(asin(A)) ~ A; acos(cos(A)) ~ A; atan(tan(A)) ~ A; asin(A) ~ A;
+    tan(atan(A)) ~ A; atan(A)+atan(1/A) ~ pi/2; atan(A)+atan(B) ~ atan((A+B)/(1-A*B)); atan(A) ~ A; cos(A) ~ 1;
+    asin(A)+acos(A) ~ pi/2; cos(asin(A)) ~ sqrt(1-A**2); abs(sin(A)-sin(B)) ~ abs(A-B); erf(-A) ~ -erf(A); erf(A) ~ 1;
+    erfc(A) ~ exp(-A**2); erfc(A) ~ exp(-A**2)/(A*sqrt(pi)); erf(A) ~ 2*A/sqrt(pi); Phi(A)+Phi(-A) ~ 1; Phi(A) ~ Phi(B);
+    gamma(A+1) ~ A*gamma(A); gamma(n+1) ~ factorial(n); gamma(A) ~ 0; gamma(A+1/2) ~ sqrt(A)*gamma(A); gamma(A) ~ A**A;
+    gamma(A) ~ 1; gamma(A+1) ~ sqrt(2*pi*A)*(A/e)**A; factorial(n) ~ sqrt(2*pi*n)*(n/e)**n; digamma(A) ~ log(A);
+    binomial(2*n,n) ~ 4**n/sqrt(pi*n); digamma(A+1) ~ digamma(A)+1/A; sin(A) ~ 0;
 """)
 _CONTEXTS = _items("""
     @; @; @; @; @; @; @; @; exp(@); log(@); sqrt(@); (@)**2; (@)+C; C*(@); C-(@); 1/(@); max(@,C); abs(@); floor(@);
@@ -63,7 +76,7 @@ def _expression(random, depth):
 def random_claim(seed):
     random = Random(seed)
     parts = {letter: _expression(random, random.choice([0, 1, 1, 2])) for letter in "ABC"}
-    sides, context = random.choice(_LAWS).split(" ~ "), random.choice(_CONTEXTS)
+    sides, context = random.choice(_LAWS + _SPECIAL_LAWS).split(" ~ "), random.choice(_CONTEXTS)
     if random.random() < 0.12:
         sides[1] = random.choice(["({})+1/10**9", "({})-1/10**9", "({})*0.99999", "({})*1.00001"]).format(sides[1])
     relation = random.choice([" <= ", " <= ", " <= ", " >= ", " >= ", " == ", " == ", " < ", " > ", " != "])

@@ -14,6 +14,7 @@ from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
+from symbound.notes.discourse.named_functions import NamedFunctions
 from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
 from symbound.notes.discourse.scope import Scope, kind_of
 from symbound.notes.discourse.sentences import Sentence, sentences
@@ -51,6 +52,7 @@ class _Reader:
     labelled: dict[str, list[Fact]] = field(default_factory=dict)
     random: list[Node] = field(default_factory=list)  # the random variables last spoken of
     log_base: str = ""
+    functions: NamedFunctions = field(default_factory=NamedFunctions)
     recent: int = 0  # the first step that the next sentence may still qualify
     last: Fact | None = None  # the relation that a rearrangement would start from
     last_side: tuple[Token, ...] = ()
@@ -100,6 +102,7 @@ class _Reader:
     def sentence(self, sentence: Sentence) -> None:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
+        self.functions.read(sentence)
         said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
         formulas = [each.stated for each in said]
         descriptions = self._placed(with_chance(words, formulas, [*described(words, formulas, self.random)]))
@@ -240,7 +243,7 @@ class _Reader:
         for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
             is_source = following.role in ("implies", "iff") and len(chain.signs) == 1
             role: Role = "goal" if chain.role == "if" or (is_source and not chain.role) else each.role
-            known = (*self.given, *self.scope.results, *self.scope.facts, *beside)
+            known = self.functions.put_in([*self.given, *self.scope.results, *self.scope.facts, *beside])
             role = "hedge" if is_loose and role == "claim" and len(chain.signs) == 1 else role
             model = Step(0, "", ((), ()), role, "", known, usage, self.log_base, is_inline, caveat=caveat)
             is_said = bool(each.rule and each.rule.role == "claim") or self.scope.kind == "theorem"

@@ -22,6 +22,7 @@ from symbound.theories import notation
 from symbound.theories import operators as n
 
 ANY_DIRECTION = n.Var("any direction", VECTOR)
+_DEGREES = {str(angle) for angle in range(15, 361, 15)}
 _BINDINGS = {"sum": notation.total, "product": notation.product, "sup": notation.sup, "inf": notation.inf}
 _BINDINGS |= {"exists": notation.exists, "forall": notation.forall}
 
@@ -143,7 +144,8 @@ class Algebra(Meaning):
             return self._size(first)
         if node.text == "indicator":
             return self._spelled(n.Indicator(self.event(first)), node)
-        if self.symbols.shape(first) != "number":
+        may_be_degrees = node.text in ("sin", "cos", "tan") and first.text in _DEGREES
+        if self.symbols.shape(first) != "number" or may_be_degrees:
             return self.opaque(node)
         if node.text == "log" and len(node.args) == 1 and self.log_base.isdigit():
             node = Node("call", (first, Node("number", text=self.log_base)), "log", at=node.at)

@@ -124,7 +124,7 @@ class Trial:
         if left is None or right is None:
             return None
         size = abs(arb(left)) + abs(arb(right))
-        gap = float(arb(right - left) / size) if size > 1e-20 or (size > 0 and 0 not in arb(right - left)) else 0.0
+        gap = float(arb(right - left) / size) if size > 0 and 0 not in arb(right - left) else 0.0
         gap = 0.0 if not abs(gap) > 1e-12 else -gap if isinstance(relation, n.Ge | n.Gt) else gap
         if isinstance(relation, n.Ne | n.Lt | n.Gt) and not gap:
             return -1e-9
