@@ -1,6 +1,6 @@
 """What to tell the author of a step that is neither proved nor refuted.
 
-The search's own subgoals are guesses, often false and written in normal form, so none of them is shown.
+The search's own subgoals are guesses, often false and written in normal form, so each is tested first.
 """
 
 from __future__ import annotations
@@ -26,8 +26,9 @@ def remaining(
     hints: Sequence[Hint],
     uses: Sequence[Fit],
     is_false: Callable[[Term, Context], bool],
+    missing: Callable[[Callable[[Term], bool]], Term | None],
 ) -> str:
-    """Why each of the hints did not help; failing that, the first part of the goal that is not proved."""
+    """Why each of the hints did not help; failing that, a `missing` fact, or the first unproved part of the goal."""
     seen = set(subterms(goal, *context.variables - context.unnamed))
 
     def is_readable(formula: Term) -> bool:
@@ -53,4 +54,7 @@ def remaining(
 
     troubles = dict.fromkeys(filter(None, map(trouble, hints)))
     part = next((part for part in conjuncts(goal) if is_open(part, context)), goal)
-    return "; ".join(troubles) or f"it remains to show: {part}"
+    if troubles:
+        return "; ".join(troubles)
+    fact = missing(is_readable)
+    return f"it remains to show: {part}" if fact is None else f"it remains to show: {fact}, from which the step follows"

@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
+from symbound.derive.missing import missing_fact
 from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
 from symbound.prover import script
 from symbound.prover.context import Context
-from symbound.prover.general import LibraryProver
+from symbound.prover.general import LibraryProver, would_suggest
 from symbound.prover.strategy import PATIENT, QUICK
 from symbound.prover.suggestion import EFFORT, find_suggestion
 from symbound.refute.counterexample import Counterexample
@@ -33,7 +34,7 @@ from symbound.theories.lemma import By, as_hints
 _MACHINERY = {__file__, script.__file__, contextlib.__file__}
 _POINTS_TO_TRY = 3000
 _FIRST_LOOK, _LAST_LOOK = 0.3, 5.0  # effort for a counterexample, before and after the patient search for a proof
-_PREMISE_LOOK = 1.0
+_PREMISE_LOOK, _ADVICE = 1.0, 4.0
 _MOST_SUGGESTIONS = 4  # for one theorem
 
 
@@ -198,7 +199,7 @@ class Steps(script.Proof):
     ) -> tuple[Theorem, Step]:
         """A proof, quickly; or else a counterexample; or else a proof, patiently."""
         theorem = self._search.prove(context, goal, by, budget.share(0.5), QUICK)
-        uses = self._search.fits
+        uses, failures = self._search.fits, self._search.failures
         if theorem is not None and gaps(theorem):  # it may not need the step that failed
             sound = context.filtered(lambda fact: not gaps(fact))
             theorem = (
@@ -206,7 +207,7 @@ class Steps(script.Proof):
             ) or theorem
         claim = about if about is not None else step.formula if step.kind == "statement" else goal
         found = None if theorem else counterexample(claim, context, budget.share(0.25, _FIRST_LOOK))
-        if theorem is None and found is None and not as_hints(by):
+        if theorem is None and found is None and (not as_hints(by) or would_suggest(goal, by)):
             theorem = self._search.with_library(context, goal, budget.share(0.3))
             step = replace(step, by=tuple(each.name for each in self._search.used_in(theorem))) if theorem else step
         if theorem is None and found is None:
@@ -220,9 +221,26 @@ class Steps(script.Proof):
             step = replace(step, verdict=found.verdict, counterexample=found, remaining="")
             self._refuted += [(step, context, by)] * (found.verdict == Verdict.REFUTED and goal is step.formula)
         else:
-            words = remaining(self._search, context, goal, as_hints(by), [*uses, *self._search.fits], self._is_false)
+            uses, missing = [*uses, *self._search.fits], partial(self._missing, context, goal, by, failures)
+            words = remaining(self._search, context, goal, as_hints(by), uses, self._is_false, missing)
             step = replace(step, verdict=Verdict.UNKNOWN, remaining=words + f" ({TIMED_OUT})" * budget.timed_out)
         return logic.cite(goal, Gap(f"line {step.line}")), step
+
+    def _missing(
+        self,
+        context: Context,
+        goal: Term,
+        by: By,
+        failures: list[tuple[Context, Term]],
+        can_say: Callable[[Term], bool],
+    ) -> Term | None:
+        budget = Budget(min(self._limits.effort / 4, _ADVICE))
+
+        def will_do(fact: Term) -> bool:
+            enough = can_say(fact) and self._search.prove(context.assuming(fact), goal, by, budget.share(0.3), QUICK)
+            return bool(enough) and not self._is_false(fact, context)
+
+        return missing_fact(context, goal, failures, will_do)
 
     def _is_false(self, claim: Term, context: Context) -> bool:
         return counterexample(claim, context, Budget(min(self._limits.effort / 8, _PREMISE_LOOK))) is not None

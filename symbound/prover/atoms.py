@@ -6,6 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import to_term
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, is_number
 from symbound.terms.substitution import unfold
@@ -54,6 +55,12 @@ def slack(relation: Term) -> Term | None:
         case n.Not(n.Le(large, small)):
             return large - small
     return None
+
+
+def by_sign(gap: Term) -> tuple[Term, Term]:
+    """The negative and the positive part of a difference."""
+    p = polynomial(gap)
+    return to_term({m: -c for m, c in p.items() if c < 0}), to_term({m: c for m, c in p.items() if c > 0})
 
 
 def _summands(term: Term) -> list[tuple[Term, n.Binder]]:

@@ -23,6 +23,7 @@ from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
+from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, unfold_all
 from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
@@ -51,6 +52,8 @@ class LibraryProver(Prover):
 
     def with_library(self, context: Context, goal: Term, budget: Budget) -> Theorem | None:
         """For a goal that routine did not prove: first whatever its shape suggests, and then the goal from that."""
+        if _is_about_sequences(goal) and (theorem := self.prove(context, goal, None, budget.share(0.35), QUICK, True)):
+            return theorem
         shipped = {} if is_scalar(goal) else self._catalogue
         scene = Scene(goal, [fact.conclusion for fact in context.facts.values()], shipped)
         inner, last, hints = context, None, list[By]()
@@ -111,6 +114,17 @@ class LibraryProver(Prover):
             hint.source for atom in atoms(goal) for hint, _ in self._routine_index.at(atom) if self._offers(hint.source)
         ]
         return list(dict.fromkeys(found))
+
+
+def _is_about_sequences(goal: Term) -> bool:
+    parts = subterms(unfold_all(goal))
+    return any(isinstance(part, n.Fold) or (isinstance(part, n.App) and part.arg.sort == INT) for part in parts)
+
+
+def would_suggest(goal: Term, by: By) -> bool:
+    """Whether the library knows how to apply one of the lemmas that the author named."""
+    named = {hint.source for hint in as_hints(by)}
+    return any(hint.source in named for _, own in _suggestions(Scene(goal, (), {})) for hint in as_hints(own))
 
 
 def _suggestions(scene: Scene) -> Iterator[Suggestion]:

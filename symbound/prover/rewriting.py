@@ -36,7 +36,7 @@ class Rewriting:
     def use(self, equation: Theorem) -> bool:
         """Put the right side for the left, which is an atom. Says whether that changed anything."""
         (atom, value), before = map(normal, sides(equation)), [self.goal, *self._beside]
-        hole = n.Var(HOLE.name, atom.sort if atom.sort == value.sort else HOLE.sort)
+        hole = _hole(equation)
         with suppress(SortError):  # an integer is needed there
             holed = [replace(term, {atom: hole}) for term in before]
             after = [normal(substitute(term, {hole: value})) for term in holed]
@@ -54,7 +54,19 @@ class Rewriting:
                 break
         return self
 
+    def rewritten(self, fact: Theorem) -> Theorem:
+        for equation in self.equations:
+            with suppress(SortError):
+                holed = replace(normal(fact.conclusion), {normal(sides(equation)[0]): (hole := _hole(equation))})
+                fact = carry(equation, holed, fact, hole=hole) if hole in holed.free else fact
+        return fact
+
     def back(self, theorem: Theorem) -> Theorem:
         for equation, holed, hole in reversed(self._steps):
             theorem = carry(equation, holed, theorem, hole=hole, backwards=True)
         return logic.restate(theorem, self._start)
+
+
+def _hole(equation: Theorem) -> n.Var:
+    left, right = sides(equation)
+    return n.Var(HOLE.name, left.sort if left.sort == right.sort else HOLE.sort)

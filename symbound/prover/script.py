@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.prover.context import Context
-from symbound.prover.strategy import Prover
-from symbound.support.budget import once
+from symbound.prover.strategy import QUICK, Prover
+from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.domain import all_of, implies
@@ -291,6 +291,10 @@ class Proof:
 
     def _chained(self, frame: Frame) -> Theorem:
         goal, end = unfold(frame.goal), frame.links[-1].conclusion.right
+        if not same(end, goal.right) and self._search.prove(
+            frame.context, n.Eq(end, goal.right), None, Budget(1), QUICK
+        ):
+            self._link(n.Eq, end := goal.right, None, "")
         if not same(end, goal.right):
             return self._broken_chain(f"the chain ends at `{end}`, but the right side is `{goal.right}`")
         signs = {type(link.conclusion) for link in frame.links} - {n.Eq, n.Iff}

@@ -67,9 +67,12 @@ class Search(ABC):
         self._open: list[Term] = []
         self._budget, self._allowance = Budget(), 0.0
         self._effort = 0
+        self.is_thorough = False  # whether to try the tactics that are seldom needed, and slow to fail
+        self.is_second_look = False  # whether the same effort without them has just failed
         self.in_use: list[Schema] = []
         self.unmet: list[Term] = []  # premises of hints, and side conditions, that could not be shown
         self.fits: list[Fit] = []
+        self.failures: list[tuple[Context, Term]] = []  # every subgoal that was not shown, innermost first
         self.stuck: Term | None = None  # the first innermost goal that could not be shown
 
     @abstractmethod
@@ -97,12 +100,22 @@ class Search(ABC):
         self._open.pop()
         if theorem is None:
             self._failed.add(attempt)
+            self.failures.append((context, goal))
             return None
         return self.remember(logic.restate(theorem, goal))
 
     @property
     def depth(self) -> int:
         return len(self._open)
+
+    @property
+    def relations(self) -> int:
+        """How many of the open goals compare two things, and are more than quantifiers and connectives."""
+        bare = (goal.arg if isinstance(goal, n.Not) else goal for goal in self._open)
+        return sum(isinstance(goal, n.Relation) for goal in bare)
+
+    def is_open(self, goal: Term) -> bool:
+        return normal(goal) in self._open
 
     def recall(self, context: Context, key: Term) -> Theorem | None:
         earlier = (theorem for theorem in self._proved.get(key, ()) if context.admits(theorem))

@@ -12,7 +12,7 @@ from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantifie
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
 from symbound.prover.search import Hints, OutOfEffortError, Search, connected, is_closed_fold
-from symbound.prover.tactics import boundedness, congruence, descent
+from symbound.prover.tactics import boundedness, congruence, definitions, descent, folds, recurrences
 from symbound.prover.tactics.instances import as_stated, directly, saturated, with_hints, with_witnesses
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -27,6 +27,7 @@ from symbound.theories.probability.definition import sample_support
 # Round by round, the finisher's effort and Z3's resource limit for each subgoal: no hopeless one takes it all.
 Rounds = Sequence[tuple[float, int]]
 QUICK, PATIENT = ((0.4, 20_000),), ((2.5, 200_000), (float("inf"), 2_000_000))
+_DEEPEST_REFORM = 3  # under more relations than this, most subgoals are wrong guesses
 
 
 class Prover(Search):
@@ -37,13 +38,16 @@ class Prover(Search):
         by: By = None,
         budget: Budget | None = None,
         rounds: Rounds = QUICK + PATIENT,
+        second_look: bool = False,
     ) -> Theorem | None:
         hints = self.schemas(by)
         whole = self.schemas(by, whole=True) if isinstance(unfold(goal), n.ForAll) else []
         context, self._budget, self.fits = context.mentioning(goal), budget or Budget(600), []
+        self.failures, self.is_second_look = [], second_look
         with suppress(OutOfEffortError):
             for self._allowance, self._effort in rounds:
                 self._failed, self._open, self.in_use, self.unmet, self.stuck = set(), [], [], [], None
+                self.is_thorough = second_look or (self._allowance, self._effort) in PATIENT
                 if theorem := as_stated(self, context, goal, whole) or self.solve(context, goal, hints):
                     return theorem
         return None
@@ -99,6 +103,7 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     instances = with_hints(search, inner, goal, hints)
     inner = inner.knowing(theorem for _, theorem in instances)
     inner = saturated(search, inner, [goal, *[theorem.conclusion for _, theorem in instances]])
+    inner = inner.knowing(folds.signs(search, inner, goal))
     theorem = search.at_leaf(inner, goal) if _is_covered(inner, goal) else None
     if theorem is None and free_standing(goal) and _is_covered(inner, goal):
         inner = saturated(search, inner, [goal, *[fact.conclusion for fact in inner.facts.values()]])
@@ -106,9 +111,14 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     if theorem is None and isinstance(goal, n.Exists):
         inner = with_witnesses(search, inner)
         theorem = _by_witness(search, inner, goal, hints)
+    is_repeat = search.is_second_look and search.relations == 1  # so the descent has failed already
+    if theorem is None and is_repeat:
+        theorem = _in_another_form(search, inner, goal, hints)
     if theorem is None and has_binder(goal):
         theorem = descent.descend(search, inner, goal, hints, instances)
     theorem = theorem or _last_resort(search, inner, goal, hints)
+    if theorem is None and search.is_thorough and not is_repeat and search.relations <= _DEEPEST_REFORM:
+        theorem = _in_another_form(search, inner, goal, hints)
     if theorem is None and search.stuck is None:
         search.stuck = goal
     return theorem and context.leave(inner, theorem)
@@ -130,6 +140,16 @@ def _last_resort(search: Search, context: Context, goal: Term, hints: Hints) -> 
         theorem = search.by_arithmetic(inner, goal)  # the facts may contradict each other
     theorem = theorem or congruence.by_cases(search, inner, goal, hints)
     return theorem and context.leave(inner, theorem)
+
+
+def _in_another_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    inner = context.knowing([*folds.bounds(search, context, goal), *folds.inverted(search, context, goal, hints)])
+    theorem = search.at_leaf(inner, goal) if inner is not context else None
+    theorem = theorem or definitions.substituted(search, context, goal, hints)
+    theorem = theorem or folds.rearranged(search, context, goal, hints)
+    if search.relations <= (1 if has_binder(goal) else 2):
+        theorem = theorem or recurrences.inductively(search, context, goal, hints)
+    return theorem
 
 
 def _by_witness(search: Search, context: Context, goal: n.Exists, hints: Hints) -> Theorem | None:

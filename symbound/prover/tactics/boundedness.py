@@ -221,6 +221,8 @@ def _by_domination(search: Search, context: Context, goal: n.Integrable) -> Theo
         candidates.append(scale * (weighted_sum([(n.ONE, abs(term)) for term in known]) + 1))
     if isinstance(product := normal(body), n.Mul) and all(z in factor.free for factor in product.args):
         candidates.append(product.left**2 + product.right**2)
+    if isinstance(extreme := unfold(body), n.Extremum) and isinstance(extreme.among, n.Range):
+        candidates.insert(0, n.Sum(extreme.var, *extreme.among.args, abs(extreme.body)))
     for larger in candidates:
         rule = probability.integrable_if_dominated(goal, n.Lambda(z, larger))
         exists, dominates = rule.conclusion.left.args

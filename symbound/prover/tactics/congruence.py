@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal, polynomial, same
-from symbound.kernel.polynomial import to_term
+from symbound.kernel.normal import normal, same
 from symbound.prover.atoms import (
     atoms,
+    by_sign,
     combination,
     free_standing,
     has_binder,
@@ -41,17 +41,11 @@ def comparisons(search: Search, context: Context, goal: Term, hints: Hints) -> I
     if slack(goal) is not None and isinstance(goal, n.Relation) and has_binder(goal):
         small, large = goal.args[::-1] if isinstance(goal, n.Ge | n.Gt) else goal.args
         if n.ZERO in goal.args:
-            small, large = _by_sign(large - small)
+            small, large = by_sign(large - small)
         found += _differences(search, context, small, large, hints, isinstance(goal, n.Eq), inside=False)
     elif isinstance(goal, n.Iff | n.Eq) and type(unfold(goal.left)) is type(unfold(goal.right)):
         found += _differences(search, context, goal.left, goal.right, hints, True, inside=False)
     return (theorem for theorem in found if theorem)
-
-
-def _by_sign(gap: Term) -> tuple[Term, Term]:
-    """The negative and the positive part of a difference."""
-    p = polynomial(gap)
-    return to_term({m: -c for m, c in p.items() if c < 0}), to_term({m: c for m, c in p.items() if c > 0})
 
 
 def equal_binders(search: Search, context: Context, first: Term, second: Term, hints: Hints = ()) -> Theorem | None:

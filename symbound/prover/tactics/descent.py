@@ -12,9 +12,10 @@ from fractions import Fraction
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
-from symbound.kernel.polynomial import Monomial, to_term, value_of
+from symbound.kernel.polynomial import Monomial, leading, to_term, value_of
 from symbound.prover.atoms import Combination, atoms, combination, is_balanced, slack, weighted_sum, without
 from symbound.prover.context import Context
+from symbound.prover.rearranging import is_fold
 from symbound.prover.schema import Schema
 from symbound.prover.search import Hints, Search
 from symbound.prover.tactics.instances import saturated
@@ -91,6 +92,8 @@ class _Descent:
                     yield self._finish(gap, [hint for hint in self.hints if hint is not schema], *facts)
             if balanced and isinstance(self.goal, n.Le | n.Ge | n.Eq):
                 yield from self._in_both_forms()
+            elif balanced and isinstance(self.goal, n.Lt | n.Gt):
+                yield self._strictly()
 
     def _in_both_forms(self) -> Iterator[Theorem | None]:
         """Only the normal form has its sums outside its expectations."""
@@ -101,6 +104,19 @@ class _Descent:
             forms.insert(0 if is_better else 1, normal(self.gap))
         for gap in forms:
             yield from self._opened(gap, combination(gap))
+
+    def _strictly(self) -> Theorem | None:
+        """Sums over one range that has terms, with the rest shared out among those."""
+        group = combination(self.gap)
+        ranges = {normal(binder.runs_over()) for _, binder in group}
+        if len(ranges) != 1 or not all(is_fold(binder) for _, binder in group):
+            return None
+        (i, body), (low, high) = self._merge(group, n.ZERO), group[0][1].outer
+        merged = n.Sum(i, low, high, body + without(self.gap, group) / (high - low + 1))
+        some = self.search.plainly(self.context, low <= high)
+        pointwise = some and self._pointwise(merged)
+        rule = folds.fold_sign(n.Sum, n.Gt)(*folds.terms_of(merged))
+        return some and pointwise and follows(self.goal, apply(rule, pointwise, some), some)
 
     def _opened(self, gap: Term, summands: Combination) -> Iterator[Theorem | None]:
         extrema = [summand for summand in summands if isinstance(summand[1], n.Extremum)]
@@ -217,6 +233,12 @@ class _Descent:
             single = folds.single_term(n.Lambda(i, body), low, high, place)
             others = self.search.solve(self.context, single.conclusion.left)
             yield others and self._finish(body_at(n.Lambda(i, body), place) + rest, self.hints, apply(single, others))
+            if not self.is_equation and rest is not n.ZERO:
+                apart = folds.one_term_apart(n.Lambda(i, body), low, high, place, rest)
+                shared = self.search.solve(self.context, apart.conclusion.left, self.hints)
+                yield shared and follows(self.goal, apply(apart, shared))
+        if rest is n.ZERO and (alone := self._summed(n.Sum(i, low, high, body))):
+            yield follows(self.goal, alone)
         if (lagging := _lagging(i, body)) is not n.ZERO:
             yield self._telescoped(n.Sum(i, low, high, body), lagging, rest)
         for weight, whole in self._weights(i, low, high) if rest is not n.ZERO else ():
@@ -227,6 +249,22 @@ class _Descent:
             yield shared and follows(self.goal, shared, some)
         alone = self._summed(n.Sum(i, low, high, body))
         yield alone and self._finish(rest, self.hints, alone)
+        if self.search.is_thorough and normal(rest) is not n.ZERO:
+            yield from self._by_weights(n.Sum(i, low, high, body), rest)
+
+    def _by_weights(self, merged: n.Sum, rest: Term) -> Iterator[Theorem | None]:
+        """Share the rest out in proportion to the terms of a sum that a fact bounds, such as weights that add to 1."""
+        for fact in self.context.facts.values():
+            known = None if isinstance(fact.conclusion, n.Not) else slack(fact.conclusion)
+            group = combination(known) if known is not None else []
+            is_alike = all(isinstance(x, n.Sum) and all(map(same, x.outer, merged.outer)) for _, x in group)
+            if known and group and is_alike and (total := without(known, group)) is not n.ZERO:
+                weight = weighted_sum([(factor, body_at(x, merged.var)) for factor, x in group])
+                shared = n.Sum(merged.var, *merged.outer, merged.body - _proportion(rest, total) * weight)
+                relation = n.Eq(shared, 0) if self.is_equation else shared >= 0
+                enough = self.search.by_arithmetic(self.context, relation >> self.goal)
+                proved = enough and self._summed(shared)
+                yield enough and proved and logic.modus_ponens(enough, proved)
 
     def _weights(self, i: n.Var, low: Term, high: Term) -> Iterator[tuple[Term, Theorem]]:
         """The terms of the goal that are known to add up to 1 over this range, each with that fact."""
@@ -286,6 +324,12 @@ class _Descent:
             above = rest and upper_bound(self.search, context, sup, member)
             theorem = rest and above and follows(self.goal, rest, above, sign)
             yield theorem and self.context.leave(context, theorem)
+
+
+def _proportion(a: Term, b: Term) -> Term:
+    """a/b, as a number if it is one."""
+    number = n.Num(leading(polynomial(a)) / leading(polynomial(b)))
+    return number if same(a, number * b) else a / b
 
 
 def _offset(z: n.Var, body: Term) -> Term:

@@ -20,6 +20,7 @@ from symbound.theories.inference import apply, parts
 from symbound.theories.inspection import conjuncts
 from symbound.theories.probability.definition import sign_expectation, sign_support
 from symbound.theories.sums.definition import fold_recursion
+from symbound.theories.sums.power_lemmas import equal_factors
 from symbound.theories.vectors.definition import inner_nonnegative
 
 _ROUNDS = 3  # an instance brings new atoms, which call for further instances
@@ -199,6 +200,8 @@ def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:
                 normal(atom) is atom and low.sort == high.sort == INT and is_number(body.sort)
             ):
                 empty, peeled = logic.split(fold_recursion(atom))
+                if isinstance(atom, n.Product) and i not in body.free:
+                    yield equal_factors(body, low, high)
                 length = value_of(polynomial(high - low))
                 if length is not None and 0 <= length < _SHORT_FOLD:
                     yield from _written_out(atom)

@@ -186,3 +186,10 @@ def one_term_apart(f: Term, j: Term, k: Term, m: Term, c: Term) -> Theorem:
     theorem = hence((n.Eq(j, k) >> (f(m) + c >= 0)) >> (whole + c >= 0), scaled, inside, *alone)
     theorem = logic.discharge(inside.conclusion, logic.discharge(others, theorem))
     return hence((inside.conclusion & others & (n.Eq(j, k) >> (f(m) + c >= 0))) >> (whole + c >= 0), theorem)
+
+
+@schematic("an average of positive terms is positive")
+def positive_average(f: Term, j: Term, k: Term, g: Term) -> Theorem:
+    weights, whole, each = n.Sum(_I, j, k, f(_I)), n.Sum(_I, j, k, f(_I) * g(_I)), _each((f(_I) >= 0) & (g(_I) > 0))
+    theorem = by_peeling(each, (whole >= 0) & ((weights > 0) >> (whole > 0)), weights, whole)
+    return hence(((weights > 0) & each) >> (whole > 0), theorem)

@@ -1,0 +1,130 @@
+"""Steps on sums, products and recurrences of sequences that need no `by=`."""
+
+import pytest
+
+from symbound import (
+    INT,
+    REAL,
+    Eq,
+    Space,
+    between,
+    draw,
+    exp,
+    forall,
+    function,
+    index,
+    integers,
+    integrable,
+    law,
+    log,
+    product,
+    reals,
+    sequence,
+    sqrt,
+    sup,
+    theorem,
+    total,
+)  # fmt: skip
+from symbound.prover.decide import accept
+from symbound.prover.general import prove_general
+from symbound.support.budget import Budget
+
+(T, N, n, m), (r, c, eta, L, Z) = integers("T N n m"), reals("r c eta L Z")
+t, s, u, v = index("t", 1, T), index("s", 1, T), index("u", 0, T - 1), index("v", 0, T)
+i, j, k = (index(name, 1, n) for name in "ijk")
+a, b, w, x, p = map(sequence, "abwxp")
+z = draw("z", law("D", Space("O")))
+g, X = function("g", INT, INT, REAL), function("X", INT, z.sort, REAL)
+W, pos = [forall[i](w[i] >= 0), Eq(total[i](w[i]), 1)], forall[i](x[i] > 0)
+
+STEPS = {
+    "a sum of exponentials": (total[t](exp(a[t])) > 0, [T >= 1]),
+    "strictly term by term": (total[t](a[t]) < total[t](b[t]), [T >= 1, forall[t](a[t] < b[t])]),
+    "equal factors": (Eq(product[t](1 + r), (1 + r) ** T), [T >= 1, r >= 0]),
+    "normalised weights": (Eq(total[i](exp(a[i]) / total[j](exp(a[j]))), 1), [n >= 1]),
+    "weights by definition": (
+        Eq(total[i](p[i]), 1),
+        [n >= 1, forall[i](Eq(p[i], exp(a[i]) / Z)), Eq(Z, total[j](exp(a[j])))],
+    ),
+    "a log-sum-exp from below": (log(total[i](exp(a[i]))) >= a[k], [k >= 1, k <= n]),
+    "a log-sum-exp from above": (log(total[i](exp(a[i]))) <= c + log(n), [n >= 1, forall[i](a[i] <= c)]),
+    "a number under a sum": (
+        total[i](exp(eta * a[i])) <= 1,
+        [n >= 1, L > 0, Eq(eta, 1 / L), total[i](exp(a[i] / L)) <= 1],
+    ),
+    "a sequence under a root": (
+        sqrt(total[i](b[i] ** 2)) <= 2 * c,
+        [c >= 0, forall[i](Eq(b[i], 2 * a[i])), total[i](a[i] ** 2) <= c**2],
+    ),
+    "Jensen for exp": (exp(total[i](w[i] * x[i])) <= total[i](w[i] * exp(x[i])), W),
+    "Jensen for log": (total[i](w[i] * log(x[i])) <= log(total[i](w[i] * x[i])), [*W, pos]),
+    "Jensen for squares": (total[i](w[i] * x[i]) ** 2 <= total[i](w[i] * x[i] ** 2), W),
+    "Jensen turned round": (log(total[i](w[i] * exp(x[i]))) >= total[i](w[i] * x[i]), W),
+    "entropy": (total[i](w[i] * log(1 / w[i])) <= log(n), [n >= 1, forall[i](w[i] > 0), W[1]]),
+    "a finite maximum": (integrable[z](sup[i](X(i, z))), [n >= 1, forall[i](integrable[z](X(i, z)))]),
+    "a contraction": (
+        a[T] <= r**T * a[0] + c / (1 - r),
+        [T >= 0, r >= 0, r < 1, c >= 0, forall[t](a[t] <= r * a[t - 1] + c)],
+    ),
+    "a discounted sum": (
+        a[T] <= r**T * a[0] + total[t](r ** (T - t) * b[t]),
+        [T >= 0, r >= 0, forall[t](a[t] <= r * a[t - 1] + b[t])],
+    ),
+    "varying rates": (
+        a[T] <= a[0] * product[t](b[t]),
+        [T >= 0, forall[t](b[t] >= 0), forall[t](a[t] <= b[t] * a[t - 1])],
+    ),
+    "a monotone sequence": (a[m] >= a[N], [0 <= m, m <= N, N <= T, forall[u](a[u + 1] <= a[u])]),
+    "the last iterate": (T * a[T] <= total[t](a[t]), [T >= 1, forall[u](a[u + 1] <= a[u])]),
+    "an invariant": (forall[v](a[v] > 0), [a[0] > 0, forall[u](Eq(a[u + 1], a[u] + exp(b[u])))]),
+    "a telescoping product": (Eq(product[t](a[t] / a[t - 1]), a[T] / a[0]), [T >= 0, forall[v](a[v] > 0)]),
+    "the log of a product": (Eq(log(product[i](x[i])), total[i](log(x[i]))), [n >= 0, pos]),
+    "factors below exponentials": (product[i](1 - x[i]) <= exp(-total[i](x[i])), [n >= 0, forall[i](x[i] <= 1)]),
+    "Weierstrass": (product[i](1 - x[i]) >= 1 - total[i](x[i]), [n >= 0, forall[i](between(0, x[i], 1))]),
+    "shifting": (Eq(total[u](a[u + 1] * (u + 1)), total[t](t * a[t])), [T >= 0]),
+    "reversing": (Eq(total[v](a[v] * b[T - v]), total[v](a[T - v] * b[v])), [T >= 0]),
+    "the ends of a range": (Eq(total[u](a[u]), a[0] + total[t](a[t]) - a[T]), [T >= 0]),
+    "a longer range": (total[i, 1, m](a[i]) <= total[i](a[i]), [m >= 0, n >= m, forall[i](a[i] >= 0)]),
+    "exchanging": (Eq(total[i](total[t](g(i, t))), total[t](total[i](g(i, t)))), []),
+    "exchanging in a triangle": (Eq(total[i](total[j, 1, i](g(i, j))), total[j](total[i, j, n](g(i, j)))), []),
+    "exchanging above the diagonal": (
+        Eq(total[i](total[j, i + 1, n](g(i, j))), total[j](total[i, 1, j - 1](g(i, j)))),
+        [n >= 1],
+    ),
+    "a marginal": (Eq(total[t](total[i](w[i] * g(i, t))), 1), [W[1], forall[i](Eq(total[t](g(i, t)), 1))]),
+    "AdaGrad": (total[t](a[t] / sqrt(total[s, 1, t](a[s]))) <= 2 * sqrt(total[t](a[t])), [T >= 1, forall[t](a[t] > 0)]),
+    "a weighted average": (total[i](w[i] * x[i]) <= c, [*W, forall[i](x[i] <= c)]),
+}
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_routine_step_is_proved(name):
+    claim, given = STEPS[name]
+    theorem = prove_general(claim, given, Budget(10))
+    assert theorem and accept(theorem, claim, given)
+
+
+@pytest.mark.parametrize("name", ["a sum of exponentials", "the ends of a range", "an invariant"])
+def test_it_needs_its_first_hypothesis(name):
+    claim, given = STEPS[name]
+    assert prove_general(claim, given[1:], Budget(0.5)) is None
+
+
+def test_a_chain_may_end_at_another_form_of_the_right_side():
+    @theorem(total[t](a[t]) <= total[t](b[t]) + c * T, given=[T >= 1, forall[t](a[t] <= b[t] + c)])
+    def shared_out(step):
+        step.le(total[t](b[t] + c))
+
+    assert shared_out.check().verdict == "proved"
+
+
+def test_an_unknown_step_names_the_fact_that_is_missing():
+    given = [c > 0, T >= 1, total[t](a[t] ** 2) <= c**2, forall[t](a[t] >= 0)]
+
+    @theorem(total[t](a[t] ** 3) <= c**2 * total[t](a[t]) + total[t](a[t] ** 2), given=given)
+    def cubes(step):
+        step.le(c**2 * total[t](a[t]))
+        step.le(c**2 * total[t](a[t]) + total[t](a[t] ** 2))
+
+    [stuck] = [step for step in cubes.check().steps if not step.verdict.holds and not step.is_inherited]
+    assert stuck.remaining.endswith("t <= T: a[t]**3 <= c**2*a[t], from which the step follows")
