@@ -32,7 +32,8 @@ BELOW = {
     "catalogue": {"derive", "lemmas"},
     "bounds": {"catalogue", "numeric"},
     "api": {"catalogue", "render", "simulation"},
-    "cli": {"api"},
+    "lsp": {"render"},
+    "cli": {"api", "lsp"},
     "__main__": {"cli"},
     "__init__": set(),
 }

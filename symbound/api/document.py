@@ -21,7 +21,7 @@ from symbound.derive.report import Report
 from symbound.notes.report import NotesReport
 from symbound.render.compose import Composer
 from symbound.render.document import Block, Figure, Heading, Items
-from symbound.render.findings import notes_blocks
+from symbound.render.marked import notes_blocks
 from symbound.render.notation import Notation
 from symbound.render.page import Page
 from symbound.render.wording import Voice

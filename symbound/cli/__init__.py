@@ -15,8 +15,8 @@ from symbound.support.errors import InputError, describe_fault
 
 # Each command is the function `command` of the module of its name.
 _COMMANDS = (
-    "best check compare errata eval export latex list maximise minimise plot prove rademacher report show simulate "
-    "solve verify"
+    "best check compare errata eval export latex list lsp maximise minimise plot prove rademacher report show "
+    "simulate solve verify"
 )
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141  # the last two as a shell gives them for signals
 

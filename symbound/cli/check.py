@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from contextlib import closing
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -54,9 +55,13 @@ def command(targets: tuple[str, ...], watch: bool, form: str, as_json: bool, **o
         raise InputError("--watch would put each new slip in the baseline: update it in a run of its own")
     from symbound.api.watch import repeated
 
+    runs = count()
+
     def again() -> None:
-        if form == "text":
-            click.clear()
+        if next(runs):
+            if form == "text":
+                click.clear()
+            click.echo("checking again", err=True)
         try:
             _checked(targets, form, **options)
         except InputError as error:

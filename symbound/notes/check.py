@@ -68,6 +68,10 @@ class Reading:
         report = NotesReport(str(self.path), told, tuple(document.warnings), len(steps) - len(told))
         return replace(report, files=self.files, blocks=tuple(document.blocks), is_excluded=self.is_excluded)
 
+    def with_baseline(self, report: NotesReport) -> NotesReport:
+        file = self.settings.baseline
+        return Baseline(file).applied(report) if file and file.exists() else report
+
 
 class Documents:
     """The notes of one run. A chapter is checked where it is included, since its macros and hypotheses are there."""
@@ -85,7 +89,7 @@ class Documents:
                 reading = self._read[path] = Reading(path, macros)
                 self._included |= {Path(file).resolve() for file in reading.files} - {path.resolve()}
             except Exception as error:
-                self._read[path] = _as_error(error, path)
+                self._read[path] = as_error(error, path)
 
     def check(
         self,
@@ -109,7 +113,7 @@ class Documents:
                     on_progress(done, len(found))
             on_progress(len(found), len(found))
         except Exception as error:
-            yield _as_error(error, path)
+            yield as_error(error, path)
             return
         report = reading.report(found, findings)
         # Two documents may share a chapter. The second tells only of the steps that come out otherwise in it.
@@ -142,5 +146,5 @@ def _identity(step: NoteStep) -> object:
     return os.path.realpath(step.file), step.cell, step.line, step.column, step.latex, step.verdict
 
 
-def _as_error(error: Exception, path: Path) -> FileError:
+def as_error(error: Exception, path: Path) -> FileError:
     return FileError(error if isinstance(error, InputError) else f"{path}: {describe_fault(error)}", str(path))

@@ -32,6 +32,7 @@ class Finding:
     rests_on: frozenset[int] = frozenset()  # where the claims stand that the verdict used
     suspect: bool = False
     correction: tuple[int, Edit] | None = None  # the side, and the edit of its tokens
+    condition: str = ""  # a further hypothesis under which it is proved
     is_hurried: bool = False  # the clock stopped some of the work, so another run may find more
 
 
@@ -70,6 +71,7 @@ class NoteStep:
     suggestion: Suggestion | None = None
     rests_on: tuple[int, ...] = ()  # the lines of the unproved claims that its proof uses
     inline: bool = False
+    condition: str = ""  # a further hypothesis under which it is proved
     baseline: bool = False  # it is flagged, but the project's baseline has accepted that
     at: int = field(default=0, compare=False, repr=False)  # its position among the report's `blocks`
 

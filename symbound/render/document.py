@@ -44,6 +44,23 @@ class Reference:
         return f"{self.prefix}{self.number}"
 
 
+@dataclass(frozen=True)
+class Mark:
+    """Leads from a step in someone's notes to its `Finding`."""
+
+    label: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A formula of someone's notes, with a mark between each of its pieces and the next."""
+
+    pieces: Sequence[str]
+    marks: Sequence[Mark]
+    display: bool
+
+
 Inline = str | Math | Code | Emphasis | Reference | Verdict  # a verdict is that of the step just before it
 Words = Sequence[Inline]
 
@@ -78,6 +95,7 @@ class Items:
 class Heading:
     text: str
     appendix: bool = False
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,9 +128,25 @@ class Finding:
     place: str
     label: str  # a verdict, or "suspect"
     body: Sequence[Block]
+    anchor: str = ""
 
 
-Block = Paragraph | Display | Items | Heading | Statement | Proof | Figure | Finding
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph or a display of someone's notes."""
+
+    words: Sequence[Inline | Mark | Quoted]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Shown when the reader asks for it."""
+
+    title: str
+    body: Sequence[Block]
+
+
+Block = Paragraph | Display | Items | Heading | Statement | Proof | Figure | Finding | Passage | Folded
 
 # Dollars count as they do in Pandoc, so that "$5 or $6" is text.
 _SPAN = re.compile(r"`([^`]+)`|(?<![\\$\w])\$(?![\s$])([^$]+?)(?<![\s\\])\$(?![\d$])")

@@ -6,19 +6,17 @@ from typing import TYPE_CHECKING
 
 from symbound.prover.answer import Answer
 from symbound.refute.counterexample import Counterexample
-from symbound.render.document import Block, Code, Display, Finding, Heading, Items, Paragraph, Row, listed
+from symbound.render.document import Block, Code, Display, Finding, Items, Paragraph, Row, listed
 from symbound.render.notation import Notation
 from symbound.render.page import Page
-from symbound.render.tally import resting_words, summary
+from symbound.render.tally import resting_words
 from symbound.render.witness import counterexample_words
 from symbound.render.wording import Voice
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
 
 if TYPE_CHECKING:
-    from symbound.notes.report import NotesReport, NoteStep
-
-_MOST_URGENT_FIRST = ("refuted", "undefined", "error", "suspect", "unknown", "proved", "cited", "skipped")
+    from symbound.notes.report import NoteStep
 
 
 def answer_blocks(answer: Answer, width: float) -> list[Block]:
@@ -31,16 +29,11 @@ def answer_blocks(answer: Answer, width: float) -> list[Block]:
     return [Finding("", answer.verdict, body)]
 
 
-def notes_blocks(report: NotesReport, width: float) -> list[Block]:
-    """The steps as they were written, those that need attention first."""
-    blocks: list[Block] = [Heading(report.file), Paragraph([f"{summary(report).capitalize()}."])]
-    blocks += [Items([[warning] for warning in report.warnings])] if report.warnings else []
-    steps = sorted(report.steps, key=lambda step: (_MOST_URGENT_FIRST.index(step.label), not step.rests_on))
-    return blocks + [_finding(step, Page(width)) for step in steps]
+def place_of(step: NoteStep) -> str:
+    return f"{step.file}, " + ("" if step.cell is None else f"cell {step.cell}, ") + f"line {step.line}"
 
 
-def _finding(step: NoteStep, page: Page) -> Finding:
-    place = f"{step.file}, " + ("" if step.cell is None else f"cell {step.cell}, ") + f"line {step.line}"
+def finding(step: NoteStep, page: Page, anchor: str) -> Finding:
     body: list[Block] = [Display([Row("", " ".join(step.latex.split()))])]
     if step.read_as and step.verdict is not Verdict.SKIPPED:
         body.append(Paragraph(["Read as ", Code(step.read_as), "."]))
@@ -52,9 +45,13 @@ def _finding(step: NoteStep, page: Page) -> Finding:
     if fix := step.suggestion:
         change = [Code(text) if turn % 2 else text for turn, text in enumerate(fix.words())]
         body.append(Paragraph([f"Suggestion (proved): at line {fix.line}, column {fix.column}, ", *change, "."]))
+    if step.condition and step.is_flagged:
+        body.append(Paragraph(["It holds if ", Code(step.condition), "."]))
     if step.rests_on:
         body.append(Paragraph([f"It {resting_words(step)}."]))
-    return Finding(place + ", inline" * step.inline, step.label, body)
+    return Finding(
+        place_of(step) + ", inline" * step.inline + ", in the baseline" * step.baseline, step.label, body, anchor
+    )
 
 
 def _witness(found: Counterexample | None, formula: Term | None, page: Page) -> list[Block]:

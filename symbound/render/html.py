@@ -30,6 +30,8 @@ _PAGE = """<!DOCTYPE html>
 </body>
 </html>
 """
+_MARKS = {"proved": "✓", "cited": "✓", "unknown": "?", "suspect": "!", "skipped": "»"}
+_STAND_IN = "\ue000"
 _CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
 
 
@@ -55,23 +57,26 @@ def _blocks(blocks: Iterable[doc.Block]) -> str:
 
 def _block(block: doc.Block) -> str:
     match block:
-        case doc.Paragraph(words):
-            return f"<p>{_words(words)}</p>"
+        case doc.Paragraph() | doc.Passage():
+            return f"<p>{''.join(map(_word, block.words))}</p>"
         case doc.Display(rows):
             return f'<div class="display"><table>{"".join(map(_row, rows))}</table></div>'
         case doc.Items(items):
             return "<ul>" + "".join(f"<li>{_words(item)}</li>" for item in items) + "</ul>"
         case doc.Heading(text):
-            return f"<h2>{_text(text)}</h2>"
+            return f"<h4>{_text(text)}</h4>" if block.minor else f"<h2>{_text(text)}</h2>"
         case doc.Statement(reference, title, verdict, body):
             head = f"{reference.kind} {reference.number}" + (f" <span>({_words(title)})</span>" if title else "")
             head += f" {_badge(verdict)} <code>{_text(reference.name)}</code>"
             return f'<section class="{verdict}" id="{_anchor(reference)}"><h3>{head}</h3>\n{_blocks(body)}</section>'
         case doc.Proof(title, body):
             return f"<details open><summary>{_text(title)}</summary>\n{_blocks(body)}</details>"
-        case doc.Finding(place, verdict, body):
+        case doc.Folded(title, body):
+            return f'<details class="folded"><summary>{_text(title)}</summary>\n{_blocks(body)}</details>'
+        case doc.Finding(place, verdict, body, anchor):
             head = f"{_badge(verdict)} <code>{_text(place)}</code>"
-            return f'<section class="{verdict}"><h3>{head}</h3>\n{_blocks(body)}</section>'
+            named = f' id="{anchor}"' * bool(anchor)
+            return f'<section class="{verdict}"{named}><h3>{head}</h3>\n{_blocks(body)}</section>'
         case doc.Figure(svg, caption):
             image = f'<img alt="A plot" src="data:image/svg+xml,{quote(svg, safe=" =:/,;")}">'
             return f"<figure>{image}<figcaption>{_words(caption)}</figcaption></figure>"
@@ -88,7 +93,7 @@ def _words(words: doc.Words) -> str:
     return "".join(map(_word, words))
 
 
-def _word(word: doc.Inline) -> str:
+def _word(word: doc.Inline | doc.Mark | doc.Quoted) -> str:
     match word:
         case Verdict.PROVED:
             return '<span class="tick" title="proved" role="img" aria-label="proved">✓</span>'
@@ -96,6 +101,10 @@ def _word(word: doc.Inline) -> str:
             return " " + _badge(word)
         case doc.Math(latex):
             return _math(latex)
+        case doc.Quoted():
+            return f'<span class="display">{_quoted(word)}</span>' if word.display else _quoted(word)
+        case doc.Mark(label, anchor):
+            return f'<a class="mark {label}" href="#{anchor}" title="{label}">{_MARKS.get(label, "✗")}</a>'
         case doc.Code(text):
             return f"<code>{_text(text)}</code>"
         case doc.Emphasis(text):
@@ -103,6 +112,17 @@ def _word(word: doc.Inline) -> str:
         case doc.Reference():
             return f'<a href="#{_anchor(word)}">{word.text}</a>'
     return _text(word)
+
+
+def _quoted(formula: doc.Quoted) -> str:
+    """A mark goes through the converter as a character of private use, which the author's text may not have."""
+    pieces, marks = [piece.replace(_STAND_IN, "") for piece in formula.pieces], [*map(_word, formula.marks)]
+    typeset = _math(rf"\text{{{_STAND_IN}}}".join(pieces), r"\displaystyle " * formula.display)
+    if not typeset.startswith("<math") or typeset.count(_STAND_IN) != len(marks):
+        pieces[0] = pieces[0].removeprefix(r"\begin{aligned}")
+        pieces[-1] = pieces[-1].removesuffix(r"\end{aligned}")
+        typeset = f'<code class="source">{_STAND_IN.join(map(_text, pieces))}</code>'
+    return "".join(piece + mark for piece, mark in zip(typeset.split(_STAND_IN), [*marks, ""], strict=True))
 
 
 def _math(latex: str, prefix: str = "") -> str:

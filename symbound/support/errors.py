@@ -35,7 +35,7 @@ def within(place: int) -> Iterator[None]:
 def place_in(message: str, file: str) -> tuple[str, int | None]:
     """The file and line that a message begins with; or else the file that it is about."""
     found = re.match(r"(.+?):(\d+): ", message)
-    return (found[1], int(found[2])) if found and os.path.isfile(found[1]) else (file, None)
+    return (found[1], int(found[2])) if found and (found[1] == file or os.path.isfile(found[1])) else (file, None)
 
 
 def counted(number: int, noun: str) -> str:

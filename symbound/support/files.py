@@ -32,6 +32,11 @@ def note_input(path: str | os.PathLike[str]) -> None:
     _inputs.get(set()).add(Path(path).absolute())
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    """An editor's new file is not on the disk yet."""
+    return one.exists() and other.exists() and one.samefile(other)
+
+
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write text (as UTF-8) or bytes all at once. A link is followed, and an existing file keeps its permissions."""
     given = Path(path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from symbound.support.errors import InputError
@@ -52,6 +53,16 @@ class Node:
     text: str = ""
     signs: tuple[str, ...] = ()
     at: int = field(default=0, compare=False)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.args, self.text, self.signs))
+
+    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
+        return Node, (self.kind, self.args, self.text, self.signs, self.at)  # a hash holds in one process only
 
     def walk(self) -> Iterator[Node]:
         pending = [self]

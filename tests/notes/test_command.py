@@ -101,11 +101,11 @@ def test_what_was_passed_over_is_counted_even_with_no_step():
     assert check("a.tex").stdout.endswith("; passed over: 1 unread passage, 1 inline relation\n")
 
 
-def test_the_report_shows_suspects_first_with_their_suggestions():
+def test_the_report_shows_each_step_in_its_place_with_its_suggestion():
     Path("a.md").write_text(f"{RESTING}\n# Next\n{SUSPECT}")
     assert CliRunner().invoke(main, ["report", "a.md", "--timeout", "60", "-o", "a.html"]).exit_code == 0
     page = Path("a.html").read_text(encoding="utf-8")
-    assert re.findall(r'<section class="(\w+)"', page) == ["suspect", "unknown", "proved"]
+    assert re.findall(r'<section class="(\w+)"', page) == ["unknown", "proved", "suspect"]
     assert "write <code>2</code> for <code>3</code>" in page
     assert "It rests on the unproved claim at line 2." in page
     assert "1 proved (1 from unproved claims), 0 refuted, 2 unknown (1 suspect)" in page

@@ -47,7 +47,7 @@ def test_a_file_is_written_with_its_failures_marked_and_the_status_says_so(run, 
 def test_a_report_shows_derivations_and_notes(run, tmp_path, browse):
     assert run("report", "mine.py:squares", "notes.md", "-o", "out.html").exit_code == 1
     page = browse((tmp_path / "out.html").read_text(encoding="utf-8"))
-    assert page.locator("section h3 .badge").all_inner_texts() == ["proved", "refuted", "proved"]
+    assert page.locator("section h3 .badge").all_text_contents() == ["proved", "refuted", "proved"]
     assert "notes.md, line 2" in page.inner_text("section.refuted") and "Take" in page.inner_text("section.refuted")
     assert page.locator("code.source").count() == 0
 
@@ -102,3 +102,21 @@ def test_simulated_values_lie_under_the_bound():
     _, markers = symbound.plot("mcdiarmid", over="epsilon", m=100, c="1/m").axes[0].get_lines()
     epsilon, seen = map(np.array, markers.get_data())
     assert len(seen) == 6 and seen[0] > 0.2 and (seen <= np.exp(-200 * epsilon**2)).all()
+
+
+def test_a_report_on_notes_is_their_document_with_each_step_marked(browse, tmp_path):
+    (notes := tmp_path / "notes.tex").write_text(
+        r"""\section{Squares}\begin{lemma}Let $x > 0$; <script>alert(1)</script> \end{lemma}
+        \begin{align*} (x+1)^2 &= x(x + 2) + 1 && \text{by \eqref{a_b} for $x$} \label{c} \\
+        &= x^2 + 3x + 1 \end{align*}
+        Also \[ 1 = 1 \quad \mystery{<b>} \]"""
+    )
+    page = browse(symbound.report(notes))
+    assert page.locator("h4").inner_text() == "Squares"
+    assert page.locator("p", has_text="Lemma. Let").inner_text().endswith("<script>alert(1)</script>")
+    assert page.locator("span.display math .mark").all_inner_texts() == ["✓", "✗"]
+    assert "<b>" in page.locator("span.display .source").inner_text()
+    assert "write 2 for 3" in page.locator("section.refuted").inner_text()
+    assert not page.locator("section.proved").first.is_visible()
+    page.locator("math .mark.proved").click()
+    assert page.locator("section.proved").first.is_visible()

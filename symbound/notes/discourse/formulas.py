@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from string import ascii_letters
+from unicodedata import normalize
 
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.laws import law_readings, named_law
@@ -28,8 +31,11 @@ from symbound.syntax.extended.trees import (
 )
 from symbound.syntax.grammar import RELATIONS, FormulaError, Node, Token, call
 from symbound.syntax.latex_tokens import spell, standard
+from symbound.syntax.names import LETTER_WORDS, canonical
 
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
+_LETTERS = frozenset([*ascii_letters, *LETTER_WORDS])
+_REMEMBERED = 1 << 14
 
 
 @dataclass
@@ -149,10 +155,35 @@ def with_readings(facts: Sequence[Fact]) -> Fact:
 
 
 def parse(tokens: Sequence[Token], usage: Usage) -> list[Node]:
+    """Remembered, since each stage asks again, and an editor after each key. The nodes' positions mean nothing."""
+    texts = tuple(token.text for token in tokens)
+    gaps = tuple(max(-2, min(later.at - token.at, 2)) for token, later in pairwise(tokens))
+    written = _written(texts)
+    numbers, functions = (
+        frozenset([label for label in each if _first_letter(label) in written])
+        for each in (usage.numbers, usage.functions)
+    )
+    return list(_readings(texts, gaps, replace(usage, numbers=numbers, functions=functions)))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _written(texts: tuple[str, ...]) -> str:
+    return " ".join({canonical(normalize("NFKC", standard(text))) for text in texts}) + " E P"  # as \Pr gives
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _first_letter(label: str) -> str:
+    """What a formula must have for the label to occur in it, if that is plain."""
+    letter = re.split("[_']", label)[0]
+    return letter if letter in _LETTERS else ""
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _readings(texts: tuple[str, ...], gaps: tuple[int, ...], usage: Usage) -> tuple[Node, ...]:
     try:
-        return readings(tokens, usage)
+        return tuple(readings([*map(Token, texts, accumulate(gaps, initial=0))], usage))
     except (FormulaError, RecursionError):
-        return []
+        return ()
 
 
 def state(left: Node, sign: str, right: Node, at: int) -> Fact:

@@ -59,6 +59,7 @@ class _Reader:
     shown: int = 0  # the first step of the last display
     caveat: str = ""
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
+    added: list[Fact] = field(default_factory=list)  # by comments, since the last sentence
 
     def structure(self, block: Block) -> None:
         kind, scope = kind_of(block.text), self.scope
@@ -90,6 +91,7 @@ class _Reader:
         place = str(self.document.place(block.at))
         if word in ("given", "integer") and rest:
             facts = (given_facts if word == "given" else integer_facts)(rest.strip(), block.at, place)
+            self.added += self._placed(facts)
             self.scope.add(self._placed(facts))
         elif base := re.fullmatch(r"log\s+base\s+(\d+|e)", block.text):
             self.log_base = base[1]
@@ -121,6 +123,9 @@ class _Reader:
         fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
         renewed = {show(item) for each in fresh for item in each.stated.items if not _is_about_others(each)}
         self.scope.add(descriptions, renewed=frozenset(renewed), lasting=bool(roles.LASTING.search(words)))
+        # A comment is read before its sentence, but outlasts the `let` that it follows there.
+        self.scope.add([fact for fact in self.added if said and fact.at > said[0].block.at])
+        self.added = []
         spoken_of = _spoken_of(
             said, [*descriptions, *self.scope.facts, *[fact for each in said for fact in each.stated.facts]]
         )

@@ -14,7 +14,7 @@ from symbound.notes.source.markdown import read_markdown, read_notebook
 from symbound.notes.source.tex import Writer
 from symbound.support.decoding import read_text
 from symbound.support.errors import InputError
-from symbound.support.files import NOTE_SUFFIXES
+from symbound.support.files import NOTE_SUFFIXES, is_same_file
 
 __all__ = ["Block", "Document", "Place", "is_root", "read_document", "read_macros"]
 
@@ -61,11 +61,11 @@ def _with_root(path: Path, macros: Files, main: Path | None) -> Expander:
         name = (named[1] or named[2]).strip('"')
         root = next(filter(os.path.isfile, (path.parent / name, path.parent / f"{name}.tex")), None)
         if root:
-            if not root.samefile(path):
+            if not is_same_file(root, path):
                 alone.read_up_to(root, path)
             return alone
         problem = f"cannot find the root file {name}"
-    elif main and main.suffix.lower() in (".tex", ".ltx") and not (_WHOLE.search(text) or main.samefile(path)):
+    elif main and main.suffix.lower() in (".tex", ".ltx") and not (_WHOLE.search(text) or is_same_file(main, path)):
         if alone.read_up_to(main, path):
             return alone
         alone = read_macros(macros, is_tex=True)

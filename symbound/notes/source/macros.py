@@ -15,7 +15,7 @@ from symbound.notes.source.packages import PACKAGES, USUAL
 from symbound.notes.source.tokens import END, PARAGRAPH, tokenize
 from symbound.support.decoding import read_text
 from symbound.support.errors import InputError
-from symbound.support.files import note_input
+from symbound.support.files import is_same_file, note_input
 from symbound.syntax.grammar import Token
 from symbound.syntax.latex_tokens import spell
 
@@ -306,7 +306,7 @@ class Expander(Processor):
             elif path is None:
                 if not kind:
                     self.document.warn(at, f"cannot find the included file {os.path.join(folder, name)}")
-            elif self._sought and path.samefile(self._sought):
+            elif self._sought and is_same_file(path, self._sought):
                 self.files.append(_File(self.files[-1].path, base, False, (0, 0, 0)))
                 self.pending, self._sought = [], None
             elif not kind or path.resolve() not in self._opened:
@@ -314,7 +314,7 @@ class Expander(Processor):
                 self._open(path, path.parent if "subfile" in command[0] else base, is_package=bool(kind))
 
     def check_inclusion(self, path: Path, including: Sequence[Path], at: int) -> None:
-        if any(path.samefile(file) for file in including):
+        if any(is_same_file(path, file) for file in including):
             route = " -> ".join(map(str, [*including, path]))
             raise InputError(f"{self.document.place(at)}: files include each other in a cycle: {route}")
         self._opened.append(path.resolve())

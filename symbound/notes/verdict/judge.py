@@ -112,7 +112,8 @@ def _judged(step: Step, budget: Budget) -> Finding:
         if step.role != "claim":
             return replace(finding, verdict=Verdict.SKIPPED, reason=_EXCUSES[step.role])
         condition = against.missing_condition() if not step.inline else ""
-        return replace(finding, reason=f"it holds if {condition}" if condition else verdict.reason, assumed=assumed)
+        reason = f"it holds if {condition}" if condition else verdict.reason
+        return replace(finding, reason=reason, assumed=assumed, condition=condition)
     correction, witness = verdicts[0].correction, verdict.witness
     used = [premise.fact for premise in correction.proof.claims if premise.fact] if correction else []
     return replace(
@@ -124,6 +125,7 @@ def _judged(step: Step, budget: Budget) -> Finding:
         suspect=verdict.level == "suspect",
         rests_on=frozenset(at for fact in used for at in fact.links),
         correction=(correction.side, correction.edit) if correction else None,
+        condition="" if correction and step.sign == "=" else against.missing_condition(),
     )
 
 

@@ -32,7 +32,7 @@ def note_steps(document: Document, steps: Sequence[Step], findings: Sequence[Fin
             yield NoteStep(
                 *document.place(step.at), latex, found.verdict, found.formula, found.read_as, found.assumed,
                 found.counterexample, found.reason, found.suspect, _suggestion(document, step, found),
-                tuple(sorted(lines)), step.inline, at=step.at,
+                tuple(sorted(lines)), step.inline, condition=found.condition, at=step.at,
             )  # fmt: skip
 
 
