@@ -72,8 +72,11 @@ def _verify_here(path: Path, use_cvc5: bool) -> Verification:
     gc.set_threshold(_GC_THRESHOLD)
     from symbound.proofs.replay import replay
     from symbound.prover.general import fault_in_hypotheses
+    from symbound.prover.measurable import assumed_measurable
 
-    return replay(path, use_cvc5, lambda formula: _shipped_citations().get(formula), fault_in_hypotheses)
+    return replay(
+        path, use_cvc5, lambda formula: _shipped_citations().get(formula), fault_in_hypotheses, assumed_measurable
+    )
 
 
 @cache

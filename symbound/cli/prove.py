@@ -83,6 +83,7 @@ def _describe(answer: Answer, *, brief: bool) -> str:
     if answer.verdict.holds and not brief:
         details += [f"using {safe(fact)}" for fact in answer.facts] or ["by algebra alone"]
     details += [f"citing {safe(source)}" for source in answer.cites]
+    details += [f"assuming measurable: {safe(words)}" for words in answer.measurable]
     details += safe(answer.reason, lines=True).splitlines()
     details += [safe(f"repair (proved): {answer.repair}")] if answer.repair else []
     details += [safe(answer.other_suggestion)] if answer.other_suggestion else []

@@ -62,6 +62,7 @@ def _lines(result: Verification) -> Iterator[str]:
         *[("where", definition) for definition in result.definitions],
         *[("given", condition) for condition in result.given],
         *[("then", result.statement)] * bool(result.statement),
+        *[("assumes", f"measurable: {words}") for words in result.measurable],
         *[("cites", f"{cited.name or 'NOT IN THE CATALOGUE'}: {cited.formula}") for cited in result.cites],
     ]
     yield from (f"  {word:8}{safe(text)}" for word, text in rows)

@@ -252,12 +252,15 @@ class Derivation(Usable):
         return self._established(report, whole, start)
 
     def _established(self, report: Report, whole: Theorem, start: float) -> tuple[Report, Theorem]:
+        from symbound.prover.measurable import assumed_measurable
+
         self._whole, hypotheses = whole, all_of(with_definedness(self.given))
         report = replace(report, seconds=time.monotonic() - start)
         cites = sorted(map(_as_citation, whole.citations), key=lambda citation: citation.name)
         proved = logic.discharge(hypotheses, logic.split(logic.modus_ponens(whole, logic.assume(hypotheses)))[1])
         report = replace(report, verdict=Verdict.CITED if cites else Verdict.PROVED, cites=tuple(cites))
-        return report, logic.label(proved, self.title or self.name)
+        proved = logic.label(proved, self.title or self.name)
+        return replace(report, measurable=assumed_measurable(proved, self.statement)), proved
 
     def _citation(self) -> Citation:
         return Citation(self.name, self.reference, self.statement, self.given)

@@ -67,6 +67,7 @@ class Report:
     line: int = 0
     uses: tuple[str, ...] = ()  # every theorem that it rests on, those needed first coming first
     cites: tuple[Citation, ...] = ()
+    measurable: tuple[str, ...] = ()  # what it assumes to be so, beyond the declared functions
     reason: str = ""  # why it does not hold, where no single step says so
     seconds: float = 0.0
     proof: str = field(default="", repr=False)  # the text of its proof file, if one was asked for

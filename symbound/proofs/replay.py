@@ -14,8 +14,9 @@ from symbound.proofs.verification import Cited, Opinion, Verification
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
-from symbound.theories.inspection import declared_conditions
+from symbound.theories.inspection import declared_conditions, variables
 
+Measurable = Callable[[Theorem, Term, Callable[[Term], str]], tuple[str, ...]]
 _reader = Reader()
 
 
@@ -24,6 +25,7 @@ def replay(
     use_cvc5: bool,
     name_of_citation: Callable[[Term], str | None],
     fault_in_hypotheses: Callable[[Sequence[Term]], str],
+    assumed_measurable: Measurable,
 ) -> Verification:
     result = Verification(str(path), path.stem, Verdict.ERROR)
     try:
@@ -41,7 +43,7 @@ def replay(
     opinions = _opinions(proof.steps) if use_cvc5 else {}
     if "contradicted" in opinions.values():
         return replace(result, reason="cvc5 contradicts Z3 on a step", opinions=opinions)
-    return _described(replace(result, opinions=opinions), proof, name_of_citation)
+    return _described(replace(result, opinions=opinions), proof, name_of_citation, assumed_measurable)
 
 
 def _require_established(proof: Recorded) -> None:
@@ -56,12 +58,21 @@ def _opinions(steps: Sequence[Theorem]) -> dict[str, Opinion]:
     return {sha256(question.encode()).hexdigest(): second_solver.opinion(question) for question in questions}
 
 
-def _described(result: Verification, proof: Recorded, name_of_citation: Callable[[Term], str | None]) -> Verification:
+def _described(
+    result: Verification,
+    proof: Recorded,
+    name_of_citation: Callable[[Term], str | None],
+    assumed_measurable: Measurable,
+) -> Verification:
     trusted = _taken_on_trust(proof.theorem)
     hypotheses = [*proof.given, *unspoken(proof.given)]
     display = Display([proof.statement, *hypotheses, *trusted])
     statement, given = display.text(proof.statement), tuple(map(display.text, hypotheses))
     cites = tuple(Cited(display.text(formula), name_of_citation(formula)) for formula in trusted)
+    free = {*variables(proof.statement, *hypotheses, *trusted)}
+    measurable = assumed_measurable(
+        proof.theorem, proof.statement, lambda term: display.text(term) if term.free <= free else "a term of the proof"
+    )
     return replace(
         result,
         verdict=Verdict.CITED if proof.theorem.citations else Verdict.PROVED,
@@ -72,6 +83,7 @@ def _described(result: Verification, proof: Recorded, name_of_citation: Callable
         bound=display.bound,
         definitions=tuple(display.definitions),
         cites=cites,
+        measurable=measurable,
         steps=len(proof.steps),
     )
 

@@ -29,6 +29,7 @@ class Verification:
     bound: Mapping[str, str] = field(default_factory=dict)  # and of each bound one
     definitions: tuple[str, ...] = ()
     cites: tuple[Cited, ...] = ()
+    measurable: tuple[str, ...] = ()  # what it assumes to be so, beyond the declared functions
     steps: int = 0
     opinions: Mapping[str, Opinion] = field(default_factory=dict)  # of the second solver, by each question's digest
 

@@ -45,6 +45,7 @@ class Answer:
     reason: str = ""  # for unknown, what was tried; for error, what is wrong
     seconds: float = 0.0
     suggestion: Suggestion | None = None
+    measurable: tuple[str, ...] = ()  # what a proof assumes to be so, beyond the declared functions
 
     @property
     def witness(self) -> dict[str, str] | None:
@@ -71,4 +72,5 @@ class Answer:
         if self.suggestion:
             fields["suggestion"] = asdict(self.suggestion)
         rest = {"facts": list(self.facts), "cites": list(self.cites), "reason": self.reason}
+        rest["measurable"] = list(self.measurable)
         return fields | {key: value for key, value in rest.items() if value}

@@ -127,6 +127,7 @@ def _contradictory(search: PointSearch, facts: Sequence[Theorem], budget: Budget
 
 def _decide_general(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     from symbound.prover.general import prove_general
+    from symbound.prover.measurable import assumed_measurable
     from symbound.refute.worlds import find_world, meet
 
     if found := outside_sample(claim, given, budget.share(0.2)) or find_world(claim, given, budget.share(0.1, 0.15)):
@@ -134,7 +135,8 @@ def _decide_general(claim: Term, given: Sequence[Term], budget: Budget) -> Answe
     if theorem := prove_general(claim, given, budget.share(0.6)):
         if given and meet(given, budget.share(0.3, 0.5)) is None and prove_general(n.FALSE, given, budget.share(1, 1)):
             return _CONTRADICTORY
-        return accept(theorem, claim, given)
+        answer = accept(theorem, claim, given)
+        return replace(answer, measurable=assumed_measurable(theorem, claim)) if answer else answer
     if found := find_world(claim, given, budget):
         return _failing(found)
     return Answer(Verdict.UNKNOWN, reason="no proof was found, and no small finite model that breaks it")

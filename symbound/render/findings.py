@@ -25,6 +25,7 @@ def answer_blocks(answer: Answer, width: float) -> list[Block]:
     remarks = [answer.reason, str(answer.repair or ""), str(answer.other_suggestion or "")]
     remarks += [f"using {fact}" for fact in answer.facts]
     remarks += [f"citing {name}" for name in answer.cites]
+    remarks += [f"assuming measurable: {words}" for words in answer.measurable]
     body += [Items([[remark] for remark in remarks if remark])] if any(remarks) else []
     return [Finding("", answer.verdict, body)]
 

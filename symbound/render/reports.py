@@ -33,7 +33,8 @@ def _place(file: str, line: int) -> str:
 def summary(report: Report, paint: Paint) -> Iterator[str]:
     """One line for the theorem, then a diagnostic for each step that fails."""
     cites = f"  (cites {', '.join(citation.name for citation in report.cites)})" if report.cites else ""
-    yield f"{paint(report.verdict)}{' ' * (10 - len(report.verdict))}{safe(report.name + cites)}"
+    assumes = f"  (if measurable: {'; '.join(report.measurable)})" if report.measurable else ""
+    yield f"{paint(report.verdict)}{' ' * (10 - len(report.verdict))}{safe(report.name + cites + assumes)}"
     for step in _failing(report):
         yield f"  {_place(step.file, step.line)}: {paint(step.verdict)}: {safe(step.formula)}"
         yield f"    {step.line} | {safe(step.source)}"
@@ -75,6 +76,7 @@ def description(
         yield from (f"  {safe(line)}" for line in textwrap.wrap(words, 110))
     terms = [report.statement, *report.given, *[step.formula for step in report.steps]]
     cited = [f"{c.name}: {c.statement}  [{c.reference}]" for c in report.cites]
+    has_mean = any(isinstance(part, n.Draw) for part in subterms(*terms))
     sections = {
         "Statement": [safe(report.statement)],
         "Hypotheses": [safe(condition) for condition in report.given],
@@ -84,7 +86,7 @@ def description(
         "Steps": list(_steps(report, paint)),
         "Rests on": [safe(f"{name}: {title_of(name)}".removesuffix(": ")) for name in report.uses],
         "Cites": list(map(safe, cited)),
-        "Standing assumptions": ["every function is measurable"] * any(isinstance(t, n.Draw) for t in subterms(*terms)),
+        "Assumed measurable": [*["the declared functions"] * has_mean, *map(safe, report.measurable)],
         "Reference": [safe(report.reference)] * bool(report.reference),
         "Source": [_place(report.file, report.line)],
     }
@@ -122,6 +124,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "name": report.name,
         "verdict": report.verdict,
         "cites": [citation.name for citation in report.cites],
+        "measurable": list(report.measurable),
         "steps": list(map(_step_json, report.steps)),
         "statement": str(report.statement),
         "given": list(map(str, report.given)),

@@ -17,6 +17,7 @@ from symbound.proofs.claim import with_definedness
 from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
 from symbound.prover.general import fault_in_hypotheses
+from symbound.prover.measurable import assumed_measurable
 from symbound.support import budget
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
@@ -67,7 +68,7 @@ def judge(folder):
     def verdict_on(document):
         path = folder / "p.json"
         path.write_bytes(document if isinstance(document, bytes) else json.dumps(document).encode())
-        return replay.replay(path, False, lambda formula: None, fault_in_hypotheses)
+        return replay.replay(path, False, lambda formula: None, fault_in_hypotheses, assumed_measurable)
 
     return verdict_on
 
@@ -295,7 +296,7 @@ def test_cvc5_confirms_z3_and_its_contradiction_rejects(folder, monkeypatch):
     path.write_text(json.dumps(by_hand(n.If(x > 0, k, x) <= k, [2 * k > 1])))
     assert "1 confirmed, 0 undecided, 0 contradicted" in run("verify", path, "--solver", "cvc5").output
     monkeypatch.setattr(second_solver, "question", lambda step: "(declare-const a Real) (assert (> a 0))")
-    result = replay.replay(path, True, lambda formula: None, fault_in_hypotheses)
+    result = replay.replay(path, True, lambda formula: None, fault_in_hypotheses, assumed_measurable)
     assert result.verdict == "error" and "cvc5 contradicts" in result.reason
 
 

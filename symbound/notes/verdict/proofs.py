@@ -10,6 +10,7 @@ from symbound.notes.elaborate.obligation import Obligation, Premise, connected, 
 from symbound.prover.answer import Answer
 from symbound.prover.decide import accept, decide
 from symbound.prover.general import prove_general
+from symbound.prover.measurable import assumed_measurable
 from symbound.refute.points import PointSearch
 from symbound.refute.worlds import find_world, meet
 from symbound.support.budget import Budget
@@ -111,6 +112,7 @@ class Prover:
         else:
             return None
         is_vacuous = meet(given, Budget(0.1)) is None and prove_general(n.FALSE, given, Budget(0.3)) is not None
+        premises += [Premise(n.TRUE, f"measurable: {words}") for words in assumed_measurable(theorem, goal)]
         return None if is_vacuous else self._proof(answer, claim, premises, modelled=True)
 
     def _proof(self, answer: Answer, claim: Term, premises: list[Premise], *, modelled: bool) -> Proof:

@@ -1,9 +1,11 @@
-"""Laws and expectations. Every function is taken to be measurable. Trusted.
+"""Laws and expectations. Trusted.
 
-Linearity needs no integrability: where there is no integral, E stands for a linear extension of it, and `needs` keeps
-that case out of every verdict.
+E is the integral, extended linearly to every function, and positive on those that an integrable one dominates.
+`Integrable` says that a function is so dominated. Then only the rules in `INTEGRANDS` need anything to be measurable,
+and `measurability.py` follows that through a proof. `needs` keeps the means that do not exist out of every verdict.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from symbound.kernel.logic import axiom
@@ -77,7 +79,25 @@ class Expect(Draw):
 
 
 class Integrable(Draw, n.Total):
-    """The condition that the body has a finite expectation."""
+    """The condition that the body, if it is measurable, has a finite expectation."""
+
+
+# For each rule that holds of measurable functions only: from its arguments, the draws with their ranges, and the body.
+INTEGRANDS: dict[str, Callable[..., tuple[list[tuple[n.Var, Term]], Term]]] = {}
+
+
+def _integrand(mean: Term, depth: int) -> tuple[list[tuple[n.Var, Term]], Term]:
+    draws, body = list[tuple[n.Var, Term]](), mean
+    for _ in range(depth):
+        binder = unfold(body)
+        assert isinstance(binder, Draw)
+        x, inside, body = opened(binder, mean.free | dict(draws).keys())
+        draws.append((x, inside))
+    return draws, body
+
+
+INTEGRANDS["exchange"] = lambda mean: _integrand(mean, 2)
+INTEGRANDS["resample"] = lambda mean, place: _integrand(mean, 1)
 
 
 def _require_kind(term: Term, kind: type[Term]) -> None:

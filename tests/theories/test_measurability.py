@@ -1,0 +1,106 @@
+"""What a proof assumes to be measurable is printed, and nothing else is."""
+
+from symbound import (
+    INT,
+    REAL,
+    E,
+    Eq,
+    P,
+    Space,
+    between,
+    draw,
+    exists,
+    family,
+    fn,
+    forall,
+    function,
+    index,
+    integer,
+    law,
+    member,
+    prove,
+    real,
+    sample,
+    signs,
+    sup,
+    theorem,
+)  # fmt: skip
+from symbound.kernel import logic
+from symbound.lemmas import exchange
+from symbound.prover.measurable import assumed_measurable
+from symbound.render.reports import as_json, summary
+from symbound.terms.sorts import BOOL, Fun
+from symbound.theories import operators as n
+from symbound.theories.notation import update
+from symbound.theories.probability import definition as probability
+
+Z, H = Space("Z"), Space("H")
+D, F = law("D", Z), family("F", H)
+x, y, h, m = draw("x", D), draw("y", D), member("h", F), integer("m")
+loss, u = function("loss", H, Z, REAL), function("u", Z, REAL)
+
+
+def test_an_initial_segment_has_positive_probability_only_if_the_order_is_measurable():
+    """It fails on the first uncountable ordinal, where each initial segment is countable."""
+    below = function("below", Z, Z, BOOL)
+
+    @theorem(exists[x](P[y](below(y, x)) > 0), given=forall[x](forall[y](below(x, y) | below(y, x))))
+    def segment(step):
+        step.have(Eq(E[x](P[y](below(x, y))), E[y](P[x](below(x, y)))), by=exchange)
+        step.have(E[x](P[y](below(x, y)) + P[y](below(y, x))) >= 1)
+        with step.case(forall[x](P[y](below(y, x)) <= 0)):
+            step.have(E[x](P[y](below(y, x))) <= 0)
+
+    report = segment.check()
+    assert report.verdict == "proved"
+    assert "(if measurable: below, jointly in its arguments)" in next(summary(report, str))
+    assert as_json(report)["measurable"] == ["below, jointly in its arguments"]
+
+
+def test_a_mean_that_does_not_exist_is_not_taken_for_measurable():
+    """With infinitely many fair signs and a geometric k, no linear extension makes phi measurable."""
+    k, sigma = draw("k", law("geometric", INT)), draw("sigma", law("coins", Fun(INT, REAL)))
+    flip = draw("s", n.FairSign())
+
+    def is_small(points):
+        return n.Indicator(abs(E[k](2**k * points[k])) <= real("K"))
+
+    assert not prove(E[sigma](is_small(sigma)) <= 1, timeout=1)
+    swapped = probability.exchange(E[sigma](E[flip](is_small(update(sigma, 1, flip)))))
+    [assumed] = assumed_measurable(swapped, n.TRUE)
+    assert assumed.startswith("E[k ~ geometric](2**k*")
+
+
+def needs(body):
+    """Of exchanging the means of `body`, by way of the rule at a variable."""
+    f = function("f", Z, Z, REAL)
+    general = logic.label(probability.exchange(E[x](E[y](f(x, y)))), "a lemma")
+    return assumed_measurable(logic.instantiate(general, {f: fn[x](fn[y](body))}), n.TRUE)
+
+
+def test_a_need_follows_the_use_of_a_lemma():
+    i, sigma = index("i", 1, m), signs("sigma", m)
+    assert needs(u(x) * n.Exp(u(y))) == ()
+    assert needs(sup[i](u(x) / i + u(y)) + E[sigma](abs(sigma[1] * u(x)))) == ()
+    assert needs(sup[h](loss(h, x) - loss(h, y))) == ("suprema over F",)
+    assert needs(n.Indicator(forall[h](loss(h, x) <= u(y)))) == ("suprema over F",)
+    assert needs(sup[h](loss(h, n.Default(Z))) * u(x)) == ()
+
+
+def test_a_function_that_is_a_bound_variable_is_not_a_declared_one():
+    for_all = logic.generalise(u, probability.exchange(E[x](E[y](u(x) * u(y)))))
+    assert assumed_measurable(for_all, n.TRUE) == ("u(x)", "u(y)")
+
+
+def test_a_mean_that_exists_is_measurable():
+    w, g = draw("w", law("Q", Z)), function("g", Z, Z, REAL)
+    swapped = probability.exchange(E[x](E[y](E[w](g(x, w)) * u(y))))
+    bounded = logic.discharge(forall[x](forall[w](between(0, g(x, w), 1))), swapped)
+    assert assumed_measurable(swapped, n.TRUE) == ("E[w ~ Q](g(x, w))", "g, jointly in its arguments")
+    assert assumed_measurable(bounded, n.TRUE) == ("g, jointly in its arguments",)
+
+
+def test_the_statement_has_needs_of_its_own():
+    S = sample("S", D, m)
+    assert prove(P[S](forall[h](loss(h, S[1]) <= 0)) <= 1, given=[m >= 1]).measurable == ("suprema over F",)
+    assert prove(P[x](u(x) <= 0) <= 1).measurable == ()
