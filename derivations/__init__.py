@@ -23,6 +23,9 @@ CHAPTERS = [
     "vc.bounds",
     "vc.sample_sizes",
     "vc.halfspaces",
+    "optimisation.perceptron",
+    "optimisation.online",
+    "optimisation.gradient_descent",
     "errata.concentration",
     "errata.classes",
 ]

@@ -13,7 +13,9 @@ _FUNCTIONS += " best compare maximise minimise sarif solve watch"
 _NAMES = {
     "api.language": "derivative integral limit oo series "
     "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
-    "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma",
+    "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma "
+    "basis convex diameter_at_most differentiable gradient identity minimiser nearest operator_norm outer precedes "
+    "smooth strongly_convex subgradient trace zero_matrix zero_vector",
     "derive.derivation": "Derivation cite theorem",
     "derive.misprint": "misprint",
     "derive.questions": "minimum solution",
@@ -23,11 +25,13 @@ _NAMES = {
     "support.errors": "InputError",
     "support.verdict": "Verdict",
     "terms.domain": "belongs",
-    "terms.sorts": "INT REAL VECTOR Law Space",
+    "terms.sorts": "INT MATRIX REAL VECTOR Law Space",
     "theories.notation": "E P between define draw exists family fn forall function index inf integer integers "
     "integrable is_bounded law mean member norm product real reals sample sequence signs "
     "splice sup total update variable vector where",
     "theories.sympy_bridge": "as_term",
+    "theories.vectors.notation": "coordinate definite entry frobenius has_size inverse invertible matrix norm_1 "
+    "norm_inf semidefinite symmetric",
 }
 _HOMES = {name: f"api.{name}" for name in _FUNCTIONS.split()}
 _HOMES |= {name: module for module, names in _NAMES.items() for name in names.split()}

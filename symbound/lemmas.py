@@ -1,5 +1,6 @@
 """General facts about sums, expectations and inner products, to offer with `by=`. Each is proved on first use."""
 
+from symbound.theories.convexity.lemmas import above_tangent, cocoercivity, descent_lemma, obtuse_angle
 from symbound.theories.lemma import Lemma
 from symbound.theories.probability.lemmas import jensen, jensen_exp, jensen_log, jensen_sqrt, jensen_square
 from symbound.theories.probability.sample_lemmas import (
@@ -20,12 +21,16 @@ from symbound.theories.sums.lemmas import (
     telescope,
     term_le_sum,
 )
-from symbound.theories.vectors.lemmas import cauchy_schwarz
+from symbound.theories.vectors.lemmas import cauchy_schwarz, holder, triangle
 
 __all__ = [
+    "above_tangent",
     "cauchy_schwarz",
+    "cocoercivity",
+    "descent_lemma",
     "exchange",
     "exp_of_sum",
+    "holder",
     "independent_pair",
     "independent_product",
     "jensen",
@@ -35,6 +40,7 @@ __all__ = [
     "jensen_square",
     "longer_sum",
     "marginal",
+    "obtuse_angle",
     "product_nonnegative",
     "product_of_ones",
     "resample",
@@ -43,6 +49,7 @@ __all__ = [
     "swap_pair",
     "telescope",
     "term_le_sum",
+    "triangle",
 ]
 
 

@@ -16,6 +16,17 @@ sin, cos, tan, asin, acos, atan = n.Sin, n.Cos, n.Tan, n.Asin, n.Acos, n.Atan
 erf, erfc, Phi, gamma, digamma = n.Erf, n.Erfc, n.Phi, n.Gamma, n.Digamma
 floor, ceil, factorial, binomial = n.Floor, n.Ceil, n.Factorial, n.Binomial
 indicator, inner = n.Indicator, n.Inner
+basis, identity, outer, trace, operator_norm, precedes = (
+    n.Basis,
+    n.Identity,
+    n.Outer,
+    n.Trace,
+    n.OperatorNorm,
+    n.Precedes,
+)
+zero_vector, zero_matrix = n.ZeroVector(), n.ZeroMatrix()
+gradient, differentiable, strongly_convex, smooth = n.Gradient, n.Differentiable, n.Convex, n.Smooth
+minimiser, subgradient, diameter_at_most, nearest = n.Minimiser, n.Subgradient, n.DiameterAtMost, n.Nearest
 Eq, Ne, Iff, If = n.Eq, n.Ne, n.Iff, n.If
 e, pi = n.Euler(), n.Pi()
 
@@ -59,3 +70,8 @@ limit = _Between("limit[x, point](...)", (1, 2), _limit)
 derivative = _Between(
     "derivative[x](...)", (0, 1), lambda x, body, at=None: n.Derivative(x, x if at is None else at, body)
 )
+
+
+def convex(what: Term) -> Term:
+    """Of a function of a vector, or of a class of vectors."""
+    return n.ConvexSet(what) if as_term(what).sort == n.REGION else n.Convex(what, 0)

@@ -12,7 +12,7 @@ from symbound.kernel.polynomial import add, constant, content, leading, multiply
 from symbound.terms import nodes as n
 from symbound.terms.base import Monomial, Polynomial, Term
 from symbound.terms.domain import belongs
-from symbound.terms.sorts import is_number
+from symbound.terms.sorts import LINEAR, is_number
 from symbound.terms.substitution import fresh, substitute, unfold
 
 # Past these sizes a product or power is left as it is.
@@ -26,8 +26,8 @@ def same(first: Term, second: Term) -> bool:
 
 @lru_cache(maxsize=_CACHED)
 def normal(term: Term) -> Term:
-    if is_number(term.sort):
-        return to_term(polynomial(term))
+    if is_number(term.sort) or term.sort in LINEAR:
+        return to_term(p) if (p := polynomial(term)) or is_number(term.sort) else n.ZERO * n.Default(term.sort)
     term = _expanded(term)
     match term:
         case n.Le(left, right):
@@ -101,7 +101,7 @@ def with_normal_parts(term: Term) -> Term:
 
 @lru_cache(maxsize=_CACHED)
 def polynomial(term: Term) -> Polynomial:
-    """A number as a polynomial in atoms that are themselves in normal form."""
+    """A polynomial in atoms that are in normal form. Each monomial of a vector or matrix has just one of its sort."""
     match term := _expanded(term):
         case n.Num(value):
             return constant(value)
@@ -115,9 +115,7 @@ def polynomial(term: Term) -> Polynomial:
             return _product(polynomial(a), polynomial(b))
         case n.Div(a, b):
             return _product(polynomial(a), _inverse(polynomial(b)))
-    if (known := term.multiplied_out()) is not None:
-        return known
-    return as_atom(with_normal_parts(term))
+    return as_atom(with_normal_parts(term)) if (known := term.multiplied_out()) is None else known
 
 
 def as_atom(term: Term) -> Polynomial:

@@ -7,6 +7,7 @@ from math import gcd, lcm
 from symbound.terms import nodes as n
 from symbound.terms.base import Monomial as Monomial
 from symbound.terms.base import Polynomial, Term
+from symbound.terms.sorts import LINEAR
 
 
 def constant(value: Fraction | int) -> Polynomial:
@@ -66,7 +67,7 @@ def to_term(p: Polynomial) -> Term:
     for monomial in sorted(p, key=_order):
         factors: list[Term] = [n.Num(p[monomial])] if p[monomial] != 1 or not monomial else []
         factors += [atom if power == 1 else atom ** n.Num(power) for atom, power in monomial]
-        summands.append(_balanced(n.Mul, factors))
+        summands.append(_balanced(n.Mul, sorted(factors, key=lambda factor: factor.sort in LINEAR)))
     return _balanced(n.Add, summands) if summands else n.ZERO
 
 

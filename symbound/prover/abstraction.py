@@ -24,16 +24,19 @@ def is_foreign(term: Term) -> bool:
     return isinstance(term, n.Binder) or not all(is_number(arg.sort) or arg.sort == BOOL for arg in term.args)
 
 
-def by_numbers_alone(finisher: Finisher, goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
+def by_numbers_alone(
+    finisher: Finisher, goal: Term, facts: Sequence[Theorem], budget: Budget, whole: type[Term] | None = None
+) -> Theorem | None:
+    """A term of the kind `whole` gets one name, however many atoms its normal form has."""
     names: dict[Term, n.Var] = {}
 
     def abstract(term: Term) -> Term:
         term = unfold(term)
         if not is_foreign(term):
             return term.rebuild(*map(abstract, term.args))
-        if normal(term) is not term:
+        if normal(term) is not term and not (whole and isinstance(term, whole) and normal(term).free):
             return abstract(normal(term))
-        return names.setdefault(term, n.Var(f"%atom{len(names)}", term.sort))
+        return names.setdefault(normal(term), n.Var(f"%atom{len(names)}", term.sort))
 
     assumed = {abstract(fact.conclusion): fact for fact in facts}
     theorem = finisher(abstract(goal), [logic.assume(formula) for formula in assumed], budget)

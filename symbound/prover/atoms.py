@@ -28,7 +28,7 @@ def atoms(term: Term) -> tuple[Term, ...]:
 @lru_cache(maxsize=1 << 16)
 def opaque_atoms(term: Term) -> frozenset[Term]:
     """The binders and applications in the normal form: what arithmetic knows nothing about."""
-    return frozenset(atom for atom in atoms(normal(term)) if isinstance(atom, n.Binder | n.App | n.Inner))
+    return frozenset(atom for atom in atoms(normal(term)) if isinstance(atom, n.Binder | n.App | n.Measurement))
 
 
 def has_binder(term: Term) -> bool:

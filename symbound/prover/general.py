@@ -40,6 +40,8 @@ def _shipped() -> list[Usable]:
 class LibraryProver(Prover):
     """It knows the theories' lemmas, the catalogue as far as the theorem that is being proved, and `own` theorems."""
 
+    has_library = True
+
     def __init__(self, own: Sequence[Usable] = (), proving: Usable | None = None) -> None:
         super().__init__(theorem_of, prove_scalar, self._routine)
         self._known, self._proving = [*own, *LEMMAS], proving

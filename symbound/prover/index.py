@@ -37,7 +37,9 @@ class Index:
             while isinstance(conclusion, n.ForAll | n.Implies):
                 conclusion = unfold(conclusion.args[-1])
             found = atoms(conclusion := unfold_all(conclusion))
-            keys = [atom for atom in found if isinstance(atom, n.App | n.Binder | n.Inner)] or found or [conclusion]
+            keys = (
+                [atom for atom in found if isinstance(atom, n.App | n.Binder | n.Measurement)] or found or [conclusion]
+            )
             key = max(keys, key=lambda atom: (len(atom.free), len(list(subterms(atom)))))
             self._entries[type(key)].append((source, key, conclusion))
 

@@ -46,7 +46,7 @@ class Schema:
     @cached_property
     def triggers(self) -> list[Term]:
         """The parts to look for in a goal, those that settle most unknowns first."""
-        kinds = n.App | n.Binder | n.Inner
+        kinds = n.App | n.Binder | n.Measurement
         found = [atom for atom in atoms(self.conclusion) if self.start.open_in(atom)]
         found = [atom for atom in found if isinstance(atom, kinds)] or found
         found += [

@@ -54,6 +54,8 @@ class Fit:
 class Search(ABC):
     """One for each proof: it remembers what it has shown, and reuses that while the hypotheses are in force."""
 
+    has_library = False  # whether it may use lemmas that nobody named; the proofs of those lemmas may not
+
     def __init__(
         self,
         theorem_of: Callable[[Usable], Theorem],
@@ -238,7 +240,7 @@ def connected(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
 def _unknowns(formula: Term) -> frozenset[Term]:
     """The variables and opaque atoms that arithmetic sees. A sum of a formula shows its variables too."""
     formula = normal(formula)
-    if isinstance(formula, n.Var | n.Binder | n.App | n.Inner):
+    if isinstance(formula, n.Var | n.Binder | n.App | n.Measurement):
         return frozenset([formula, *(formula.free if is_scalar(formula) else ())])
     return frozenset().union(*map(_unknowns, formula.args))
 

@@ -12,8 +12,8 @@ from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantifie
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
 from symbound.prover.search import Hints, OutOfEffortError, Search, connected, is_closed_fold
-from symbound.prover.tactics import boundedness, congruence, definitions, descent, folds, recurrences
-from symbound.prover.tactics.instances import as_stated, directly, saturated, with_hints, with_witnesses
+from symbound.prover.tactics import boundedness, congruence, definitions, descent, folds, linear, recurrences
+from symbound.prover.tactics.instances import as_stated, directly, is_covered, saturated, with_hints, with_witnesses
 from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, fits
@@ -104,8 +104,9 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     inner = inner.knowing(theorem for _, theorem in instances)
     inner = saturated(search, inner, [goal, *[theorem.conclusion for _, theorem in instances]])
     inner = inner.knowing(folds.signs(search, inner, goal))
-    theorem = search.at_leaf(inner, goal) if _is_covered(inner, goal) else None
-    if theorem is None and free_standing(goal) and _is_covered(inner, goal):
+    theorem = linear.by_linear_algebra(search, inner, goal, hints, context)
+    theorem = theorem or (search.at_leaf(inner, goal) if is_covered(inner, goal) else None)
+    if theorem is None and free_standing(goal) and is_covered(inner, goal):
         inner = saturated(search, inner, [goal, *[fact.conclusion for fact in inner.facts.values()]])
         theorem = search.at_leaf(inner, goal)
     if theorem is None and isinstance(goal, n.Exists):
@@ -124,15 +125,10 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     return theorem and context.leave(inner, theorem)
 
 
-def _is_covered(context: Context, goal: Term) -> bool:
-    """Whether the facts say something of each binder that the goal depends on."""
-    return all(any(atom in opaque_atoms(fact) for fact in context.facts) for atom in free_standing(goal))
-
-
 def _last_resort(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
     inner = context.knowing(congruence.comparisons(search, context, goal, hints))
     inner = saturated(search, inner, [goal, *[fact.conclusion for fact in inner.facts.values()]])
-    if _is_covered(inner, goal) or any(map(is_closed_fold, atoms(normal(goal)))):
+    if is_covered(inner, goal) or any(map(is_closed_fold, atoms(normal(goal)))):
         theorem = search.at_leaf(inner, goal)
         if theorem is None and (signs := congruence.signs(search, inner, goal)):
             theorem = search.at_leaf(inner.knowing(signs), goal)

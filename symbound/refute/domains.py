@@ -105,7 +105,7 @@ def _unavoidable(need: Need, plain: Sequence[Term], budget: Budget) -> str | Non
     if any(not guard.free.isdisjoint(condition.free & {*bound}) for guard in need.guards if guard not in guards):
         return None  # it says where a function or a class lies, as in 'for x in F: 1/x < 1'
     unknown = [part for part in subterms(condition) if is_number(part.sort) and not is_scalar(part)]
-    unknown = [part for part in unknown if isinstance(part, n.App | n.Binder | n.Inner)]
+    unknown = [part for part in unknown if isinstance(part, n.App | n.Binder | n.Measurement)]
     varies = any(not part.free.isdisjoint(bound) for part in unknown)
     condition = replace_terms(condition, {part: n.Var(f"%{place}", part.sort) for place, part in enumerate(unknown)})
     if not is_scalar(condition):

@@ -9,12 +9,12 @@ from symbound.render.document import Inline, Math, Words, listed
 from symbound.render.wording import Voice
 from symbound.terms import Term
 from symbound.terms.domain import belongs
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
+from symbound.terms.sorts import BOOL, INT, MATRIX, REAL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts
 from symbound.theories.probability.backends import is_fair
 
-_NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector"}
+_NOUNS: dict[Sort, str] = {REAL: "real number", INT: "integer", BOOL: "condition", VECTOR: "vector", MATRIX: "matrix"}
 
 
 def setting(voice: Voice, free: Sequence[n.Var], given: Iterable[Term]) -> list[Inline]:
@@ -52,6 +52,9 @@ def _declared(voice: Voice, variable: n.Var, conditions: list[Term]) -> tuple[st
             return voice.latex(variable), f"non-empty {noun}", after
         is_size = variable.sort == INT and condition.free == {variable}
         is_declared = variable.over is not None and condition is belongs(variable, variable.over)
+        if isinstance(condition, n.InDimension | n.HasShape) and condition.args[0] is variable:
+            conditions.remove(condition)
+            return voice.latex(condition), noun, after
         if (is_size or is_declared) and shapes.is_range(condition, variable):
             conditions.remove(condition)
             if isinstance(variable.over, n.Independent) and not is_fair(variable.over):
@@ -92,10 +95,12 @@ def _noun(sort: Sort) -> tuple[str, str]:
         return "function", " of the sample"
     if isinstance(sort.target, Fun) and sort.target.target == BOOL:
         return "condition", " on two arguments"
-    return "feature map" if sort.target == VECTOR else "function", ""
+    return "feature map" if sort.target == VECTOR and isinstance(sort.source, Space) else "function", ""
 
 
 def _counted(noun: str, count: int) -> str:
+    if count > 1 and noun == "matrix":
+        return "matrices"
     if count > 1:
         return noun[:-2] + "es" if noun.endswith("is") else noun + ("es" if noun.endswith("s") else "s")
     return ("an " if noun[0] in "aeiou" else "a ") + noun

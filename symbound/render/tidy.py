@@ -5,7 +5,7 @@ from functools import cache
 
 from symbound.render import shapes
 from symbound.terms import Term
-from symbound.terms.sorts import INT, VECTOR
+from symbound.terms.sorts import INT, LINEAR
 from symbound.terms.substitution import body_at
 from symbound.theories import operators as n
 from symbound.theories.inspection import operands
@@ -39,7 +39,7 @@ def tidied(term: Term, fits: Callable[[Term], bool]) -> Term:
                 return tidy(n.Indicator(n.Ne(left, right)) * value)
             case n.Div(above, n.Num() as below) if _is_tall(above):
                 return tidy(1 / below * above)
-            case n.Div(above, below) if above is not n.ONE and above.sort != VECTOR and not fits(term):
+            case n.Div(above, below) if above is not n.ONE and above.sort not in LINEAR and not fits(term):
                 return tidy(1 / below * above)
             case n.Div(n.ONE, below) if not fits(term):
                 return below**-1

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Self
 
 from symbound.terms.base import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError, fits, join
+from symbound.terms.sorts import BOOL, INT, LINEAR, REAL, Fun, Law, Sort, SortError, fits, join
 
 
 def expect(term: Term, sort: Sort) -> Sort:
@@ -20,8 +20,8 @@ def expect(term: Term, sort: Sort) -> Sort:
 
 
 def linear(term: Term) -> Sort:
-    """Sums, multiples and quotients also work on vectors."""
-    return VECTOR if term.sort == VECTOR else expect(term, REAL)
+    """Sums, multiples and quotients also work on vectors and matrices."""
+    return term.sort if term.sort in LINEAR else expect(term, REAL)
 
 
 class Total(Term):
@@ -136,14 +136,13 @@ class Neg(Unary, Total):
 
 class Mul(Binary, Total):
     def _check(self) -> Sort:
-        scalar = expect(self.left, REAL)
-        return VECTOR if self.right.sort == VECTOR else join(scalar, expect(self.right, REAL))
+        return linear(self.right) if expect(self.left, REAL) == INT or self.right.sort != INT else REAL
 
 
 class Div(Binary):
     def _check(self) -> Sort:
         expect(self.right, REAL)
-        return VECTOR if linear(self.left) == VECTOR else REAL
+        return self.left.sort if linear(self.left) in LINEAR else REAL
 
     def needs(self) -> list[Term]:
         return [] if isinstance(self.right, Num) and self.right.value else [Ne(self.right, 0)]

@@ -57,6 +57,13 @@ class Opaque(sympy.Expr):  # type: ignore[misc]
 
     __rxor__ = __xor__
 
+    def __matmul__(self, other: object) -> Any:
+        return SERVICES["matrix_product"](self, other)
+
+    @property
+    def T(self) -> Any:
+        return SERVICES["transposed"](self)
+
     def __iter__(self) -> NoReturn:
         # Without this, Python would index a sequence for ever.
         raise TypeError(f"`{self}` is a single term and cannot be unpacked")

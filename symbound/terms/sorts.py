@@ -53,7 +53,8 @@ class Law(Sort):
         return f"law of {self.point}"
 
 
-REAL, INT, BOOL, VECTOR = Builtin("real"), Builtin("integer"), Builtin("condition"), Builtin("vector")
+REAL, INT, BOOL = Builtin("real"), Builtin("integer"), Builtin("condition")
+LINEAR = VECTOR, MATRIX = Builtin("vector"), Builtin("matrix")
 
 
 def is_number(sort: Sort) -> bool:

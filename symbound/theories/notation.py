@@ -40,9 +40,10 @@ def integers(names: str) -> list[n.Var]:
     return [integer(name) for name in names.replace(",", " ").split()]
 
 
-def vector(name: str) -> n.Var:
-    """A point of an inner product space."""
-    return n.Var(name, VECTOR)
+def vector(name: str, size: object = None) -> n.Var:
+    """A point of an inner product space; or of R^size."""
+    v = n.Var("v", VECTOR)
+    return n.Var(name, VECTOR, None if size is None else n.Lambda(v, n.InDimension(v, size)))
 
 
 def function(name: str, *sorts: Sort) -> n.Var:

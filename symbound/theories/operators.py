@@ -3,6 +3,7 @@
 # ruff: noqa: F403
 from symbound.terms.nodes import *
 from symbound.theories.calculus.definition import *
+from symbound.theories.convexity.definition import *
 from symbound.theories.elementary.definition import *
 from symbound.theories.elementary.derived import *
 from symbound.theories.integers.definition import *

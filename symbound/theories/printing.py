@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
@@ -30,6 +31,11 @@ class Typesetter(Protocol):
 def fenced(name: str) -> Callable[[Typesetter, Term, bool], Printed]:
     """Between the brackets \\lname and \\rname."""
     return lambda tex, term, _: (rf"\l{name} {', '.join(map(tex.text, term.args))} \r{name}", ATOM)
+
+
+def template(form: str, level: int = RELATION, inner: int = SUM) -> Callable[[Typesetter, Term, bool], Printed]:
+    """In `form`, #1, #2, ... stand for the arguments, each in brackets unless it holds together at `inner`."""
+    return lambda tex, term, _: (re.sub(r"#(\d)", lambda k: tex.text(term.args[int(k[1]) - 1], inner), form), level)
 
 
 def prefixed(head: Callable[[Typesetter, Any, str], str]) -> Callable[[Typesetter, n.Binder, bool], Printed]:

@@ -1,7 +1,7 @@
 """What terms denote in a finite world.
 
-Numbers are those of `arithmetic`, truth values are bools, points of a space are strings, and vectors are tuples of
-numbers. A value is *plain* if it is exact data in its one canonical form, so that `==` decides equality.
+Numbers are those of `arithmetic`, truth values are bools, points of a space are strings, and vectors and matrices
+are tuples of numbers. A value is *plain* if it is exact data in its one canonical form, so that `==` decides equality.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeAlias
 
 from symbound.support.budget import Budget
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, VECTOR, Fun, Law, Sort, Space
+from symbound.terms.sorts import BOOL, LINEAR, MATRIX, Fun, Law, Sort, Space
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, is_exact, rational
 
@@ -145,7 +145,9 @@ class Universe:
                 return Distribution({self.default(point): ONE})
             case Fun(_, target):
                 return Table({}, self.default(target))
-        return False if sort == BOOL else (ZERO,) * self.dimension if sort == VECTOR else ZERO
+        if sort in LINEAR:
+            return (ZERO,) * self.dimension ** (2 if sort == MATRIX else 1)
+        return False if sort == BOOL else ZERO
 
     def table(self, sort: Fun, entries: Mapping[Value, Value], otherwise: Value = None) -> Table:
         """The canonical table: no entry repeats the default, which on a finite source is that of the target."""
@@ -180,6 +182,8 @@ class Model(Protocol):
     universe: Universe
 
     def pointwise(self, kind: type[Term], *operands: Value) -> Value: ...
+    def equal(self, left: Value, right: Value, sort: Sort) -> bool: ...
+    def compare(self, relation: type[Term], left: Value, right: Value) -> bool: ...
     def apply(self, function: Value, argument: Value, sort: Fun) -> Value: ...
     def cases(self, sort: Sort, result_at: Callable[[Value], Any]) -> Iterator[tuple[Value, Any]]: ...
     def count(self, term: Term, values: Values) -> int: ...

@@ -13,6 +13,7 @@ from fractions import Fraction
 import analysis_rules
 import pytest
 import special_axioms
+from kernel import test_linear_axioms as linear_axioms
 from kernel.well_sorted import POINTS, Terms, Y, Z
 
 import symbound.kernel
@@ -258,7 +259,7 @@ USES = {
 def test_every_rule_is_tested_here():
     for module in pkgutil.iter_modules(symbound.kernel.__path__):
         importlib.import_module(f"symbound.kernel.{module.name}")
-    on_numbers = {*special_axioms.NAMES, *analysis_rules.NAMES}
+    on_numbers = {*special_axioms.NAMES, *analysis_rules.NAMES, *linear_axioms.NAMES}
     assert {*RULES, *logic.AXIOMS} - on_numbers == {
         *USES,
         "mean_value",

@@ -209,7 +209,9 @@ def test_a_simulation_agrees(kind):
 
 
 def test_no_operator_is_left_out():
-    assert {*SHIPPED} <= {*FUNCTIONS, *map(type, subterms(*OTHERS, *ENCLOSED))}
+    linear = kinds(n.Sorted).values()  # these have tests of their own
+    assert all(kind in registry.IN_WORLD for kind in linear)
+    assert {*SHIPPED} <= {*FUNCTIONS, *linear, *map(type, subterms(*OTHERS, *ENCLOSED))}
     assert all(kind in registry.TEXT and kind in registry.LATEX for kind in SHIPPED)
 
 

@@ -205,7 +205,7 @@ class Obligation:
         """The term with a variable for each outermost part that is not algebra on numbers."""
         if isinstance(term, n.Var) or (is_scalar(term) and term not in self.translator.sizes):
             return term
-        if isinstance(term, n.Binder | n.App | n.Inner) and is_number(term.sort):
+        if isinstance(term, n.Binder | n.App | n.Measurement) and is_number(term.sort):
             key = self.atoms.get(term) or next((x for old, x in self.atoms.items() if same(old, term)), None)
             if key is None:
                 label = self.translator.written.get(term, str(term))

@@ -146,7 +146,7 @@ class Evidence:
         if any(name.free & claim.free for name in obligation.moments) and not isinstance(claim, n.Eq):
             atoms, has_sides_alike = [*obligation.moments.values()], False
         has_sides_alike &= not totals(terms_of(premises))  # a sum of weights cannot take just any value
-        if not has_sides_alike and any(isinstance(part, n.Binder | n.Inner) for part in subterms(*atoms)):
+        if not has_sides_alike and any(isinstance(part, n.Binder | n.Measurement) for part in subterms(*atoms)):
             # Its quantities hang together, so only a whole world will do.
             given = terms_of(premises) + plain_domain(claim)
             found, plain = None, claim

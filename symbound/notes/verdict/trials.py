@@ -202,7 +202,7 @@ class Trial:
 
 
 def _atoms(term: Term) -> list[Term]:
-    if isinstance(term, n.Var | n.Binder | n.App | n.Inner):
+    if isinstance(term, n.Var | n.Binder | n.App | n.Measurement):
         return [term]
     return list(dict.fromkeys(atom for arg in term.args for atom in _atoms(arg)))
 

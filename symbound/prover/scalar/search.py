@@ -68,7 +68,9 @@ def _by_congruence(context: Context, goal: Term, effort: int) -> Theorem | None:
 def _is_refuted(context: Context, goal: Term) -> bool:
     """Whether the goal fails at a sample. Samples know less than the search does of some opaque terms."""
     everything = parts(goal, *context.formulas)
-    is_faithful = not any(isinstance(part, n.Fold | n.Derivative | n.Inner) and is_opaque(part) for part in everything)
+    is_faithful = not any(
+        isinstance(part, n.Fold | n.Derivative | n.Measurement) and is_opaque(part) for part in everything
+    )
     return is_faithful and not context.samples.allows(goal)
 
 

@@ -240,6 +240,9 @@ class _Descent:
         if rest is n.ZERO and (alone := self._summed(n.Sum(i, low, high, body))):
             yield follows(self.goal, alone)
         if (lagging := _lagging(i, body)) is not n.ZERO:
+            if rest is n.ZERO and len(group) > 1:  # two sums are more often compared term by term
+                each = self._summed(n.Sum(i, low, high, body))
+                yield each and follows(self.goal, each)
             yield self._telescoped(n.Sum(i, low, high, body), lagging, rest)
         for weight, whole in self._weights(i, low, high) if rest is not n.ZERO else ():
             spread = self._summed(n.Sum(i, low, high, body + rest * weight))

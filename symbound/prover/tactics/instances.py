@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import value_of
-from symbound.prover.atoms import atoms, has_binder, opaque_atoms
+from symbound.prover.atoms import atoms, free_standing, has_binder, opaque_atoms
 from symbound.prover.context import Context
 from symbound.prover.schema import Schema
 from symbound.prover.search import Fit, Hints, Search
@@ -112,6 +112,11 @@ def directly(search: Search, context: Context, goal: Term) -> Theorem | None:
     facts = [fact for formula, fact in inner.facts.items() if not has_binder(formula)]
     theorem = search.arithmetic(goal, facts, "smt")
     return theorem and context.leave(inner, theorem)
+
+
+def is_covered(context: Context, goal: Term) -> bool:
+    """Whether the facts say something of each binder that the goal depends on."""
+    return all(any(atom in opaque_atoms(fact) for fact in context.facts) for atom in free_standing(goal))
 
 
 def _bears_on(conclusion: Term, goal: Term, context: Context, *, is_step: bool) -> bool:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space
+from symbound.refute.worlds.linear import CURVED, Tailor
+from symbound.terms.sorts import BOOL, INT, MATRIX, REAL, VECTOR, Fun, Law, Sort, Space
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, Number, rational
 from symbound.theories.worlds import Closure, Distribution, Table, Universe, Value, Window, curried
@@ -41,6 +42,7 @@ class Drawer:
     universe: Universe
     width: int  # the entries 1..width of a sequence are drawn
     palette: Sequence[Number]
+    tailor: Tailor | None = None
 
     @staticmethod
     def of_size(size: int, spaces: Iterable[Space], random: Random, ends: Sequence[Number] = ()) -> Drawer:
@@ -65,6 +67,8 @@ class Drawer:
 
     def value(self, sort: Sort) -> Value:
         random = self.random
+        if self.tailor and sort in CURVED and self.tailor.setting.is_curved:
+            return self.tailor.drawn(sort)
         match sort:
             case Law(point):
                 points = [self.value(point) for _ in range(random.randint(1, 4))]
@@ -81,8 +85,8 @@ class Drawer:
                 return self._table(sort)
             case Space():
                 return random.choice(self.universe.spaces[sort])
-        if sort == VECTOR:
-            return tuple(random.choice(self.palette) for _ in range(self.universe.dimension))
+        if sort in (VECTOR, MATRIX):
+            return tuple(random.choice(self.palette) for _ in self.universe.default(sort))
         if sort == BOOL:
             return random.random() < 0.6
         return rational(random.randint(0, self.width)) if sort == INT else random.choice(self.palette)

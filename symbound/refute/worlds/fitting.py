@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from symbound.refute.worlds.drawing import CONSTANTS, Drawer
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, WorldEvaluator
+from symbound.refute.worlds.linear import is_about_arrays
 from symbound.refute.worlds.places import ELSEWHERE, Place, places
 from symbound.refute.worlds.regions import Region
 from symbound.support.budget import Budget
@@ -92,7 +93,10 @@ class Fitter:
             else:
                 return values
             keep = [other for other in given if other in met]
-            mended = self.grant(self.culprit(Wish(condition, {}, True), values), condition, values, keep)
+            wish, tailor, mended = self.culprit(Wish(condition, {}, True), values), self.drawer.tailor, None
+            if tailor and wish.truth and is_about_arrays(wish.formula):
+                mended = tailor.mended(wish.formula, values, wish.bound, keep, self.fixed)
+            mended = mended or self.grant(wish, condition, values, keep)
             changed = {variable for variable in values if mended[variable] is not values[variable]}
             met, values = {other for other in met if changed.isdisjoint(other.free)}, mended
         return None

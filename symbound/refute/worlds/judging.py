@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.worlds.evaluation import ExactWorldEvaluator, LogicEvaluator, TooCostly, WorldEvaluator
+from symbound.refute.worlds.linear import Setting
 from symbound.refute.worlds.regions import Region
 from symbound.refute.worlds.written import describe, text
 from symbound.support.budget import Budget
@@ -65,7 +66,7 @@ def judge(
             if holds(defined(claim), world, budget):  # an argument that the function never uses
                 return None
             verdict, explanation = Verdict.UNDEFINED, f"{undefined.part} {undefined}"
-        return Counterexample(verdict, describe(world.with_values(named)), explanation)
+        return Counterexample(verdict, describe(world.with_values(named), Setting(tuple(given)).shapes), explanation)
 
     return _certainly(world, budget, steps, compute)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort
+from symbound.terms.sorts import BOOL, LINEAR, REAL, Fun, Law, Sort
 from symbound.theories.worlds import Distribution, Table, Universe, Value, Values, Window, curried, is_plain
 
 ELSEWHERE = object()  # in place of a key: a table's default
@@ -66,7 +66,7 @@ def _parts(universe: Universe, place: Place, reads: Reads | None) -> Iterator[Pl
         assert isinstance(sort, Law)
         for point in value.weights:
             yield place.inner(sort.point, point, partial(_with_point, value, point), is_member=True)
-    elif sort == VECTOR:
+    elif sort in LINEAR:
         for axis, coordinate in enumerate(value):
             yield place.inner(REAL, coordinate, partial(_with_coordinate, value, axis))
 

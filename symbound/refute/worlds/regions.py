@@ -12,7 +12,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from symbound.terms.sorts import BOOL, INT, VECTOR, Fun, Law, Sort, Space, is_number
+from symbound.terms.sorts import BOOL, INT, MATRIX, VECTOR, Fun, Law, Sort, Space, is_number
 from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, is_exact, rational
 from symbound.theories.worlds import Distribution, Universe, Value, is_plain
 
@@ -182,6 +182,9 @@ def _few(universe: Universe, sort: Sort) -> list[Value]:
         size = universe.dimension
         axes = [tuple(sign * int(i == j) for j in range(size)) for i in range(min(size, 3)) for sign in (ONE, -ONE)]
         return [universe.default(sort), *axes, (2 * ONE,) * size]
+    if sort == MATRIX:
+        size = universe.dimension**2
+        return [universe.default(sort), *[tuple(ONE * int(i == j) for j in range(size)) for i in range(min(size, 4))]]
     if sort == BOOL or isinstance(sort, Space):
         return universe.everything(sort)[:4]
     return list(Rest(universe, sort).examples())

@@ -15,13 +15,14 @@ from symbound.refute.worlds.drawing import Drawer
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.fitting import Fitter, Wish
 from symbound.refute.worlds.judging import judge
+from symbound.refute.worlds.linear import Setting, Tailor
 from symbound.refute.worlds.shrinking import smaller_worlds
 from symbound.refute.worlds.weights import totals, with_weights
 from symbound.refute.worlds.written import Model, written_dimension, written_spaces, written_values
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms.domain import defined, opened
-from symbound.terms.sorts import BOOL, REAL, VECTOR, Fun, Law, Sort, fits
+from symbound.terms.sorts import BOOL, LINEAR, REAL, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
@@ -99,8 +100,10 @@ class _Search:
         self.totals = [found for found in totals(conditions) if found[0] not in model]
         self.ends = _stated_ends(conditions)
         self.has_events = any(isinstance(part, n.Indicator) for part in subterms(self.claim))
+        self.has_arrays = any(part.sort in LINEAR for part in parts)
+        self.setting = Setting((self.claim, *self.given))
         unwritten = [key for key in (*self.variables, *self.spaces) if key not in model]
-        self.is_open = bool(unwritten) or (self.dimension is None and any(part.sort == VECTOR for part in parts))
+        self.is_open = bool(unwritten) or (self.dimension is None and self.has_arrays)
 
     def judge(self, world: World) -> Counterexample | None:
         return judge(self.claim, self.given, world, self.budget, self.definitions)
@@ -114,12 +117,14 @@ class _Search:
         )
         drawer = Drawer.of_size(size, self.spaces, random, self.ends)
         spaces = {space: self.written_spaces.get(space, points) for space, points in drawer.universe.spaces.items()}
-        universe = Universe(spaces, self.dimension or drawer.universe.dimension)
+        universe = Universe(spaces, self.dimension or max(drawer.universe.dimension, self.setting.least_dimension))
         written = written_values(self.model, universe, self.variables)
         if not self.is_open:
             return World(universe, written)
         steps = math.inf if self.model and number == 0 else _MORE_STEPS if is_long else _STEPS
-        fitter = Fitter(replace(drawer, universe=universe), WorldEvaluator(universe, self.budget, steps), written)
+        evaluator = WorldEvaluator(universe, self.budget, steps)
+        tailor = Tailor(self.setting, evaluator, random, drawer.palette) if self.has_arrays else None
+        fitter = Fitter(replace(drawer, universe=universe, tailor=tailor), evaluator, written)
         best, lowest = None, math.inf
         values: Values = self._draw(fitter, written)
         for _ in range(_MOVES):
@@ -137,6 +142,8 @@ class _Search:
 
     def _draw(self, fitter: Fitter, written: Values) -> Values:
         values = {x: written[x] if x in written else fitter.drawer.variable(x.sort) for x in self.variables}
+        if self.setting.sizes:
+            values |= self.setting.drawn_sizes(fitter.drawer.random, fitter.drawer.universe.dimension) | dict(written)
         for x in reversed(self.variables):
             if x.over is not None and x not in written and x.over.free <= values.keys():
                 with suppress(Uncertain, Undefined):

@@ -8,7 +8,7 @@ from symbound.refute.worlds.drawing import CONSTANTS, point_names
 from symbound.refute.worlds.places import Place, places
 from symbound.terms.sorts import REAL, Fun, Law, Sort, Space
 from symbound.theories.arithmetic import ONE, Number, is_exact
-from symbound.theories.worlds import Distribution, Table, Universe, Value, Window, World, curried, spaces_in
+from symbound.theories.worlds import Closure, Distribution, Table, Universe, Value, Window, World, curried, spaces_in
 
 
 def smaller_worlds(world: World, fixed: Collection[object]) -> Iterator[World]:
@@ -36,6 +36,12 @@ def _simpler(universe: Universe, place: Place) -> Iterator[Value]:
         )
     elif isinstance(value, Table) and len(value.entries) > 1:
         yield Table({}, value.default)
+    elif isinstance(value, Closure):
+        for name, part in value.values.items():
+            for inner in places(universe, name, part):
+                yield from (
+                    Closure(value.function, {**value.values, name: inner.put(x)}) for x in _simpler(universe, inner)
+                )
     elif value is True:
         yield False
     elif is_exact(value):

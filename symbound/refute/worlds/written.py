@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
 from typing import Any, TypeAlias
@@ -13,10 +13,11 @@ from symbound.refute.worlds.drawing import point_names
 from symbound.refute.worlds.evaluation import WorldEvaluator
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
+from symbound.terms.sorts import BOOL, INT, MATRIX, REAL, VECTOR, Fun, Law, Sort, Space, fits, is_number
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO, Uncertain, Undefined, certify, is_exact, rational, show
 from symbound.theories.sympy_bridge import as_term
+from symbound.theories.vectors.values import rows_of
 from symbound.theories.worlds import (
     Closure,
     Distribution,
@@ -34,7 +35,8 @@ Model: TypeAlias = Mapping[Any, Any]
 
 A space is a list of names, or a count. A law is a dict of probabilities, or a list of equally likely points. A class
 is a list of its members. A function is a dict, with the key `...` for everywhere else; a sequence may be a list of the
-entries 1, 2, and so on. A vector is a tuple. Anything may be a term without variables, such as `fn[u](abs(u))`.
+entries 1, 2, and so on. A vector is a tuple, and a matrix a list of rows. Anything may be a term without variables,
+such as `fn[u](abs(u))`.
 """
 
 _MOST_SHOWN, _LONGEST_VECTOR = 40, 8
@@ -56,18 +58,21 @@ def written_spaces(model: Model) -> dict[Space, tuple[str, ...]]:
 
 
 def written_dimension(model: Model) -> int | None:
-    """The length of the first vector that the model writes."""
+    """The length of the longest vector, row or column that the model writes."""
 
     def lengths(data: Any, sort: Sort) -> Iterable[int]:
         if sort == VECTOR and isinstance(data, list | tuple) and data:
             yield len(data)
+        elif sort == MATRIX and isinstance(data, list | tuple) and data:
+            yield from (len(data), *lengths(data[0], VECTOR))
         elif isinstance(sort, Fun | Law) and isinstance(data, Mapping | list | tuple):
             source, target = (sort.point, BOOL) if isinstance(sort, Law) else (sort.source, sort.target)
             for item in data:
                 yield from lengths(item, source if isinstance(data, Mapping) or target == BOOL else target)
                 yield from lengths(data[item], target) if isinstance(data, Mapping) else ()
 
-    return next((size for x, data in model.items() if isinstance(x, n.Var) for size in lengths(data, x.sort)), None)
+    sizes = [size for x, data in model.items() if isinstance(x, n.Var) for size in lengths(data, x.sort)]
+    return max(sizes, default=None)
 
 
 def written_values(model: Model, universe: Universe, variables: Iterable[Term]) -> dict[Term, Value]:
@@ -110,8 +115,13 @@ def _read(data: Any, sort: Sort, universe: Universe) -> Value:
             return _read(dict(enumerate(data, 1)), sort, universe)
         case Fun(source) if listed and isinstance(source, Space) and len(data) == universe.size(source):
             return _read(dict(zip(universe.spaces[source], data, strict=True)), sort, universe)
-    if sort == VECTOR and listed and len(data) == universe.dimension:
-        return tuple(ZERO if coordinate == 0 else plain(coordinate, REAL) for coordinate in data)
+    if sort == VECTOR and listed and 0 < len(data) <= universe.dimension:
+        padding = (ZERO,) * (universe.dimension - len(data))
+        return (*(ZERO if coordinate == 0 else plain(coordinate, REAL) for coordinate in data), *padding)
+    if sort == MATRIX and listed and data:
+        rows = [_read(row, VECTOR, universe) for row in data]
+        if len({len(row) for row in data}) == 1:
+            return (*itertools.chain(*rows), *universe.default(sort))[: universe.dimension**2]
     if sort == BOOL and isinstance(data, bool):
         return data
     raise InputError(f"{data!r} is not a value of sort {sort}")
@@ -129,12 +139,20 @@ def _closed(term: Term, sort: Sort, universe: Universe) -> Value:
     return value
 
 
-def describe(world: World) -> dict[str, str]:
-    """Each space and variable, on one line."""
+def describe(world: World, shapes: Mapping[Term, Sequence[Term]] | None = None) -> dict[str, str]:
+    """Each space and variable, on one line. A vector or matrix that has a shape is written without its padding."""
     sizes = [int(value) for x, value in world.values.items() if x.sort == INT and is_exact(value)]
     length = max([size for size in sizes if size <= 6], default=1)
     lines = [(space.name, _braces(list(points))) for space, points in world.universe.spaces.items()]
-    lines += [(str(x), text(value, x.sort, world.universe, length)) for x, value in world.values.items()]
+    for x, value in world.values.items():
+        shape = [
+            size.value if isinstance(size, n.Num) else world.values.get(size) for size in (shapes or {}).get(x, ())
+        ]
+        ends = [int(size) for size in shape if size is not None and size >= 1]
+        is_shaped = x.sort in (VECTOR, MATRIX) and 0 < len(ends) == len(shape)
+        lines.append(
+            (str(x), _array(value, x.sort, *ends) if is_shaped else text(value, x.sort, world.universe, length))
+        )
     described: dict[str, str] = {}
     for name, line in lines:
         while name in described:
@@ -176,11 +194,21 @@ def text(value: Value, sort: Sort, universe: Universe, length: int = 1) -> str:
             return _braces([*lines, f"{'else' if lines else 'always'} {part(otherwise, target)}"])
     if sort == VECTOR and len(value) > _LONGEST_VECTOR:
         return " + ".join(f"{show(x)}*e{axis}".removeprefix("1*") for axis, x in enumerate(value, 1) if x != 0) or "0"
-    if sort == VECTOR:
-        return f"<{', '.join(map(show, value))}>"
+    if sort in (VECTOR, MATRIX):
+        return _array(value, sort)
     if is_number(sort):
         return str(value) if is_exact(value) else f"about {show(value)}"
     return str(value).lower() if sort == BOOL else str(value)
+
+
+def _array(value: Value, sort: Sort, *shape: int) -> str:
+    """Cut or padded to its shape, if that is short."""
+    rows = rows_of(value) if sort == MATRIX else [value]
+    height, width = (len(rows), len(rows[0])) if not shape else shape if sort == MATRIX else (1, *shape)
+    if max(height, width) > max(_LONGEST_VECTOR, len(rows[0])):
+        return f"{_array(value, sort, *[min(size, len(rows[0])) for size in shape])} padded with zeros"
+    lines = [", ".join([*map(show, row), *"0" * width][:width]) for row in [*rows, *[()] * height][:height]]
+    return f"<{lines[0]}>" if sort == VECTOR else "[" + ", ".join(f"[{line}]" for line in lines) + "]"
 
 
 def _in_order(keys: Iterable[Value]) -> list[Value]:

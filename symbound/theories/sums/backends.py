@@ -10,7 +10,7 @@ import sympy
 
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.sorts import INT, VECTOR
+from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO
 from symbound.theories.digits import Run
@@ -44,7 +44,7 @@ def _from_sympy(value: Any, known: Mapping[str, n.Var], ranges: Mapping[Any, Any
 
 
 def _sum(model: Model, term: n.Sum, values: Values) -> Value:
-    result = model.universe.default(VECTOR) if term.sort == VECTOR else ZERO
+    result = model.universe.default(term.sort)
     for inner in model.places(term, values):
         result = model.pointwise(n.Add, result, model.value(term.body, inner))
     return result

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from functools import lru_cache
 
 from symbound.terms import Term
@@ -10,6 +9,7 @@ from symbound.terms.sorts import VECTOR
 from symbound.terms.substitution import body_at, fresh, substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import unfold_all
+from symbound.theories.vectors.degrees import degree
 
 
 @lru_cache(maxsize=256)
@@ -28,27 +28,10 @@ def closed_form(extremum: n.Extremum, dimension: int) -> tuple[Term, Term, list[
             return None
     is_size = isinstance(body, n.Abs) and isinstance(extremum, n.Sup)
     affine = body.args[0] if is_size else body
-    if _degree(affine, w) > 1:
+    if degree(affine, w) > 1:
         return None
     axes = [fresh(n.Var(f"e{axis}", VECTOR), extremum.free) for axis in range(dimension)]
     centre = substitute(affine, {w: n.Default(VECTOR)})
     reach = radius * n.Sqrt(sum([(substitute(affine, {w: axis}) - centre) ** 2 for axis in axes], n.ZERO))
     value = centre - reach if isinstance(extremum, n.Inf) else (abs(centre) if is_size else centre) + reach
     return limit >= 0, value, axes
-
-
-def _degree(term: Term, w: n.Var) -> float:
-    if w not in term.free:
-        return 0
-    match term:
-        case n.Var():
-            return 1
-        case n.Add() | n.Sub() | n.Neg():
-            return max(_degree(arg, w) for arg in term.args)
-        case n.Mul(a, b) | n.Inner(a, b):
-            return _degree(a, w) + _degree(b, w)
-        case n.Div(a, b) if w not in b.free:
-            return _degree(a, w)
-        case n.Sum() | n.Expect() if not any(w in part.free for part in term.outer):
-            return _degree(term.body, w)
-    return math.inf

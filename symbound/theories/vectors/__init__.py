@@ -1,1 +1,1 @@
-"""Inner product spaces."""
+"""Linear algebra: vectors, matrices, and their norms."""

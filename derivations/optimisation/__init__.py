@@ -1,0 +1,1 @@
+"""Algorithms that move a vector: the perceptron and gradient methods."""

@@ -1,0 +1,1 @@
+"""Gradients; convex, strongly convex and smooth functions; convex sets and projections."""
