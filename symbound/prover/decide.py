@@ -94,23 +94,24 @@ def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer
         if search.found:
             return _failing(search.found)
     for_proof, meanwhile = budget.share(0.85), _Turns(search, budget).take
-
-    def prove(goal: Term, known: Sequence[Theorem]) -> Theorem | None:
-        if is_analytic(goal):
-            return prove_analytic(goal, known, for_proof.share(0.7))
-        return prove_scalar(goal, known, for_proof, meanwhile)
-
-    domain = evident(n.TRUE) if defined(claim) is n.TRUE else None
-    with suppress(_Found):
-        domain = domain or prove(defined(claim), facts)
-        if domain and (truth := prove(claim, [*facts, domain])):
-            answer = accept(conjoin(domain, truth), claim, given)
-            if answer and not search.meets_hypotheses(budget.plus(1)):
-                return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
-            return answer
+    domain = theorem = None
+    if is_analytic(claim):  # that it has a value, and what that is, are mostly one piece of work
+        theorem = prove_analytic(defined(claim) & claim, facts, for_proof)
+    else:
+        with suppress(_Found):
+            is_total = defined(claim) is n.TRUE
+            domain = evident(n.TRUE) if is_total else prove_scalar(defined(claim), facts, for_proof, meanwhile)
+            if domain and (truth := prove_scalar(claim, [*facts, domain], for_proof, meanwhile)):
+                theorem = conjoin(domain, truth)
+    if theorem:
+        answer = accept(theorem, claim, given)
+        if answer and not search.meets_hypotheses(budget.plus(1)):
+            return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
+        return answer
     if found := search.run(budget):
         return _failing(found)
     unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
+    unproved = "no proof was found" if is_analytic(claim) else unproved
     if not search.variables:
         return Answer(Verdict.UNKNOWN, reason=f"{unproved}; evaluating it showed no fault")
     points = f"no fault showed at {search.tried:,} points" if search.tried else "no point met the hypotheses"

@@ -17,7 +17,7 @@ _OPENING, _CLOSING = ("{", "(", "[", r"\{"), ("}", ")", "]", r"\}")
 _LINE = re.compile(r"\{*\\(?:mathbb|mathbf)\{?R\}*")
 
 
-def _scripts(tokens: Sequence[Token], place: int) -> tuple[dict[str, list[Token]], int]:
+def read_scripts(tokens: Sequence[Token], place: int) -> tuple[dict[str, list[Token]], int]:
     found: dict[str, list[Token]] = {}
     while (mark := spell(tokens[place : place + 1])) in ("_", "^") and mark not in found:
         start = place + 1
@@ -38,7 +38,7 @@ def _differential(tokens: Sequence[Token], place: int) -> tuple[list[Token], int
         return None
     end = start + width + (spell(tokens[start + width : start + width + 1]) == "'")
     end = group_end(tokens, end + 1) if spell(tokens[end : end + 1]) == "_" else end
-    return list(tokens[start:end]), end
+    return None if spell(tokens[end : end + 1]) in ("^", "(") else (list(tokens[start:end]), end)
 
 
 def _integrand(tokens: Sequence[Token], start: int) -> tuple[list[Token], list[Token], int]:
@@ -73,7 +73,7 @@ def _integrand(tokens: Sequence[Token], start: int) -> tuple[list[Token], list[T
 def read_integral(tokens: Sequence[Token], place: int, read: Read) -> tuple[Node, int]:
     """The integral whose sign is at that place, and the place after it."""
     at = tokens[place].at
-    scripts, start = _scripts(tokens, place + 1)
+    scripts, start = read_scripts(tokens, place + 1)
     if scripts.keys() == {"_"} and _LINE.fullmatch(spell(scripts["_"])):
         ends = [Node("negative", (Node("infinity", at=at),), at=at), Node("infinity", at=at)]
     elif len(scripts) == 2:
@@ -89,7 +89,7 @@ def read_integral(tokens: Sequence[Token], place: int, read: Read) -> tuple[Node
 
 def read_approach(tokens: Sequence[Token], place: int, read: Read) -> tuple[Node, Node, str, int]:
     """Of the \\lim at that place: the variable, what it tends to, the side, and the place after the subscript."""
-    scripts, end = _scripts(tokens, place + 1)
+    scripts, end = read_scripts(tokens, place + 1)
     below = scripts.get("_", [])
     arrows = [where for where, token in enumerate(below) if token.text in (*ARROWS, *_SIDES)]
     if len(arrows) != 1 or "^" in scripts or not 0 < arrows[0] < len(below) - 1:

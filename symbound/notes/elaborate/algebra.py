@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
 from symbound.notes.elaborate.symbols import Symbols
 from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
 from symbound.syntax.grammar import FormulaError, Node, run
@@ -98,7 +99,7 @@ class Algebra(Meaning):
     def _refuse(self, node: Node) -> Term:
         raise FormulaError(f"`{show(node)}` is not a number", node.at)
 
-    _list = _set = _dots = _span = _drawn = _range = _everything = _given = _refuse
+    _list = _set = _dots = _span = _drawn = _range = _interval = _approach = _everything = _given = _refuse
 
     # Names
 
@@ -228,6 +229,10 @@ class Algebra(Meaning):
 
     def _binder(self, node: Node) -> Term:
         index, among, body = node.args
+        # Where no body is a formula, an integral is better modelled as a weighted mean: a finite world can break that.
+        has_formula = any(is_analysis(big) and big.text == node.text and is_explicit(big) for big in self._binders)
+        if is_analysis(node) and (has_formula or is_explicit(node) or node.text in ("limit", "change")):
+            return analysis_term(node, self.term, partial(self._bound_body, node), show(index) in self.integers)
         label, is_fold = show(index), node.text in ("sum", "product")
         among = self._usual_range(index, body) if among == EVERYTHING else among
         is_listed = among.kind != "chain" and (is_fold or show(among) in self._listed)
@@ -257,6 +262,11 @@ class Algebra(Meaning):
             inside = {"exists": self.event, "forall": self.surely}.get(node.text, self.term)
             whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
         return whole if other is None else whole - self.under(label, other, body.args[1])
+
+    def _bound_body(self, node: Node, sort: Sort) -> tuple[n.Var, Term]:
+        label = show(node.args[0])
+        x = fresh(n.Var(label, sort), [free for value in self.bound.values() for free in value.free])
+        return x, self.under(label, x, node.args[2])
 
     def _usual_range(self, index: Node, body: Node) -> Node:
         """For a sum that does not say what it runs over: what the others do."""

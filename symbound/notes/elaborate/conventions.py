@@ -38,16 +38,27 @@ def _letters(terms: Sequence[Term]) -> list[n.Var]:
     return [variable for variable in variables(*terms) if is_number(variable.sort) and variable.over is None]
 
 
+def _ratio_of(series: n.Series) -> set[n.Var]:
+    """The letter x of a geometric series in x or in 1 - x. Whoever sums one takes it to converge."""
+    parts = list(subterms(series.body))
+    bases = [part.left for part in parts if isinstance(part, n.Pow) and series.var in part.right.free - part.left.free]
+    letters = {x for base in bases for x in base.free if base is x or base is 1 - x}
+    return set() if any(isinstance(part, n.Factorial) for part in parts) else letters
+
+
 def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[str]) -> Iterator[Term]:
     parts = list(subterms(claim))
     counts = {x for part in parts if isinstance(part, n.Fold) and not part.low.free for x in part.high.free} | sizes
     levels = {part.arg.right for part in parts if isinstance(part, n.Indicator) and isinstance(part.arg, n.Ge | n.Gt)}
+    ratios = {x for part in parts if isinstance(part, n.Series) for x in _ratio_of(part)}
     for letter in _letters([claim, *given]):
         if any(limits(letter, given)) or letter.name in reals:
             continue
         if letter in counts or (SIZES.fullmatch(letter.name) and letter.sort == INT):
             yield letter >= 1
-        elif _CONFIDENCE.fullmatch(letter.name):
+        elif letter in ratios and not _SMALL_IF_UNREAD.fullmatch(letter.name):
+            yield n.Lt(-n.ONE, letter) & (letter < 1)
+        elif _CONFIDENCE.fullmatch(letter.name) or letter in ratios:
             yield n.Lt(0, letter) & (letter < 1)
         elif letter in levels or _POSITIVE.fullmatch(letter.name) or SIZES.fullmatch(letter.name):
             yield letter > 0

@@ -243,7 +243,10 @@ def plain_domain(term: Term) -> list[Term]:
     """The conditions for the term to have a value, as far as they need no quantifier."""
     bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
     needs = [part for each in (term, *bodies) for part in conjuncts(defined(each))]
-    return [part for part in needs if is_scalar(part) and part.free <= term.free]
+    # That a series has a value, in a form that can be tested at a point.
+    exist = [n.Eq(n.ZERO * part, 0) for part in subterms(term) if isinstance(part, n.Approach | n.DefiniteIntegral)]
+    needs = [part for part in needs if not any(isinstance(inner, n.Analytic) for inner in subterms(part))]
+    return [part for part in (*needs, *exist) if is_scalar(part) and part.free <= term.free]
 
 
 def _is_complex(tree: Node, integers: set[str], facts: Sequence[Fact]) -> bool:

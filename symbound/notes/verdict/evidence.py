@@ -197,6 +197,23 @@ class Evidence:
             else None
         )
 
+    def diverges(self) -> Counterexample | None:
+        """A series or integral that is said to be finite, and has a value at no point that was tried."""
+        claim, said = self.claim, [p.term for p in self.given if p.fact and is_scalar(p.term)]
+        sides = {n.Eq: claim.args, n.Le: claim.args[:1], n.Lt: claim.args[:1], n.Ge: claim.args[1:]}.get(
+            type(claim), ()
+        )
+        for side in sides if is_scalar(claim) and not self.unread else ():
+            other = claim.right if side is claim.left else claim.left
+            is_summed = any(isinstance(part, n.Series | n.DefiniteIntegral) for part in subterms(side))
+            if is_summed and not any(trial.value(side) is not None for trial in self._any_trials):
+                given = [*filter(is_scalar, terms_of(self.given)), *plain_domain(other)]
+                found = PointSearch(n.Eq(n.ZERO * side, 0), given).run(Budget(0.1), 5)
+                somewhere = PointSearch(n.FALSE, [*said, *plain_domain(side)])
+                if found and "diverges" in found.explanation and not somewhere.run(Budget(0.5), 60):
+                    return found
+        return None
+
     def missing_condition(self) -> str:
         """A further hypothesis under which the step can be proved, if there is a simple one."""
         obligation = self.obligation

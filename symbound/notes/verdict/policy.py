@@ -35,6 +35,8 @@ def judgement(evidence: Evidence) -> Judgement:
         return Judgement("silent")
     if _is_derived(evidence) and not step.caveat and (found := evidence.nowhere_defined()):
         return Judgement("alarm", witness=found)
+    if step.role == "claim" and not step.caveat and (found := evidence.diverges()):
+        return Judgement("suspect" if found.values else "alarm", witness=found)
     if not (evidence.seems_false() or ((_is_all_read(evidence) or is_scalar(evidence.claim)) and evidence.witness)):
         return Judgement("silent", "no proof was found")
     correction = evidence.correction() if _is_near(evidence) else None

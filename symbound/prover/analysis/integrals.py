@@ -46,6 +46,11 @@ def value_in(known: Theorem) -> Term:
     return known.conclusion.args[1].args[1]
 
 
+def in_brief(limit: Theorem) -> Theorem:
+    """How the limit at an end was found is of no interest to a reader."""
+    return logic.label(limit, "the laws of limits")
+
+
 def over(whole: Whole, x: n.Var, body: Term) -> Whole:
     return n.integral_over(x, *whole.ends, body)
 
@@ -218,7 +223,7 @@ class Integrals:
     def _by_antiderivative(self, whole: Whole) -> Theorem:
         x, body, inside = self.inside(whole)
         primitive = n.Lambda(x, self._ranging(x, lambda: antiderivative(Symbolic(inside, x, body))))
-        ends = [self._at_end(primitive, point) for point in n.towards_ends(whole, T)]
+        ends = [in_brief(self._at_end(primitive, point)) for point in n.towards_ends(whole, T)]
         return self.given(rules.fundamental_theorem(whole, primitive, *[end.conclusion.value for end in ends]), *ends)
 
     def _at_end(self, function: n.Lambda, point: Term) -> Theorem:
@@ -293,7 +298,7 @@ class Integrals:
 
 
 def power_rate(asymptotics: Asymptotics, f: Term, spare: int) -> Term:
-    scale = asymptotics.growth(f).scale
+    scale = replace(asymptotics.growth(f).scale, {n.Floor(T): T})
     line = linear_in(scale, n.Log(T))
     if (
         line is None

@@ -159,7 +159,7 @@ def _against_exponential(body: Symbolic, factor: Any, exponent: Any) -> Any:
 
 def antiderivative(body: Symbolic) -> Term:
     def integrate(f: Any, x: Any) -> Any:
-        groups = by_exponent(f, x)
+        groups = by_exponent(sympy.expand_log(f), x)
         if all(
             factor.is_polynomial(x) and power.is_polynomial(x) and sympy.degree(power, x) <= 2
             for power, factor in groups.items()

@@ -10,7 +10,7 @@ import sympy
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
-from symbound.prover.analysis.integrals import Search, power_rate
+from symbound.prover.analysis.integrals import Search, in_brief, power_rate
 from symbound.prover.analysis.proposals import Symbolic, antidifference, ratio_of, rational_part
 from symbound.prover.analysis.setting import Undecided, first, show, sign_of
 from symbound.prover.scalar.context import Context, Failed
@@ -113,18 +113,22 @@ class Sums:
             yield lambda: self.as_sum_of(series, self.value(n.Series(k, series.low, closed)))
             return
         symbolic = Symbolic(inside, k, body)
-        yield lambda: self.as_sum_of(series, self.telescoping(n.Lambda(k, antidifference(symbolic)), series.low))
-        yield partial(self._by_standard, series, symbolic)
+        ways = [partial(self._by_gosper, series, symbolic), partial(self._by_standard, series, symbolic)]
+        yield from ways[:: -1 if any(isinstance(part, n.Factorial) for part in subterms(body)) else 1]
         yield partial(self._by_summands, series, symbolic)
         if any(shows(self.context, n.Eq(base, 0)) for base in _bases(body, k)):
             yield partial(self._cut_short, series)
+
+    def _by_gosper(self, series: n.Series, symbolic: Symbolic) -> Theorem:
+        g = n.Lambda(self.inside(series)[0], antidifference(symbolic))
+        return self.as_sum_of(series, self.telescoping(g, series.low))
 
     def telescoping(self, g: n.Lambda, low: Term) -> Theorem:
         """The sum of the differences of g."""
         way, value, reached = self.search.asymptotics(self.context).limit(body_at(g, LAST + 1))
         if way:
             raise Failed
-        return apply(laws.telescopes(g, low, value), reached)
+        return apply(laws.telescopes(g, low, value), in_brief(reached))
 
     def _cut_short(self, series: n.Series) -> Theorem:
         """With a base of zero, only the first few terms count."""

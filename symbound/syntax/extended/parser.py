@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from symbound.syntax.extended.analysis import AnalysisParser
 from symbound.syntax.extended.display import CLOSING, OPENING, split
 from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
-from symbound.syntax.extended.operators import BIG, OperatorParser
+from symbound.syntax.extended.operators import BIG
 from symbound.syntax.extended.runs import opaque
 from symbound.syntax.extended.trees import DOTS, TUPLE, name, number, show
-from symbound.syntax.grammar import MAX_LENGTH, RELATIONS, FormulaError, Node, Token, call, run
+from symbound.syntax.grammar import MAX_LENGTH, FormulaError, Node, Token, call, run
 from symbound.syntax.latex import LatexParser
 from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, normalize, spell, tokenize
 from symbound.syntax.names import LETTER_WORDS, canonical
@@ -21,7 +22,7 @@ MOST_READINGS = 16
 _OTHER_FUNCTIONS = {rf"\{word}" for word in ("det", "dim", "gcd", "deg")}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
 _GRADIENT = re.compile(r"\\nabla|\\mathbf\{\\nabla\}|\\mathbf\\nabla")
-_DIFFERENTIAL = re.compile(r"(d|\\(mathrm|text|operatorname)\{d\})(?=[A-Za-z]|\\[a-z]+)")
+
 _ORDERS = re.compile(r"(O|o|Omega|Theta|omega|poly)(_cal|_tilde|_p)*")
 
 
@@ -54,8 +55,8 @@ def readings(tokens: Sequence[Token], usage: Usage, *, usual: bool = False) -> l
     return list(found)
 
 
-class NotesParser(OperatorParser):
-    functions = LatexParser.functions | {*BIG, r"\Pr", r"\mathbb", *_OTHER_FUNCTIONS}
+class NotesParser(AnalysisParser):
+    functions = LatexParser.functions | {*BIG, r"\int", r"\lim", r"\Pr", r"\mathbb", *_OTHER_FUNCTIONS}
 
     # Postfixes
 
@@ -114,9 +115,11 @@ class NotesParser(OperatorParser):
         if text in (r"\{", "("):
             return self._group(at)
         if text == r"\int":
-            return self._integral(at)
-        if text in (r"\arg", r"\argmin", r"\argmax", r"\lim", r"\limsup", r"\liminf") or text.startswith(r"\begin"):
-            return opaque(self._up_to(lambda: False))
+            return self.integral(at)
+        if text == r"\lim":
+            return self.limit(at)
+        if text in (r"\arg", r"\argmin", r"\argmax", r"\limsup", r"\liminf") or text.startswith(r"\begin"):
+            return opaque(self.up_to(lambda: False))
         if gradient := _GRADIENT.match(spell(self.tokens[self.place : self.place + 6])):
             self.place += len(tokenize(gradient[0]))
             scripts, operand = [*filter(None, self.scripts())][::-1], self.postfix(self.primary())
@@ -128,31 +131,6 @@ class NotesParser(OperatorParser):
         if text == "∞":
             raise FormulaError("infinity is not a number", at)
         return super().primary()
-
-    def _up_to(self, has_ended: Callable[[], bool]) -> list[Token]:
-        """The tokens from here to the end of their bracket, at most."""
-        start, depth = self.place, 0
-        while self.peek() and (depth or not (self.peek() in (*CLOSING, *RELATIONS, ",") or has_ended())):
-            text = self.take()
-            depth += (text in OPENING or text.startswith(r"\begin")) - (text in CLOSING or text.startswith(r"\end"))
-        return self.tokens[start : self.place]
-
-    def _integral(self, at: int) -> Node:
-        def differential() -> re.Match[str] | None:
-            is_script = self.peek(-1) in ("_", "^")
-            return None if is_script else _DIFFERENTIAL.match(spell(self.tokens[self.place : self.place + 6]))
-
-        start = self.place
-        self.take()
-        while self.accept("_", "^"):
-            self.place = group_end(self.tokens, self.place)
-        limits, body = opaque(self.tokens[start : self.place]), self._up_to(lambda: bool(differential()))
-        if sign := differential():
-            self.place += len(tokenize(sign[0]))
-            variable = self.primary()
-            if variable.kind == "name" and body and r"\int" not in spell(body):
-                return Node("big", (variable, limits, self.part(body)), "integral", at=at)
-        return opaque(self.tokens[start : self.place])
 
     def _word(self) -> Node | None:
         """A function with a name of several letters, set as if it were a product: `err(h)`."""

@@ -1,10 +1,10 @@
 """Looking at parsed formulas: their plain text, their symbols, and the pattern behind a run with dots.
 
 Beyond the nodes of claims there are: `name` with its subscripts as arguments; `apply` (a name, then its arguments);
-`big` (index, range, body), whose text is sum, product, integral, sup, inf, exists or forall; `chance` (body, then
-what the subscript lists), whose text is E, P, Var or Cov; `given` (body, condition); `in` and `drawn` (left, right);
-`list`, `set`, `range`, `span`, `norm`, `inner`, `transpose`, `gradient`, `derivative`, `dots`; and
-`opaque`, a piece that is only known by its text and the names in it.
+`big` (index, range, body), whose text is sum, product, integral, change, limit, sup, inf, exists or forall; `chance`
+(body, then what the subscript lists), whose text is E, P, Var or Cov; `given` (body, condition); `in` and `drawn`
+(left, right); `list`, `set`, `range`, `interval`, `approach`, `span`, `norm`, `inner`, `transpose`, `gradient`,
+`derivative`, `dots`; and `opaque`, a piece that is only known by its text and the names in it.
 """
 
 from __future__ import annotations
@@ -66,6 +66,8 @@ def _text(node: Node, level: int) -> str:
         )
     if kind == "apply":
         return f"{shown[0]}({', '.join(shown[1:])})"
+    if kind == "big" and args[1].kind == "approach":
+        return f"limit[{shown[0]} -> {show(args[1].args[0])}{args[1].text}]({shown[2]})"
     if kind == "big":
         where = shown[1] if args[1].kind == "chain" else f"{shown[0]} in {shown[1]}" if shown[1] else shown[0]
         return f"{node.text}[{where}]({shown[2]})"
@@ -77,7 +79,8 @@ def _text(node: Node, level: int) -> str:
         return f"||{shown[0]}||" + f"_{node.text}" * bool(node.text)
     if kind == "transpose":
         return f"{show(args[0], _ATOM)}^T"
-    forms = {"range": "{0}..{1}", "span": "{0}, ..., {1}", "derivative": "d/d{0}({1})", "inner": "<{0}, {1}>"}
+    forms = {"interval": "({0}, {1})"}
+    forms |= {"range": "{0}..{1}", "span": "{0}, ..., {1}", "derivative": "d/d{0}({1})", "inner": "<{0}, {1}>"}
     forms |= {"given": "{0} | {1}", "gradient": ("grad {0}", "grad_{1} {0}", "grad_{2}^{1} {0}")[min(len(args), 3) - 1]}
     if kind in forms:
         return forms[kind].format(*shown)

@@ -44,7 +44,7 @@ def corners(term: n.Binder) -> list[Term]:
 class _Integrand:
     def __init__(self, model: Model, term: n.Binder, values: Values) -> None:
         self.model, self.term, self.values = model, term, values
-        self._cost = 2 * sum(term.var in part.free for part in subterms(term.body)) + 8
+        self._cost = 3 * sum(term.var in part.free for part in subterms(term.body)) + 8
         self._function = self._compiled(term.body)
 
     def _compiled(self, term: Term) -> Function:

@@ -76,7 +76,7 @@ class Beyond:
     def _collected(self, parts: Iterable[tuple[Scale, Number]]) -> Terms:
         terms: Terms = {}
         for scale, c in parts:
-            spend(4)
+            spend(8)
             terms[scale] = self.model.calculate(n.Add, terms[scale], c) if scale in terms else c
         return {scale: c for scale, c in terms.items() if not (is_exact(c) and c == 0)}
 
@@ -85,7 +85,7 @@ class Beyond:
         if order is None:
             return Expansion(terms, None, ZERO, exponent if terms else {})
         dropped = [*errors, *((scale, c) for scale, c in terms.items() if scale <= order)]
-        spend(8 * len(dropped))
+        spend(14 * len(dropped))
         error = sum((abs(c) * self.largest(shifted(scale, order, -ONE)) for scale, c in dropped), arb(0)).upper()
         return Expansion({scale: c for scale, c in terms.items() if scale > order}, order, error, exponent)
 
@@ -234,11 +234,20 @@ class Beyond:
             raise Divergent(self.sign(f))
         return Expansion({}, shifted(f.top, POWER, high), self.size(f, f.top))
 
+    def _tail_of_power(self, p: Number) -> Number:
+        """By the Euler-Maclaurin formula, whose error for a power is less than its last term."""
+        first = self.at_start((p, ZERO))
+        total, derivative, last = first * (self.start / (-p - 1) + fmpq(1, 2)), -p * first / self.start, arb(0)
+        for j in range(1, 2 * self.length):
+            total += (last := arb.bernoulli(2 * j) / arb.fac_ui(2 * j) * derivative)
+            derivative *= (2 * j - 1 - p) * (2 * j - p) / self.start**2
+        return total + arb(0, abs(last).upper())
+
     def _tail_of(self, scale: Scale, at_integers: bool) -> Number:
         p, q = scale
         spend(100)
-        if at_integers and not q:
-            return arb(-p).zeta(arb(self.start))
+        if at_integers and not q and -p < self.start:
+            return self._tail_of_power(p)
         if p == -1:
             area = self.log_start ** arb(q + 1) / (-q - 1)
         else:

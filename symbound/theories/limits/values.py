@@ -45,7 +45,7 @@ class Expander(Beyond):
         if term not in moving:
             if self.model.budget.is_spent:
                 raise Uncertain
-            spend(20)
+            spend(40)
             try:
                 moving[term] = self._of(unfold(term), moving)
             except Undefined as undefined:
@@ -278,7 +278,7 @@ def series(model: Model, term: n.Series, values: Values) -> Number:
     low = arithmetic.integer(plain(model.value(term.low, values)), "has a limit that is not an integer")
     partial, size, count, stride, best = ZERO, arb(0), 0, 1, None
     first = min(low, 0)  # the index at t = 0
-    for ahead in _SERIES_STARTS:
+    for ahead in _SERIES_STARTS[: 4 if model.accuracy < 50 else None]:
         start = ahead + (low - first) // stride
         expander = Expander(model, values, start, model.accuracy // 10 + 2, is_whole=True)
         try:
@@ -292,6 +292,7 @@ def series(model: Model, term: n.Series, values: Values) -> Number:
         while low + count < first + stride * start:
             if model.budget.is_spent:
                 raise Uncertain
+            spend(30)
             value = arb(plain(model.value(term.body, {**values, term.var: fmpq(low + count)})))
             partial, size, count = partial + value, size + abs(value), count + 1
         if tail is not None:
