@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
@@ -40,12 +40,15 @@ def by_numbers_alone(
 
     assumed = {abstract(fact.conclusion): fact for fact in facts}
     theorem = finisher(abstract(goal), [logic.assume(formula) for formula in assumed], budget)
-    if theorem is None:
-        return None
+    return theorem and logic.restate(with_values(theorem, assumed, names), goal)
+
+
+def with_values(theorem: Theorem, assumed: Mapping[Term, Theorem], names: Mapping[Term, n.Var]) -> Theorem:
+    """A theorem about names as one about what they stand for, with the proofs of what was `assumed` of them."""
     needed = [formula for formula in assumed if formula in theorem.hypotheses]
     for formula in reversed(needed):
         theorem = logic.discharge(formula, theorem)
     theorem = logic.instantiate(theorem, {name: atom for atom, name in names.items()})
     for formula in needed:
         theorem = logic.modus_ponens(theorem, assumed[formula])
-    return logic.restate(theorem, goal)
+    return theorem

@@ -70,7 +70,8 @@ def accept(theorem: Theorem, claim: Term, given: Sequence[Term]) -> Answer:
     allowed = [*with_definedness(given), n.TRUE]
     allowed += [part for condition in allowed for part in conjuncts(condition)]
     shown = conjuncts(theorem.conclusion) if type(theorem) is Theorem else [n.TRUE]
-    if not all(any(same(part, needed) for part in shown) for needed in conjuncts(defined(claim) & claim)):
+    missing = [needed for needed in conjuncts(defined(claim) & claim) if needed not in shown]  # nothing is expanded
+    if not all(any(same(part, needed) for part in shown) for needed in missing):
         return Answer(Verdict.UNKNOWN, reason="the proof that was found is of something else")
     for hypothesis in theorem.hypotheses:
         if not any(same(hypothesis, condition) for condition in allowed):

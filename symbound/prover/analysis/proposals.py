@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from inspect import CO_GENERATOR
-from types import FrameType
+from collections.abc import Callable
 from typing import Any
 
 import sympy
@@ -16,7 +12,7 @@ from symbound.prover.analysis.setting import sign_of
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.hypotheses import prepared
 from symbound.prover.scalar.signs import shows
-from symbound.support.budget import spend
+from symbound.prover.scalar.sympy_limit import limited
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
@@ -24,43 +20,7 @@ from symbound.theories.inference import sides
 from symbound.theories.inspection import replace, subterms, unfold_all
 from symbound.theories.sympy_bridge import from_sympy, to_sympy
 
-_MOST_CALLS, _CHARGE = 600_000, 30_000  # calls of Python functions that SymPy may make; ticks for one proposal
 _SPARE_DEGREES = 4
-
-
-class _TooLong(BaseException):
-    """SymPy catches every `Exception` somewhere."""
-
-
-@contextmanager
-def _limited() -> Iterator[None]:
-    """SymPy has no limit of its own. Calls are counted, not seconds, so that load changes nothing."""
-    calls, outer = 0, sys.gettrace()
-
-    def count(frame: FrameType, *_: object) -> None:
-        nonlocal calls
-        # A generator that is being closed would swallow the exception.
-        if (calls := calls + 1) > _MOST_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
-            raise _TooLong
-
-    spend(_CHARGE)
-    sys.settrace(count)
-    try:
-        yield
-    except _TooLong:
-        spend(20 * _CHARGE)
-        raise Failed from None
-    except (
-        ArithmeticError,
-        AttributeError,
-        NotImplementedError,
-        TypeError,
-        ValueError,
-        sympy.polys.BasePolynomialError,
-    ):
-        raise Failed from None
-    finally:
-        sys.settrace(outer)
 
 
 class Symbolic:
@@ -89,11 +49,11 @@ class Symbolic:
         return sympy.Symbol(variable.name, **{sign: True}, **{"integer": True} if variable.sort == INT else {})
 
     def term(self, expression: Any) -> Term:
-        with _limited():
+        with limited():
             return replace(from_sympy(sympy.sympify(expression, strict=True), self.known, {}), self._names)
 
     def ask(self, question: Callable[[Any, Any], Any]) -> Any:
-        with _limited():
+        with limited():
             if (answer := question(self.body, self.x)) is None:
                 raise Failed
             return answer

@@ -92,6 +92,11 @@ def divided_sign(sign: type[n.Relation]) -> Lemma:
 
 
 @once
+def cancelled_sign(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: ((x > 0) & sign(x * y, 0)) >> sign(y, 0))
+
+
+@once
 def under_tangent(sign: type[n.Relation]) -> Lemma:
     """A line through the value x with slope r lies above the values y and z, at distances u and v on either side."""
     return _plain(

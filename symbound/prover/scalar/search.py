@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from itertools import tee
@@ -15,6 +16,7 @@ from symbound.prover.scalar.goal import Way
 from symbound.prover.scalar.shapes import comparison, is_opaque, parts, unknowns
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.solving import QUICK, THOROUGH, check
+from symbound.prover.scalar.structure import by_structure
 from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.sorts import SortError
@@ -34,6 +36,9 @@ def prove_scalar(
     Whatever is not built from numbers, such as an expectation, is taken as an unknown. `meanwhile` is called
     before each step, so that other work can share the effort; an exception from it ends the search.
     """
+    with suppress(OutOfEffort):
+        if theorem := by_structure(prove_scalar, goal, facts, budget.share(0.4)):
+            return theorem
     whole = Context(facts, budget)
     try:
         if theorem := shows(whole, goal, False) or _by_congruence(whole, goal, QUICK):

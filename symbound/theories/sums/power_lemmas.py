@@ -5,7 +5,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.elementary import definition as elementary
-from symbound.theories.elementary.lemmas import exp_of_multiple, exp_positive, log_of_factor
+from symbound.theories.elementary.lemmas import exp_increasing, exp_of_multiple, exp_positive, log_of_factor
 from symbound.theories.inference import HOLE, by_induction, hence, schematic
 from symbound.theories.notation import between, forall
 from symbound.theories.operators import Eq
@@ -63,3 +63,11 @@ def log_of_product(f: Term, j: Term, k: Term) -> Theorem:
     facts = [log_of_factor(f(k), 1, shorter), *same_log]
     theorem = by_peeling(each, (whole > 0) & Eq(n.Log(whole), logs), whole, logs, facts=facts)
     return hence(each >> Eq(n.Log(whole), logs), theorem)
+
+
+@schematic("powers are ordered as their logs are")
+def power_order(x: Term, a: Term, y: Term, b: Term) -> Theorem:
+    first, second = a * n.Log(x), b * n.Log(y)
+    claim = ((x > 0) & (y > 0)) >> (n.Iff(first < second, x**a < y**b) & n.Iff(second < first, y**b < x**a))
+    powers = elementary.power_of_positive(x, a), elementary.power_of_positive(y, b)
+    return hence(claim, *powers, exp_increasing(first, second))

@@ -26,6 +26,7 @@ from symbound.prover.scalar.moves import (
     rows,
     sides,
     slopes,
+    squares,
     sums,
     variables,
 )
@@ -100,7 +101,7 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
         yield from _counting(goal)
         yield from () if is_stirling_first else _gammas(goal)
     elif not any(isinstance(part, (*TRANSCENDENTAL, n.Pow)) for part in found):
-        yield from _at(1, chain([thorough], sides.take_squares(goal)))
+        yield from _at(1, chain(squares.by_squares(goal), [thorough], sides.take_squares(goal)))
     yield from _at(1, variables.with_remainder(goal), most=2)
     yield from _at(1, cases.to_inequalities(goal))
     relaxed = list(variables.over_reals(goal))

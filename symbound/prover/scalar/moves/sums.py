@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -11,7 +12,7 @@ from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.slopes import differentiate
 from symbound.prover.rearranging import rearrangements
 from symbound.prover.rewriting import Rewriting
-from symbound.prover.scalar.context import Context
+from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
@@ -19,6 +20,7 @@ from symbound.prover.scalar.moves.induction import for_every
 from symbound.prover.scalar.shapes import atoms, is_opaque, is_smooth, linear_in, size
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, identity, simplified
+from symbound.prover.scalar.sympy_limit import limited
 from symbound.terms import Term
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
@@ -30,7 +32,7 @@ from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sums.power_lemmas import product_below_exp
 from symbound.theories.sympy_bridge import as_term, to_sympy
 
-_MAX_SIZE = 25  # of a summand that SymPy is asked about: it cannot be interrupted
+_MAX_SIZE = 25  # of a summand that SymPy is asked about
 _HALF = n.Num(Fraction(1, 2))
 
 
@@ -106,7 +108,8 @@ def _guesses(context: Context, fold: n.Fold, j: n.Var) -> Iterator[tuple[Term, T
         return
     x = context.variable("x", fold)
     summand = n.Lambda(x, replace(fold.body, {fold.var: x}))
-    rate = _growth(context.assuming((x >= low) & (x <= fold.high)), summand.body, x)
+    inside = context.assuming((x >= low) & (x <= fold.high))
+    rate = _growth(inside, summand.body, x)
     if rate and x not in rate.free:
         yield low - 1, (summand(j + 1) - summand(low)) / (n.Exp(rate) - 1)
     elif rate and (line := linear_in(normal(1 / rate), x)):
@@ -152,13 +155,10 @@ def _antidifference(summand: n.Lambda) -> Term | None:
         return None
 
 
-@lru_cache(maxsize=256)
 def _antiderivative(summand: n.Lambda) -> Term | None:
-    """By the rules of a first course, which end quickly."""
     from sympy.integrals.manualintegrate import manualintegrate
 
-    try:
+    with suppress(Failed), limited():
         found = manualintegrate(to_sympy(summand.body), to_sympy(summand.var))
         return n.Lambda(summand.var, as_term(found, [*summand.free, summand.var]))
-    except (NotImplementedError, ValueError, TypeError):
-        return None
+    return None

@@ -1,0 +1,49 @@
+"""A limit on the work that SymPy may do for one proposal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from inspect import CO_GENERATOR
+from types import FrameType
+
+import sympy
+
+from symbound.prover.scalar.context import Failed
+from symbound.support.budget import spend
+
+_MOST_CALLS, _CHARGE = 600_000, 30_000  # calls of Python functions that SymPy may make; ticks for one proposal
+
+
+class _TooLong(BaseException):
+    """SymPy catches every `Exception` somewhere."""
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    """SymPy has no limit of its own. Calls are counted, not seconds, so that load changes nothing."""
+    calls, outer = 0, sys.gettrace()
+
+    def count(frame: FrameType, *_: object) -> None:
+        nonlocal calls
+        # A generator that is being closed would swallow the exception.
+        if (calls := calls + 1) > _MOST_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
+            raise _TooLong
+
+    spend(_CHARGE)
+    sys.settrace(count)
+    try:
+        yield
+    except _TooLong:
+        spend(20 * _CHARGE)
+        raise Failed from None
+    except (
+        ArithmeticError,
+        AttributeError,
+        NotImplementedError,
+        TypeError,
+        ValueError,
+        sympy.polys.BasePolynomialError,
+    ):
+        raise Failed from None
+    finally:
+        sys.settrace(outer)
