@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -35,7 +34,6 @@ Target = FilePath | Derivation
 _Declared = tuple[str, int, Derivation]  # where a worker finds the theorem, its place there, and the theorem
 _Work = _Declared | Path | Derivation | FileError
 _IN_WORKER = Loader()  # a worker serves one call, so its files do not change
-_GC_THRESHOLD = 200_000  # terms are many and long-lived, so frequent collections find nothing
 
 
 def check(
@@ -176,7 +174,6 @@ def _in_workers(
 def _check_here(
     source: str, place: int, limits: Limits, folder: ProofFolder | None, store: Cache | None
 ) -> Report | FileError:
-    gc.set_threshold(_GC_THRESHOLD)
     with redirect_stderr(io.StringIO()):  # the caller has already shown what the file prints
         declared = catalogue.declared_in(source, _IN_WORKER)
     path = catalogue.file_of(source)

@@ -1,17 +1,21 @@
 """The command line. Each command imports its machinery when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import click
 
 from symbound.render.terminal import safe
 from symbound.support.errors import InputError, describe_fault
+from symbound.support.interpreter import tuned
 
 # Each command is the function `command` of the module of its name.
 _COMMANDS = (
@@ -64,8 +68,9 @@ class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        atexit.register(gc.freeze)  # or most of the time to exit would go on collecting SymPy
         with _failures_in_words():
-            return super().main(*args, color=False if os.environ.get("NO_COLOR") else None, **options)
+            return tuned(partial(super().main, *args, color=False if os.environ.get("NO_COLOR") else None, **options))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _failures_in_words():  # --help is printed here

@@ -13,12 +13,13 @@ from pathlib import Path
 
 from symbound.notes.check import Reading, as_error
 from symbound.notes.discourse.facts import Step
-from symbound.notes.findings import Findings
+from symbound.notes.findings import Findings, start_worker
 from symbound.notes.report import Finding, NotesReport
 from symbound.notes.source import Document
 from symbound.run.cache import Cache
 from symbound.support.budget import Limits
 from symbound.support.decoding import unsaved
+from symbound.support.interpreter import tuned
 
 _PAUSE = 0.15  # seconds without a key press before a check starts
 _TOLD_EVERY = 10  # findings, or sooner at a flag
@@ -46,7 +47,7 @@ class Session:
         self._edited_lines: dict[str, int] = {}
         self._memories: dict[str, dict[bytes, Finding]] = {}
         self._lock, self._is_stale, self._is_over = threading.Lock(), threading.Event(), False
-        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread = threading.Thread(target=tuned, args=[self._work], daemon=True)
         self._thread.start()
 
     def change(self, file: str, text: str | None) -> None:
@@ -94,6 +95,8 @@ class Session:
                 with self._lock:
                     if not self._is_stale.is_set():
                         self._due.pop(file, None)
+                if not self._due:
+                    start_worker()
 
     def _check(self, file: str, texts: Mapping[str, str]) -> None:
         reading = Reading(Path(file))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from threading import Event
 
 from symbound.notes.discourse.detached import Detached
@@ -11,12 +11,19 @@ from symbound.notes.discourse.facts import Step
 from symbound.notes.report import Finding
 from symbound.run import cache
 from symbound.run.cache import Cache, Keys
-from symbound.run.workers import Task, run_all
+from symbound.run.workers import Task, run, run_all
 from symbound.support.budget import Limits
+from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 
 USUAL_LIMITS = Limits(effort=4, grace=2)
 _NOT_YET = Finding(Verdict.UNKNOWN, "it has not been checked yet")
+
+
+def start_worker() -> None:
+    """So that the next step to be judged does not wait for one."""
+    with suppress(InputError):  # that step will tell of it
+        run(Task("symbound.notes.verdict.judge:is_ready", (), USUAL_LIMITS.seconds))
 
 
 class Findings:

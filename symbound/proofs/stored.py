@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symbound.kernel import Theorem
-from symbound.proofs.reading import Reader
+from symbound.proofs.reading import Reader, Rejected
 from symbound.proofs.writing import proof_text
+from symbound.terms import Term
 
 _reader = Reader()
 
@@ -17,3 +19,12 @@ def written(theorem: Theorem, premises: Sequence[Theorem] = ()) -> str:
 
 def replayed(text: str, premises: Sequence[Theorem] = ()) -> Theorem:
     return _reader.replay(json.loads(text), premises).theorem
+
+
+def recalled(text: str | None, statement: Term) -> Theorem | None:
+    """The theorem, if the text proves just this statement, and from nothing."""
+    with suppress(Rejected, ValueError, LookupError, TypeError):
+        theorem = replayed(text or "")
+        if theorem.conclusion is statement and not (theorem.hypotheses or theorem.citations):
+            return theorem
+    return None

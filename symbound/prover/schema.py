@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import count, islice, product
+from itertools import chain, count, islice, product
 
 from symbound.kernel import Theorem, logic
 from symbound.prover.atoms import atoms, is_quantified
@@ -75,6 +75,14 @@ class Schema:
         covering = [trigger for trigger in self.triggers if self.start.open_in(trigger) == whole]
         return [trigger for trigger in covering if not self._has_unknown_head(trigger)] or covering
 
+    @cached_property
+    def _kinds(self) -> set[type[Term]]:
+        return set(map(type, self._covering))
+
+    @cached_property
+    def _variables(self) -> list[n.Var]:
+        return variables(self.theorem.conclusion)
+
     def _matches_at(self, target: Term) -> list[Assignment]:
         if target not in self._matched:
             found = [state for trigger in self._covering for state in _matches(trigger, [target], self.start, False)]
@@ -84,7 +92,8 @@ class Schema:
     def exact_matches(self, targets: Sequence[Term], known: Sequence[n.Var]) -> Iterator[Assignment]:
         """Values at which parts of the schema are among `targets`. Unknowns in no such part range over `known`."""
         if self._covering:
-            return iter([state for target in targets for state in self._matches_at(target)][: 2 * _MOST_INSTANCES])
+            likely = (target for target in targets if type(target) in self._kinds)
+            return iter([*islice(chain.from_iterable(map(self._matches_at, likely)), 2 * _MOST_INSTANCES)])
         else:
             states = [self.start]
             for trigger in self.triggers:
@@ -145,7 +154,7 @@ class Schema:
             yield ranged
 
     def _completions(self, state: Assignment, local: Sequence[n.Var], scope: Sequence[n.Var]) -> Iterator[Assignment]:
-        missing = [x for x in variables(self.theorem.conclusion) if x in state.open_in(x)]
+        missing = [x for x in self._variables if x in state.unknowns and x not in state.values]
         options = []
         for unknown in missing:
             namesakes = [x for x in scope if x.name == unknown.name.lstrip("?") and state.with_value(unknown, x)]

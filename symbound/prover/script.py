@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, same
+from symbound.proofs import stored
 from symbound.prover.context import Context
 from symbound.prover.strategy import QUICK, Prover
+from symbound.run import cache
 from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
@@ -21,7 +23,7 @@ from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, hence
 from symbound.theories.inspection import conjuncts
-from symbound.theories.lemma import By, Fact, Lemma, Usable
+from symbound.theories.lemma import By, Fact, Lemma, Usable, place_of
 from symbound.theories.probability.definition import expectation_nonnegative
 from symbound.theories.sympy_bridge import as_term
 
@@ -348,7 +350,13 @@ def _proved(lemma: Lemma) -> Theorem:
     if lemma.stated is None:
         return logic.label(lemma.proof(), lemma.words)
     hypotheses, outer = all_of(lemma.given), Context()
+    store, key = cache.in_use(), cache.Keys().of(place_of(lemma.proof), lemma.name, lemma.stated, hypotheses)
+    if store and (recalled := stored.recalled(store.get(key), hypotheses >> lemma.stated)):
+        return logic.label(recalled, lemma.words)
     inner = outer.assuming(hypotheses)
     proof = Proof(Prover(theorem_of), inner, lemma.stated)
     lemma.proof(proof)
-    return logic.label(logic.discharge(hypotheses, outer.leave(inner, proof.finish())), lemma.words)
+    theorem = logic.discharge(hypotheses, outer.leave(inner, proof.finish()))
+    if store:
+        store.put(key, stored.written(theorem))
+    return logic.label(theorem, lemma.words)

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 
 from symbound.support import budget
 from symbound.support.errors import InputError, describe_fault
+from symbound.support.interpreter import tuned
 
 _RECURSION_LIMIT = 10_000
 _LONGEST_WAIT = 1e6  # seconds; the watchdog overflows on much more
@@ -81,7 +82,7 @@ def serve() -> None:
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
     while True:
-        _answer(*requests.get())
+        tuned(lambda: _answer(*requests.get()))
 
 
 def _answer(folder: str, path: list[str], imports: set[str], seconds: float, call: bytes) -> None:

@@ -31,6 +31,13 @@ _GLANCE = 0.05  # seconds between looks at the workers' memory
 _GLANCES_TO_FINISH, _CANCELLED = 20, "it was cancelled"
 _PATIENCE = 5.0  # seconds to wait for a killed worker
 IMPORTS: set[str] = set()  # the modules that have registered operators, which a worker must know too
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # so that verdicts repeat
+    "OPENBLAS_NUM_THREADS": "1",  # the cores are for workers
+    # Z3 takes and frees megabytes for each context. Left to itself, glibc would get them from the system each time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 _START = "import sys; sys.path[:] = sys.argv[1:]; from symbound.run.serving import serve; serve()"
 
 
@@ -59,8 +66,7 @@ class _Worker:
             [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # One hash seed makes verdicts repeat; the cores are for workers, not for BLAS.
-            env={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            env={**_ENVIRONMENT, **os.environ},
             # Ctrl-C reaches the caller alone, which then stops its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbound.support.errors import InputError
 
@@ -53,13 +52,12 @@ class Node:
     text: str = ""
     signs: tuple[str, ...] = ()
     at: int = field(default=0, compare=False)
+    # What has been worked out about it, since it never changes.
+    memo: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.kind, self.args, self.text, self.signs))
+        memo = self.memo
+        return memo.get("hash") or memo.setdefault("hash", hash((self.kind, self.args, self.text, self.signs)))  # type: ignore[no-any-return]
 
     def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
         return Node, (self.kind, self.args, self.text, self.signs, self.at)  # a hash holds in one process only

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import is_
 
 from symbound.notes.discourse.facts import Fact
 from symbound.syntax.extended.trees import bases, free_names, labels, match, name, renamed, show
@@ -31,7 +32,12 @@ class Definitions:
         return any(fact == known for known, _ in self._known) and fact.node.args[0] not in self.kept
 
     def unfold(self, node: Node, within: tuple[Fact, ...] = (), bound: frozenset[str] = frozenset()) -> Node:
-        if node in self.kept or node.kind == "opaque" or (node.kind == "name" and show(node) in bound):
+        if (
+            not self._known
+            or node in self.kept
+            or node.kind == "opaque"
+            or (node.kind == "name" and show(node) in bound)
+        ):
             return node
         inner = bound | {show(node.args[0])} if node.kind in ("big", "derivative") else bound
         if node.kind == "chance" and node.text == "P":  # in P(x = 1), x is not the 1 that it was elsewhere
@@ -40,7 +46,7 @@ class Definitions:
         is_indexed = node.kind == "name" and labels(*node.args) <= INDICES  # other subscripts are part of the name
         fixed = 1 if node.kind == "apply" else len(node.args) if node.kind == "name" and not is_indexed else 0
         args = node.args[:fixed] + tuple(self.unfold(arg, within, inner) for arg in node.args[fixed:])
-        node = replace(node, args=args)
+        node = node if all(map(is_, args, node.args)) else replace(node, args=args)
         if node.kind not in ("name", "apply") or len(within) >= _DEEPEST:
             return node
         plain, order = _without_primes(node)
@@ -99,6 +105,8 @@ def filled(node: Node, values: dict[str, Node]) -> Node:
         return replace(node, text=" at ".join([node.text, *changed]), args=tuple(filled(x, values) for x in node.args))
     is_binder = node.kind in ("big", "derivative")
     inner = {old: new for old, new in values.items() if not (is_binder and old == show(node.args[0]))}
+    if not (node.args and values):
+        return node
     under = (0, 2 if node.kind == "big" else 1)
     return replace(node, args=tuple(filled(arg, inner if k in under else values) for k, arg in enumerate(node.args)))
 

@@ -48,6 +48,10 @@ def judge_and_keep(detached: Step, limits: Limits, store: cache.Cache | None, ke
     return finding
 
 
+def is_ready() -> bool:
+    return True
+
+
 def _finding(step: Step, limits: Limits) -> Finding:
     with metered(limits) as budget:
         try:

@@ -42,7 +42,8 @@ def chance(operator: str, *args: Node) -> Node:
 def show(node: Node, level: int = 0) -> str:
     """Plain text, which also serves as the node's identity."""
     own = _LEVELS.get(node.kind, _ATOM)
-    return _text(node, own) if own >= level else f"({_text(node, own)})"
+    text: str = node.memo.get("text") or node.memo.setdefault("text", _text(node, own))
+    return text if own >= level else f"({text})"
 
 
 def _text(node: Node, level: int) -> str:
@@ -101,12 +102,18 @@ def free_names(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node
 
 
 def labels(*nodes: Node) -> set[str]:
-    return {show(part) for node in nodes for part in free_names(node)}
+    return {show(part) for node in nodes for part in _names(node)}
 
 
 def bases(*nodes: Node) -> set[str]:
     """The free names without their subscripts."""
-    return {part.text for node in nodes for part in free_names(node)}
+    return {part.text for node in nodes for part in _names(node)}
+
+
+def _names(node: Node) -> list[Node]:
+    if (names := node.memo.get("names")) is None:
+        names = node.memo["names"] = list(free_names(node))
+    return names
 
 
 def is_symbol(node: Node) -> bool:

@@ -1,0 +1,177 @@
+"""The speed of `symbound check` and of the editor server, with one worker. It needs Linux.
+
+    python benchmarks/speed.py theorems [NAME...]     cold, and then unchanged; with no name, the whole catalogue
+    python benchmarks/speed.py notes [STEPS]          cold, unchanged, and after editing one step, in the editor too
+    python benchmarks/speed.py memory [STEPS EDITS]   the editor server after many edits
+
+Times are CPU times, in units of `python -c "import sympy"`, which is timed again for each row. The notes repeat one
+lecture of about 25 steps with other constants each time, so that no step is met twice.
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from contextlib import chdir, closing, suppress
+from pathlib import Path
+from statistics import median
+
+LECTURE = r"""
+\section{Lecture @}
+Let $X$ be a random variable with mean $\mu$, and let $t > 0$ and $\lambda > 0$. Define
+\[ \psi(s) := \ln \E e^{s(X - \mu)}. \]
+By Markov's inequality,
+\begin{align*}
+  \Pr[X - \mu \ge @t] &= \Pr[e^{\lambda(X - \mu)} \ge e^{@\lambda t}] \\
+    &\le e^{-@\lambda t}\, \E[e^{\lambda(X - \mu)}].
+\end{align*}
+Choosing $\lambda = @t$, the exponent is
+\[ \frac{\lambda^2}{2} - @\lambda t = \frac{@^2t^2}{2} - @^2t^2 = -\frac{(@t)^2}{2}. \]
+
+Let $\delta \in (0,1)$, $\epsilon \in (0,1)$ and $m \ge \frac{@}{\epsilon}\ln\frac{|H|}{\delta}$. Then
+\begin{align*}
+  \Pr[\exists h \in H: R(h) > \epsilon] &\le \sum_{h \in H} (1 - \epsilon/@)^m \\
+    &= |H|(1 - \epsilon/@)^m \\
+    &\le |H|e^{-\epsilon m/@} \\
+    &\le \delta.
+\end{align*}
+With probability at least $1 - \delta$,
+\begin{align*}
+  R(h) &\le \hat R(h) + \sqrt{\frac{\ln(@|H|/\delta)}{2m}} \\
+    &= \hat R(h) + \sqrt{\frac{\ln|H| + \ln(@/\delta)}{2m}} \\
+    &\le \hat R(h) + \sqrt{\frac{\ln|H|}{2m}} + \sqrt{\frac{\ln(@/\delta)}{2m}} \\
+    &= O(1/\sqrt m).
+\end{align*}
+The excess risk splits into three parts:
+\begin{align*}
+  @R(\hat h) - @R(h^*) &= @[R(\hat h) - \hat R(\hat h)] + @[\hat R(\hat h) - \hat R(h^*)] + @[\hat R(h^*) - R(h^*)] \\
+    &\le 2 \cdot @ \sup_{h \in H} |R(h) - \hat R(h)|.
+\end{align*}
+
+Let $p \in (0,1)$ and $u \ge 0$. Then
+\[ \ln(1 - p + pe^{@u}) \le p(e^{@u} - 1), \qquad \frac{p}{@} \approx 0 \]
+and
+\[ (p + @u)^2 = p^2 + @pu + @^2u^2. \]
+Let $Y$ and $Z$ be random variables. By linearity,
+\[ \E[@Y + Z] = @\E[Y] + \E[Z] \]
+and
+\[ \Var(@Y) = @^2\Var(Y) = @^2(\E[Y^2] - \E[Y]^2). \]
+\begin{theorem}
+For all $n \ge @$,
+\[ \Pi_H(n) \le \left(\frac{en}{d}\right)^d \quad \text{for } d \ge 1 \]
+and
+\[ \Pi_H(n) \lesssim n^d, \qquad 2^{n + @} = 2^{@}2^n. \]
+\end{theorem}
+"""
+
+
+def timed(*arguments):
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start = used()
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
+    assert done.returncode != 2, done.stderr
+    return used() - start, done.stdout
+
+
+def row(name, seconds, more=""):
+    unit = median(timed("-c", "import sympy")[0] for _ in range(3))
+    print(f"{name:<32}{seconds:7.2f} s = {seconds / unit:5.1f} imports of {unit:.2f} s   {more}", flush=True)
+
+
+def check(name, *targets):
+    seconds, output = timed("-m", "symbound", "check", "--jobs", "1", "--json", *targets)
+    verdicts = [json.loads(line)["verdict"] for line in output.splitlines()]
+    row(name, seconds, ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common()))
+    return verdicts
+
+
+def theorems(*names):
+    assert check("theorems, cold", *names) == check("unchanged", *names)
+    print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
+
+
+def lectures(steps, constant=2):
+    """`constant` is that of the first lecture's wrong step."""
+    text = "".join(LECTURE.replace("@", f"{{{number + 2}}}") for number in range(int(steps) // 25))
+    return text.replace("{2}pu", f"{{{constant}}}pu")
+
+
+class Editor:
+    def __init__(self, text):
+        line = [sys.executable, "-m", "symbound", "lsp"]
+        self.server = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.document = {"uri": Path("notes.tex").absolute().as_uri(), "version": 0}
+        self.send("initialize", {"capabilities": {"window": {"workDoneProgress": True}}}, id=0)
+        self.send("textDocument/didOpen", {"textDocument": self.document | {"languageId": "latex", "text": text}})
+
+    def send(self, method, params, **more):
+        body = json.dumps({"jsonrpc": "2.0", **({"method": method, "params": params} if method else {}), **more})
+        self.server.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        self.server.stdin.flush()
+
+    def wait_for(self, is_wanted):
+        while True:
+            headers = dict(line.split(b":") for line in iter(self.server.stdout.readline, b"\r\n"))
+            message = json.loads(self.server.stdout.read(int(headers[b"Content-Length"])))
+            if "id" in message and "method" in message:
+                self.send(None, None, id=message["id"], result=None)
+            if is_wanted(message.get("params", {})):
+                return
+
+    def edit(self, text):
+        """Returns when all that the edit changed has been judged."""
+        self.document["version"] += 1
+        self.send("textDocument/didChange", {"textDocument": self.document, "contentChanges": [{"text": text}]})
+        self.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+
+    def usage(self):
+        """The CPU seconds and megabytes of the server and its worker."""
+        stats = []
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                fields = path.read_text().rpartition(") ")[2].split()
+                stats += [fields] * (str(self.server.pid) in (path.parent.name, fields[1]))
+        ticks, pages = sum(int(x) for fields in stats for x in fields[11:15]), sum(int(fields[21]) for fields in stats)
+        return ticks / os.sysconf("SC_CLK_TCK"), pages * resource.getpagesize() / 2**20
+
+    def close(self):
+        self.server.communicate()
+
+
+def notes(steps=250):
+    Path("notes.tex").write_text(lectures(steps))
+    assert check("notes, cold", "notes.tex") == check("unchanged", "notes.tex")
+    Path("notes.tex").write_text(lectures(steps, 3))
+    check("one step edited", "notes.tex")
+    with closing(Editor(lectures(steps, 5))) as editor:
+        editor.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+        start = editor.usage()[0]
+        for constant in range(6, 11):
+            editor.edit(lectures(steps, constant))
+        row("one step edited, in the editor", (editor.usage()[0] - start) / 5)
+
+
+def memory(steps=25, edits=1000):
+    with closing(Editor(lectures(steps))) as editor:
+        editor.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+        most = 0
+        for constant in range(5, 5 + int(edits)):
+            editor.edit(lectures(steps, constant))
+            most = max(most, editor.usage()[1])
+        print(f"the server and its worker: at most {most:.0f} MB over {edits} edits")
+
+
+if __name__ == "__main__":
+    parts = {"theorems": theorems, "notes": notes, "memory": memory}
+    if not sys.argv[1:] or sys.argv[1] not in parts:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ.pop("SYMBOUND_NO_CACHE", None)
+        os.environ["SYMBOUND_CACHE_DIR"] = os.path.join(folder, "cache")
+        parts[sys.argv[1]](*sys.argv[2:])
