@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symbound.kernel import Theorem
-from symbound.questions.arguing import Arguer
-from symbound.questions.region import Region
 from symbound.refute.counterexample import Counterexample
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined
 from symbound.theories import operators as n
+
+if TYPE_CHECKING:  # checking notes imports this module, and needs no prover
+    from symbound.questions.arguing import Arguer
+    from symbound.questions.region import Region
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _MOST_BYTES = 128 << 20
 _PATIENCE = 2.0  # seconds to wait for another run's write
 _LIBRARIES = ("mpmath-", "python_flint-", "sympy-", "z3_solver-")
 _NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+_PLAIN = {type(None), bool, int, float, str, bytes, Fraction}
 _in_use: ContextVar[Cache | None] = ContextVar("cache", default=None)
 
 
@@ -146,29 +147,32 @@ class Keys:
         return self._text(values).encode()
 
     def _text(self, value: Any) -> str:
-        if value is None or isinstance(value, str | int | float | bytes | Fraction):
+        kind: Any = type(value)
+        if kind in _PLAIN:
             return ascii(value)
         if known := self._known.get(id(value)):
             return known[1]
         if isinstance(value, tuple | list):
-            parts = [*map(self._text, value)]
+            parts = [ascii(item) if type(item) in _PLAIN else self._text(item) for item in value]
         elif isinstance(value, frozenset | set):
             parts = sorted(map(self._text, value))
         elif isinstance(value, dict):
             parts = [*map(self._text, value.items())]
-        elif names := _compared(type(value)):  # type: ignore[arg-type]
-            parts = [self._text(getattr(value, name)) for name in names]
+        elif (defaults := _defaults(kind)) is not None:
+            fields = ((name, getattr(value, name), usual) for name, usual in defaults)
+            parts = [f"{name}={self._text(item)}" for name, item, usual in fields if item != usual]
+        elif isinstance(value, Enum):
+            parts = [value.name]
         else:
             parts = [self._text(value.data), self._text(value.args)]
-        text = f"{type(value).__name__}({','.join(parts)})"
+        text = f"{kind.__name__}({','.join(parts)})"
         text = text if len(text) < 64 else sha256(text.encode()).hexdigest()
         self._known[id(value)] = value, text
         return text
 
 
 @cache
-def _compared(kind: type) -> tuple[str, ...]:
-    """The fields that equality looks at, and a last one that stands for the class; none unless it is a record."""
-    if not dataclasses.is_dataclass(kind):
-        return ()
-    return (*[field.name for field in dataclasses.fields(kind) if field.compare], "__module__")
+def _defaults(kind: Any) -> list[tuple[str, object]] | None:
+    """Of a record: the fields that equality looks at."""
+    is_record = dataclasses.is_dataclass(kind)
+    return [(field.name, field.default) for field in dataclasses.fields(kind) if field.compare] if is_record else None

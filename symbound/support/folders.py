@@ -1,16 +1,20 @@
 """The files of a folder that are the user's own: not hidden, not installed or built, and not ignored or excluded."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from symbound.support.errors import FileError
 from symbound.support.settings import settings_for
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _NOT_THE_USERS = {"__pycache__", "build", "node_modules", "site-packages"}
-_Rules = list[tuple[Path, GitIgnoreSpec]]  # each with the folder that it starts from; the last to match decides
+_Rules = list[tuple[Path, "GitIgnoreSpec"]]  # each with the folder that it starts from; the last to match decides
 
 
 def files_in(folder: Path) -> Iterator[Path | FileError]:
@@ -41,6 +45,8 @@ def _walk(folder: Path, rules: _Rules) -> Iterator[Path | FileError]:
 
 
 def _rules(folder: Path, name: str = ".gitignore") -> _Rules:
+    from pathspec import GitIgnoreSpec
+
     spec = GitIgnoreSpec([])
     with suppress(OSError):
         for line in (folder / name).read_text("utf-8-sig", "surrogateescape").splitlines():

@@ -25,7 +25,7 @@ _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
 def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
     """Letters that have a range, or that arithmetic is done on, are numbers; those before an argument, functions."""
-    functions = {show(part.args[0]) for fact in known for part in fact.node.walk() if part.kind == "apply"}
+    functions = {label for fact in known for label in fact.functions}
     numbers = set(_USUAL_NUMBERS - functions)
     for fact in known:
         is_compared = fact.kind in ("hypothesis", "definition") and fact.node.kind == "chain"

@@ -58,6 +58,10 @@ class Fact:
         return frozenset(bases(self.node))
 
     @cached_property
+    def functions(self) -> frozenset[str]:
+        return frozenset(show(part.args[0]) for part in self.node.walk() if part.kind == "apply")
+
+    @cached_property
     def subjects(self) -> frozenset[str]:
         """The quantities that stand alone on a side: what the fact is about."""
         if self.kind not in RELATIONS:

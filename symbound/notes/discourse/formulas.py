@@ -49,9 +49,8 @@ class Formula:
         return [fact for fact in self.facts if fact.kind in ("hypothesis", "definition")]
 
 
-def read_formula(tokens: Sequence[Token], usage: Usage) -> Formula:
-    result = Formula(tokens=tokens)
-    parts = take_apart(tokens)
+def read_formula(tokens: Sequence[Token], usage: Usage, parts: Parts | None = None) -> Formula:
+    result, parts = Formula(tokens=tokens), parts or take_apart(tokens)
     if any(chain.role in ("implies", "iff", "if") for chain in parts.chains):
         return result
     for chain in parts.chains:

@@ -154,7 +154,7 @@ class _Reader:
     def _read(self, block: Block, words: str, place: int) -> _Said:
         lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
         parts, rule = take_apart(block.tokens), roles.rule_for(lead)
-        stated = read_formula(block.tokens, usage_in(parts.chains, [*self.given, *self.scope.facts]))
+        stated = read_formula(block.tokens, usage_in(parts.chains, [*self.given, *self.scope.facts]), parts)
         each = _Said(block, lead, rule, parts, stated)
         each.is_plain = is_plain = all(is_declaration(fact, self.scope.facts) for fact in stated.relations)
         is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
