@@ -27,7 +27,7 @@ class Baseline:
             note_input(path)
         if not (is_updated or os.path.lexists(path)):
             raise InputError(f"there is no baseline {path}; `symbound check --update-baseline` writes it")
-        self._held = Counter(_read(path) if os.path.lexists(path) else [])
+        self._held = Counter([] if is_updated and not (path.exists() and path.stat().st_size) else _read(path))
         self._met: dict[_Flag, set[object]] = {}  # the places at which each was accepted in this run
         self._checked: set[str] = set()
 
@@ -66,7 +66,7 @@ def _read(path: Path) -> list[_Flag]:
     except RecursionError:
         document = None
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
-        raise InputError(f"{path} is not a baseline: choose another file, and write it with --update-baseline")
+        raise InputError(f'{path} is not a baseline: it lacks "format": "{_FORMAT}"')
     if (version := document.get("version")) != _VERSION:
         raise InputError(f"{path}: the baseline has version {version!r}, and this symbound reads version {_VERSION}")
     try:

@@ -68,7 +68,7 @@ def _table(file: Path) -> Any:
     except (ValueError, RecursionError) as error:
         if not (is_ours or "tool.symbound" in text):
             return None
-        advice = "; put LaTeX and Windows paths in 'single quotes'" * ("\\" in text)
+        advice = "; put LaTeX and Windows paths in 'single quotes'" * any(x in str(error) for x in ("Unescaped", "hex"))
         raise InputError(str(error) if isinstance(error, InputError) else f"{file}: {error}{advice}") from None
     tools = table.get("tool")
     return tools["symbound"] if isinstance(tools, dict) and "symbound" in tools else table if is_ours else None
