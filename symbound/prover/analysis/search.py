@@ -14,6 +14,7 @@ from symbound.prover.analysis.proposals import Symbolic, antidifference
 from symbound.prover.analysis.series import Sums
 from symbound.prover.analysis.setting import SIGNS, Undecided, attempt, first, show
 from symbound.prover.scalar.context import Context, Failed, OutOfEffort, need
+from symbound.prover.scalar.moves.tails import LIMIT_FINDERS
 from symbound.prover.scalar.signs import shows
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -45,6 +46,17 @@ def prove_analytic(
     except (OutOfEffort, Undecided, RecursionError):
         pass
     return None
+
+
+def _limit(context: Context, f: Term) -> Theorem:
+    try:
+        way, _, theorem = Analysis(None).asymptotics(context).limit(f)
+    except Undecided:
+        raise Failed from None
+    return need(None) if way else theorem
+
+
+LIMIT_FINDERS.append(_limit)
 
 
 def _outermost(term: Term) -> list[n.Analytic]:

@@ -97,6 +97,16 @@ def cancelled_sign(sign: type[n.Relation]) -> Lemma:
 
 
 @once
+def by_step(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y: (sign(x - y, 0) & (y >= 0)) >> sign(x, 0))
+
+
+@once
+def above_quotient(sign: type[n.Relation]) -> Lemma:
+    return _plain(lambda x, y, z: ((z > 0) & sign((x * z - y) / z, 0)) >> sign(x - y / z, 0))
+
+
+@once
 def under_tangent(sign: type[n.Relation]) -> Lemma:
     """A line through the value x with slope r lies above the values y and z, at distances u and v on either side."""
     return _plain(

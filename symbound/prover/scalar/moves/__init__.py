@@ -28,6 +28,7 @@ from symbound.prover.scalar.moves import (
     slopes,
     squares,
     sums,
+    tails,
     variables,
 )
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, atoms, parts
@@ -139,6 +140,7 @@ def _counting(goal: Goal) -> Iterator[Way]:
 
 
 def _calculus(goal: Goal) -> Iterator[Way]:
+    yield from ((0, step) for step in tails.by_side(goal))
     estimates, rest = bounds.replacing(goal, bounds.from_estimates(goal, _ESTIMATES)), []
     yield 1, _pause
     for difficulty, step in estimates:
@@ -147,11 +149,13 @@ def _calculus(goal: Goal) -> Iterator[Way]:
             break
         rest.append((difficulty + _LOSS, step))
     yield from _at(1, chain(boxes.numerically(goal, boxes.MANY), variables.without_roots(goal)))
-    ranked = _easiest(slopes.by_slope(goal), rest)
+    is_tail = any(isinstance(part, n.Erfc) for part in parts(goal.term))  # 1/t for x would leave it no value at 0
+    ranked = _easiest(slopes.by_slope(goal), rest, tails.from_infinity(goal) if is_tail else ())
     yield from _at(1, ranked, most=2)
-    yield from _at(1, chain(variables.at_infinity(goal), boxes.in_pieces(goal)))
+    yield from _at(1, chain(() if is_tail else variables.at_infinity(goal), boxes.in_pieces(goal)))
     yield from _at(1, _easiest(bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS, paired=True))), most=1)
     yield from _at(1, ranked, most=3)
+    yield from () if is_tail else _at(1, _easiest(tails.from_infinity(goal)), most=1)
 
 
 def _easiest(*sources: Iterable[Rated]) -> Iterator[Step]:

@@ -102,7 +102,7 @@ def by_slope(goal: Goal, *, as_written: bool = False) -> Iterator[Rated]:
     """Every promising choice of variable, divisor and starting point."""
     for x in smooth_variables(goal) if goal.sign in (n.Ge, n.Gt) and goal.samples else ():
         points = landmarks(goal, x)
-        for divisor in [n.ONE] if as_written else _divisors(goal, x):
+        for divisor in [n.ONE] if as_written else divisors(goal, x):
             yield from _monotone(goal, Curve(goal.context, goal.term, x, divisor), points)
         yield from _concave(goal, Curve(goal.context, goal.term, x), points)
 
@@ -155,7 +155,7 @@ def landmarks(goal: Goal, x: n.Var) -> list[Term]:
     return list(dict.fromkeys(root for term in zeros for root in roots(term, x)))
 
 
-def _divisors(goal: Goal, x: n.Var) -> list[Term]:
+def divisors(goal: Goal, x: n.Var) -> list[Term]:
     """After division by its coefficient, a log or an exponential stands alone, and differentiation removes it."""
     logs = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, INTEGRALS) and x in atom.free]
     candidates = [line[0] for atom in logs if (line := linear_in(goal.term, atom))]
@@ -163,13 +163,15 @@ def _divisors(goal: Goal, x: n.Var) -> list[Term]:
     groups = by_exponential(goal.term)
     if any(x in exponential.free for exponential in groups):
         candidates += [part for exponential, times in groups.items() for part in (exponential, exponential * times)]
-    divisors = {normal(n.ONE >= 0): n.ONE}
+    found = {normal(n.ONE >= 0): n.ONE}
     for candidate in candidates:
         seen = goal.samples.signs(candidate)
+        if any(isinstance(part, n.Erfc) for part in parts(candidate)):
+            continue
         if x in candidate.free and seen in ({1}, {-1}):
             divisor = normal(candidate if seen == {1} else -candidate)
-            divisors.setdefault(normal(divisor >= 0), divisor)
-    return list(divisors.values())[:6]
+            found.setdefault(normal(divisor >= 0), divisor)
+    return list(found.values())[:6]
 
 
 def _from_start(goal: Goal, curve: Curve, start: Term, prove: Prove) -> Theorem:
