@@ -34,10 +34,8 @@ def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], li
 
 def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], budget: Budget, repair: bool) -> Answer:
     try:
-        possible = _possible_functions([claim, *given], integers)
-        known = [letter for letter in possible if letter in LETTER_FUNCTIONS]
-        letters = [letter for letter in possible if letter not in known]
-        choices = [(*known, *chosen) for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
+        letters = _possible_functions([claim, *given], integers)
+        choices = [chosen for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
         (statement, *conditions), *others = [read_all([claim, *given], integers, chosen) for chosen in choices]
     except InputError as error:
         return Answer(Verdict.ERROR, reason=str(error))
@@ -68,20 +66,24 @@ def _doubt(letters: Sequence[str], as_factors: Answer) -> str:
 
 
 def _possible_functions(formulas: Sequence[Formula], integers: Sequence[str]) -> list[str]:
+    if len(letters := sorted(_before_brackets(formulas, integers) - {*LETTER_FUNCTIONS})) > _MOST_DOUBTS:
+        raise InputError(f"{', '.join(letters)} may be functions or factors: write \\cdot after each factor")
+    return letters
+
+
+def _before_brackets(formulas: Sequence[Formula], integers: Sequence[str]) -> set[str]:
     """The letters that only ever stand before a bracket."""
     applied, alone = set[str](), {read_name(name) for name in integers}
     for place, formula in enumerate(formulas):
         with within(place):
             before, others = names_in(formula) if isinstance(formula, str) else (set(), {x.name for x in formula.free})
         applied, alone = applied | before, alone | others
-    if len(letters := sorted(applied - alone)) > _MOST_DOUBTS:
-        raise InputError(f"{', '.join(letters)} may be functions or factors: write \\cdot after each factor")
-    return letters
+    return applied - alone
 
 
 def read_all(formulas: Sequence[Formula], integers: Sequence[str], functions: Sequence[str] = ()) -> list[Term]:
     """The claim and then its hypotheses as terms, in which one name is one variable."""
-    terms = []
+    terms, functions = [], [*functions, *_before_brackets(formulas, integers).intersection(LETTER_FUNCTIONS)]
     for place, formula in enumerate(formulas):
         with within(place):
             terms.append(read_formula(formula, integers, functions) if isinstance(formula, str) else formula)

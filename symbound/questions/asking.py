@@ -22,6 +22,7 @@ from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.formula import names_in, read_formula, read_name
+from symbound.syntax.grammar import LETTER_FUNCTIONS
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import BOOL, INT, fits, is_number
@@ -79,7 +80,7 @@ def _read(formulas: Sequence[Formula], given: Sequence[Formula], integers: Seque
         except InputError as error:
             raise InputError(f"in {place}, {error}") from None
     applied, alone = (set[str]().union(*side) for side in zip(*seen, strict=True))
-    if doubtful := sorted(applied - alone - {*map(read_name, integers)}):
+    if doubtful := sorted(applied - alone - {*map(read_name, integers), *LETTER_FUNCTIONS}):
         raise InputError(f"{doubtful[0]} may be a function or a factor: for a factor, write \\cdot before the bracket")
     return read_all([*formulas, *given], integers)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.enclosure import positive_on_box
@@ -233,6 +233,8 @@ def _in_pairs(atoms: Sequence[Term]) -> Iterator[Theorem]:
     for kind, order in ((Erfc, erfc_decreasing), (Digamma, digamma_increasing)):
         found = [atom.arg for atom in atoms if isinstance(atom, kind)][:_MAX_PAIRED]
         yield from (order(x, y) for x, y in combinations(found, 2))
+    for x, y in permutations(found[:3], 2):  # of digamma: the standard form has taken whole shifts out
+        yield from (axioms.digamma_recursion(x), digamma_increasing(x + 1, y))
 
 
 # Far out, each is an elementary function times a factor that tends to 1

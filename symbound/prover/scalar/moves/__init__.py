@@ -80,7 +80,8 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     is_counting = any(isinstance(part, COUNTING) for part in found)
     equivalents = chain(sides.take_logs(goal), sides.take_exp(goal, only_logs=True))
     if goal.sign is n.Eq:
-        yield from _at(0, chain(angles.by_addition(goal), angles.take_sines(goal)))
+        yield from _at(0, chain(angles.by_addition(goal), angles.take_sines(goal), angles.by_multiples(goal)))
+    yield from ((0, step) for step in variables.to_whole(goal))
     yield from _at(0, rows.summing(goal) if is_counting else (), most=1)
     simpler = chain(recursions.by_powers(goal), cases.on_atoms(goal), factors.by_factor(goal))
     yield from _at(0, chain(simpler, () if is_counting else equivalents), most=1)
@@ -97,7 +98,7 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
         yield from () if is_stirling_first else _gammas(goal)
         return
     if goal.sign is not n.Eq and not any(isinstance(part, n.Var) for part in atoms(polynomial(goal.term))):
-        yield from _at(1, angles.by_addition(goal))
+        yield from _at(1, chain(angles.by_addition(goal), angles.on_circles(goal)))
     if is_counting:
         yield from _counting(goal)
         yield from () if is_stirling_first else _gammas(goal)
@@ -150,7 +151,7 @@ def _calculus(goal: Goal) -> Iterator[Way]:
         rest.append((difficulty + _LOSS, step))
     yield from _at(1, chain(boxes.numerically(goal, boxes.MANY), variables.without_roots(goal)))
     is_tail = any(isinstance(part, n.Erfc) for part in parts(goal.term))  # 1/t for x would leave it no value at 0
-    ranked = _easiest(slopes.by_slope(goal), rest, tails.from_infinity(goal) if is_tail else ())
+    ranked = _easiest(slopes.by_slope(goal), rest, tails.from_infinity(goal, is_tail=True) if is_tail else ())
     yield from _at(1, ranked, most=2)
     yield from _at(1, chain(() if is_tail else variables.at_infinity(goal), boxes.in_pieces(goal)))
     yield from _at(1, _easiest(bounds.replacing(goal, bounds.from_estimates(goal, TANGENTS, paired=True))), most=1)

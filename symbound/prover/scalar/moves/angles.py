@@ -10,10 +10,12 @@ from functools import partial
 from symbound.kernel import Theorem
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import Monomial, to_term
-from symbound.prover.scalar.context import Context, Failed
+from symbound.prover.scalar.atom_facts import SIGNS, atom_facts
+from symbound.prover.scalar.context import Context, Failed, need
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.shapes import WAVES, atoms, parts, quotient
 from symbound.prover.scalar.simplify import simplify
+from symbound.prover.scalar.solving import THOROUGH, check
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, carry, congruent, sides, transitive
@@ -83,6 +85,31 @@ def _expanded(goal: Goal, prove: Prove) -> Theorem:
     equation = _expansion(goal.context, goal.term)
     theorem = prove(goal.context, normal(goal.sign(sides(equation)[1], 0)))
     return carry(equation, goal.sign(HOLE, 0), theorem, backwards=True)
+
+
+def on_circles(goal: Goal) -> Iterator[Step]:
+    """Z3 with the identities alone: what it is otherwise told of each angle's range can swamp it."""
+    found = atoms(polynomial(goal.term))
+    circles = [lemmas.pythagoras(wave.arg) for wave in found if isinstance(wave, n.Sin) and n.Cos(wave.arg) in found]
+    if circles:
+        yield lambda _: need(check(goal.context, goal.formula, circles, "nlsat", THOROUGH))
+
+
+def by_multiples(goal: Goal) -> Iterator[Step]:
+    """For one share of pi. A multiple of it has a sine of 0, which makes its own the root of a polynomial."""
+    angles = {wave.arg for wave in parts(goal.term) if isinstance(wave, WAVES)}
+    shares = [polynomial(angle).get(((n.Pi(), 1),)) for angle in angles if len(polynomial(angle)) == 1]
+    if (
+        not goal.term.free
+        and len(angles) == 1
+        and shares
+        and (share := shares[0])
+        and share.denominator <= _MAX_MULTIPLE
+    ):
+        (a,) = angles
+        facts = [lemmas.addition(a * k, a) for k in range(1, share.denominator)]
+        facts += [lemmas.half_turns(0, share.numerator), lemmas.pythagoras(a), *atom_facts([n.Sin(a), n.Cos(a)], SIGNS)]
+        yield lambda _: need(check(goal.context, goal.formula, facts, "nlsat", THOROUGH))
 
 
 def take_sines(goal: Goal) -> Iterator[Step]:

@@ -12,7 +12,6 @@ from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.shapes import (
     COUNTING,
-    WAVES,
     atoms,
     comparison,
     grouped,
@@ -31,7 +30,7 @@ from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, by_induction, cut, hence
 
-_RECURSIVE = (*COUNTING, *WAVES, n.Exp, n.Pow)
+_RECURSIVE = (*COUNTING, n.Gamma, n.Exp, n.Pow)
 
 
 def _starts(context: Context, k: n.Var) -> Iterator[tuple[Theorem, Term]]:
@@ -66,12 +65,23 @@ def first_case(goal: Goal) -> Iterator[Step]:
 
 def is_under_way(goal: Goal) -> bool:
     """Whether a fact already speaks of one of the goal's sums or counts, as in the step of an induction."""
-    return any(isinstance(part, COUNTING) and part in parts(*goal.context.formulas) for part in parts(goal.term))
+    return any(isinstance(part, COUNTING) and part in parts(*_telling(goal.context)) for part in parts(goal.term))
+
+
+def _telling(context: Context) -> list[Term]:
+    """The facts, less those that only say that a factorial in a divisor is not zero."""
+
+    def is_idle(formula: Term) -> bool:
+        found = comparison(formula)
+        products = [monomial for monomial in polynomial(found[1]) if monomial] if found and found[0] is not n.Eq else []
+        return len(products) == 1 and all(isinstance(atom, n.Factorial | n.Exp) for atom, _ in products[0])
+
+    return [formula for formula in context.formulas if not is_idle(formula)]
 
 
 def by_counting(goal: Goal) -> Iterator[Step]:
     for k in _counters(goal):
-        about = [formula for formula in goal.context.formulas if k in formula.free]
+        about = [formula for formula in _telling(goal.context) if k in formula.free]
         is_fresh = not any(isinstance(part, _RECURSIVE) and k in part.free for part in parts(*about))
         if is_fresh and (start := _latest(goal.context, k)) is not None and _may_pass_on(goal, k):
             yield partial(induct, goal.context, normal(goal.formula), k, start)

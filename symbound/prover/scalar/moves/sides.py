@@ -44,6 +44,7 @@ def take_exp(goal: Goal, *, only_logs: bool) -> Iterator[Step]:
     for times, logs in by_logarithm(goal.term).items():
         unit, multiple = number(times), math.lcm(*[c.denominator for _, c in logs])
         is_wanted = (len(logs) == len(polynomial(goal.term))) == only_logs
+        is_wanted &= not any(isinstance(log.arg, n.Gamma) for log, _ in logs)  # it is in logs that gamma is bounded
         if unit and is_wanted and max(abs(c) for _, c in logs) * multiple <= _MAX_POWER:
             yield partial(by_rule, goal.context, lemmas.by_exp(goal.sign)(goal.term * n.Num(multiple / abs(unit))))
 

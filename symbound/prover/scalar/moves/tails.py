@@ -14,6 +14,7 @@ from symbound.prover.scalar.context import Context, need
 from symbound.prover.scalar.goal import Goal, Prove, Rated, Step
 from symbound.prover.scalar.moves.cases import split
 from symbound.prover.scalar.moves.slopes import Curve, along, divisors, smooth_variables
+from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.shapes import Sign, parts
 from symbound.prover.scalar.simplify import simplified
 from symbound.prover.scalar.solving import solve
@@ -28,9 +29,12 @@ from symbound.theories.limits.lemmas import T
 LIMIT_FINDERS: list[Callable[[Context, Term], Theorem]] = []
 
 
-def from_infinity(goal: Goal) -> Iterator[Rated]:
+def from_infinity(goal: Goal, *, is_tail: bool = False) -> Iterator[Rated]:
+    """A bound on a tail is likely to hold beyond the end of its range too."""
     is_fit = goal.sign in (n.Ge, n.Gt) and goal.samples and T not in goal.context.free | goal.term.free
     for x, way in product(smooth_variables(goal) if is_fit and LIMIT_FINDERS else (), (n.ONE, -n.ONE)):
+        if ranges(goal.context).get(x, (None, None))[way is n.ONE] is not None and not (is_tail and way is n.ONE):
+            continue
         far = x + way * (abs(x) + 1) * 8
         for divisor in divisors(goal, x):
             curve = Curve(goal.context, goal.term, x, divisor)

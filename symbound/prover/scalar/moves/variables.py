@@ -112,6 +112,16 @@ def with_remainder(goal: Goal) -> Iterator[Step]:
                 yield partial(_changed, goal, values, n.Eq(x, size * q + r) & (r >= 0) & (r < size))
 
 
+def to_whole(goal: Goal) -> Iterator[Step]:
+    """Names an argument of a count, such as n/2, that is an integer by the facts and not by its form."""
+    for count in parts(goal.term):
+        for arg in count.args if isinstance(count, n.Factorial | n.Binomial) else ():
+            if arg.sort != INT and arg.free and shows(goal.context, n.Eq(n.Floor(arg), arg)):
+                k = goal.context.variable("whole", goal.term, INT)
+                yield partial(_changed, goal, {k: n.Floor(arg)}, n.Eq(arg, k))
+                return
+
+
 def at_infinity(goal: Goal) -> Iterator[Step]:
     """Puts 1/t for x if the two sides meet as x grows, so that the slopes can start from that limit."""
     samples, scale = goal.samples, sum(map(abs, summands(goal.term)), n.ZERO)
