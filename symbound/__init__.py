@@ -11,7 +11,7 @@ from typing import Any
 _FUNCTIONS = "check errata eval export latex numeric_function plot prove prove_batch rademacher report simulate verify"
 _FUNCTIONS += " best compare maximise minimise sarif solve watch"
 _NAMES = {
-    "api.language": "derivative integral limit oo series "
+    "api.language": "converges derivative integral limit oo series "
     "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
     "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma "
     "basis convex diameter_at_most differentiable gradient identity minimiser nearest operator_norm outer precedes "
@@ -29,13 +29,14 @@ _NAMES = {
     "theories.notation": "E P between define draw exists family fn forall function index inf integer integers "
     "integrable is_bounded law mean member norm product real reals sample sequence signs "
     "splice sup total update variable vector where",
+    "theories.probability.notation": "E_given P_given covariance divergence entropy total_variation variance",
     "theories.sympy_bridge": "as_term",
     "theories.vectors.notation": "coordinate definite entry frobenius has_size inverse invertible matrix norm_1 "
     "norm_inf semidefinite symmetric",
 }
 _HOMES = {name: f"api.{name}" for name in _FUNCTIONS.split()}
 _HOMES |= {name: module for module, names in _NAMES.items() for name in names.split()}
-_MODULES = ("bounds", "catalogue", "lemmas")
+_MODULES = ("bounds", "catalogue", "laws", "lemmas")
 
 # `import *` must not hide Python's own eval, or a variable named by a Greek letter.
 __all__ = [name for name in _HOMES if name not in ("eval", "gamma", "Phi")]

@@ -1,6 +1,7 @@
 """General facts about sums, expectations and inner products, to offer with `by=`. Each is proved on first use."""
 
 from symbound.theories.convexity.lemmas import above_tangent, cocoercivity, descent_lemma, obtuse_angle
+from symbound.theories.laws.lemmas import mean_of_integral
 from symbound.theories.lemma import Lemma
 from symbound.theories.probability.lemmas import jensen, jensen_exp, jensen_log, jensen_sqrt, jensen_square
 from symbound.theories.probability.sample_lemmas import (
@@ -40,6 +41,7 @@ __all__ = [
     "jensen_square",
     "longer_sum",
     "marginal",
+    "mean_of_integral",
     "obtuse_angle",
     "product_nonnegative",
     "product_of_ones",

@@ -1,6 +1,6 @@
 r"""Markov's inequality and the union bound.
 
-A point $z$ is drawn from a law $\mathcal{D}$, and a random variable is a function of it. Every function is taken to be
+A point $z$ is drawn from a law $\mathcal{D}$, and a random variable is a function of it. It is taken to be
 measurable. Each step below has been checked for a sample of any size $m$.
 """
 

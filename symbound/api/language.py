@@ -58,6 +58,15 @@ class _Between:
         raise InputError(f"write {self._usage}")
 
 
+def converges(term: Term) -> Term:
+    """The condition that an integral or a series has a value, if its body has."""
+    if isinstance(term, n.DefiniteIntegral):
+        return n.has_integral(term)
+    if not isinstance(term, n.Series):
+        raise InputError(f"`{term}` is not an integral or a series")
+    return n.converges(term)
+
+
 def _limit(x: n.Var, body: Term, at: object, side: str = "+-") -> Term:
     if side not in ("+", "-", "+-"):
         raise InputError(f"the side of a limit is '+' or '-', not {side!r}")

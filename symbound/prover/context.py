@@ -128,6 +128,9 @@ class Context:
                 self._learn(logic.modus_ponens(theorem, self.facts[normal(condition)]))
             case n.ForAll() | n.Implies() if is_quantified(formula):
                 self.schemas += schemas(theorem, False)
+            case n.App(n.Support(n.NamedLaw() as law), point):
+                meaning = n.named_support(point, law)
+                self._learn(hence(meaning.conclusion.left >> law.has_point(point), meaning, theorem))
             case n.App(n.Support(law), points) if isinstance(unfold(law), n.Independent):
                 meaning = sample_support(points, unfold(law))
                 self._learn(hence(meaning.conclusion.right, meaning, theorem))

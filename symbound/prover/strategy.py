@@ -12,7 +12,7 @@ from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantifie
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
 from symbound.prover.search import Hints, OutOfEffortError, Search, connected, is_closed_fold
-from symbound.prover.tactics import boundedness, congruence, definitions, descent, folds, linear, recurrences
+from symbound.prover.tactics import boundedness, congruence, definitions, densities, descent, folds, linear, recurrences
 from symbound.prover.tactics.instances import as_stated, directly, is_covered, saturated, with_hints, with_witnesses
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -60,6 +60,8 @@ def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theo
     is_calculus = is_analytic(goal) and not isinstance(goal, n.And | n.Implies | n.Quantifier)
     if is_calculus and (theorem := search.by_analysis(context, goal, hints)):
         return theorem
+    if isinstance(goal, n.Relation | n.Integrable) and (theorem := densities.by_density(search, context, goal, hints)):
+        return logic.restate(theorem, goal)
     match goal:
         case n.And(left, right):
             first = search.solve(context, left, hints)
@@ -80,6 +82,8 @@ def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theo
             meaning = sample_support(points, unfold(law))
             entries = directly(search, context, meaning.conclusion.right)
             return entries and hence(goal, meaning, entries)
+        case n.App(n.Support(n.NamedLaw() as law)) if theorem := densities.in_support(search, context, goal, law):
+            return theorem
         case n.Iff(n.Integrable() as first, n.Integrable() as second) if first.law is second.law:
             if theorem := congruence.equal_binders(search, context, first, second, hints):
                 return theorem

@@ -9,6 +9,7 @@ from symbound.theories.elementary.derived import *
 from symbound.theories.integers.definition import *
 from symbound.theories.integers.derived import *
 from symbound.theories.integrals.definition import *
+from symbound.theories.laws.definition import *
 from symbound.theories.limits.definition import *
 from symbound.theories.probability.definition import *
 from symbound.theories.special.definition import *

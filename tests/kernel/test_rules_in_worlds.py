@@ -260,6 +260,7 @@ def test_every_rule_is_tested_here():
     for module in pkgutil.iter_modules(symbound.kernel.__path__):
         importlib.import_module(f"symbound.kernel.{module.name}")
     on_numbers = {*special_axioms.NAMES, *analysis_rules.NAMES, *linear_axioms.NAMES}
+    on_numbers |= {"mean_by_density", "named_support", "exchange_integral"}  # in test_named_laws.py
     assert {*RULES, *logic.AXIOMS} - on_numbers == {
         *USES,
         "mean_value",

@@ -63,6 +63,9 @@ OTHERS = {
     n.Indicator(n.Eventually(X, X > 5) & n.Tends(X, 0, 1 / X) & n.Unbounded(X, X)): 1,
     n.Indicator(n.has_integral(n.IntegralFrom(X, 1, 1 / X))): 0,
     n.Indicator(n.Integrable(X, n.FairSign(), X)): 1,
+    n.Expect(X, n.NormalLaw(1, 2), X**2) + n.Expect(X, n.GammaLaw(3, 1), X) + n.Expect(X, n.UniformLaw(0, 2), X): 7,
+    n.Expect(i, n.DieLaw(1, 3), i) + n.Expect(i, n.BinomialLaw(4, n.ONE / 2), i**2): 7,
+    n.Expect(i, n.PoissonLaw(2), i**2) + n.Expect(i, n.GeometricLaw(n.ONE / 3, 1), i): 9,
 }
 
 ENCLOSED = {

@@ -26,8 +26,8 @@ from symbound.terms.substitution import substitute
 from symbound.theories import notation
 from symbound.theories import operators as n
 from symbound.theories.inspection import replace, subterms
-from symbound.theories.probability.laws import NoClosedForm
-from symbound.theories.probability.means import Means
+from symbound.theories.laws.closed_forms import NoClosedForm
+from symbound.theories.laws.means import Means
 
 _OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
 _DIRECTION = notation.vector("direction of the mean")

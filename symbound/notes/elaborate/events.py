@@ -14,7 +14,7 @@ from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node
 from symbound.terms import Term
 from symbound.theories import operators as n
-from symbound.theories.probability.laws import times
+from symbound.theories.laws.closed_forms import times
 
 CONNECTIVES = ("and", "or", "not")
 _MOST_EVENTS = 4

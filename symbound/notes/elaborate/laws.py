@@ -13,10 +13,10 @@ from symbound.syntax.extended.trees import bases, show
 from symbound.syntax.grammar import Node
 from symbound.terms import Term
 from symbound.theories import operators as n
-from symbound.theories.probability import laws
-from symbound.theories.probability.laws import NamedLaw, NoClosedForm
+from symbound.theories.laws import closed_forms as laws
+from symbound.theories.laws.closed_forms import ClosedForms, NoClosedForm
 
-_FAMILIES: dict[str, Callable[..., NamedLaw]] = {
+_FAMILIES: dict[str, Callable[..., ClosedForms]] = {
     "Normal": laws.Normal,
     "Exponential": lambda rate: laws.Gamma(n.ONE, rate),
     "Gamma": laws.Gamma,
@@ -49,7 +49,7 @@ class NamedLaws:
         self.values: dict[str, Term] = {}  # of the means, as the text spells them
         self.of_sums = False  # whether one was of a sum of independent terms, which a proof has to work out itself
 
-    def of(self, point: Term) -> NamedLaw:
+    def of(self, point: Term) -> ClosedForms:
         """The law of a letter, or of an entry of one."""
         letter, index = (point.function, point.arg) if isinstance(point, n.App) else (point, None)
         translator = self._translator
@@ -62,6 +62,6 @@ class NamedLaws:
                 with translator.binding({show(value.args[0]): index} if is_general and index is not None else {}):
                     named = _FAMILIES[law.text](*[translator.term(self._unfold(arg)) for arg in law.args])
                 self.used[fact] = None
-                translator.needs |= dict.fromkeys(term for term in named.conditions() if term.free)
+                translator.needs |= dict.fromkeys(term for term in named.law.needs() if term.free)
                 return named
         raise NoClosedForm

@@ -331,7 +331,8 @@ def _by_samples(inside: Context, body: Term, x: n.Var) -> Term:
 
 def _powers(f: Any, x: Any, *bases: Any) -> tuple[Any, ...]:
     """The factor that does not vary, and the power of each base."""
-    factor, moving = sympy.powdenest(sympy.expand_power_base(f, force=True), force=True).as_independent(x, as_Add=False)
+    denested = sympy.powdenest(sympy.expand_power_base(f, force=True), force=True)  # which joins a**p x**p again
+    factor, moving = sympy.expand_power_base(denested, force=True).as_independent(x, as_Add=False)
     powers = dict.fromkeys(bases, sympy.S.Zero)
     for part in sympy.Mul.make_args(moving) if moving != 1 else ():
         base, power = part.as_base_exp()

@@ -153,10 +153,11 @@ def _fixed_parts(term: Term, varying: frozenset[n.Var]) -> Iterator[Term]:
 def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
     z, _, body = opened(goal, context.variables)
     # A square whose expansion has a known variance in it is seldom bounded, and finding that out is slow.
-    monomials = polynomial(goal.body) if isinstance(body, n.Pow) else {}
+    monomials = polynomial(goal.body) if isinstance(body, n.Pow | n.Add | n.Sub | n.Mul) else {}
     parts = [n.Integrable(goal.var, goal.law, to_term({_varying(goal, one): n.ONE.value})) for one in monomials]
-    is_expanded = len(parts) > 1 and any(normal(part) in context.facts for part in parts)
-    if is_expanded and (theorem := _by_linearity(search, context, goal, hints)):
+    known = [normal(part) in context.facts for part in parts if goal.var in part.body.free]
+    is_expanded = any(known) and (all(known) or (len(parts) > 1 and isinstance(body, n.Pow)))
+    if is_expanded and (theorem := by_linearity(search, context, goal, hints)):
         return theorem
     if bound := is_bounded(search, context, [(z, goal.runs_over())], body):
         return apply(probability.integrable_if_bounded(goal), bound)
@@ -164,14 +165,14 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
     inner = saturated(search, inner, [goal])
     alike = [fact for formula, fact in inner.facts.items() if normal(goal) in atoms(formula)]
     theorem = (alike and follows(goal, *inner.facts.values())) or None
-    theorem = theorem or _by_linearity(search, inner, goal, hints)
+    theorem = theorem or by_linearity(search, inner, goal, hints)
     theorem = theorem or _with_cases_settled(search, inner, goal, hints) or _by_domination(search, inner, goal)
     if theorem is None and search.stuck is None:
         search.stuck = goal
     return theorem and context.leave(inner, theorem)
 
 
-def _by_linearity(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
+def by_linearity(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
     for claim in dict.fromkeys([goal, n.Integrable(goal.var, goal.law, _separated(goal))]):
         if probability.integrable_parts(claim) is not None:
             rule = probability.integrable_by_parts(claim)

@@ -86,18 +86,18 @@ class Integrable(Draw, n.Total):
 INTEGRANDS: dict[str, Callable[..., tuple[list[tuple[n.Var, Term]], Term]]] = {}
 
 
-def _integrand(mean: Term, depth: int) -> tuple[list[tuple[n.Var, Term]], Term]:
+def integrand(mean: Term, depth: int) -> tuple[list[tuple[n.Var, Term]], Term]:
     draws, body = list[tuple[n.Var, Term]](), mean
     for _ in range(depth):
         binder = unfold(body)
-        assert isinstance(binder, Draw)
+        assert isinstance(binder, n.Binder)
         x, inside, body = opened(binder, mean.free | dict(draws).keys())
         draws.append((x, inside))
     return draws, body
 
 
-INTEGRANDS["exchange"] = lambda mean: _integrand(mean, 2)
-INTEGRANDS["resample"] = lambda mean, place: _integrand(mean, 1)
+INTEGRANDS["exchange"] = lambda mean: integrand(mean, 2)
+INTEGRANDS["resample"] = lambda mean, place: integrand(mean, 1)
 
 
 def _require_kind(term: Term, kind: type[Term]) -> None:

@@ -1,9 +1,8 @@
-"""The named laws, each with its density or mass function and its closed forms. Nothing here is trusted."""
+"""The moments, generating functions and distribution functions of the named laws. Nothing here is trusted."""
 
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -14,7 +13,6 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh
 from symbound.theories import operators as n
-from symbound.theories.notation import between
 
 
 class NoClosedForm(Exception):
@@ -23,12 +21,12 @@ class NoClosedForm(Exception):
 
 def added(terms: Iterable[Term]) -> Term:
     kept = [term for term in terms if term is not n.ZERO]
-    return reduce(operator.add, kept) if kept else n.ZERO
+    return reduce(n.Add, kept) if kept else n.ZERO
 
 
 def times(*factors: Term | int) -> Term:
     kept = [term for factor in factors if (term := n.Num(factor) if isinstance(factor, int) else factor) is not n.ONE]
-    return n.ZERO if n.ZERO in kept else reduce(operator.mul, kept) if kept else n.ONE
+    return n.ZERO if n.ZERO in kept else reduce(n.Mul, kept) if kept else n.ONE
 
 
 def raised(base: Term, power: int) -> Term:
@@ -39,20 +37,14 @@ def _index(*terms: Term) -> n.Var:
     return fresh(n.Var("j", INT), frozenset().union(*[term.free for term in terms]))
 
 
-class NamedLaw:
-    is_discrete: ClassVar[bool] = False
+class ClosedForms:
+    """Its fields are the parameters of the `operator`."""
 
-    def conditions(self) -> list[Term]:
-        """What its parameters must meet."""
-        raise NotImplementedError
+    operator: ClassVar[type[n.NamedLaw]]
 
-    def ends(self) -> tuple[Term | None, Term | None]:
-        """Of its values; None where there is no end."""
-        raise NotImplementedError
-
-    def density(self, x: Term) -> Term:
-        """Between the ends. Of a discrete law, the mass at the integer x."""
-        raise NotImplementedError
+    @property
+    def law(self) -> n.NamedLaw:
+        return self.operator(*vars(self).values())
 
     def moment(self, k: int) -> Term:
         raise NotImplementedError
@@ -63,33 +55,24 @@ class NamedLaw:
     def mgf_needs(self, s: Term) -> list[Term]:
         return []
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         """The law whose density is this one's times exp(s x), normalised."""
         raise NoClosedForm
 
     def cdf(self, t: Term) -> Term:
         """P(X <= t); for a discrete law, t is an integer."""
-        low, high = self.ends()
-        if not self.is_discrete or low is None:
+        low, high = self.law.ends
+        if not self.law.is_discrete or low is None:
             raise NoClosedForm
-        j = _index(t, self.density(n.ZERO))
-        return n.Sum(j, low, t if high is None else n.Min(t, high), self.density(j))
+        j = _index(t, self.law.density(n.ZERO))
+        return n.Sum(j, low, t if high is None else n.Min(t, high), self.law.density(j))
 
 
 @dataclass(frozen=True)
-class Normal(NamedLaw):
+class Normal(ClosedForms):
+    operator = n.NormalLaw
     mean: Term
     variance: Term
-
-    def conditions(self) -> list[Term]:
-        return [self.variance > 0]
-
-    def ends(self) -> tuple[None, None]:
-        return None, None
-
-    def density(self, x: Term) -> Term:
-        centred = x if self.mean is n.ZERO else x - self.mean
-        return n.Exp(-(centred**2) / times(2, self.variance)) / n.Sqrt(times(2, n.Pi(), self.variance))
 
     def cdf(self, t: Term) -> Term:
         centred = t if self.mean is n.ZERO else t - self.mean
@@ -104,27 +87,17 @@ class Normal(NamedLaw):
     def mgf(self, s: Term) -> Term:
         return n.Exp(added([times(s, self.mean), times(s**2, self.variance) / 2]))
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         return Normal(added([self.mean, times(s, self.variance)]), self.variance)
 
 
 @dataclass(frozen=True)
-class Gamma(NamedLaw):
+class Gamma(ClosedForms):
     """The exponential law has shape 1; chi-squared with k degrees of freedom has shape k/2 and rate 1/2."""
 
+    operator = n.GammaLaw
     shape: Term
     rate: Term
-
-    def conditions(self) -> list[Term]:
-        return [self.shape > 0, self.rate > 0]
-
-    def ends(self) -> tuple[Term, None]:
-        return n.ZERO, None
-
-    def density(self, x: Term) -> Term:
-        if self.shape is n.ONE:
-            return self.rate * n.Exp(-self.rate * x)
-        return self.rate**self.shape * x ** (self.shape - 1) * n.Exp(-self.rate * x) / n.Gamma(self.shape)
 
     def moment(self, k: int) -> Term:
         return normal(times(*[self.shape + j for j in range(k)])) / raised(self.rate, k) if k else n.ONE
@@ -136,7 +109,7 @@ class Gamma(NamedLaw):
     def mgf_needs(self, s: Term) -> list[Term]:
         return [s < self.rate]
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         return Gamma(self.shape, self.rate - s)
 
     def cdf(self, t: Term) -> Term:
@@ -146,18 +119,10 @@ class Gamma(NamedLaw):
 
 
 @dataclass(frozen=True)
-class Uniform(NamedLaw):
+class Uniform(ClosedForms):
+    operator = n.UniformLaw
     low: Term
     high: Term
-
-    def conditions(self) -> list[Term]:
-        return [self.low < self.high]
-
-    def ends(self) -> tuple[Term, Term]:
-        return self.low, self.high
-
-    def density(self, x: Term) -> Term:
-        return n.ONE / (self.high - self.low)
 
     def moment(self, k: int) -> Term:
         return added(times(raised(self.low, j), raised(self.high, k - j)) for j in range(k + 1)) / (k + 1)
@@ -170,32 +135,23 @@ class Uniform(NamedLaw):
 
 
 @dataclass(frozen=True)
-class Die(NamedLaw):
+class Die(ClosedForms):
     """Uniform on the integers from `low` to `high`."""
 
-    is_discrete = True
+    operator = n.DieLaw
     low: Term
     high: Term
 
-    def conditions(self) -> list[Term]:
-        return [self.low <= self.high]
-
-    def ends(self) -> tuple[Term, Term]:
-        return self.low, self.high
-
-    def density(self, x: Term) -> Term:
-        return n.ONE / (self.high if self.low is n.ONE else self.high - self.low + 1)
-
     def moment(self, k: int) -> Term:
         j = _index(self.low, self.high)
-        return n.Sum(j, self.low, self.high, raised(j, k)) * self.density(j) if k else n.ONE
+        return n.Sum(j, self.low, self.high, raised(j, k)) * self.law.density(j) if k else n.ONE
 
     def mgf(self, s: Term) -> Term:
         j = _index(self.low, self.high, s)
-        return n.Sum(j, self.low, self.high, n.Exp(s * j)) * self.density(j)
+        return n.Sum(j, self.low, self.high, n.Exp(s * j)) * self.law.density(j)
 
     def cdf(self, t: Term) -> Term:
-        return (n.Min(n.Max(t, self.low - 1), self.high) - self.low + 1) * self.density(t)
+        return (n.Min(n.Max(t, self.low - 1), self.high) - self.low + 1) * self.law.density(t)
 
 
 @cache
@@ -206,9 +162,7 @@ def _partitions(k: int, blocks: int) -> int:
     return blocks * _partitions(k - 1, blocks) + _partitions(k - 1, blocks - 1)
 
 
-class _Count(NamedLaw):
-    is_discrete = True
-
+class _Count(ClosedForms):
     def falling(self, k: int) -> Term:
         """The mean of X (X - 1) ... (X - k + 1), for k >= 1."""
         raise NotImplementedError
@@ -219,17 +173,9 @@ class _Count(NamedLaw):
 
 @dataclass(frozen=True)
 class Binomial(_Count):
+    operator = n.BinomialLaw
     count: Term
     bias: Term
-
-    def conditions(self) -> list[Term]:
-        return [self.count >= 0, between(0, self.bias, 1)]
-
-    def ends(self) -> tuple[Term, Term]:
-        return n.ZERO, self.count
-
-    def density(self, x: Term) -> Term:
-        return n.Binomial(self.count, x) * self.bias**x * (n.ONE - self.bias) ** (self.count - x)
 
     def falling(self, k: int) -> Term:
         return times(self.count, *[self.count - j for j in range(1, k)], raised(self.bias, k))
@@ -237,22 +183,14 @@ class Binomial(_Count):
     def mgf(self, s: Term) -> Term:
         return (n.ONE - self.bias + self.bias * n.Exp(s)) ** self.count
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         return Binomial(self.count, self.bias * n.Exp(s) / (n.ONE - self.bias + self.bias * n.Exp(s)))
 
 
 @dataclass(frozen=True)
 class Poisson(_Count):
+    operator = n.PoissonLaw
     mean: Term
-
-    def conditions(self) -> list[Term]:
-        return [self.mean > 0]
-
-    def ends(self) -> tuple[Term, None]:
-        return n.ZERO, None
-
-    def density(self, x: Term) -> Term:
-        return n.Exp(-self.mean) * self.mean**x / n.Factorial(x)
 
     def falling(self, k: int) -> Term:
         return raised(self.mean, k)
@@ -260,7 +198,7 @@ class Poisson(_Count):
     def mgf(self, s: Term) -> Term:
         return n.Exp(self.mean * (n.Exp(s) - 1))
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         return Poisson(self.mean * n.Exp(s))
 
 
@@ -268,17 +206,9 @@ class Poisson(_Count):
 class Geometric(_Count):
     """The number of trials up to the first success if `first` is 1, and of failures before it if `first` is 0."""
 
+    operator = n.GeometricLaw
     bias: Term
     first: Term = n.ONE
-
-    def conditions(self) -> list[Term]:
-        return [self.bias > 0, self.bias <= 1]
-
-    def ends(self) -> tuple[Term, None]:
-        return self.first, None
-
-    def density(self, x: Term) -> Term:
-        return (n.ONE - self.bias) ** (x if self.first is n.ZERO else x - 1) * self.bias
 
     def falling(self, k: int) -> Term:
         return times(math.factorial(k), raised(n.ONE - self.bias, k - (self.first is n.ONE))) / raised(self.bias, k)
@@ -289,8 +219,15 @@ class Geometric(_Count):
     def mgf_needs(self, s: Term) -> list[Term]:
         return [(n.ONE - self.bias) * n.Exp(s) < 1]
 
-    def tilted(self, s: Term) -> NamedLaw:
+    def tilted(self, s: Term) -> ClosedForms:
         return Geometric(n.ONE - (n.ONE - self.bias) * n.Exp(s), self.first)
 
     def cdf(self, t: Term) -> Term:
         return n.ONE - (n.ONE - self.bias) ** n.Max(t if self.first is n.ONE else t + 1, 0)
+
+
+def closed_forms(law: Term) -> ClosedForms:
+    for kind in (Normal, Gamma, Uniform, Die, Binomial, Poisson, Geometric):
+        if type(law) is kind.operator and (kind is not Geometric or law.args[1] in (n.ZERO, n.ONE)):
+            return kind(*law.args)
+    raise NoClosedForm

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from symbound.kernel.normal import normal, polynomial
@@ -10,10 +11,10 @@ from symbound.kernel.polynomial import to_term, value_of
 from symbound.terms import Term
 from symbound.terms.domain import opened
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import body_at, fresh
+from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
-from symbound.theories.inspection import subterms
-from symbound.theories.probability.laws import NamedLaw, NoClosedForm, Normal, added, times
+from symbound.theories.inspection import subterms, unfold_all
+from symbound.theories.laws.closed_forms import ClosedForms, NoClosedForm, Normal, added, closed_forms, times
 
 Factors = Sequence[tuple[Term, int]]
 _MIRRORED: dict[type[Term], type[Term]] = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt, n.Eq: n.Eq}
@@ -26,7 +27,9 @@ class Means:
     Unless they `are_apart`, that is independent, only a mean that is linear in them has a closed form.
     """
 
-    def __init__(self, letters: Iterable[n.Var], law_of: Callable[[Term], NamedLaw], *, are_apart: bool = True) -> None:
+    def __init__(
+        self, letters: Iterable[n.Var], law_of: Callable[[Term], ClosedForms], *, are_apart: bool = True
+    ) -> None:
         self._letters, self._law_of, self._are_apart = frozenset(letters), law_of, are_apart
         self.needs: dict[Term, None] = {}  # for the means to exist
         self.of_sums = False  # whether a sum of independent terms was taken apart
@@ -52,7 +55,7 @@ class Means:
         if not self._varies(body):
             return body
         match body:
-            case n.Indicator(event):
+            case n.Indicator(event) | n.If(event, n.ONE, n.ZERO):
                 return self.probability(event)
             case n.Add() | n.Sub() | n.Neg():
                 return body.rebuild(*map(self.mean, body.args))
@@ -105,7 +108,7 @@ class Means:
             found[power].append(rest)
         return [added(terms) for terms in found]
 
-    def _of_one(self, law: NamedLaw, power: int, slope: Term, bend: Term) -> Term:
+    def _of_one(self, law: ClosedForms, power: int, slope: Term, bend: Term) -> Term:
         """The mean of x**power exp(slope x + bend x**2)."""
         if power > _HIGHEST_MOMENT:
             raise NoClosedForm
@@ -201,10 +204,10 @@ class Means:
             if not (size := value_of(polynomial(slope))):
                 raise NoClosedForm
             kind, level = type(event) if size > 0 else _MIRRORED[type(event)], normal(-offset / slope)
-            if kind is n.Eq and len(events) == 1 and law.is_discrete and level.sort == INT:
-                return _mass(law, level)
+            if kind is n.Eq and len(events) == 1 and law.law.is_discrete and level.sort == INT:
+                return n.If(law.law.has_point(level), law.law.density(level), 0)
             down, up = (level, level) if level.sort == INT else (n.Floor(level), n.Ceil(level))
-            at_most, below = (down, up - 1) if law.is_discrete else (level, level)
+            at_most, below = (down, up - 1) if law.law.is_discrete else (level, level)
             highs += [below if kind is n.Lt else at_most] * (kind in (n.Le, n.Lt, n.Eq))
             lows += [at_most if kind is n.Gt else below] * (kind in (n.Ge, n.Gt, n.Eq))
         upper = law.cdf(_extreme(n.Min, highs)) if highs else n.ONE
@@ -218,15 +221,22 @@ def _extreme(kind: type[Term], terms: Sequence[Term]) -> Term:
     return terms[0] if len(terms) == 1 else kind(terms[0], _extreme(kind, terms[1:]))
 
 
-def _mass(law: NamedLaw, value: Term) -> Term:
-    low, high = law.ends()
-    assert low is not None
-    return n.If(value >= low if high is None else (value >= low) & (value <= high), law.density(value), 0)
-
-
 def _count(low: Term, high: Term) -> Term:
     return n.Max(high if low is n.ONE else high - low + 1, 0)
 
 
 def _total(index: n.Var, low: Term, high: Term, term: Term) -> Term:
     return n.Sum(index, low, high, term) if index in term.free else _count(low, high) * term
+
+
+@lru_cache(maxsize=1 << 10)
+def closed_mean(mean: n.Draw) -> tuple[Term, tuple[Term, ...]]:
+    """Under a named law, or a sample of such laws: its closed form, and the conditions under which that holds."""
+    law, (x, _, body) = unfold(mean.law), opened(mean)
+
+    def law_of(point: Term) -> ClosedForms:
+        is_entry = isinstance(law, n.Independent) and isinstance(point, n.App)
+        return closed_forms(unfold(law.laws[point.arg]) if is_entry else law)
+
+    means = Means([x], law_of)
+    return means.mean(unfold_all(body)), tuple(means.needs)

@@ -1,0 +1,1 @@
+"""Conditioning, and the named laws."""

@@ -1,0 +1,1 @@
+"""The named laws: their densities and mass functions, and closed forms for their means."""
