@@ -17,6 +17,7 @@ from symbound.simulation import experiment
 from symbound.simulation.arguments import chance, whole
 from symbound.simulation.estimate import Progress, quietly
 from symbound.simulation.experiment import Experiment
+from symbound.simulation.letters import anonymous, with_one_law
 from symbound.simulation.world import Claim, Request, Values, compute, split_probability
 from symbound.simulation.worlds.own import Own
 from symbound.support.errors import InputError
@@ -121,12 +122,13 @@ def claim_named(name: str | os.PathLike[str]) -> Claim:
 
 @cache
 def _is_in_catalogue(hypothesis: Term) -> bool:
-    return any(hypothesis in conjuncts(given) for theorem in simulable() for given in theorem.given)
+    stated = {part for theorem in simulable() for given in theorem.given for part in conjuncts(given)}
+    return hypothesis in stated or anonymous(hypothesis) in map(anonymous, [*stated, *map(with_one_law, stated)])
 
 
 def _request(claim: Claim, values: Mapping[str, Any]) -> Request:
     blank = Request(claim, {})
-    names = {spelled(name): name for name in [*blank.scalars, *sorted(blank.sequences & {"a", "b", "c"})]}
+    names = {spelled(name): name for name in [*blank.scalars, *sorted(blank.sequences)]}
     chosen: Values = {}
     for spelling, value in values.items():
         name = names.get(spelled(spelling.rstrip("_")))

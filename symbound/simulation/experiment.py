@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,8 +13,9 @@ from symbound.numeric.runtime.floats import nearest_float
 from symbound.simulation import binomial
 from symbound.simulation.estimate import Array, Progress, blocks
 from symbound.simulation.interpreter import Interpreter
+from symbound.simulation.letters import in_usual_letters
 from symbound.simulation.world import Drawn, Request, Unknown, World
-from symbound.simulation.worlds import events, hypotheses, statistics
+from symbound.simulation.worlds import events, fitted, hypotheses, statistics
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, Fun
@@ -25,7 +27,6 @@ USUAL_TRIALS = 10_000
 _FEWEST_TRIALS, _AFFORDABLE = 200, 2 * 10**8
 _BLOCK_NUMBERS, _BLOCK_TRIALS = 1 << 20, 2000
 _KEPT_TRIALS = 200_000  # enough for a quantile
-_NAMES = "The worlds know the catalogue's variable names, such as m, epsilon and X"
 _OWN = 'pass a sampler to symbound.simulate in Python: see "Your own sampler" in docs/simulation.md'
 
 
@@ -65,11 +66,39 @@ def is_about_hypotheses(request: Request) -> bool:
 
 
 def worlds_for(request: Request, is_familiar: Callable[[Term], bool]) -> list[World]:
+    """The built-in worlds, by the claim's letters or by the parts that they play; or worlds that are made for it."""
+    try:
+        return _built_in(request, is_familiar)
+    except InputError:
+        is_sample = isinstance(unfold(request.probability[0].law), n.Independent)
+        for find in (_renamed, _fitted) if is_sample else (_fitted, _renamed):
+            with suppress(InputError, Unknown):
+                if found := find(request, is_familiar):
+                    return found
+        raise
+
+
+def _renamed(request: Request, is_familiar: Callable[[Term], bool]) -> list[World]:
+    if (usual := in_usual_letters(request)) is None:
+        return []
+    return [replace(world, request=usual[0], letters=usual[1]) for world in _built_in(usual[0], is_familiar)]
+
+
+def _fitted(request: Request, is_familiar: Callable[[Term], bool]) -> list[World]:
+    made = list(fitted.worlds(request))
+    for world in made:
+        _Trial(world.request or request, world, world.draw(np.random.default_rng(0), 2)).check(is_familiar)
+    return made
+
+
+def _built_in(request: Request, is_familiar: Callable[[Term], bool]) -> list[World]:
     """The built-in worlds that give the claim a meaning and meet its hypotheses.
 
     A hypothesis that cannot be evaluated, such as a VC dimension, must be one that the worlds were built to meet.
     """
-    found, problems = [], list[Exception]()
+    found, problems, claim = [], list[Exception](), request.claim
+    if named := [part for part in subterms(claim.statement, *claim.given) if isinstance(part, n.NamedLaw)]:
+        raise InputError(f"{claim.name} cannot be evaluated under `{named[0]}` with these values; {_OWN}")
     is_sample = isinstance(unfold(request.probability[0].law), n.Independent)
     families = [events, *[hypotheses if is_about_hypotheses(request) else statistics] * is_sample]
     for family in families:
@@ -88,9 +117,7 @@ def worlds_for(request: Request, is_familiar: Callable[[Term], bool]) -> list[Wo
         if isinstance(refusal, InputError):
             raise refusal
     lacks = f": none has {problems[-1]}" if problems else ""
-    raise InputError(
-        f"no built-in world fits {request.claim.name} with these values{lacks}. {_NAMES}: use those, or {_OWN}"
-    )
+    raise InputError(f"no built-in world fits {request.claim.name} with these values{lacks}. To make one, {_OWN}")
 
 
 def check_own(request: Request, world: World) -> None:
@@ -111,7 +138,8 @@ def stream(seed: int, name: str) -> np.random.Generator:
 
 def run(request: Request, world: World, trials: int, seed: int, confidence: float, progress: Progress) -> Experiment:
     rng, failures, allowed, gaps = stream(seed, world.name), 0, 0.0, []
-    is_tail = not request.probability[2] and not any(x.name == "delta" for x in request.probability[1].free)
+    _, limit, is_lower = (request := world.request or request).probability
+    is_tail = not is_lower and not any(x.name == "delta" for x in limit.free)
     size = int(np.clip(_BLOCK_NUMBERS // world.width, 1, _BLOCK_TRIALS))
     for start, stop in blocks(trials, size, progress):
         trial = _Trial(request, world, world.draw(rng, stop - start))
@@ -125,7 +153,7 @@ def run(request: Request, world: World, trials: int, seed: int, confidence: floa
         level = min(max(1 - allowed, 0), 1)
         observed, used = np.quantile([deviation, _share(deviation, room)], level, axis=1, method="inverted_cdf")
         bound, tightness = room.mean(), max(tightness, used)
-    values = {name: world.values[name] for name in request.scalars if name in world.values}
+    values = {world.letters.get(name, name): world.values[name] for name in request.scalars if name in world.values}
     interval = binomial.interval(failures, trials, confidence)
     counts = trials, failures, allowed, interval, confidence
     sizes = float(observed), float(bound), float(tightness)

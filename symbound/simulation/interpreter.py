@@ -66,7 +66,7 @@ class Interpreter:
 
     def _is_sample(self, law: Term) -> bool:
         law = _unfold(law)
-        if isinstance(law, n.Independent) and self.value(law.size) != self.world.values.get("m"):
+        if isinstance(law, n.Independent) and self.value(law.size) != (self.world.size or self.world.values.get("m")):
             raise Unknown(f"a sample of size {law.size}")
         return isinstance(law, n.Independent)
 

@@ -62,6 +62,9 @@ class World:
     classes: tuple[str, ...] = ()  # the defined classes that its hypotheses make up
     first_is_fixed: bool = True  # the first hypothesis is the same in every trial
     doubt: float = 0.0  # how far the means may be off, where they are estimates
+    size: int | None = None  # of the sample, if that is not the value of m
+    request: "Request | None" = None  # the claim as this world has it, if it had to be rewritten
+    letters: Mapping[str, str] = field(default_factory=dict)  # the user's, for those that were changed in it
 
 
 @lru_cache(maxsize=1024)

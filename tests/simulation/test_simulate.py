@@ -254,8 +254,8 @@ def test_a_sampler_can_give_the_values_of_a_function():
 
 
 def test_without_a_world_the_next_step_is_named():
-    bound = catalogue.get("hoeffding-iid")
-    other = theorem(bound.statement.subs("m", symbound.integer("size")), name="other")(lambda step: None)
+    z = symbound.draw("z", symbound.law("D", symbound.VECTOR))
+    other = theorem(P[z](symbound.norm(z) >= symbound.real("size")) <= 1, name="other")(lambda step: None)
     with pytest.raises(InputError, match=r"no built-in world fits.*Your own sampler"):
         simulate(other, size=7)
 
