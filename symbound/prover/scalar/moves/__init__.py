@@ -31,7 +31,7 @@ from symbound.prover.scalar.moves import (
     tails,
     variables,
 )
-from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, atoms, parts
+from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, WAVES, atoms, parts
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.elementary.estimates import CURVES, TANGENTS
@@ -41,6 +41,7 @@ from symbound.theories.trigonometry import estimates as trigonometry
 _ESTIMATES = TANGENTS + CURVES + trigonometry.ESTIMATES + special.ESTIMATES
 _ALGEBRAIC = 10  # below this difficulty, beside that of its variables, a goal has no exp or log to speak of
 _LOSS = 5  # what a bound adds to the difficulty, as it gives some of the slack away
+_LOSS_OF_WAVES = 25  # bounding one wave of several seldom leaves enough for the rest
 _SECOND_CHOICE = 2  # what each step adds to the cost of those after it
 
 
@@ -97,6 +98,8 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
         yield 1, thorough
         yield from () if is_stirling_first else _gammas(goal)
         return
+    if theorem := angles.by_ranges(goal):
+        yield 0, lambda _: theorem
     if goal.sign is not n.Eq and not any(isinstance(part, n.Var) for part in atoms(polynomial(goal.term))):
         yield from _at(1, chain(angles.by_addition(goal), angles.on_circles(goal)))
     if is_counting:
@@ -143,12 +146,13 @@ def _counting(goal: Goal) -> Iterator[Way]:
 def _calculus(goal: Goal) -> Iterator[Way]:
     yield from ((0, step) for step in tails.by_side(goal))
     estimates, rest = bounds.replacing(goal, bounds.from_estimates(goal, _ESTIMATES)), []
+    has_waves = any(isinstance(part, WAVES) for part in parts(goal.term))
     yield 1, _pause
     for difficulty, step in estimates:
         if difficulty < _ALGEBRAIC + 5 * len(goal.term.free):
             yield 1, step
             break
-        rest.append((difficulty + _LOSS, step))
+        rest.append((difficulty + (_LOSS_OF_WAVES if has_waves else _LOSS), step))
     yield from _at(1, chain(boxes.numerically(goal, boxes.MANY), variables.without_roots(goal)))
     is_tail = any(isinstance(part, n.Erfc) for part in parts(goal.term))  # 1/t for x would leave it no value at 0
     ranked = _easiest(slopes.by_slope(goal), rest, tails.from_infinity(goal, is_tail=True) if is_tail else ())

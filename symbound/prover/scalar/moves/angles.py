@@ -15,7 +15,7 @@ from symbound.prover.scalar.context import Context, Failed, need
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.shapes import WAVES, atoms, parts, quotient
 from symbound.prover.scalar.simplify import simplify
-from symbound.prover.scalar.solving import THOROUGH, check
+from symbound.prover.scalar.solving import QUICK, THOROUGH, check
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, carry, congruent, sides, transitive
@@ -93,6 +93,15 @@ def on_circles(goal: Goal) -> Iterator[Step]:
     circles = [lemmas.pythagoras(wave.arg) for wave in found if isinstance(wave, n.Sin) and n.Cos(wave.arg) in found]
     if circles:
         yield lambda _: need(check(goal.context, goal.formula, circles, "nlsat", THOROUGH))
+
+
+def by_ranges(goal: Goal) -> Theorem | None:
+    """Likewise, with no more than that each wave lies in [-1, 1]."""
+    waves = [wave for wave in atoms(polynomial(goal.term)) if isinstance(wave, WAVES)]
+    if len(waves) < 2:
+        return None
+    facts = [*goal.context.about(goal.term), *[lemmas.ranges(wave.arg) for wave in waves]]
+    return check(goal.context, goal.formula, facts, "nlsat", QUICK)
 
 
 def by_multiples(goal: Goal) -> Iterator[Step]:

@@ -19,7 +19,7 @@ from symbound.prover.scalar.goal import Goal, Prove, Step
 from symbound.prover.scalar.moves.slopes import landmarks, smooth_variables
 from symbound.prover.scalar.roots import ranges
 from symbound.prover.scalar.samples import Samples, ball
-from symbound.prover.scalar.shapes import in_order, unknowns
+from symbound.prover.scalar.shapes import WAVES, in_order, parts, unknowns
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, by_cases, hence
@@ -88,6 +88,10 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
         if rises != still and not any(a <= spot <= b for spot in spots)
     ]
     cuts = set()
+    for spot in [spot for spot in spots if abs(spot) == _FAR]:
+        if (calm := _calm_from(goal, x, grid, spot)) is not None:
+            cuts.add(calm)
+            spots.remove(spot)
     for spot in spots:
         if left := [b for _, b in turns if b < spot]:
             cuts.add(_cut(max(left), spot))
@@ -95,6 +99,18 @@ def in_pieces(goal: Goal) -> Iterator[Step]:
             cuts.add(_cut(min(right), spot))
     if 0 < len(cuts) <= 6:
         yield partial(_piecewise, goal.context, normal(goal.formula), x, sorted(cuts))
+
+
+def _calm_from(goal: Goal, x: n.Var, grid: list[float], far: float) -> Fraction | None:
+    """A wave never stops turning. This is a point past which the term is positive, whatever its waves are worth."""
+    waves = [part for part in parts(goal.term) if isinstance(part, WAVES) and part.free]
+    if not 0 < len(waves) <= _MAX_DIMENSION:
+        return None
+    rows = list(product([place for place in grid[::3] if place * far > 0], *[(-1, 0, 1)] * len(waves)))
+    columns: dict[Term, list[arb]] = {part: [arb(row[j]) for row in rows] for j, part in enumerate([x, *waves])}
+    values = Samples(len(rows), columns)[goal.term]
+    failing = [abs(row[0]) for row, value in zip(rows, values, strict=True) if not value > 0]
+    return Fraction(math.copysign(math.ceil(2 * max(failing)), far)) if 0 < max(failing, default=0) < _FAR / 4 else None
 
 
 def _spots(goal: Goal, x: Term) -> Iterator[float]:
