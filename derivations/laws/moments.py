@@ -15,12 +15,12 @@ chance, coin = [0 < p, p < 1], 1 - p + p * exp(s)
 
 
 @theorem(moments(bernoulli(p), p, p * (1 - p), coin), given=chance, title="The Bernoulli law")
-def bernoulli_moments(step):
+def bernoulli_law(step):
     """It has two points."""
 
 
 @theorem(moments(binomial(n, p), n * p, n * p * (1 - p), coin**n), given=[n >= 0, *chance], title="The binomial law")
-def binomial_moments(step):
+def binomial_law(step):
     """By the binomial theorem."""
 
 
@@ -29,12 +29,12 @@ def binomial_moments(step):
     given=[*chance, (1 - p) * exp(s) < 1],
     title="The geometric law",
 )
-def geometric_moments(step):
+def geometric_law(step):
     """The number of trials up to the first success. Each sum is a geometric series, or its derivative."""
 
 
 @theorem(moments(poisson(mu), mu, mu, exp(mu * (exp(s) - 1))), given=mu > 0, title="The Poisson law")
-def poisson_moments(step):
+def poisson_law(step):
     """By the exponential series."""
 
 
@@ -43,7 +43,7 @@ def poisson_moments(step):
     given=[a < b, ~Eq(s, 0)],
     title="The uniform law",
 )
-def uniform_moments(step):
+def uniform_law(step):
     """Each integrand has a primitive."""
 
 
@@ -52,17 +52,17 @@ def uniform_moments(step):
     given=[lam > 0, s < lam],
     title="The exponential law",
 )
-def exponential_law_moments(step):
+def exponential_law(step):
     """Each integrand has a primitive."""
 
 
 @theorem(moments(normal(mu, v), mu, v, exp(s * mu + s**2 * v / 2)), given=v > 0, title="The normal law")
-def normal_moments(step):
+def normal_law(step):
     """Complete the square."""
 
 
 @theorem(
     moments(chi_squared(k), k, 2 * k, (1 - 2 * s) ** (-k / 2)), given=[k >= 1, 2 * s < 1], title="The chi-squared law"
 )
-def chi_squared_moments(step):
+def chi_squared_law(step):
     """Each is a gamma integral."""
