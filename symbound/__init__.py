@@ -12,6 +12,7 @@ _FUNCTIONS = "check errata eval export latex numeric_function plot prove prove_b
 _FUNCTIONS += " best compare maximise minimise sarif solve watch"
 _NAMES = {
     "api.language": "converges derivative integral limit oo series "
+    "asymptotic big_o big_omega big_theta lesssim little_o "
     "Eq If Iff Max Min Ne binomial ceil cosh e exp factorial floor indicator inner log log2 "
     "pi sinh sqrt tanh sin cos tan asin acos atan erf erfc Phi gamma digamma "
     "basis convex diameter_at_most differentiable gradient identity minimiser nearest operator_norm outer precedes "

@@ -50,7 +50,7 @@ def test_a_letter_that_stands_alone_anywhere_is_a_factor():
     ("claim", "name"),
     [
         (r"\Phi^{-1}\left(\frac12\right) = 0", "Phi"),
-        (r"$O(n) - O(n) = 0$", "`O`"),
+        (r"$O(n) - O(n) = 0$", "a rate is a bound"),
         (r"\frac{d}{dx} x^2 = 2x", "derivative"),
         ("Sum(1/2**k, (k, 0, oo)) == 2", "infinit"),
         ("Product(1/2, (k, 0, inf)) == 0", "infinit"),

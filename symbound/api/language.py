@@ -9,6 +9,7 @@ from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.limits import notation
 from symbound.theories.notation import unambiguous
+from symbound.theories.rates import notation as rates
 from symbound.theories.sympy_bridge import as_term
 
 exp, log, log2, sqrt, sinh, cosh, tanh = n.Exp, n.Log, n.Log2, n.Sqrt, n.Sinh, n.Cosh, n.Tanh
@@ -78,6 +79,38 @@ series = _Between("series[k, low](...)", (1,), lambda k, body, low: notation.fol
 limit = _Between("limit[x, point](...)", (1, 2), _limit)
 derivative = _Between(
     "derivative[x](...)", (0, 1), lambda x, body, at=None: n.Derivative(x, x if at is None else at, body)
+)
+
+
+class _Rate:
+    """`word[x](f, g)` compares f with g as x grows; `word[x, point]` and `word[x, point, side]`, as it nears."""
+
+    def __init__(self, word: str, kind: rates.Kind) -> None:
+        self._word, self._kind = word, kind
+
+    def __getitem__(self, key: Any) -> Callable[[object, object], Term]:
+        x, at, side, *more = (*key, *(None, oo, "+-")[len(key) :]) if isinstance(key, tuple) else (key, oo, "+-")
+        if more or side not in ("+", "-", "+-") or not isinstance(x, n.Var):
+            return self()
+        end = at if isinstance(at, notation.Infinity) else as_term(at)
+        tendency = rates.Tendency(x, end, {"+": 1, "-": -1}.get(side, 0) * isinstance(end, Term))
+        return lambda f, g: self._kind.statement(as_term(f), as_term(g), tendency)
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise InputError(
+            f'write {self._word}[n](f, g), or at a point {self._word}[x, 0](f, g) or {self._word}[x, 0, "+"](f, g)'
+        )
+
+
+big_o, big_omega, big_theta = (
+    _Rate("big_o", rates.BIG_O),
+    _Rate("big_omega", rates.OMEGA),
+    _Rate("big_theta", rates.THETA),
+)
+little_o, asymptotic, lesssim = (
+    _Rate("little_o", rates.LITTLE_O),
+    _Rate("asymptotic", rates.EQUIVALENT),
+    _Rate("lesssim", rates.LESSSIM),
 )
 
 

@@ -18,6 +18,7 @@ from symbound.kernel.normal import same
 from symbound.prover import script
 from symbound.prover.context import Context
 from symbound.prover.general import LibraryProver, would_suggest
+from symbound.prover.rates.proofs import is_plain_rate, refute_rate
 from symbound.prover.strategy import PATIENT, QUICK
 from symbound.prover.suggestion import EFFORT, find_suggestion
 from symbound.refute.counterexample import Counterexample
@@ -57,6 +58,8 @@ def _given(claim: Term, context: Context) -> list[Term]:
 
 def counterexample(claim: Term, context: Context, budget: Budget) -> Counterexample | None:
     given = _given(claim, context)
+    if is_plain_rate(claim, given):
+        return refute_rate(claim, given, budget)
     if all(map(is_scalar, [claim, *given])):
         return PointSearch(claim, given).run(budget, _POINTS_TO_TRY)
     return outside_sample(claim, given, budget) or find_world(claim, given, budget)

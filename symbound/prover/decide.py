@@ -13,6 +13,7 @@ from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
 from symbound.prover.analysis import is_analytic, prove_analytic
 from symbound.prover.answer import CONTRADICTION, Answer
+from symbound.prover.rates.proofs import establish_rate, is_plain_rate, refute_rate
 from symbound.prover.scalar import prove_scalar
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.domains import outside_sample, undefined_hypothesis
@@ -60,7 +61,8 @@ def decide(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
     given = list(dict.fromkeys([*given, *declared_conditions([claim, *given])]))
     if fault := undefined_hypothesis(given, budget.share(0.5)):
         return Answer(Verdict.ERROR, reason=fault)
-    answer = (_decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general)(claim, given, budget)
+    method = _decide_scalar if all(map(is_scalar, [claim, *given])) else _decide_general
+    answer = (_decide_rate if is_plain_rate(claim, given) else method)(claim, given, budget)
     is_cut_short = answer.verdict == Verdict.UNKNOWN and budget.timed_out
     return replace(answer, reason=f"{TIMED_OUT}; {answer.reason}") if is_cut_short else answer
 
@@ -125,6 +127,16 @@ def _contradictory(search: PointSearch, facts: Sequence[Theorem], budget: Budget
     if search.run(budget.share(0.15), _MORE_LOOKS) or search.meets_hypotheses(budget):
         return False
     return prove_scalar(n.FALSE, facts, budget.share(0.4)) is not None
+
+
+def _decide_rate(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:
+    search, facts = PointSearch(n.FALSE, given), list(map(assume, with_definedness(given)))
+    if given and not search.run(budget.share(0.1), _FIRST_LOOKS) and _contradictory(search, facts, budget):
+        return _CONTRADICTORY
+    if theorem := establish_rate(claim, facts, budget.share(0.6)):
+        return accept(theorem, claim, given)
+    found = refute_rate(claim, given, budget)
+    return _failing(found) if found else Answer(Verdict.UNKNOWN, reason="it was neither proved nor refuted")
 
 
 def _decide_general(claim: Term, given: Sequence[Term], budget: Budget) -> Answer:

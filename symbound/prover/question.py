@@ -8,13 +8,14 @@ from itertools import combinations
 
 from symbound.prover.answer import Answer
 from symbound.prover.decide import decide
+from symbound.prover.rates.claims import decide_rates
 from symbound.prover.repair import find_repair
 from symbound.prover.suggestion import EFFORT, find_suggestion
 from symbound.run.serving import send
 from symbound.support.budget import Budget, Limits, metered
 from symbound.support.errors import InputError, within
 from symbound.support.verdict import Verdict
-from symbound.syntax.formula import names_in, read_formula, read_name
+from symbound.syntax.formula import names_in, read_formula, read_name, read_rates
 from symbound.syntax.grammar import LETTER_FUNCTIONS
 from symbound.terms import Term
 from symbound.terms.sorts import INT
@@ -34,6 +35,10 @@ def answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], li
 
 def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], budget: Budget, repair: bool) -> Answer:
     try:
+        with within(0):
+            rates = read_rates(claim, integers) if isinstance(claim, str) else None
+        if rates:
+            return decide_rates(rates, read_all([n.TRUE, *given], integers)[1:], budget)
         letters = _possible_functions([claim, *given], integers)
         choices = [chosen for count in range(len(letters) + 1) for chosen in combinations(letters, count)]
         (statement, *conditions), *others = [read_all([claim, *given], integers, chosen) for chosen in choices]

@@ -18,6 +18,7 @@ from symbound.prover.abstraction import Finisher, by_numbers_alone, is_foreign
 from symbound.prover.analysis import prove_analytic
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_nonlinear, is_quantified, opaque_atoms
 from symbound.prover.context import Context
+from symbound.prover.rates.proofs import prove_rate
 from symbound.prover.scalar.shapes import SPECIAL
 from symbound.prover.schema import Schema, schemas_of
 from symbound.support.budget import Budget, spend
@@ -190,6 +191,16 @@ class Search(ABC):
         theorem = prove_analytic(goal, facts, budget, lambda each: self.solve(context, each, hints))
         if theorem:
             self._tried.remove(attempt)
+        return theorem
+
+    def by_rates(self, context: Context, goal: Term) -> Theorem | None:
+        facts = [fact for fact in context.facts.values() if not isinstance(fact.conclusion, n.Quantifier | n.App)]
+        attempt = (normal(goal), self._allowance, *[fact.conclusion for fact in facts])
+        if self._finisher is None or attempt in self._tried:
+            return None
+        theorem = prove_rate(goal, facts, self._budget.share(0.8, 4 * max(self._allowance, _LEAST_FOR_ANALYSIS)))
+        if theorem is None:
+            self._tried.add(attempt)
         return theorem
 
     def by_finisher(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:

@@ -11,6 +11,7 @@ from symbound.prover.analysis import is_analytic
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantified, opaque_atoms
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
+from symbound.prover.rates.proofs import is_rate
 from symbound.prover.search import Hints, OutOfEffortError, Search, connected, is_closed_fold
 from symbound.prover.tactics import boundedness, congruence, definitions, densities, descent, folds, linear, recurrences
 from symbound.prover.tactics.instances import as_stated, directly, is_covered, saturated, with_hints, with_witnesses
@@ -62,6 +63,8 @@ def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theo
         return theorem
     if isinstance(goal, n.Relation | n.Integrable) and (theorem := densities.by_density(search, context, goal, hints)):
         return logic.restate(theorem, goal)
+    if is_rate(goal) and (theorem := search.by_rates(context, goal)):
+        return theorem
     match goal:
         case n.And(left, right):
             first = search.solve(context, left, hints)

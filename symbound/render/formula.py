@@ -29,6 +29,7 @@ from symbound.theories.printing import (
     SUM,
     Printed,
 )
+from symbound.theories.rates.notation import Written, as_written
 from symbound.theories.registry import LATEX
 from symbound.theories.text import decimal_text
 
@@ -129,7 +130,20 @@ class Printer:
 
     # Kinds of term
 
+    def _rate(self, rate: Written) -> str:
+        x, at = rate.tendency.x, rate.tendency.at
+        end = (
+            self.text(at, ATOM if rate.tendency.side else LOGIC)
+            if isinstance(at, Term)
+            else "-" * (at.way < 0) + r"\infty"
+        )
+        with self.inside(n.Lambda(x, n.Eq(rate.f, rate.g))) as letter:
+            relation = rate.kind.latex.format(self.text(rate.f, SUM), self.text(rate.g, SUM))
+        return rf"{relation} \text{{ as }} {letter} \to {end}{('', '^{+}', '^{-}')[rate.tendency.side]}"
+
     def _print(self, term: Term, followed: bool) -> Printed:
+        if isinstance(term, n.Quantifier | n.And) and (rate := as_written(term)):
+            return self._rate(rate), LOGIC
         match term:
             case n.Var():
                 return self.symbols[term], ATOM

@@ -13,6 +13,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts
+from symbound.theories.rates.notation import as_written
 
 
 class Voice:
@@ -34,6 +35,8 @@ class Voice:
 
     def clause(self, term: Term, *, leading: bool = False) -> list[Inline]:
         """The condition as part of a sentence. A `leading` one displays its formula, and so ends with it."""
+        if as_written(term):
+            return [Math(self.printer(term), leading)]
         if (among := shapes.inhabited(term)) is not None:
             return [self.math(among), " is not empty"]
         if found := shapes.boundedness(term):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from symbound.syntax.calculus import read_approach, read_integral
-from symbound.syntax.grammar import LETTER_FUNCTIONS, UNSUPPORTED, FormulaError, Node, Token, call, unsupported
+from symbound.syntax.grammar import LETTER_FUNCTIONS, ORDER_NAMES, RATE_SIGNS, FormulaError, Node, Token, call
 from symbound.syntax.latex import LatexParser
 from symbound.syntax.latex_tokens import group_end, spell
 from symbound.syntax.names import canonical
@@ -19,6 +19,7 @@ _OPERATOR = re.compile(rf"\\frac\{{{_PARTIAL}{_TIMES}\}}\{{{_PARTIAL}([A-Za-z]|\
 
 class ClaimParser(LatexParser):
     functions = LatexParser.functions | {r"\int", r"\lim"}
+    signs, ends = {**LatexParser.signs, **RATE_SIGNS}, LatexParser.ends | {*RATE_SIGNS}
 
     def __init__(self, tokens: Sequence[Token], end: int, functions: Collection[str]) -> None:
         super().__init__(tokens, end)
@@ -31,8 +32,10 @@ class ClaimParser(LatexParser):
         self.before_brackets.add(name.at)
         if name.text not in self._functions:
             return name
-        if name.text in UNSUPPORTED:
-            raise unsupported(name.text, name.at)
+        if name.text in ORDER_NAMES:
+            if raised:
+                raise FormulaError("write the power of a rate after its bracket", name.at)
+            return call(ORDER_NAMES[name.text], self.bracketed()[0], at=name.at)
         if name.text in LETTER_FUNCTIONS:
             if raised and spell(self.tokens[: self.place]).endswith("^{-1}"):
                 raise FormulaError(f"symbound has no meaning for the inverse of `{name.text}`", name.at)

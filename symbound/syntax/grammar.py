@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,12 +17,15 @@ MAX_DIGITS = 1_000  # in a number, and in the power of ten that scales it
 LETTER_FUNCTIONS = ("Gamma", "Phi")  # in LaTeX these are letters, unless they only stand before brackets
 RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
 # Before a bracket these have a meaning of their own, so they are neither factors nor arbitrary functions.
-UNSUPPORTED = {
-    name: subject
-    for subject, names in {
-        "a rate": "O O_cal O_tilde o Omega Theta",
-    }.items()
-    for name in names.split()
+ORDER_NAMES = {
+    **{name: name for name in ("o", "Omega", "Theta")},
+    **dict.fromkeys(("O", "O_cal"), "O"),
+    **dict.fromkeys(("O_tilde", "O_cal_tilde", "O_tilde_cal"), "O_tilde"),
+}
+RATE_SIGNS = {
+    spelling: sign
+    for sign, spellings in {"<~": r"≲ \lesssim", ">~": r"≳ \gtrsim", "~": r"∼ \sim", "><": r"≍ \asymp"}.items()
+    for spelling in spellings.split()
 }
 
 
@@ -32,10 +35,6 @@ class FormulaError(InputError):
     def __init__(self, message: str, at: int = 0) -> None:
         super().__init__(message)
         self.at = at
-
-
-def unsupported(name: str, at: int) -> FormulaError:
-    return FormulaError(f"symbound has no meaning for `{name}` ({UNSUPPORTED[name]})", at)
 
 
 class Token(NamedTuple):
@@ -80,6 +79,8 @@ def call(function: str, *args: Node, at: int) -> Node:
 
 class Parser:
     """A cursor over tokens, and the upper levels of the grammar, which are the same in both syntaxes."""
+
+    signs: Mapping[str, str] = {sign: sign for sign in RELATIONS}  # of relations, by their spellings
 
     def __init__(self, tokens: Sequence[Token], end: int) -> None:
         self.tokens, self.place, self.end, self.nesting = list(tokens), 0, end, 0
@@ -149,8 +150,8 @@ class Parser:
         sides, signs = [self.expression()], []
         if self.accept("in"):
             return self.membership(sides[0])
-        while self.peek() in RELATIONS:
-            signs.append(self.take())
+        while self.peek() in self.signs:
+            signs.append(self.signs[self.take()])
             sides.append(self.expression())
         return run("chain", sides, signs)
 

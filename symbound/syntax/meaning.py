@@ -14,6 +14,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, Fun, Sort
 from symbound.theories import operators as n
 from symbound.theories.limits.notation import Infinity, counts, fold_between, integral_between, is_infinite, limit_at
+from symbound.theories.rates.relations import ORDERS, order
 from symbound.theories.registry import CONSTANTS
 from symbound.theories.registry import FUNCTIONS as FUNCTIONS
 
@@ -93,6 +94,12 @@ class Meaning:
             node.text.lower() if node.text in ("Abs", "Min", "Max") else node.text,
             [*map(self.term, node.args)],
         )
+        if name in ORDERS and len(args) == 1:
+            return order(name, args[0])
+        if name in ORDERS:
+            raise FormulaError(
+                f"`{name}` takes one argument: end the claim with `as n -> oo` to name the variable", node.at
+            )
         if name not in FUNCTIONS:
             near = get_close_matches(name.lower(), FUNCTIONS, 1, 0.8)
             hint = f"did you mean `{near[0]}`?" if near else f"for a product, write `{name}*(...)`"

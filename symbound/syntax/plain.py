@@ -7,23 +7,22 @@ from collections.abc import Iterator
 
 from symbound.syntax.grammar import (
     LETTER_FUNCTIONS,
-    UNSUPPORTED,
+    ORDER_NAMES,
+    RATE_SIGNS,
     FormulaError,
     Node,
     Parser,
     Token,
     call,
     run,
-    unsupported,
 )
 from symbound.syntax.names import GREEK, SUPERSCRIPTS, canonical
-from symbound.theories.registry import FUNCTIONS
 
 _LETTER = f"[A-Za-z{''.join(GREEK)}]"
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _NAME = re.compile(rf"{_LETTER}(?:{_LETTER}|[0-9_₀-₉])*'*")
 _POWER = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|{_POWER.pattern}|\*\*|[<>=!]=|\S")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|{_NAME.pattern}|{_POWER.pattern}|\*\*|[<>=!]=|[<>]~|><|\S")
 _SPELLINGS = {
     "**": "^", "==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "·": "*",
     "⋅": "*", "×": "*", "÷": "/", "∈": "in",
@@ -46,6 +45,8 @@ def _tokens(text: str) -> Iterator[Token]:
 
 
 class PlainParser(Parser):
+    signs = {**Parser.signs, **RATE_SIGNS, **{sign: sign for sign in RATE_SIGNS.values()}}  # noqa: RUF012
+
     def __init__(self, text: str) -> None:
         super().__init__(list(_tokens(text)), len(text.rstrip()))
 
@@ -92,8 +93,7 @@ class PlainParser(Parser):
         self.take()
         if not self.accept("("):
             return Node("truth" if text in ("true", "false") else "name", text=canonical(text), at=at)
-        if canonical(text) in UNSUPPORTED and text not in FUNCTIONS:
-            raise unsupported(canonical(text), at)
+        text = ORDER_NAMES.get(canonical(text), text)
         args = [self.formula()]
         if text in _FOLDS:
             return self._fold(_FOLDS[text], args[0], at)

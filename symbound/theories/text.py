@@ -23,6 +23,7 @@ from symbound.theories.printing import (
     SUM,
     Printed,
 )
+from symbound.theories.rates.notation import as_written
 from symbound.theories.registry import TEXT, register
 
 INFIX: dict[type[Term], tuple[str, int]] = {
@@ -62,6 +63,8 @@ class Plain:
         return text if own >= level else f"({text})"
 
     def printed(self, term: Term) -> Printed:
+        if isinstance(term, n.Quantifier | n.And) and (rate := as_written(term)):
+            return f"{rate.kind.text.format(self.text(rate.f, SUM), self.text(rate.g, SUM))} as {rate.tendency}", LOGIC
         match term:
             case n.Var(name) | n.Named(name):
                 return name, ATOM

@@ -131,7 +131,7 @@ NO_CLAIMS = {
     "equation to solve": (r"Let $x \in \R$. The fixed points solve \[ x^2 = 2x \]", "-"),
     "stationary point": (r"Let $\lambda, t>0$. At the optimum \[ \frac{d}{d\lambda}(\lambda^2 - \lambda t) = 2\lambda - t = 0 \]", "P-"),
     "supposition": (r"Let $x > 0$. Suppose that \[ x^2 \le x. \] Then \[ x^3 \le 1 \]", "SP"),
-    "asymptotic": (r"\[ \frac{\ln n}{n} = O(1/\sqrt n), \qquad 1 + x \approx e^x \]", "SS"),
+    "asymptotic": (r"\[ \frac{\ln n}{n} = O(1/\sqrt n), \qquad 1 + x \approx e^x \]", "PS"),
     "large enough": (r"Let $n \ge 1$. Then \[ 10\ln n \le n \] for $n$ large enough.", "-"),
     "some constant": (r"Let $n \ge 1$. For some constant $C > 0$ we have \[ 3n + 5 \le Cn \]", "-"),
     "known to be false": (r"Let $a, b > 0$. It is a common mistake to write \[ \sqrt{a+b} = \sqrt a + \sqrt b \]", "-"),

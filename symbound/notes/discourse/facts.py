@@ -99,6 +99,8 @@ class Step:
     source: Fact | None = None  # the relation that it is said to rearrange
     direction: Literal["forwards", "backwards", "either", "both"] = "forwards"  # in which it is tied to that
     caveat: str = ""  # words near it that narrow the setting, and were not understood
+    tends: tuple[tuple[str, str, int], ...] = ()  # for a rate: each letter that is said to move, to where, and its side
+    hides_logs: bool = False  # for a rate: the text has spoken of logarithmic factors, and may pass over them
     minimises: Node | None = None  # what is said to be least where this equation holds
 
 

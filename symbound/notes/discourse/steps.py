@@ -16,6 +16,7 @@ from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
 from symbound.notes.discourse.named_functions import NamedFunctions
 from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
+from symbound.notes.discourse.rates import with_rates
 from symbound.notes.discourse.scope import Scope, kind_of
 from symbound.notes.discourse.sentences import Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
@@ -308,7 +309,7 @@ def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
     for item in sentences(document.blocks):
         reader.sentence(item) if isinstance(item, Sentence) else reader.structure(item)
     reader.structure(Block("heading", 0))
-    return without_skipped(reader.steps, document)
+    return without_skipped(with_rates(reader.steps, document), document)
 
 
 def _spoken_of(said: Sequence[_Said], facts: Sequence[Fact]) -> list[Fact]:

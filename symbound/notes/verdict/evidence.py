@@ -16,6 +16,7 @@ from symbound.notes.verdict.trials import Trial, trials
 from symbound.prover.repair import find_repair
 from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
+from symbound.refute.witnesses import judge
 from symbound.refute.worlds import find_world
 from symbound.refute.worlds.weights import totals
 from symbound.support.budget import Budget, spend
@@ -156,6 +157,12 @@ class Evidence:
                 found = found or find_world(claim, given + smallest, Budget(0.5 if self.unread else 1.2), attempts=200)
         if not found or found.verdict != Verdict.REFUTED:
             return None
+        if (
+            obligation.written.signs in (("=",), ("≈",))
+            and isinstance(claim, n.Le)
+            and not (claim.free or self.step.minimises)
+        ):
+            return judge(n.Eq(*claim.left.arg.args), [], {}, self.budget.plus(0.1)) or found  # a rounded number
         names = {variable.name for variable in plain.free}
         return replace(found, values={name: value for name, value in found.values.items() if name in names})
 

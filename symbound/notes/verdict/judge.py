@@ -14,9 +14,11 @@ from symbound.notes.discourse.facts import Step
 from symbound.notes.elaborate.laws import is_named
 from symbound.notes.elaborate.obligation import Obligation, Premise
 from symbound.notes.report import Finding
+from symbound.notes.verdict.constants import best_constant
 from symbound.notes.verdict.evidence import Evidence
-from symbound.notes.verdict.policy import LEVELS, Judgement, judgement
+from symbound.notes.verdict.policy import EXCUSES, LEVELS, Judgement, judgement
 from symbound.notes.verdict.proofs import Proof, Prover
+from symbound.notes.verdict.rates import judged_rate
 from symbound.run import cache
 from symbound.support.budget import TIMED_OUT, Budget, Limits, metered
 from symbound.support.errors import InputError
@@ -24,15 +26,10 @@ from symbound.support.verdict import Verdict
 from symbound.syntax.extended.parser import MOST_READINGS, readings
 from symbound.syntax.extended.trees import has_plain_log, relation, show, symbols
 from symbound.syntax.grammar import Node
+from symbound.syntax.rates import is_about_rates
 from symbound.terms import Term
 
-_EXCUSES = {
-    "assume": "a condition",
-    "define": DEFINITION,
-    "goal": "a goal",
-    "hedge": "not asserted",
-    "mention": "not asserted",
-}
+_BEST_EFFORT = 2.0
 
 
 def judge(step: Step, limits: Limits) -> Finding:
@@ -58,7 +55,7 @@ def _finding(step: Step, limits: Limits) -> Finding:
             finding = _judged(step, budget)
         except (InputError, RecursionError) as error:  # one step never stops the rest
             cause = str(error) if str(error).startswith("an a") else f"unread: {error}"
-            finding = Finding(Verdict.SKIPPED, _EXCUSES.get(step.role, cause))
+            finding = Finding(Verdict.SKIPPED, EXCUSES.get(step.role, cause))
     finding = replace(finding, is_hurried=budget.timed_out)
     is_cut_short = budget.timed_out and not (finding.verdict.holds or finding.verdict.is_alarm or finding.suspect)
     return replace(finding, verdict=Verdict.UNKNOWN, reason=TIMED_OUT) if is_cut_short else finding
@@ -72,6 +69,13 @@ def trees_of(step: Step) -> list[Node]:
 
 def _judged(step: Step, budget: Budget) -> Finding:
     trees = trees_of(step)
+    if step.usage.has_rates:
+        is_rate = is_about_rates(trees[0])
+        return (
+            judged_rate(trees, step, budget)
+            if is_rate
+            else _judged(replace(step, usage=replace(step.usage, has_rates=False)), budget)
+        )
     whole = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
     finding = Finding(Verdict.UNKNOWN, "", whole.claim, show(trees[0]))
     if step.role == "assume" or any(fact.kind == "hypothesis" and fact.node == trees[0] for fact in step.facts):
@@ -114,21 +118,25 @@ def _judged(step: Step, budget: Budget) -> Finding:
     )
     if verdict.level == "silent":
         if step.role != "claim":
-            return replace(finding, verdict=Verdict.SKIPPED, reason=_EXCUSES[step.role])
+            return replace(finding, verdict=Verdict.SKIPPED, reason=EXCUSES[step.role])
         condition = against.missing_condition() if not step.inline else ""
         reason = f"it holds if {condition}" if condition else verdict.reason
         return replace(finding, reason=reason, assumed=assumed, condition=condition)
     correction, witness = verdicts[0].correction, verdict.witness
     used = [premise.fact for premise in correction.proof.claims if premise.fact] if correction else []
+    reason = verdict.reason or (witness.explanation if witness else "")
+    edited = (correction.side, correction.edit) if correction else None
+    is_by_constant = not correction or (correction.edit.kind in ("constant", "direction") and not correction.is_tight)
+    best = best_constant(against, edited, budget.share(0.6, _BEST_EFFORT)) if is_by_constant else None
     return replace(
         finding,
         verdict=witness.verdict if witness and verdict.level == "alarm" else Verdict.UNKNOWN,
-        reason=verdict.reason or (witness.explanation if witness else ""),
+        reason=f"{reason}; {best.words}".lstrip("; ") if best else reason,
         assumed=assumed,
         counterexample=witness,
         suspect=verdict.level == "suspect",
         rests_on=frozenset(at for fact in used for at in fact.links),
-        correction=(correction.side, correction.edit) if correction else None,
+        correction=edited or ((best.side, best.edit) if best else None),
         condition="" if correction and step.sign == "=" else against.missing_condition(),
     )
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.verdict.evidence import PLAIN_SLIPS, Correction, Evidence
 from symbound.refute.counterexample import Counterexample
 from symbound.syntax.extended.trees import labels
@@ -17,6 +18,13 @@ from symbound.theories.inspection import is_scalar
 
 Level = Literal["silent", "suspect", "alarm"]
 LEVELS = get_args(Level)
+EXCUSES = {
+    "assume": "a condition",
+    "define": DEFINITION,
+    "goal": "a goal",
+    "hedge": "not asserted",
+    "mention": "not asserted",
+}
 _SILENT: tuple[Level, str] = ("silent", "")
 _NOT_LEAST = "another value gives a smaller bound"
 

@@ -10,9 +10,11 @@ from symbound.notes.discourse.facts import Step
 from symbound.notes.report import SIGN, SOURCE_TOKEN, Finding, NoteStep, Suggestion
 from symbound.notes.source import Document
 from symbound.support.verdict import Verdict
+from symbound.syntax.grammar import RATE_SIGNS
 from symbound.syntax.latex_tokens import spaced
 
 _SPELLINGS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~~": r"\sim", "≈": r"\approx"}
+_SPELLINGS |= {sign: spelling for spelling, sign in RATE_SIGNS.items() if spelling.isascii()}
 
 
 def note_steps(document: Document, steps: Sequence[Step], findings: Sequence[Finding]) -> Iterator[NoteStep]:

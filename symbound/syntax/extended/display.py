@@ -27,6 +27,13 @@ _WITH_COLUMNS = re.compile(r"\\begin\{(alignat|alignedat|IEEEeqnarray|array)\*?\
 _WORDS = {*TEXT, r"\textbf", r"\emph", r"\textsf", r"\intertext", r"\shortintertext"} - {r"\operatorname"}
 _FONTS = {*_WORDS, r"\operatorname", r"\mathbb", r"\mathbf", r"\mathcal"}
 _LOOSE = (r"\sim", r"\to", r"\rightarrow", r"\longrightarrow")
+ORDER = re.compile(
+    r"(?<!_)(?<!_\{)(?:\\(?:wide)?tilde|\\math(?:cal|rm)|\\operatorname|\\cal|\{)*(?:O|(?<![A-Za-z])o|\\[Oo]mega|\\Theta)\}*"
+    r"(?:\\left|\\[Bb]ig+l?)?[(\[]"
+)
+_OF_A_LAW = re.compile(
+    r"[A-MO-SU-Z]|[NT](?:\\left)?\(|\\(?:chi|math|text|operatorname|mid|nu|rho|mu)|(?<!\\su)[a-z]_|[pqf]\(|,"
+)
 _GAPS = (r"\quad", r"\qquad")
 _ARROWS = {"implies": "implies", "iff": "iff", r"\therefore": "implies", r"\Leftarrow": "if", r"\impliedby": "if"}
 _CONDITION = re.compile(
@@ -94,7 +101,7 @@ def argument(tokens: Sequence[Token], start: int) -> tuple[list[Token], int]:
 
 def take_apart(tokens: Sequence[Token]) -> Parts:
     parts = Parts([Chain()], [])
-    for row in split(_with_loose_links(_tidy(tokens, parts.remarks)), r"\\"):
+    for row in split(_with_loose_links([*_with_rate_signs(_tidy(tokens, parts.remarks))]), r"\\"):
         row = _without_reasons(split(row, "&"), parts.remarks)
         if _starts_anew(row, parts.chains[-1]) or parts.chains[-1].role == "condition":
             _resume(row, parts)
@@ -105,6 +112,18 @@ def take_apart(tokens: Sequence[Token]) -> Parts:
     if len(parts.chains) > 1 and all(chain.role == "condition" for chain in parts.chains):
         max(parts.chains, key=lambda chain: sum(map(len, chain.sides))).role = ""  # what a leading 'for all' is about
     return parts
+
+
+def _with_rate_signs(tokens: list[Token]) -> Iterator[Token]:
+    """Membership of O(...) is equality with it, and a `\\sim` between formulas in small letters names no law."""
+    for place, (token, depth) in enumerate(depths(tokens)):
+        if depth == 0 and standard(token.text) == "in" and ORDER.match(spell(tokens[place + 1 : place + 12])):
+            token = Token("=", token.at)
+        elif depth == 0 and token.text == r"\sim":
+            left, right = spell(tokens[:place]), spell(tokens[place + 1 :]).partition(r"\quad")[0].rstrip(",")
+            is_formula = all(re.search(r"[-+^!/]|\\(frac|sqrt|log|ln|sum|binom)", side) for side in (left, right))
+            token = Token("~~", token.at) if is_formula and not _OF_A_LAW.search(left + right) else token
+        yield token
 
 
 def _with_loose_links(tokens: list[Token]) -> list[Token]:

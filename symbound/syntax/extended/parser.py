@@ -13,7 +13,7 @@ from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
 from symbound.syntax.extended.operators import BIG
 from symbound.syntax.extended.runs import opaque
 from symbound.syntax.extended.trees import DOTS, TUPLE, name, number, show
-from symbound.syntax.grammar import MAX_LENGTH, FormulaError, Node, Token, call, run
+from symbound.syntax.grammar import MAX_LENGTH, ORDER_NAMES, FormulaError, Node, Token, call, run
 from symbound.syntax.latex import LatexParser
 from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, normalize, spell, tokenize
 from symbound.syntax.names import LETTER_WORDS, canonical
@@ -234,7 +234,9 @@ class NotesParser(AnalysisParser):
                 break
         node = self.named(base, subscript + [Token(",", at)] * bool(subscript and upper) + upper, at)
         if _ORDERS.fullmatch(base) and self.peek() in ROUND and base not in self.usage.numbers:
-            raise FormulaError(ASYMPTOTIC, at)
+            if not self.usage.has_rates or subscript or exponent or base not in (*ORDER_NAMES, "omega"):
+                raise FormulaError(ASYMPTOTIC, at)
+            return call(ORDER_NAMES.get(base, base), self.part(self.enclosed()), at=at)
         applied = self.applied(node, raised=exponent is not None)
         if exponent and applied is not node and exponent.kind == "negative":
             return replace(applied, args=(replace(node, text=f"{base}^-1"), *applied.args[1:]))
