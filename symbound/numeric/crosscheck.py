@@ -14,8 +14,8 @@ import numpy as np
 from symbound.numeric import multiprecision
 from symbound.numeric.enclosure import Enclosure
 from symbound.numeric.guarded import GuardedFormula
-from symbound.numeric.runtime.calls import Unsettled
 from symbound.numeric.runtime.intervals import decimal_context
+from symbound.numeric.runtime.operations import Unsettled
 from symbound.numeric.sampling import sample
 from symbound.support.errors import InputError
 from symbound.terms.sorts import INT

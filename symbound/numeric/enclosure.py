@@ -20,12 +20,13 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
-from symbound.theories.inspection import variables
+from symbound.theories.inspection import is_analytic, variables
 
 Point = Mapping[n.Var, Term]  # each variable's value, as a term without variables
 T = TypeVar("T")
 DIGITS = 20
 MOST_DIGITS = 10_000
+_MOST_BY_QUADRATURE = 200
 MOST_BITS = 1 << 17
 _LONGEST_INTEGER = 350_000  # in bits; a longer one is rounded like any other number
 
@@ -123,6 +124,12 @@ def _holds(condition: Term, point: Point) -> bool:
 
 def enclose(formula: Term, point: Point, digits: int = DIGITS, most_bits: int = MOST_BITS) -> Enclosure:
     """The value of a formula, with no guards checked."""
+    if is_analytic(formula):  # more bits help little, and cost much
+        most_bits = 2 * precisions(digits)[0]
+        if digits > _MOST_BY_QUADRATURE:
+            raise InputError(
+                f"an integral, series or limit with no closed form has at most {_MOST_BY_QUADRATURE} digits"
+            )
     tries = precisions(digits, most_bits)
 
     def attempt() -> Enclosure:
@@ -152,7 +159,7 @@ def enclose(formula: Term, point: Point, digits: int = DIGITS, most_bits: int = 
 
 
 def require_value(formula: Term, point: Point) -> None:
-    _certified(lambda: _value(formula, point), point, precisions(DIGITS))
+    _certified(lambda: _value(formula, point), point, precisions(DIGITS)[: 2 if is_analytic(formula) else None])
 
 
 def _certified(attempt: Callable[[], T], point: Point, tries: Sequence[int]) -> T:
@@ -166,7 +173,9 @@ def _certified(attempt: Callable[[], T], point: Point, tries: Sequence[int]) -> 
 
 
 def _value(formula: Term, point: Point) -> Number:
-    return _Bounded().value(formula, numbers_at(point))
+    evaluator = _Bounded()
+    evaluator.accuracy = ctx.prec - 44
+    return evaluator.value(formula, numbers_at(point))
 
 
 class _Bounded(Evaluator):

@@ -15,6 +15,7 @@ from symbound.terms.sorts import INT, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import (
+    is_analytic,
     is_scalar,
     replace,
 )
@@ -32,7 +33,7 @@ class NumericFunction(GuardedFormula):
         """The value at one point as an `mpmath.mpf`, right to so many digits."""
         point = self.point(values, more)
         enclosure.require(self.guards, point)
-        enclosure.require_value(self.formula, point)
+        enclosure.require_value(self.term if is_analytic(self.formula) else self.formula, point)
         return multiprecision.evaluate(self.term, point, digits)
 
     def enclose(self, values: Values | None = None, /, *, digits: int = DIGITS, **more: Any) -> Enclosure:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symbound.numeric.enclosure import Point
-from symbound.numeric.runtime import calls, operations, special
+from symbound.numeric.runtime import calls, operations, quadrature, special
 from symbound.numeric.runtime.calls import Formula
 from symbound.numeric.source import Writer, identifier, identifiers, string
 from symbound.numeric.stable import stable_form
@@ -25,6 +25,7 @@ from symbound.theories import operators as n
 from symbound.theories.inspection import (
     conjuncts,
     declared_conditions,
+    is_analytic,
     is_scalar,
     replace,
     subterms,
@@ -65,6 +66,10 @@ class GuardedFormula:
         self.term, self.guards = self.formula, self.given
         if least is not None:
             self.term, self.guards = _sample_size(least, self.formula, self.given)
+        if is_analytic(self.term):
+            from symbound.prover.analysis import closed_form
+
+            self.term = closed_form(self.term, self.guards)
         self.keywords = identifiers(self.variables)
         self.__name__ = identifier(name)
         self.__doc__ = self.description()
@@ -88,6 +93,8 @@ class GuardedFormula:
             result += f" and {self.least} >= {self.term.right}" if isinstance(self.term, n.Max) else ""
         conditions = [*(f"{name} is an integer" for name in self.integers), *map(str, self.guards)]
         facts = [f"Computes: {result}", f"Hypotheses: {', '.join(conditions) or 'only that the formula has a value'}"]
+        if is_analytic(self.formula) and not is_analytic(self.term):
+            facts.append(f"In closed form, proved: {self.term}")
         facts += [f"Theorem {self.name}: {theorem.statement}"] if theorem else []
         facts += [f"Reference: {theorem.reference}"] if theorem and theorem.reference else []
         return "\n\n".join([*dict.fromkeys(filter(None, prose)), "\n".join(facts)])
@@ -127,7 +134,8 @@ class GuardedFormula:
     def _compiled(self) -> Formula:
         writer = self.writer()
         source = "\n".join(self.source(writer))
-        words = {**vars(operations), **vars(special), **vars(calls), "Fraction": Fraction, "abs": abs}
+        words = {**vars(operations), **vars(special), **vars(quadrature), **vars(calls)}
+        words |= {"Fraction": Fraction, "abs": abs}
         words |= {alias: words[word] for alias, word in writer.aliases.items()}
         compiled: Formula = eval(compile(source, f"<{self.__name__}>", "eval"), words)  # our own text, as exported
         return compiled

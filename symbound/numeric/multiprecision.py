@@ -9,9 +9,10 @@ from typing import Any
 import mpmath
 
 from symbound.numeric.enclosure import Point, enclose, precisions
-from symbound.numeric.runtime.calls import Unsettled
+from symbound.numeric.runtime.operations import Unsettled
 from symbound.terms import Term
 from symbound.theories.digits import MOST_BITS, Run, real
+from symbound.theories.inspection import is_analytic
 
 _precision_lock = threading.RLock()  # mpmath has one precision for all threads
 
@@ -20,7 +21,7 @@ def evaluate(formula: Term, point: Point, digits: int) -> Any:
     """The value as an `mpf`. The formula must have one."""
     bits = needed = precisions(digits)[0]
     value = None
-    while bits < 2 * needed + MOST_BITS:
+    while bits <= (2 * needed if is_analytic(formula) else 2 * needed + MOST_BITS - 1):
         run, previous = Run(), value
         with _precision_lock, mpmath.workprec(bits):
             try:
@@ -36,7 +37,11 @@ def evaluate(formula: Term, point: Point, digits: int) -> Any:
                     return _result(number, digits)
         bits *= 2
     # Everything cancels at every precision: an exact zero or tie, or a number too fine to reach. Arb tells which.
-    if value is None or ((truth := enclose(formula, point, 5)).certified and value not in truth):
+    if (
+        value is None
+        or is_analytic(formula)
+        or ((truth := enclose(formula, point, 5)).certified and value not in truth)
+    ):
         raise Unsettled(f"mpmath does not settle the value of `{formula}` at {bits // 2} bits")
     return _result(number, digits)
 

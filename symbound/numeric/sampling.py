@@ -15,7 +15,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify, rational
-from symbound.theories.inspection import subterms
+from symbound.theories.inspection import is_analytic, subterms
 
 Sample = dict[str, Any]  # of floats and ints
 _DECADES = (1, 2, 4, 8, 8, 18, 18, 100, 307)  # how far from 1 the numbers of one point range
@@ -28,8 +28,8 @@ def sample(function: GuardedFormula, count: int, seed: int, digits: int) -> list
     """Up to `count` points at which the function has a value that Arb settles, each with that value."""
     sampler = _Sampler(function, random.Random(seed))
     found: list[tuple[Sample, Enclosure]] = []
-    misses = 0
-    while len(found) < (count if function.variables else 1) and misses < _TRIES + 10 * len(found) ** 0.5:
+    misses, tries = 0, 12 if is_analytic(function.term) else _TRIES
+    while len(found) < (count if function.variables else 1) and misses < tries + 10 * len(found) ** 0.5:
         point = sampler.point()
         misses += 1
         try:
@@ -61,7 +61,7 @@ class _Sampler:
 
     def point(self) -> Sample:
         """Draws everything, then draws again the variables of each hypothesis that fails."""
-        decades = self.rng.choice(_DECADES)
+        decades = 1.5 if is_analytic(self.function.term) else self.rng.choice(_DECADES)
         point: dict[Term, Any] = {}
         symbols = list(self.edges)
         for symbol in self.rng.sample(symbols, len(symbols)):
@@ -80,7 +80,7 @@ class _Sampler:
             decades = min(decades, math.log10(_LONGEST_COUNT))
         size = 10 ** rng.uniform(0 if whole else -decades, decades)
         sign = -1 if rng.random() < 0.15 else 1
-        if rng.random() < 0.7:
+        if rng.random() < 0.7 or is_analytic(self.function.term):
             return sign * (int(size) if whole else size)
         # Without a hypothesis to say so, trouble is still likeliest at 0, at 1, and where two variables meet.
         guesses = [n.ZERO, n.ONE, *(other for other in point if other is not symbol and symbol not in self.counts)]

@@ -110,8 +110,8 @@ class Writer(Plain):
                 test = self.text(condition, OR)
                 return f"{self._exact(then, OR)} if {test} else {self._exact(otherwise)}", LOGIC
             case n.Binder():
-                outer = ", ".join(map(self.text, term.outer))
-                return f"{self.word(NUMPY[type(term)])}({self._lambda([term.var], term.body)}, {outer})", ATOM
+                arguments = [self._lambda([term.var], term.body), *map(self.text, term.outer)]
+                return f"{self.word(NUMPY[type(term)])}({', '.join(arguments)})", ATOM
             case Defined() if type(term) not in NUMPY:
                 body = term.formula if term.domain is n.TRUE else n.If(term.domain, term.formula, _OUT_OF_RANGE)
                 function = self._lambda([X, Y][: len(term.args)], body)

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from symbound.numeric.runtime import arguments, calls, floats, intervals, operations, special
+from symbound.numeric.runtime import arguments, calls, floats, intervals, operations, quadrature, special
 from symbound.support import errors
 
 _WIDTH = 120
-_MODULES = (errors, intervals, floats, operations, special, arguments, calls)
+_MODULES = (errors, intervals, floats, operations, special, quadrature, arguments, calls)
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.USub: "neg"}
 # An array's method for an operator is needed if a formula has that operator.
 _ARRAYS = ("Floats", "Argument")

@@ -11,7 +11,7 @@ from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
-from symbound.prover.analysis import is_analytic, prove_analytic
+from symbound.prover.analysis import prove_analytic
 from symbound.prover.answer import CONTRADICTION, Answer
 from symbound.prover.rates.proofs import establish_rate, is_plain_rate, refute_rate
 from symbound.prover.scalar import prove_scalar
@@ -24,7 +24,7 @@ from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import BOOL
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar
+from symbound.theories.inspection import conjuncts, declared_conditions, is_analytic, is_scalar
 
 _FIRST_LOOKS = 60  # points to try before any proof
 _ANALYTIC_LOOKS = 0.15  # effort for those points

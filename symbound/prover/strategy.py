@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.prover.analysis import is_analytic
 from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantified, opaque_atoms
 from symbound.prover.context import Context
 from symbound.prover.matching import Assignment, match
@@ -21,7 +20,7 @@ from symbound.terms.sorts import BOOL, fits
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import follows, hence, pushed_negation
-from symbound.theories.inspection import conjuncts, is_scalar
+from symbound.theories.inspection import conjuncts, is_analytic, is_scalar
 from symbound.theories.lemma import By
 from symbound.theories.probability.definition import sample_support
 

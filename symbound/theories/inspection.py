@@ -66,6 +66,12 @@ def is_scalar(term: Term) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 14)
+def is_analytic(term: Term) -> bool:
+    """Whether it has a limit, a series or an integral."""
+    return bool(term.height) and any(isinstance(part, n.Analytic) for part in subterms(term))
+
+
 def declared_conditions(terms: Iterable[Term]) -> list[Term]:
     """For each free variable that was declared with a range, the condition that it lies there."""
     conditions: list[Term] = []

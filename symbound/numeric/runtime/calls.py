@@ -23,7 +23,7 @@ from symbound.numeric.runtime.arguments import (
 )
 from symbound.numeric.runtime.floats import LONG, SMALLEST, Floats, Mixed, nearest_float
 from symbound.numeric.runtime.intervals import Interval, Unsure, decimal_context
-from symbound.numeric.runtime.operations import Undefined
+from symbound.numeric.runtime.operations import Undefined, Unsettled
 from symbound.support.errors import InputError
 
 Numbers: TypeAlias = ArrayLike | Fraction | Decimal | Sequence[Fraction | Decimal | float | str]
@@ -34,10 +34,6 @@ TOLERANCE = 9e-13  # the relative error that a result may have
 BLOCK = 1 << 17  # points at a time: few enough for the cache, and enough that Python's share of the time is small
 DIGITS = (32, 64, 128, 256, 512, 1024, 2048)
 LONGEST_INTEGER = 100_000  # in digits
-
-
-class Unsettled(InputError):
-    """The value could not be computed, though it may exist."""
 
 
 class Formula:

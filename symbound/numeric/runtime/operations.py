@@ -12,9 +12,14 @@ import numpy as np
 
 from symbound.numeric.runtime.floats import FLOOR, LIBRARY, ROUNDING, Floats, Mixed, as_floats, either_way
 from symbound.numeric.runtime.intervals import Interval, Unsure
+from symbound.support.errors import InputError
 
 EXACT_BITS = 1 << 16  # a fraction that would be longer becomes an interval
 MOST_TERMS = 10**6
+
+
+class Unsettled(InputError):
+    """The value could not be computed, though it may exist."""
 
 
 class Undefined(ArithmeticError):

@@ -4,6 +4,6 @@
 (`bounds`), and hands the rest to the scalar search. SymPy only proposes, in `proposals`.
 """
 
-from symbound.prover.analysis.search import is_analytic, prove_analytic
+from symbound.prover.analysis.search import closed_form, prove_analytic
 
-__all__ = ["is_analytic", "prove_analytic"]
+__all__ = ["closed_form", "prove_analytic"]

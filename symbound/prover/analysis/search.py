@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import partial
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
@@ -12,28 +13,23 @@ from symbound.prover.analysis.growth import Asymptotics
 from symbound.prover.analysis.integrals import Integrals
 from symbound.prover.analysis.proposals import Symbolic, antidifference
 from symbound.prover.analysis.series import Sums
-from symbound.prover.analysis.setting import SIGNS, Undecided, attempt, first, show
+from symbound.prover.analysis.setting import SIGNS, Undecided, attempt, first, show, tidy
 from symbound.prover.scalar.context import Context, Failed, OutOfEffort, need
 from symbound.prover.scalar.moves.tails import LIMIT_FINDERS
 from symbound.prover.scalar.signs import shows
-from symbound.support.budget import Budget
+from symbound.support.budget import Budget, Limits, metered
 from symbound.terms import Term
-from symbound.terms.domain import opened
-from symbound.terms.sorts import REAL
+from symbound.terms.domain import defined, opened
+from symbound.terms.sorts import INT, REAL
 from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, apply, carry, congruent, cut, hence, sides, transitive
-from symbound.theories.inspection import is_scalar, replace, subterms, unfold_all
+from symbound.theories.inspection import is_analytic, is_scalar, replace, unfold_all
 from symbound.theories.integrals.backends import integral_of
 from symbound.theories.limits import lemmas
 from symbound.theories.limits.lemmas import T
 
-_MOST_SPLITS, _DEEPEST = 4, 30
-
-
-@lru_cache(maxsize=1 << 14)
-def is_analytic(term: Term) -> bool:
-    return bool(term.height) and any(isinstance(part, n.Analytic) for part in subterms(term))
+_MOST_SPLITS, _DEEPEST, _FOR_CLOSED_FORM = 4, 30, 3
 
 
 def prove_analytic(
@@ -57,6 +53,17 @@ def _limit(context: Context, f: Term) -> Theorem:
 
 
 LIMIT_FINDERS.append(_limit)
+
+
+def closed_form(term: Term, given: Sequence[Term]) -> Term:
+    """A formula that is proved to have the term's value wherever the hypotheses hold; or else the term."""
+    with metered(Limits(_FOR_CLOSED_FORM)) as budget, suppress(OutOfEffort, Undecided, RecursionError), attempt():
+        context, analysis = Context(map(logic.assume, given), budget), Analysis(None)
+        closed = sides(analysis.in_closed_form(context, term))[1]
+        short = tidy(context, closed)
+        analysis.prove(context, defined(term) & defined(short) & n.Eq(closed, short))
+        return short if short.sort == term.sort or term.sort != INT else closed
+    return term
 
 
 def _outermost(term: Term) -> list[n.Analytic]:

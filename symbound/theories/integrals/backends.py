@@ -72,13 +72,13 @@ def _digits(run: Run, term: n.DefiniteIntegral, known: Values) -> Any:
     way, inside = 1 if ends[0] <= ends[1] else -1, []
     for point in values.corners(term):
         with suppress(ArithmeticError):
-            inside.append(real(run.value(point, known)))
+            inside.append(real(Run().value(point, known)))
     points = sorted({*ends, *(x for x in inside if min(ends) < x < max(ends))})
 
     def body(x: Any) -> Any:
         return 0 if x in points else real(Run().value(term.body, {**known, term.var: x}))
 
-    return way * mpmath.quad(body, points) if points[1:] else mpmath.mpf(0)
+    return way * mpmath.quad(body, points, maxdegree=9) if points[1:] else mpmath.mpf(0)
 
 
 def integral_of(condition: Term) -> n.DefiniteIntegral | None:

@@ -12,6 +12,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT, REAL
 from symbound.theories import operators as n
 from symbound.theories.digits import Run, real
+from symbound.theories.inspection import subterms
 from symbound.theories.limits import values
 from symbound.theories.limits.notation import Infinity, limit_at
 from symbound.theories.printing import ATOM, LOGIC, RELATION, SUM, Printed, Typesetter, prefixed
@@ -66,7 +67,13 @@ def _limit_digits(run: Run, term: n.Approach, known: Values) -> Any:
 
 def _series_digits(run: Run, term: n.Series, known: Values) -> Any:
     low = int(run.value(term.low, known))
-    return mpmath.nsum(lambda k: real(run.value(term.body, {**known, term.var: Fraction(int(k))})), [low, mpmath.inf])
+    is_steep = any(isinstance(part, n.Exp | n.Factorial | n.Binomial) for part in subterms(term))
+    is_steep |= any(isinstance(part, n.Pow) and term.var in part.right.free for part in subterms(term))
+
+    def each(k: Any) -> Any:
+        return real(Run().value(term.body, {**known, term.var: Fraction(int(k))}))
+
+    return mpmath.nsum(each, [low, mpmath.inf], method="richardson" + "+shanks" * is_steep)
 
 
 for _kind, _value in {
