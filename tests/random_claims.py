@@ -7,15 +7,18 @@ law of algebra, right or subtly wrong, over random subterms, put inside a random
 import re
 from random import Random
 
+import analysis_laws
 from mpmath_judge import Judge
 
 from symbound.kernel.logic import assume
+from symbound.prover.analysis import prove_analytic
 from symbound.prover.decide import decide
 from symbound.prover.question import read_all
 from symbound.prover.scalar import prove_scalar
 from symbound.support.budget import Budget, Limits, metered
 from symbound.support.verdict import Verdict
 from symbound.terms.domain import defined
+from symbound.theories.inspection import is_analytic
 
 
 def _items(text):
@@ -73,21 +76,46 @@ def _expression(random, depth):
     return re.sub("[AB]", lambda _: _expression(random, depth - 1), random.choice(_SHAPES))
 
 
+_ANALYTIC = 8  # one claim in so many has an integral, a series or a limit
+_PARAMETERS = _items("x; x; x; y; y; n; (-x); (x-1); (2*y); (x*y); (1/2); 2; 0; 1; (-1); (x**2); (1-y)")
+
+
 def random_claim(seed):
     random = Random(seed)
+    if seed % _ANALYTIC == 0:
+        return _analytic_claim(random)
     parts = {letter: _expression(random, random.choice([0, 1, 1, 2])) for letter in "ABC"}
     sides, context = random.choice(_LAWS + _SPECIAL_LAWS).split(" ~ "), random.choice(_CONTEXTS)
     if random.random() < 0.12:
         sides[1] = random.choice(["({})+1/10**9", "({})-1/10**9", "({})*0.99999", "({})*1.00001"]).format(sides[1])
     relation = random.choice([" <= ", " <= ", " <= ", " >= ", " >= ", " == ", " == ", " < ", " > ", " != "])
     claim = re.sub("[ABC]\\b", lambda m: parts[m[0]], relation.join(context.replace("@", side) for side in sides))
+    return {"claim": claim, "given": _hypotheses(random, claim), "integers": ["n"]}
+
+
+def _analytic_claim(random):
+    """`judged` is the same claim with the known value in place of the term, and as undefined as it."""
+    term, value, gap = random.choice(analysis_laws.LAWS)
+    parts = {letter: random.choice(_PARAMETERS) for letter in "AB"}
+    other = random.choice(["{}"] * 6 + ["-({})", "abs({})", "({})+1/10**6", "2*({})", "0", "1"]).format(value)
+    relation = random.choice([" == ", " == ", " == ", " <= ", " >= ", " < "])
+    claim, judged = (
+        re.sub(r"[AB]\b", lambda m: parts[m[0]], side + relation + other) for side in (term, f"0*log({gap})+{value}")
+    )
+    given = _hypotheses(random, claim)
+    if random.random() < 0.5 and gap not in "01":
+        given.append(re.sub(r"[AB]\b", lambda m: parts[m[0]], gap) + random.choice([" > 0", " > 0", " >= 0"]))
+    return {"claim": claim, "judged": judged, "given": given, "integers": ["n"]}
+
+
+def _hypotheses(random, claim):
     given = []
     for name in sorted(set(re.findall(r"\b[xyn]\b", claim))):
         ranges = random.choice([r for r in _RANGES if name != "n" or "V < 1" not in r])
         given += [condition.replace("V", name) for condition in ranges]
     if random.random() < 0.2:
         given.append(_expression(random, 1) + random.choice([" <= ", " > ", " == "]) + _expression(random, 1))
-    return {"claim": claim, "given": given, "integers": ["n"]}
+    return given
 
 
 def _breaking_point(case, seed, verdicts):
@@ -103,6 +131,7 @@ def _breaking_point(case, seed, verdicts):
 
 def check(seed, effort):
     """The verdict on one random claim, and what is wrong with it, if anything."""
+    effort *= 6 if seed % _ANALYTIC == 0 else 1
     with metered(Limits(effort, grace=15)):  # a worker is then stopped after about 20 seconds of processor time
         return _check(seed, effort)
 
@@ -111,6 +140,7 @@ def _check(seed, effort):
     case = random_claim(seed)
     claim, *given = read_all([case["claim"], *case["given"]], case["integers"])
     answer = decide(claim, given, Budget(effort))
+    case |= {"claim": case["judged"], "asked": case["claim"]} if "judged" in case else {}
     if answer.verdict in (Verdict.PROVED, Verdict.ERROR):
         wrong = {"refuted", "undefined"} | ({"holds"} if answer.verdict == Verdict.ERROR else set())
         if point := _breaking_point(case, seed, wrong):
@@ -123,6 +153,7 @@ def _check(seed, effort):
             return ("beyond the judge", "") if undecided else (answer.verdict, f"seed {seed}: {case} {answer}: {found}")
         # The witness search shields the prover from false claims, so put this one to it directly.
         goal = claim if answer.verdict == Verdict.REFUTED else defined(claim)
-        if prove_scalar(goal, [assume(g) for c in given for g in (c, defined(c))], Budget(effort / 25)):
+        prove, share = (prove_analytic, 0.3) if is_analytic(claim) else (prove_scalar, 0.04)
+        if prove(goal, [assume(g) for c in given for g in (c, defined(c))], Budget(effort * share)):
             return answer.verdict, f"seed {seed}: the kernel accepted {goal} from {given}, but see {answer.witness}"
     return answer.verdict, ""

@@ -48,7 +48,7 @@ def weighted(body: Body, origin: Fraction, offsets: Any, weights: Any) -> Any:
 
 def piece(body: Body, end: Fraction, way: int, length: Fraction | None) -> tuple[Any, Any, Any]:
     """From `end` so far in one direction, by the double exponential rule: the area, its error and its size."""
-    t = np.arange(-6 * 64, 6 * 64 + 1, dtype=LONG) / 64
+    t: Any = np.arange(-6 * 64, 6 * 64 + 1, dtype=LONG) / 64
     growth, slope = np.exp(np.sinh(t)), np.cosh(t) / 64
     if length is None:
         offsets, weights = growth, growth * slope
@@ -71,7 +71,7 @@ def area_of(body: Body, pieces: list[tuple[Fraction, int, Fraction | None]]) -> 
         end, way, length = worst = max(found, key=lambda each: found[each][1])
         if not np.isfinite(found.pop(worst)[1]):
             break
-        half = max(1, abs(end)) * Fraction(4) if length is None else length / 2
+        half = 4 * max(Fraction(1), abs(end)) if length is None else length / 2
         found |= {each: piece(body, *each) for each in ((end, way, half), (end + way * half, way, length and half))}
     raise Unsettled("the quadrature does not settle: the integral may diverge")
 
@@ -115,7 +115,8 @@ def with_tail(body: Body, first: int, terms: Any) -> Any:
 
 
 def series(body: Body, low: Any) -> Fraction:
-    first, terms, estimate = integer(exact(low)), np.zeros(0, LONG), np.nan
+    first, estimate = integer(exact(low)), np.nan
+    terms: Any = np.zeros(0, LONG)
     exact(body(Fraction(first)))
     for block in range(MOST_BLOCKS):
         places = np.arange(len(terms), 32 << block, dtype=LONG)
