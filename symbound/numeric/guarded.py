@@ -18,6 +18,7 @@ from symbound.numeric.runtime.calls import Formula
 from symbound.numeric.source import Writer, identifier, identifiers, string
 from symbound.numeric.stable import stable_form
 from symbound.numeric.values import as_fraction, constant_term, spelled
+from symbound.support.budget import Limits, metered
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, is_number
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from symbound.derive.derivation import Derivation
 
 Values = Mapping[str, Any]
+_FOR_CLOSED_FORM = 3  # effort
 
 
 class ArgumentError(InputError, TypeError):
@@ -69,7 +71,8 @@ class GuardedFormula:
         if is_analytic(self.term):
             from symbound.prover.analysis import closed_form
 
-            self.term = closed_form(self.term, self.guards)
+            with metered(Limits(_FOR_CLOSED_FORM)) as budget:
+                self.term = closed_form(self.term, self.guards, budget)
         self.keywords = identifiers(self.variables)
         self.__name__ = identifier(name)
         self.__doc__ = self.description()

@@ -11,7 +11,7 @@ from symbound.kernel import Theorem
 from symbound.kernel.logic import assume, conjoin, evident
 from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
-from symbound.prover.analysis import prove_analytic
+from symbound.prover.analysis import closed_form, prove_analytic
 from symbound.prover.answer import CONTRADICTION, Answer
 from symbound.prover.rates.proofs import establish_rate, is_plain_rate, refute_rate
 from symbound.prover.scalar import prove_scalar
@@ -24,7 +24,7 @@ from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import BOOL
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts, declared_conditions, is_analytic, is_scalar
+from symbound.theories.inspection import conjuncts, declared_conditions, is_analytic, is_scalar, variables
 
 _FIRST_LOOKS = 60  # points to try before any proof
 _ANALYTIC_LOOKS = 0.15  # effort for those points
@@ -99,7 +99,7 @@ def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer
     for_proof, meanwhile = budget.share(0.85), _Turns(search, budget).take
     domain = theorem = None
     if is_analytic(claim):  # that it has a value, and what that is, are mostly one piece of work
-        theorem = prove_analytic(defined(claim) & claim, facts, for_proof)
+        theorem = prove_analytic(defined(claim) & claim, facts, budget.share(0.75))
     else:
         with suppress(_Found):
             is_total = defined(claim) is n.TRUE
@@ -111,7 +111,7 @@ def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer
         if answer and not search.meets_hypotheses(budget.plus(1)):
             return replace(answer, reason="no values that meet the hypotheses were found: there may be none")
         return answer
-    if found := search.run(budget):
+    if found := _in_closed_form(claim, given, budget) or search.run(budget):
         return _failing(found)
     unproved = "it is defined, but no proof was found" if domain else "no proof was found that it is defined"
     unproved = "no proof was found" if is_analytic(claim) else unproved
@@ -119,6 +119,15 @@ def _decide_scalar(claim: Term, given: Sequence[Term], budget: Budget) -> Answer
         return Answer(Verdict.UNKNOWN, reason=f"{unproved}; evaluating it showed no fault")
     points = f"no fault showed at {search.tried:,} points" if search.tried else "no point met the hypotheses"
     return Answer(Verdict.UNKNOWN, reason=f"{unproved}; {points}")
+
+
+def _in_closed_form(claim: Term, given: Sequence[Term], budget: Budget) -> Counterexample | None:
+    """Quadrature cannot see a tie, nor every limit. A closed form that the kernel has proved can stand in."""
+    if not (is_analytic(claim) and isinstance(claim, n.Relation)):
+        return None
+    closed = claim.rebuild(*[closed_form(x, given, budget.share(0.4)) if is_analytic(x) else x for x in claim.args])
+    idle = [n.Eq(x, x) for x in variables(claim) if x not in closed.free]
+    return None if is_analytic(closed) else PointSearch(closed, [*given, *idle]).run(budget.share(0.5), _MORE_LOOKS)
 
 
 def _contradictory(search: PointSearch, facts: Sequence[Theorem], budget: Budget) -> bool:

@@ -59,6 +59,7 @@ MET = {
     **{name: [(read(at),) for at in points] for name, points in POWER_SERIES.items()},
     "inverse_squares": [()],
     "limit_value": [(read("Limit(sin(x)/x, x, 0)"), n.ONE), (read("Sum(1/2**k, (k, 0, oo))"), n.Num(2))],
+    "continuity": [(of_x("sqrt(x) + abs(x)"), n.ZERO, of_x("1/x"))],
     "taylor": [(of_x("log(1 + x)"), n.ZERO, 2, of_x("1/x")), (of_x("sqrt(x)"), n.Num(4), 3, of_x("4 - 1/x"))],
     "rate_test": [(of_k("1/(k**2 + 1)"), n.ZERO, read("3/2"))],
     "fundamental_theorem": [
@@ -82,6 +83,7 @@ UNMET = [
     ("log_series", (n.ONE,)),
     ("atan_series", (n.Num(2),)),
     ("rate_test", (of_k("1/(k*log(k))"), n.Num(2), n.ONE)),
+    ("continuity", (of_x("abs(x)/x"), n.ZERO, of_x("1/x"))),
     ("taylor", (of_x("abs(x)"), n.ZERO, 1, of_x("1/x"))),
     ("fundamental_theorem", (read("Integral(1/x**2, (x, -1, 1))"), of_x("-1/x"), n.ONE, -n.ONE)),
     ("fundamental_theorem", (read("Integral(0, (x, -1, 1))"), of_x("abs(x)/x"), -n.ONE, n.ONE)),

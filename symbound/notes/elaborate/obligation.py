@@ -22,7 +22,7 @@ from symbound.syntax.extended.trees import bases, chance, labels, name, number, 
 from symbound.syntax.grammar import FormulaError, Node, run
 from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
-from symbound.terms.domain import defined
+from symbound.terms.domain import all_of, defined, implies
 from symbound.terms.sorts import BOOL, INT, VECTOR, is_number
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
@@ -136,9 +136,17 @@ class Obligation:
             with suppress(InputError):
                 if (term := translate(form)).sort == BOOL and not same(term, n.TRUE):
                     yield from conjuncts(_without_idle_index(term))
+                    yield from self._under_integrals(fact, term)
                     yield from (
                         self._in_each_direction(term) if is_random or "chance" in {x.kind for x in node.walk()} else ()
                     )
+
+    def _under_integrals(self, fact: Fact, term: Term) -> Iterator[Term]:
+        """What is said of every t holds under an integral in t, as far as the text's conditions on t do."""
+        bound = {part.var.name for part in subterms(self.claim) if isinstance(part, n.DefiniteIntegral)}
+        for x in (x for x in variables(term) if x.name in bound & fact.general and len(term.free) > 1):
+            about = [f.node for f in self.step.facts if f.kind == "hypothesis" and f.labels == {x.name}]
+            yield n.ForAll(x, implies(all_of(map(self.translator.term, about)), term))
 
     def _in_each_direction(self, equation: Term) -> Iterator[Term]:
         """An equation of mean vectors, against each fixed vector of the step."""

@@ -56,6 +56,7 @@ def judgement(evidence: Evidence) -> Judgement:
     is_exact = correction is not None and correction.is_tight
     if level != "silent" and step.caveat:
         is_plain = is_exact and step.links > 1 and correction and correction.edit.kind in PLAIN_SLIPS
+        is_plain = is_plain or (is_exact and step.link > 0 and evidence.is_all_ranged and _is_all_read(evidence))
         level, reason = ("suspect", "a condition in words may save it") if is_plain else _SILENT
     if level != "silent" and evidence.witness is None:
         level, reason = ("suspect", "it fails in trials") if is_exact and evidence.fails_faithfully() else _SILENT

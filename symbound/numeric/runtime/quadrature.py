@@ -29,6 +29,7 @@ def rounded(x: Any) -> Any:
 
 def weighted(body: Body, origin: Fraction, offsets: Any, weights: Any) -> Any:
     """The body at each place, times its weight. What long doubles leave in doubt is done again from fractions."""
+    terms: Any
     with np.errstate(all="ignore"):
         try:
             is_exact = origin == 0 or (origin.denominator == 1 and (offsets == np.rint(offsets)).all())

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import permutations
 from typing import Any, Protocol
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal
+from symbound.kernel.enclosure import positive_on_box
+from symbound.kernel.normal import normal, same
 from symbound.kernel.slopes import differentiate
 from symbound.prover.analysis.integrals import Integrals, Search, over, value_in
 from symbound.prover.analysis.proposals import Symbolic, antiderivative
@@ -45,7 +46,7 @@ def _range(atom: Term) -> tuple[Any, ...]:
 class Comparison:
     """For a relation whose `gap`, the larger side less the smaller, is linear in `atoms`."""
 
-    def __init__(self, search: Both, context: Context, goal: Term, atoms: list[n.Analytic]) -> None:
+    def __init__(self, search: Both, context: Context, goal: Term, atoms: Sequence[n.Binder]) -> None:
         self.search, self.context, self.goal = search, context, goal
         self.integrals, self.sums = search.integrals(context), search.sums(context)
         self.atoms = [atom for atom in atoms if isinstance(atom, n.DefiniteIntegral | n.Series)]
@@ -54,6 +55,8 @@ class Comparison:
         self.weights = {atom: line[0] for atom, line in lines.items() if line}
 
     def ways(self) -> Iterator[Callable[[], Theorem]]:
+        if self.gap is not None and not self.gap.free and not isinstance(self.goal, n.Eq):
+            yield lambda: hence(self.goal, need(positive_on_box(self.gap, {}, effort=1000)))
         groups = defaultdict(list)
         for atom in self.weights:
             groups[_range(atom)].append(atom)
@@ -186,10 +189,18 @@ class Comparison:
                 with attempt():
                     facts.append(find())
         for one, other in permutations(self.atoms, 2):
-            if isinstance(one, n.Series) == isinstance(other, n.Series) and _range(one) != _range(other):
+            is_apart = _range(one) != _range(other) or self._is_mirrored(one, other)
+            if isinstance(one, n.Series) == isinstance(other, n.Series) and is_apart:
                 with attempt():
                     return (self._aligned_series if isinstance(one, n.Series) else self._aligned_integrals)(one, other)
         return self._finish(*facts)
+
+    def _is_mirrored(self, one: n.Analytic, other: n.Analytic) -> bool:
+        if not isinstance(one, n.Integral | n.IntegralOverLine):
+            return False
+        x, body, inside = self.integrals.inside(one)
+        across = one.low + one.high - x if isinstance(one, n.Integral) else -x
+        return seems(inside, n.Eq(body, body_at(other, across))) and not seems(inside, n.Eq(body, body_at(other, x)))
 
     def _signed(self, atom: n.Analytic, way: int) -> Theorem:
         if len(self.atoms) == 1 and atom in self.weights and normal(self.gap - self.weights[atom] * atom) is n.ZERO:
@@ -238,7 +249,9 @@ class Comparison:
             return self._instead(equal, hence(together.conclusion.right, together, exists))
 
         ways = [partial(split, end) for end in other.ends if end is not None]
-        ways += [partial(changed, *change) for change in _linear_changes(one.ends, other.ends, x)]
+        ways += [
+            partial(changed, *change) for change in _linear_changes(one.ends, other.ends, x) if not same(change[0], x)
+        ]
         return first(ways)
 
 
@@ -247,6 +260,8 @@ def _linear_changes(target: tuple[Any, Any], source: tuple[Any, Any], x: n.Var) 
         pairs = list(zip(source[::way], target, strict=True))
         if all((a is None) == (b is None) for a, b in pairs):
             match [(a, b) for a, b in pairs if a is not None]:
+                case []:
+                    yield n.Num(way) * x, way
                 case [(a, c), (b, d)]:
                     yield c + (d - c) * (x - a) / (b - a), way
                 case [(a, c)]:

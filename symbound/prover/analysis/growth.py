@@ -21,9 +21,9 @@ from symbound.terms import Term
 from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, apply, carry, hence, pushed_negation, sides
-from symbound.theories.inspection import conjuncts, replace
+from symbound.theories.inspection import conjuncts, is_analytic, replace
 from symbound.theories.limits import lemmas
-from symbound.theories.limits.definition import taylor
+from symbound.theories.limits.definition import continuity, taylor
 from symbound.theories.limits.lemmas import T, grows, tends, unbounded
 
 _Z, _LAST = n.Var("%z"), n.Floor(T)
@@ -50,7 +50,7 @@ class Limit(NamedTuple):
 
 
 class Asymptotics:
-    """`closed_form` gives an equation for a sum or an integral that mentions t, in the context that it is handed."""
+    """`closed_form` gives an equation for a sum or an integral that mentions t, and proves a condition about one."""
 
     def __init__(self, context: Context, closed_form: Callable[[Context, Term], Theorem]) -> None:
         self.context = self.late = context  # `late` also assumes what is known for all large t
@@ -73,7 +73,7 @@ class Asymptotics:
         return lemmas.lifted(theorem, self._known)
 
     def soon(self, condition: Term) -> Theorem:
-        if T not in normal(condition).free:
+        if T not in normal(condition).free and not is_analytic(condition):
             return show(self.context, condition)
         return shows(self.late, condition, False) or logic.restate(first(self._ways_soon(condition)), condition)
 
@@ -84,6 +84,9 @@ class Asymptotics:
         match formula := unfold(condition):
             case n.And(p, q):
                 yield lambda: logic.conjoin(self.soon(p), self.soon(q))
+                return
+            case _ if is_analytic(formula):
+                yield partial(self._closed_form, self.late, formula)
                 return
         if seems(self.late, condition):
             yield lambda: show(self.late, condition, 0.03)
@@ -314,7 +317,18 @@ class Asymptotics:
             with attempt():
                 self.signed(f.high - f.low)
                 self.signed(end)
-        return self._as(self._closed_form(self.late, f), sharp)
+        ways = [lambda: self._as(self._closed_form(self.late, f), sharp)]
+        return first(ways + [partial(self._near_integral, f, sharp)] * isinstance(f, n.Sum))
+
+    def _near_integral(self, whole: n.Sum, sharp: bool) -> Growth:
+        """A monotone sum is within its first and last terms of an integral."""
+        area, room = reshaping.area_near(self.context, whole)
+        within = self._closed_form(self.late, (whole - area <= room) & (area - whole <= room))
+        positive, share = self.soon(room > 0), (whole - area) / room
+        rest = self._product(self.growth(room), self._bounded(share, n.ONE, hence(abs(share) <= 1, within, positive)))
+        near, times, scale, theorem = self._sum(self.growth(area, sharp=sharp), rest)
+        equal = self.lifted(hence(n.Eq(whole, near), positive))
+        return Growth(whole, times, scale, apply(lemmas.grows_alike(near, times, scale, whole), theorem, equal))
 
     def _of_function(self, f: Term, sharp: bool) -> Iterator[Callable[[], Growth]]:
         if isinstance(f, n.Unary) and not isinstance(f, n.Indicator | n.Factorial):
@@ -328,8 +342,15 @@ class Asymptotics:
         way, value, theorem = self.limit(f.arg)
         if way:
             raise Failed
-        theorem = lemmas.through(n.Lambda(_Z, f.rebuild(_Z)), theorem, partial(show, self.context))
-        return Growth(f, f.rebuild(value), n.ZERO, theorem)
+        return Growth(f, f.rebuild(value), n.ZERO, self.through(n.Lambda(_Z, f.rebuild(_Z)), theorem))
+
+    def through(self, function: n.Lambda, limit: Theorem) -> Theorem:
+        """The limit of a continuous function of the body."""
+        body, value = lemmas.body_and_value(limit)
+        rule = continuity(function, value, n.Lambda(T, body))
+        there, on_the_way = rule.conclusion.left.left.args
+        there_too = show(self.context, there, 0.1)
+        return apply(rule, there_too, self.lifted(self.soon(body_at(on_the_way, T))), limit)
 
     def _with_factor(self, f: Term, sharp: bool) -> Growth:
         """A special function of a growing argument: an elementary one, times a factor that tends to 1."""

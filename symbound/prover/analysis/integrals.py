@@ -26,7 +26,6 @@ from symbound.theories.inference import HOLE, apply, congruent, hence, schematic
 from symbound.theories.inspection import replace, subterms
 from symbound.theories.integrals import definition as rules
 from symbound.theories.integrals.values import corners
-from symbound.theories.limits import lemmas
 from symbound.theories.limits.lemmas import T
 
 Whole = n.DefiniteIntegral
@@ -231,7 +230,7 @@ class Integrals:
         way, _, reached = asymptotics.limit(point)
         if not way:
             with attempt():
-                return lemmas.through(function, reached, partial(show, self.context, effort=0.1))
+                return asymptotics.through(function, reached)
         way, _, theorem = asymptotics.limit(body_at(function, point))
         if way:
             raise Failed
@@ -298,7 +297,7 @@ class Integrals:
 
 
 def power_rate(asymptotics: Asymptotics, f: Term, spare: int) -> Term:
-    scale = replace(asymptotics.growth(f).scale, {n.Floor(T): T})
+    scale = replace(asymptotics.growth(f, sharp=True).scale, {n.Floor(T): T})
     line = linear_in(scale, n.Log(T))
     if (
         line is None

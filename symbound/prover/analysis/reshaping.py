@@ -10,6 +10,7 @@ from typing import Protocol
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import to_term
+from symbound.prover.analysis.proposals import Symbolic, antiderivative
 from symbound.prover.analysis.setting import attempt, first, show, sign_of
 from symbound.prover.scalar.context import Context, Failed, need
 from symbound.prover.scalar.factoring import factor, product_of
@@ -20,6 +21,7 @@ from symbound.support.budget import Budget, once
 from symbound.terms import Term
 from symbound.terms.domain import X
 from symbound.terms.sorts import INT, REAL
+from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.elementary.definition import power_of_positive
 from symbound.theories.inference import HOLE, apply, congruent, hence, sides, transitive
@@ -144,6 +146,17 @@ def far_form(f: Term, beyond_one: Theorem) -> tuple[Term, Theorem]:
     return known.conclusion.right.right.left, known
 
 
+def area_near(context: Context, whole: n.Sum) -> tuple[Term, Term]:
+    """The integral of a sum's terms over its range, and how far from the sum it seems to be at most."""
+    y = context.variable("y", whole)
+    body = replace(whole.body, {whole.var: y})
+    if T in body.free | whole.low.free:
+        raise Failed
+    primitive = antiderivative(Symbolic(context.assuming(whole.low <= y), y, body))
+    first_term, last_term = (substitute(body, {y: end}) for end in whole.outer)
+    return substitute(primitive, {y: whole.high}) - substitute(primitive, {y: whole.low}), first_term + last_term
+
+
 def inner_terms(f: Term) -> Iterator[tuple[n.Lambda, Term]]:
     """Each way to write f as a function, with no t, of one of its parts. The smallest part comes first."""
     for form in dict.fromkeys((f, normal(f))):
@@ -184,6 +197,9 @@ def _pulled_out(late: Late, f: Term) -> Theorem:
     """Powers become exponentials, and the highest power of t comes out of each root, log and divisor."""
 
     def rewrite(part: Term) -> Theorem | None:
+        if isinstance(part, n.Log) and isinstance(part.arg, n.Gamma):
+            main, _ = far_form(part.arg, late.soon(part.arg.arg > 1))
+            return show(late.late, n.Eq(part, main.arg + n.Log(part.arg / main)), 0.2)
         if isinstance(part, n.Pow) and (number(part.right) or Fraction(1, 2)).denominator != 1:
             arg = part.left if T not in part.right.free else None
             if arg is None or not _in_powers(arg)[0] or len(polynomial(arg)) == 1:

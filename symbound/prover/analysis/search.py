@@ -16,20 +16,22 @@ from symbound.prover.analysis.series import Sums
 from symbound.prover.analysis.setting import SIGNS, Undecided, attempt, first, show, tidy
 from symbound.prover.scalar.context import Context, Failed, OutOfEffort, need
 from symbound.prover.scalar.moves.tails import LIMIT_FINDERS
+from symbound.prover.scalar.shapes import whose_existence
 from symbound.prover.scalar.signs import shows
-from symbound.support.budget import Budget, Limits, metered
+from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.domain import defined, opened
-from symbound.terms.sorts import INT, REAL
+from symbound.terms.sorts import BOOL, INT, REAL
 from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
+from symbound.theories.calculus.definition import derivative_value
 from symbound.theories.inference import HOLE, apply, carry, congruent, cut, hence, sides, transitive
 from symbound.theories.inspection import is_analytic, is_scalar, replace, unfold_all
 from symbound.theories.integrals.backends import integral_of
 from symbound.theories.limits import lemmas
 from symbound.theories.limits.lemmas import T
 
-_MOST_SPLITS, _DEEPEST, _FOR_CLOSED_FORM = 4, 30, 3
+_MOST_SPLITS, _DEEPEST = 4, 30
 
 
 def prove_analytic(
@@ -55,22 +57,24 @@ def _limit(context: Context, f: Term) -> Theorem:
 LIMIT_FINDERS.append(_limit)
 
 
-def closed_form(term: Term, given: Sequence[Term]) -> Term:
+def closed_form(term: Term, given: Sequence[Term], budget: Budget) -> Term:
     """A formula that is proved to have the term's value wherever the hypotheses hold; or else the term."""
-    with metered(Limits(_FOR_CLOSED_FORM)) as budget, suppress(OutOfEffort, Undecided, RecursionError), attempt():
+    with suppress(OutOfEffort, Undecided, RecursionError), attempt():
         context, analysis = Context(map(logic.assume, given), budget), Analysis(None)
         closed = sides(analysis.in_closed_form(context, term))[1]
-        short = tidy(context, closed)
+        short = closed if term.sort == INT else tidy(context, closed)
         analysis.prove(context, defined(term) & defined(short) & n.Eq(closed, short))
-        return short if short.sort == term.sort or term.sort != INT else closed
+        return short
     return term
 
 
-def _outermost(term: Term) -> list[n.Analytic]:
+def _outermost(term: Term) -> list[n.Binder]:
     if isinstance(term, n.Analytic):
         return [term] if term.sort == REAL else []
     if not is_analytic(term):
         return []
+    if isinstance(term, n.Fold | n.Derivative):
+        return [term]
     inside = [atom for arg in term.args for atom in _outermost(arg)]
     return [atom for atom in dict.fromkeys(inside) if not (isinstance(term, n.Binder) and term.var in atom.free)]
 
@@ -141,6 +145,8 @@ class Analysis:
                 yield partial(show, context, goal, 3)
             case n.Or(p, q):
                 yield from (partial(self._from_side, context, goal, side) for side in (p, q))
+            case n.Exists() if derivative := whose_existence(goal):
+                yield lambda: logic.split(self._given(context, derivative_value(derivative)))[0]
             case n.HasIntegral():
                 yield lambda: self.integrals(context).exists(need(integral_of(goal) or integral_of(normal(goal))))
             case n.Eventually():
@@ -152,6 +158,9 @@ class Analysis:
                 yield partial(self._tends, context, goal)
             case _:
                 yield partial(self._relation, context, goal)
+
+    def _given(self, context: Context, rule: Theorem) -> Theorem:
+        return logic.modus_ponens(rule, self.prove(context, rule.conclusion.left))
 
     def _from_side(self, context: Context, goal: Term, side: Term) -> Theorem:
         return hence(goal, self.prove(context, side))
@@ -174,23 +183,38 @@ class Analysis:
 
     # Closed forms
 
-    def _value(self, context: Context, atom: n.Analytic) -> Theorem:
+    def _value(self, context: Context, atom: n.Binder) -> Theorem:
+        if isinstance(atom, n.Derivative):
+            with attempt():
+                return logic.split(self._given(context, derivative_value(atom)))[1]
+        if isinstance(atom, n.Fold | n.Derivative):
+            return self._inside(context, atom)
         if isinstance(atom, n.DefiniteIntegral):
             return logic.split(self.integrals(context).value(atom))[1]
         assert isinstance(atom, n.Approach)
         known = self.sums(context).value(atom) if isinstance(atom, n.Series) else self._reached(context, atom.along(T))
         return apply(n.limit_value(atom, known.conclusion.value), known)
 
+    def _inside(self, context: Context, atom: n.Binder) -> Theorem:
+        """A finite sum or a derivative, with closed forms in its body."""
+        x, inside, body = opened(atom, context.free)
+        try:
+            each = self.in_closed_form(context.assuming(inside), body)
+        except Undecided as undecided:
+            raise Failed if x in undecided.term.free else undecided from None
+        rule = logic.equal_bodies(atom, atom.rebuild(x, *atom.outer, sides(each)[1]))
+        return apply(rule, logic.generalise(x, logic.discharge(inside, each)))
+
     def in_closed_form(self, context: Context, term: Term) -> Theorem:
         equation = logic.evident(n.Eq(term, term))
         for atom in _outermost(term):
-            holed = replace(sides(equation)[1], {atom: HOLE})
-            equation = transitive(equation, congruent(self._value(context, atom), holed))
+            step = congruent(self._value(context, atom), replace(sides(equation)[1], {atom: HOLE}))
+            equation = transitive(equation, step)
         return equation
 
     def _inner_value(self, context: Context, term: Term) -> Theorem:
         """For a limit: that a series converges; or a closed form of a sum or an integral whose range grows."""
-        if isinstance(term, n.Tends):
+        if isinstance(term, n.Tends) and isinstance(term.value, n.Series) and T not in context.free:
             return first([partial(self.sums(context).value, term.value), partial(self.prove, context, term)])
         s = context.variable("s", term)
         facts = [fact for fact in context.facts if T in fact.conclusion.free]
@@ -198,7 +222,9 @@ class Analysis:
         inner = Context([*(fact for fact in context.facts if fact not in facts), *renamed], context.budget)
         term = substitute(term, {T: s})
         try:
-            if isinstance(term, n.Sum):
+            if term.sort == BOOL:
+                equation = self.prove(inner, term)
+            elif isinstance(term, n.Sum):
                 k, _, body = opened(term, inner.free)
                 g = antidifference(Symbolic(inner.assuming(term.low <= k), k, body))
                 equation = show(inner, n.Eq(term, substitute(g, {k: term.high + 1}) - substitute(g, {k: term.low})))
@@ -215,7 +241,7 @@ class Analysis:
         is_termwise = len(atoms) > 1 and len({(type(atom), *map(normal, atom.outer)) for atom in atoms}) == 1
         return first(ways[:: -1 if is_termwise and not isinstance(atoms[0], n.Limit | n.LimitAtInfinity) else 1])
 
-    def _closed(self, context: Context, goal: Term, atoms: list[n.Analytic]) -> Theorem:
+    def _closed(self, context: Context, goal: Term, atoms: list[n.Binder]) -> Theorem:
         for atom in atoms:
             try:
                 equation = first([partial(self._value, context, atom)])
@@ -226,5 +252,5 @@ class Analysis:
             return carry(equation, holed, closed, backwards=True)
         raise Failed
 
-    def _compared(self, context: Context, goal: Term, atoms: list[n.Analytic]) -> Theorem:
+    def _compared(self, context: Context, goal: Term, atoms: list[n.Binder]) -> Theorem:
         return first(Comparison(self, context, goal, atoms).ways())

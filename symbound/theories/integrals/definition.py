@@ -4,6 +4,12 @@ The rules are true of the gauge (Henstock-Kurzweil) integral. It agrees with Rie
 and exists just if it does inside the interval and has a limit at each end. Where it does not, its value here is 0.
 """
 
+from contextlib import suppress
+from typing import Any
+
+from flint import arb
+
+from symbound.kernel.enclosure import Balls, NoEnclosure, _holds, enclose
 from symbound.kernel.logic import axiom
 from symbound.kernel.slopes import differentiate, plus, times
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
@@ -17,7 +23,7 @@ from symbound.theories.limits.definition import Analytic, Tends, Unbounded
 from symbound.theories.special.definition import Gamma
 
 End = Term | None  # None is infinite
-_T = n.Var("t")
+_T, _PIECES = n.Var("t"), 128
 
 
 class HasIntegral(Analytic, n.Total):
@@ -68,6 +74,24 @@ class Integral(DefiniteIntegral):
     __match_args__ = ("var", "low", "high", "body")
     low: Term
     high: Term
+
+    def ball(self, balls: Balls) -> Any:
+        """By the midpoint rule. A formula that is bounded on each piece has an integral."""
+        x, _, body = opened(self)
+        low, fixed = enclose(self.low, balls), {y: enclose(y, balls) for y in body.free - {x}}
+        width, total = (enclose(self.high, balls) - low) / _PIECES, arb(0)
+        slope = differentiate(body, x)
+        bend = differentiate(slope.value, x)
+        for place in range(_PIECES):
+            start = low + place * width
+            piece = {**fixed, x: start.union(start + width)}
+            mean = enclose(body, piece)
+            with suppress(NoEnclosure):
+                if all(_holds(condition, piece) for condition in (*slope.smooth, *bend.smooth)):
+                    centre = enclose(body, {**fixed, x: start + width / 2})
+                    mean = centre + width * width / 24 * enclose(bend.value, piece)
+            total += width * mean
+        return total
 
 
 class IntegralFrom(DefiniteIntegral):

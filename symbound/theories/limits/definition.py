@@ -148,14 +148,27 @@ def limit_value(term: Approach, value: Term) -> Theorem:
     return _conclude(Tends(t, value, term.along(t)) >> n.Eq(term, value))
 
 
+def _variables(function: n.Lambda, at: Term, argument: n.Lambda) -> tuple[n.Var, n.Var]:
+    for each in (function, argument):
+        require(isinstance(each, n.Lambda) and each.sort == Fun(REAL, REAL), "{} is not a real formula", each)
+    used = function.free | argument.free | at.free
+    return fresh(X, used), fresh(_T, used)
+
+
+@rule
+def continuity(function: n.Lambda, at: Term, argument: n.Lambda) -> Theorem:
+    """The argument stays in a set on which the function is continuous, and tends to a point of that set."""
+    x, t = _variables(function, at, argument)
+    inside, inner = all_of(differentiate(body_at(function, x), x).continuous), body_at(argument, t)
+    premises = substitute(inside, {x: at}) & Eventually(t, substitute(inside, {x: inner})) & Tends(t, at, inner)
+    return _conclude(premises >> Tends(t, body_at(function, at), body_at(function, inner)), fact="continuity")
+
+
 @rule
 def taylor(function: n.Lambda, at: Term, order: int, argument: n.Lambda) -> Theorem:
     """As the argument tends to `at`, the function leaves its Taylor polynomial by less than the power of that order."""
-    require(function.sort == argument.sort == Fun(REAL, REAL), "{} or {} is not a real function", function, argument)
-    require(isinstance(function, n.Lambda) and isinstance(argument, n.Lambda), "{} is not a formula", function)
     require(type(order) is int and 1 <= order <= 12, "{} is not an order from 1 to 12", order)
-    used = function.free | argument.free | at.free
-    x, t = fresh(X, used), fresh(_T, used)
+    x, t = _variables(function, at, argument)
     derivative, inner = body_at(function, x), body_at(argument, t)
     conditions, rest = [defined(derivative)], body_at(function, inner) - body_at(function, at)
     for k in range(1, order + 1):

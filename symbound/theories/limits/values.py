@@ -17,7 +17,7 @@ from symbound.terms.substitution import unfold
 from symbound.theories import arithmetic
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO, Number, Uncertain, Undefined, is_exact
-from symbound.theories.inspection import replace
+from symbound.theories.inspection import replace, subterms
 from symbound.theories.limits.expansion import CONSTANT, POWER, Beyond, Divergent, Expansion, TooEarly, constant
 from symbound.theories.registry import FAR, RELATIONS, TAYLOR, WOBBLE, parameters
 from symbound.theories.worlds import Model, Values
@@ -215,11 +215,26 @@ def in_the_end(model: Model, values: Values, ask: Callable[[Expander], T], *, is
 def _limit(model: Model, term: n.Binder, values: Values, path: Expansion) -> Number:
     def ask(expander: Expander) -> Number:
         f = expander.of(term.body, {term.var: path})
+        if f.order and f.order >= CONSTANT and term.var.sort != INT and _swings(expander, term, path):
+            raise Divergent
         if way := expander.way(f):
             raise Divergent(way)
         return expander.split(f)[1]
 
     return in_the_end(model, values, ask, is_whole=term.var.sort == INT)
+
+
+def _swings(expander: Expander, term: n.Binder, path: Expansion) -> bool:
+    """A wave of an unbounded phase is 1 and -1 again and again. Whether the body has no one limit at those points."""
+    for wave in (part for part in subterms(term.body) if isinstance(part, n.Sin | n.Cos) and term.var in part.free):
+        is_continuous = not any(isinstance(part, n.Floor | n.Ceil | n.If | n.Indicator) for part in subterms(wave))
+        if is_continuous and expander.way(expander.of(wave.arg, {term.var: path})):
+            crests = [expander.of(term.body, {term.var: path, wave: constant(height)}) for height in (ONE, -ONE)]
+            ways = {expander.way(f) for f in crests}
+            if ways == {0}:
+                return arithmetic.compare(n.Ne, *[expander.split(f)[1] for f in crests])
+            return len(ways) == 2
+    return False
 
 
 def _agreed(model: Model, term: n.Binder, values: Values, paths: list[Expansion], cause: str) -> Number:
