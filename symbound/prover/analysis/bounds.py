@@ -55,8 +55,8 @@ class Comparison:
         self.weights = {atom: line[0] for atom, line in lines.items() if line}
 
     def ways(self) -> Iterator[Callable[[], Theorem]]:
-        if self.gap is not None and not self.gap.free and not isinstance(self.goal, n.Eq):
-            yield lambda: hence(self.goal, need(positive_on_box(self.gap, {}, effort=1000)))
+        if (gap := self.gap) is not None and not gap.free and not isinstance(self.goal, n.Eq):
+            yield lambda: hence(self.goal, need(positive_on_box(gap, {}, effort=1000)))
         groups = defaultdict(list)
         for atom in self.weights:
             groups[_range(atom)].append(atom)

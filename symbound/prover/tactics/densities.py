@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
-from symbound.prover.analysis import is_analytic
 from symbound.prover.context import Context
 from symbound.prover.search import Hints, Search
 from symbound.prover.tactics.boundedness import by_linearity
@@ -17,7 +16,7 @@ from symbound.terms.domain import opened
 from symbound.terms.substitution import fresh
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, apply, carry, hence, transitive
-from symbound.theories.inspection import is_scalar, replace, subterms, unfold_all
+from symbound.theories.inspection import is_analytic, is_scalar, replace, subterms, unfold_all
 from symbound.theories.laws.closed_forms import NoClosedForm
 from symbound.theories.laws.means import closed_mean
 from symbound.theories.probability.definition import integrable_if_dominated
