@@ -49,7 +49,7 @@ def weighted(body: Body, origin: Fraction, offsets: Any, weights: Any) -> Any:
 
 def piece(body: Body, end: Fraction, way: int, length: Fraction | None) -> tuple[Any, Any, Any]:
     """From `end` so far in one direction, by the double exponential rule: the area, its error and its size."""
-    t: Any = np.arange(-6 * 64, 6 * 64 + 1, dtype=LONG) / 64
+    t: Any = np.linspace(-6, 6, 12 * 64 + 1).astype(LONG)
     growth: Any = np.exp(np.sinh(t))
     slope: Any = np.cosh(t) / 64
     if length is None:
