@@ -1,5 +1,6 @@
 """The conditions that stand beside a formula, and what they make it a statement about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -38,12 +39,15 @@ def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> F
     )
 
 
-def at_indices(fact: Fact, beside: Sequence[Fact]) -> Fact:
+def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     """What is said of x_t for t = 1, or for t > 5, is not said of every t; what is said for h in H is, of every h."""
     indices = {show(arg) for part in fact.node.walk() if part.kind == "name" for arg in part.args}
     limits = [other.node for other in beside if other.kind in ("hypothesis", "definition") and other.subjects & indices]
     narrowing = [node for node in limits if node.kind == "chain" and not _is_whole_range(node)]
     members = {show(other.node.args[0]) for other in beside if other.kind == "hypothesis" and other.node.kind == "in"}
+    later = [other for other in beside if other.kind == "hypothesis" and other.at > fact.at and len(other.labels) == 1]
+    if later and len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" .")):
+        members |= later[-1].labels
     return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels)
 
 

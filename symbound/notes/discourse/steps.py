@@ -229,7 +229,7 @@ class _Reader:
         lasting = bool(roles.LASTING.search(words))
         if is_inline and (each.role != "claim" or each.is_plain):
             self._optimum(each, words, earlier)
-            facts = [at_indices(fact, beside) for fact in self._facts(each, words)]
+            facts = [at_indices(fact, beside, words) for fact in self._facts(each, words)]
             self.scope.add(facts, lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symbound.numeric.runtime.floats import LONG, ROUNDING, Floats, Mixed
-from symbound.numeric.runtime.intervals import Unsure
+from symbound.numeric.runtime.intervals import Interval, Unsure
 from symbound.numeric.runtime.operations import Undefined, Unsettled, integer
 
 Body = Callable[[Any], Any]
@@ -24,7 +24,12 @@ def exact(x: Any) -> Fraction:
 
 
 def rounded(x: Any) -> Any:
-    return Floats.of(x, LONG).value if not isinstance(x, Floats) else exact(x)
+    if isinstance(x, Floats):
+        raise Unsure
+    decimal = Interval.of(x).low
+    if abs(decimal.adjusted()) < 0.3 * np.finfo(LONG).maxexp - 2:
+        return LONG(str(decimal))
+    return LONG(0 if decimal.adjusted() < 0 or not decimal else np.inf)
 
 
 def weighted(body: Body, origin: Fraction, offsets: Any, weights: Any) -> Any:
@@ -42,8 +47,7 @@ def weighted(body: Body, origin: Fraction, offsets: Any, weights: Any) -> Any:
             terms, doubtful = np.zeros_like(weights), np.ones(len(weights), bool)
         for place in np.flatnonzero(doubtful):
             value = body(origin + Fraction(*offsets[place].as_integer_ratio()))
-            value = exact(value) if isinstance(value, Fraction | int | Floats) else value.low
-            terms[place] = weights[place] * (rounded(value) if isinstance(value, Fraction) else LONG(str(value)))
+            terms[place] = weights[place] * rounded(value)
     return terms
 
 

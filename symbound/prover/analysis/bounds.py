@@ -26,7 +26,7 @@ from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, apply, carry, hence
-from symbound.theories.inspection import replace, subterms
+from symbound.theories.inspection import is_scalar, replace, subterms
 from symbound.theories.integrals import definition as rules
 from symbound.theories.limits import lemmas
 from symbound.theories.limits import series_lemmas as laws
@@ -101,7 +101,7 @@ class Comparison:
         x, body, inside = self.integrals.inside(whole)
 
         def from_below(lower: Term) -> Theorem:
-            if not seems(inside, body >= lower):
+            if not (seems(inside, body >= lower) if is_scalar(body) else lower is n.ZERO):
                 raise Failed
             other = over(whole, x, lower)
             value = self.integrals.value(other)
@@ -113,7 +113,7 @@ class Comparison:
             return self._finish(first(partial(self.integrals.given, rule) for rule in signs), logic.split(both)[1])
 
         if len(atoms) > 1:
-            if isinstance(self.goal, n.Eq) and seems(inside, n.Eq(body, 0)):
+            if isinstance(self.goal, n.Eq) and (not is_scalar(body) or seems(inside, n.Eq(body, 0))):
                 zero = over(whole, x, n.ZERO)
                 yield lambda: self._finish(self.integrals.alike(whole, zero)[1], self.integrals.value(zero), known)
             if rest is not n.ZERO or isinstance(self.goal, n.Eq):
@@ -145,7 +145,9 @@ class Comparison:
             """g(k) is to bound the tail from k on."""
             later, start = self.context.assuming(low + head <= k), low + head
             enough = n.Sum(k, low, start - 1, body) + substitute(g, {k: start}) + rest >= 0
-            if seems(self.context, enough) and seems(later, body >= g - substitute(g, {k: k + 1})):
+            if seems(self.context, enough) and (
+                not is_scalar(body) or seems(later, body >= g - substitute(g, {k: k + 1}))
+            ):
                 yield partial(from_below, head, partial(self.sums.telescoping, n.Lambda(k, -g)))
 
         if count > 1:
@@ -162,10 +164,14 @@ class Comparison:
                     *[apply(n.limit_value(series, each.conclusion.value), each) for each in (known, zero)]
                 )
 
-            yield from [by_zero] * seems(inside, n.Eq(body, 0)) + [by_value] * (rest is not n.ZERO)
+            yield from [by_zero] * (not is_scalar(body) or seems(inside, n.Eq(body, 0))) + [by_value] * (
+                rest is not n.ZERO
+            )
         if isinstance(self.goal, n.Eq):
             return
         yield from differences(n.ZERO, 0)
+        if not is_scalar(body):
+            return
         for m in (m for m in sorted(low.free & rest.free, key=str) if m.sort == INT and number(low - m) is not None):
             yield from differences(-substitute(rest, {m: normal(k - low + m)}), 0)
         for lower in dict.fromkeys(_without_a_part(body, k, inside)):
