@@ -41,6 +41,12 @@ PASSAGES = {
     "not said to be independent": (r"Let $X \sim N(0,1)$ and $Y \sim N(0,1)$. Then \[ E[XY] = 0 \]", "x"),
     "only roughly normal": (r"The error $X$ is approximately normal with mean 0 and variance 1. Then \[ E[X^4] = 3 \]", "-"),
     "a random parameter": (r"Let $N \sim \mathrm{Poisson}(\lambda)$ and $X \sim \mathrm{Bin}(N, p)$. Then \[ \mathrm{Var}(X) = \lambda p \]", "."),
+    "no closed form": (r"Let $X \sim N(0,1)$. Then \[ E[\log(1 + X^2)] \le E[X^2] \]", "P"),
+    "a law by its masses": (r"Let $N$ be the number of tosses, so that $P(N = k) = (1-p)^{k-1} p$. Then \[ E[N^2] - E[N]^2 = \frac{1+p}{p^2} \]", "F"),
+    "a law as a noun": (r"Let $X_1, \dots, X_n$ be independent $\mathrm{Bernoulli}(p)$ variables. Then \[ \prod_{i=1}^n E[e^{t X_i}] = (p + (1-p) e^t)^n \]", "F"),
+    "martingale": (r"Let $M_t$ be a martingale. Then \[ E[(M_{t+1} - M_t) M_t \mid \mathcal F_t] = 0 \]", "P"),
+    "a stated conditional mean": (r"Let $N$ and $S$ be random variables with $E[S \mid N] = \mu N$. Then \[ \mathrm{Var}(E[S \mid N]) = \mu^2 \mathrm{Var}(N) \]", "P"),
+    "its mean": (r"Let $N$ and $S$ be random variables with $E[S \mid N] = \mu N$. Then \[ E[S] = \mu E[N] \]", "P"),
     "divergence": (LAWS + r"Then \[ D(p \| q) = \sum_{i=1}^n p_i \log p_i - \sum_{i=1}^n p_i \log q_i = H(p) - \sum_{i=1}^n p_i \log q_i \]", "PF"),
     "weights add up to 1": (LAWS + r"Then \[ \sum_{i=1}^n p_i \log(n p_i) = \log n - H(p) \]", "P"),
     "but a part of them need not": (LAWS + r"For $k < n$, \[ \sum_{i=1}^k p_i = 1 \]", "x"),
@@ -76,5 +82,5 @@ def test_a_counterexample_gives_the_joint_law(tmp_path):
 
 @pytest.mark.parametrize("phrase", PHRASES, ids=lambda phrase: phrase.id)
 def test_each_phrase_reads_its_example(phrase):
-    formulas = [read_formula(tokenize(text), Usage()) for text in ("X", "c", "[0, 1]")]
+    formulas = [read_formula(tokenize(text), Usage()) for text in ("X", "c", "[0, 1]", r"\mathrm{Poisson}(c)", "X_t")]
     assert [fact for fact in phrase.read(phrase.example, formulas) if "X" in fact.bases]

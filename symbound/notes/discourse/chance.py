@@ -9,8 +9,8 @@ from itertools import combinations
 
 from symbound.notes.discourse.descriptions import SLOTS, VALUE, Subject
 from symbound.notes.discourse.facts import Fact
-from symbound.notes.discourse.formulas import Formula, general, parse
-from symbound.notes.discourse.laws import family, named_law, reciprocal, squared
+from symbound.notes.discourse.formulas import Formula, drawn, general, parse
+from symbound.notes.discourse.laws import family, law_readings, law_with_masses, named_law, reciprocal, squared
 from symbound.notes.discourse.roles import rule_for
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import bases, chance, name, number, relation, show
@@ -115,6 +115,29 @@ def _distribution(x: Subject, words: str, slot: str | None) -> list[Fact]:
     return [Fact("distribution", letter, x.at, conditions=(where,) if where else ())]
 
 
+def _spelled_law(x: Subject, _: str, slot: str) -> list[Fact]:
+    items = x.formulas[int(slot[1:-1])].items
+    is_law = len(items) == 1 and law_readings(items[0])
+    return list(drawn(x.node, x.limits, items[0], x.at, is_iid=False)) if is_law else []
+
+
+def _martingale(x: Subject, _: str, slot: str | None) -> list[Fact]:
+    histories = x.formulas[int(slot[1:-1])].items if slot else [name("F_cal", *x.node.args)]
+    if (
+        len(x.node.args) != 1
+        or len(histories) != 1
+        or histories[0].args != x.node.args
+        or x.node.args[0].kind != "name"
+    ):
+        return []
+    now, facts = x.node.args[0], [*x.is_a("random"), Fact("known", x.node, x.at, conditions=(histories[0],))]
+    earlier, later = (Node("terms", (now, number(1)), signs=(sign,)) for sign in "-+")
+    for first, second in ((earlier, now), (now, later)):
+        given = Node("given", (replace(x.node, args=(second,)), replace(histories[0], args=(first,))))
+        facts.append(Fact("hypothesis", relation(chance("E", given), "=", replace(x.node, args=(first,))), x.at))
+    return facts
+
+
 def _tied(kind: str) -> Callable[..., list[Fact]]:
     def facts(x: Subject, _: str, *slots: str | None) -> list[Fact]:
         items = [item for slot in slots if slot for item in x.formulas[int(slot[1:-1])].items]
@@ -146,6 +169,13 @@ PHRASES = (
            "§0§ has the chi-squared distribution with §1§ degrees of freedom"),
     Phrase("uniform", r"uniform(?:ly)?", rf"(?:on|over|in|) ?(?:the (?:interval|set) )?{_SLOT}", _uniform,
            "§0§ is uniform on §2§"),
+    Phrase("bernoulli", "bernoulli", rf"(?:success )?(?:parameter|probability|mean) {VALUE}",
+           lambda x, _, bias: _law(x, ("Bernoulli", _whole(x, bias))), "§0§ is bernoulli with parameter §1§"),
+    Phrase("spelled", rf"{_SLOT}(?=[ -](?:distributed|random|variables?|r\.v)|\W*$)", "", _spelled_law,
+           "§0§ is a §3§ variable"),
+    Phrase("martingale", "(?<![a-z-])martingale(?! diff)",
+           rf"(?:(?:respect to|adapted to|for) (?:the filtration )?{_SLOT})?",
+           _martingale, "§4§ is a martingale"),
     Phrase("distribution", r"(?<!the )(?:discrete |positive )?(?:probability (?:vector|distribution|mass function)s?"
            r"|pmfs?|distributions?(?= on| over))",
            rf"(?:(?:on|over) (?:(?:an?|the|the same|some) )?(?:finite )?(?:(?:set|alphabet|space) ?)?{_SLOT}?)?",
@@ -188,6 +218,9 @@ def with_chance(words: str, formulas: Sequence[Formula], described: Sequence[Fac
         for pair in combinations([x.node for x in _subjects(slots, formulas) if not x.limits], 2):
             both = relation(chance("P", Node("and", pair)), "=", number(0))
             found.append(Fact("hypothesis", both, formulas[0].tokens[0].at))
+    found += [law for formula in formulas for fact in formula.relations for law in law_with_masses(fact)] * (
+        not _UNSURE.search(words)
+    )
     said = {fact.node.text for fact in kept if fact.kind == "random"}
     return [*kept, *[fact for fact in found if fact.kind != "random" or fact.node.text not in said]]
 
@@ -206,6 +239,8 @@ def is_given_value(fact: Fact, lead: str, known: Sequence[Fact]) -> bool:
         return not any(old.bases & fact.bases for old in known)
     if node.signs != ("=",) or node.args[0].kind != "chance" or any(x.kind == "chance" for x in node.args[1].walk()):
         return False
+    if lead.endswith(" so that ") and not re.search("want|need|wish", lead):
+        return True
     if rule and rule.role != "assume" and not re.search(r"\b(?:has|know|told)\b[^§]*(?:§[^§]*)*$", lead):
         return False
     body = node.args[0].args[0]

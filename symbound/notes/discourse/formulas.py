@@ -295,6 +295,7 @@ def drawn(value: Node, limits: tuple[Node, Node] | None, law: Node, at: int, *, 
     mean, variance = (Node("chance", (value,), operator) for operator in ("E", "Var"))
     if re.match("Ber", title) and len(parameters) == 1:
         yield from coin(value, parameters[0], at)
+        yield from list(named_law(value, law_readings(law), at))[:1]
     elif not is_signs:
         yield Fact("unread", value, at)
         yield from named_law(value, law_readings(law), at)

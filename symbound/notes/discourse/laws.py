@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from symbound.kernel.normal import same
 from symbound.notes.discourse.facts import Fact
-from symbound.syntax.extended.trees import number, relation, show
+from symbound.support.errors import InputError
+from symbound.syntax.extended.trees import labels, name, number, relation, show
 from symbound.syntax.grammar import Node
+from symbound.syntax.meaning import Meaning
+from symbound.terms.sorts import INT
+from symbound.theories import operators as n
+from symbound.theories.inspection import replace
 
 NAMED = "named"  # the text of a `drawn` node whose right side is a call of one of the families
 _TITLES = {
@@ -17,13 +24,14 @@ _TITLES = {
     "ChiSquared": r"chi|Chi(Sq(uared?)?)?",
     "Uniform": r"U|U_cal|Unif(orm)?",
     "Binomial": r"B|Bin(om(ial)?)?",
+    "Bernoulli": r"Ber\w*",
     "Poisson": r"Poi?(ss?(on)?)?|Pois",
     "Geometric": r"Geo(m(etric)?)?",
 }
 # What each parameter is: real, positive, a count, or a probability.
 _PARAMETERS = {
     "Normal": "rp", "Exponential": "p", "Gamma": "pp", "ChiSquared": "c", "Uniform": "rr", "Die": "rc",
-    "Binomial": "cb", "Poisson": "p", "Geometric": "b", "Failures": "b",
+    "Binomial": "cb", "Poisson": "p", "Geometric": "b", "Failures": "b", "Bernoulli": "b",
 }  # fmt: skip
 
 
@@ -58,6 +66,29 @@ def law_readings(law: Node) -> list[Node]:
     return [family(title, *parameters)] if title and len(parameters) == len(_PARAMETERS[title]) else []
 
 
+def law_with_masses(fact: Fact) -> list[Fact]:
+    """The named law whose mass function a hypothesis spells out, as `P(N = k) = (1 - p)**(k - 1) p` does."""
+    match fact.node:
+        case Node("chain", (Node("chance", (Node("chain", (letter, place), _, ("=",)),), "P"), mass), _, ("=",)):
+            others = sorted(labels(mass) - {show(place)})
+        case _:
+            return []
+    if letter.kind != "name" or place.kind != "name" or len(others) != 1 or not others[0].isalpha():
+        return []
+    if any(
+        part.kind not in ("name", "number", "terms", "factors", "power", "negative", "call") for part in mass.walk()
+    ):
+        return []
+    k, p = n.Var(place.text, INT), n.Var(others[0])
+    laws = {"Geometric": n.GeometricLaw(p, 1), "Failures": n.GeometricLaw(p, 0), "Poisson": n.PoissonLaw(p)}
+    with suppress(InputError):
+        written = replace(Meaning([k.name]).term(mass), {n.Euler() ** -p: n.Exp(-p)})
+        titles = [title for title, law in laws.items() if same(law.density(k), written)]
+        stated = named_law(letter, [family(title, name(p.name)) for title in titles], fact.at)
+        return [Fact("random", letter, fact.at), *stated] * bool(titles)
+    return []
+
+
 def _spelled(law: Node) -> tuple[str, Sequence[Node]]:
     match law:
         case Node("power", (Node("name", parameters, "chi"), two)) if show(two) == "2":
@@ -83,5 +114,5 @@ def named_law(value: Node, readings: Sequence[Node], at: int) -> Iterator[Fact]:
         if parameter.kind == "name":
             yield from [Fact("real" if kind == "r" else "integer", parameter, at)] * (kind in "rc")
             bounds = {"p": [(">", 0)], "c": [(">=", 1)], "b": [(">", 0), ("<=", 1)]}.get(kind, [])
-            bounds = [(">=", 0), ("<=", 1)] if kind == "b" and readings[0].text == "Binomial" else bounds
+            bounds = [(">=", 0), ("<=", 1)] if kind == "b" and readings[0].text[0] == "B" else bounds
             yield from (Fact("hypothesis", relation(parameter, sign, number(end)), at) for sign, end in bounds)

@@ -197,7 +197,9 @@ class Translator(Algebra):
         try:
             return self._in_closed_form(node)
         except (NoClosedForm, FormulaError, SortError):
-            raise NotClosed(f"`{show(node)}` has no closed form") from None
+            if not self.named.is_settled:
+                raise NotClosed from None
+            return self.opaque(node)
 
     def _in_closed_form(self, node: Node) -> Term:
         is_given, laws = node.args[0].kind == "given", self.symbols.laws

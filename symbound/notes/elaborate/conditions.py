@@ -39,6 +39,15 @@ def is_algebra(item: Node) -> bool:
     return item.kind == "name" and bool(_ALGEBRA.fullmatch(item.text))
 
 
+def gives_conditional_mean(fact: Fact) -> bool:
+    """Whether it says what an E or a Var is, surely, given a variable or a history."""
+    if fact.kind != "hypothesis" or fact.node.signs != ("=",) or fact.conditions or fact.likely:
+        return False
+    mean, value = fact.node.args
+    is_conditional = mean.kind == "chance" and mean.text != "P" and mean.args[0].kind == "given"
+    return is_conditional and not any(part.kind == "chance" for part in value.walk())
+
+
 def _items(condition: Node) -> list[Node]:
     return list(condition.args) if condition.kind == "list" else [condition]
 
@@ -69,7 +78,11 @@ class Conditions:
         self._events = {leaf.text for body in bodies for leaf in named_events(body) or ()}
         self._indices = {show(part.args[0]) for part in step.walk() if part.kind == "big"}
         self._own: list[Node] = []
-        self._own = [one for one in _conditions(self.rewritten(step)) if not labels(one) & self._indices]
+        # A step with no condition of its own may still rest on what is given of its letters under one.
+        stated = [fact.node for fact in facts if gives_conditional_mean(fact) and fact.bases & bases(step)]
+        stated = stated if any(part.kind == "chance" for part in step.walk()) else []
+        found = _conditions(self.rewritten(step)) or _conditions(*map(self.rewritten, stated))
+        self._own = [one for one in found if not labels(one) & self._indices]
         self.known: dict[Node, set[str]] = {condition: set() for condition in self._own}
         self.assumed: dict[str, None] = {}
 

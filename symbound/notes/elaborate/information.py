@@ -86,7 +86,9 @@ class Information:
     def _meaning(self, node: Node) -> Node | None:
         head, arguments = _head(node), node.args[1:]
         defined = [fact.node.args[0] for fact in self._facts if fact.kind == "definition"]
-        if not head or any(_head(side) == head and not self._entropies(side) for side in defined):
+        if not head or any(
+            _head(side) == head and len(side.args) == len(node.args) and not self._entropies(side) for side in defined
+        ):
             return None
         if parts := self._entropies(node):
             sums = [self._entropy(letters) for _, letters in parts]

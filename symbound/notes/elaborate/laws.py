@@ -8,7 +8,6 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.laws import NAMED
 from symbound.notes.elaborate.algebra import Algebra
-from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import bases, show
 from symbound.syntax.grammar import Node
 from symbound.terms import Term
@@ -22,6 +21,7 @@ _FAMILIES: dict[str, Callable[..., ClosedForms]] = {
     "Gamma": laws.Gamma,
     "ChiSquared": lambda count: laws.Gamma(count / 2, n.ONE / 2),
     "Uniform": laws.Uniform,
+    "Bernoulli": lambda bias: laws.Binomial(n.ONE, bias),
     "Die": laws.Die,
     "Binomial": laws.Binomial,
     "Poisson": laws.Poisson,
@@ -30,7 +30,7 @@ _FAMILIES: dict[str, Callable[..., ClosedForms]] = {
 }
 
 
-class NotClosed(InputError):
+class NotClosed(Exception):
     """One mean of a letter has no closed form, so none of them may be given one: they would not hang together."""
 
 
@@ -47,6 +47,7 @@ class NamedLaws:
         self.letters = {fact.node.args[0].text for fact in self._facts}
         self.used: dict[Fact, None] = {}
         self.values: dict[str, Term] = {}  # of the means, as the text spells them
+        self.is_settled = False  # the step itself is translated, so a mean with no closed form is just unknown
         self.of_sums = False  # whether one was of a sum of independent terms, which a proof has to work out itself
 
     def of(self, point: Term) -> ClosedForms:

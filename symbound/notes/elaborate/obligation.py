@@ -13,9 +13,9 @@ from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.algebra import ANY_DIRECTION
 from symbound.notes.elaborate.chance import Translator
-from symbound.notes.elaborate.conditions import Conditions
+from symbound.notes.elaborate.conditions import Conditions, gives_conditional_mean
 from symbound.notes.elaborate.information import Information
-from symbound.notes.elaborate.laws import NamedLaws, NotClosed
+from symbound.notes.elaborate.laws import NamedLaws, NotClosed, is_named
 from symbound.notes.elaborate.symbols import Symbols, unaveraged
 from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import bases, chance, labels, name, number, relation, show, symbols
@@ -49,6 +49,7 @@ class Obligation:
     def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str, *, closed: bool = True) -> None:
         self.definitions, self.written = definitions, tree
         self.tree = definitions.unfold(_as_relation(tree, step))
+        self._stated_means = {fact.node.args[0]: fact for fact in step.facts if gives_conditional_mean(fact)}
         self._information = Information(self.tree, step.facts, definitions)
         self._conditions = Conditions(self._information.rewritten(self.tree), step.facts)
         self.tree = self._meant(_as_relation(tree, step))
@@ -70,14 +71,26 @@ class Obligation:
         self.premises["hypothesis"] += [Premise(term, "") for term in self.translator.events.conditions()]
         for fact, node in nodes:
             kind = "hypothesis" if fact.kind == "definition" else fact.kind
-            terms = list(self._terms(fact, node))
+            terms = [] if is_named(fact) else list(self._terms(fact, node))
             self.premises[kind] += [Premise(term, str(fact), fact) for term in terms]
             self.lost += [] if terms or fact in self.unfolded else [fact]
         self.atoms: dict[Term, n.Var] = {}
 
     def _meant(self, node: Node) -> Node:
         """With the text's definitions put in, and then the usual ones."""
-        return self._conditions.rewritten(self._information.rewritten(self.definitions.unfold(node)))
+        return self._conditions.rewritten(self._information.rewritten(self._with_stated(self.definitions.unfold(node))))
+
+    def _with_stated(self, node: Node) -> Node:
+        """With the value that a hypothesis gives a conditional mean, where that stands inside another mean."""
+        if self.definitions.kept or node.kind != "chance":
+            return replace(node, args=tuple(map(self._with_stated, node.args))) if self._stated_means else node
+        return replace(node, args=tuple(map(self._stated, node.args)))
+
+    def _stated(self, node: Node) -> Node:
+        if fact := self._stated_means.get(node):
+            self.definitions.used[fact] = None
+            return fact.node.args[1]
+        return replace(node, args=tuple(map(self._stated, node.args)))
 
     def _translate(self, log_base: str, laws: Sequence[Fact]) -> None:
         stages = self._conditions.stages(self.symbols.parts, self.symbols.random, self.symbols.laws)
@@ -85,6 +98,7 @@ class Obligation:
         translator.named = NamedLaws(laws, translator, self.definitions.unfold)
         self.claim = check_depth(translator.term(self.tree))
         self.unfolded += translator.named.used
+        translator.named.is_settled = True
         self._closed_forms = [f"{mean} = {value} (by its law)" for mean, value in translator.named.values.items()]
         exact = {fact.node.args[0].text for fact in translator.named.used} - bases(*unaveraged(self.tree))
         # The letters of which all is known that can bear on the step.

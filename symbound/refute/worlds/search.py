@@ -22,12 +22,12 @@ from symbound.refute.worlds.written import Model, written_dimension, written_spa
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms.domain import defined, opened
-from symbound.terms.sorts import BOOL, LINEAR, REAL, Fun, Law, Sort, fits
+from symbound.terms.sorts import BOOL, INT, LINEAR, REAL, Fun, Law, Sort, fits
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Number, Uncertain, Undefined, certify, is_exact
 from symbound.theories.inspection import conjuncts, declared_conditions, subterms, variables
-from symbound.theories.worlds import Distribution, Table, Universe, Values, World, spaces_in
+from symbound.theories.worlds import Distribution, Table, Universe, Values, World, spaces_in, whole
 
 ATTEMPTS = 400
 _TRIVIAL, _SMALL = 4, 24  # up to these attempts a world has size 1, and then size 2
@@ -144,6 +144,10 @@ class _Search:
         values = {x: written[x] if x in written else fitter.drawer.variable(x.sort) for x in self.variables}
         if self.setting.sizes:
             values |= self.setting.drawn_sizes(fitter.drawer.random, fitter.drawer.universe.dimension) | dict(written)
+        counts = {x for _, total in self.totals for x in total.free if x.sort == INT and x not in written}
+        values |= dict.fromkeys(
+            counts if fitter.drawer.random.random() < 0.6 else (), whole(2)
+        )  # one weight is no test
         for x in reversed(self.variables):
             if x.over is not None and x not in written and x.over.free <= values.keys():
                 with suppress(Uncertain, Undefined):

@@ -159,7 +159,23 @@ class Means:
     # Events
 
     def probability(self, event: Term) -> Term:
+        if isinstance(event, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(extreme := event.left, n.Extremum):
+            return self._of_extreme(event, extreme)
         return self._of_all([event])
+
+    def _of_extreme(self, event: Term, extreme: n.Extremum) -> Term:
+        """The largest or the least of independent terms, against a fixed level."""
+        index, _, term = opened(extreme, event.free)
+        is_local = all(isinstance(x, n.App) and x.arg is index for x in self._points(term))
+        if not (isinstance(extreme.among, n.Range) and is_local and self._are_apart) or self._varies(event.args[1]):
+            raise NoClosedForm
+        self.of_sums, limits = True, (extreme.among.low, extreme.among.high)
+        each, needs_all = (
+            event.rebuild(term, event.args[1]),
+            isinstance(extreme, n.Sup) == isinstance(event, n.Le | n.Lt),
+        )
+        product = n.Product(index, *limits, self.probability(each if needs_all else ~each))
+        return product if needs_all else n.ONE - product
 
     def _of_all(self, events: list[Term]) -> Term:
         """The probability that all the events happen."""
