@@ -72,7 +72,7 @@ class Obligation:
         for fact, node in nodes:
             kind = "hypothesis" if fact.kind == "definition" else fact.kind
             terms = [] if is_named(fact) else list(self._terms(fact, node))
-            self.premises[kind] += [Premise(term, str(fact), fact) for term in terms]
+            self.premises[kind] += [Premise(term, str(fact), fact) for term in terms if not same(term, n.TRUE)]
             self.lost += [] if terms or fact in self.unfolded else [fact]
         self.atoms: dict[Term, n.Var] = {}
 
@@ -148,7 +148,7 @@ class Obligation:
             forms.append((translator.surely, every))
         for translate, form in forms:
             with suppress(InputError):
-                if (term := translate(form)).sort == BOOL and not same(term, n.TRUE):
+                if (term := translate(form)).sort == BOOL:
                     yield from conjuncts(_without_idle_index(term))
                     yield from self._under_integrals(fact, term)
                     yield from (

@@ -181,7 +181,8 @@ class Binomial(_Count):
         return times(self.count, *[self.count - j for j in range(1, k)], raised(self.bias, k))
 
     def mgf(self, s: Term) -> Term:
-        return (n.ONE - self.bias + self.bias * n.Exp(s)) ** self.count
+        each = n.ONE - self.bias + self.bias * n.Exp(s)
+        return each if self.count is n.ONE else each**self.count
 
     def tilted(self, s: Term) -> ClosedForms:
         return Binomial(self.count, self.bias * n.Exp(s) / (n.ONE - self.bias + self.bias * n.Exp(s)))
