@@ -224,7 +224,7 @@ class Analysis:
         try:
             if term.sort == BOOL:
                 equation = self.prove(inner, term)
-            elif isinstance(term, n.Sum):
+            elif isinstance(term, n.Sum) and term.low.sort == term.high.sort == INT:
                 k, _, body = opened(term, inner.free)
                 g = antidifference(Symbolic(inner.assuming(term.low <= k), k, body))
                 equation = show(inner, n.Eq(term, substitute(g, {k: term.high + 1}) - substitute(g, {k: term.low})))

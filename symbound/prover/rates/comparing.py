@@ -95,6 +95,7 @@ class Comparer:
         k = n.Floor(T) if _is_sequence(small - large) else T
         # A sum is most often of the order of its last term times its length.
         sums = [part for part in subterms(large) if isinstance(part, n.Sum) and part.free <= large.free]
+        sums = [each for each in sums if each.high.sort == INT]
         factors = [replace(large, {each: each.high * body_at(each, each.high) for each in sums}) / small] * bool(sums)
         for factor in (*factors, k, n.Sqrt(k), n.Log(k), n.Sqrt(n.Log(k))):
             if self._constant(small * factor, large) and (growth := self._limit(factor)) and growth.way > 0:

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import NamedTuple
 
+from symbound.kernel.enclosure import NoEnclosure, enclose
 from symbound.kernel.normal import same
+from symbound.kernel.slopes import times
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.sorts import REAL, Fun
@@ -37,6 +39,26 @@ class Order(NamedTuple):
     name: str
     size: Term
     way: int = 1  # whether it is added or subtracted
+    factor: Term = n.ONE  # a part of `size` whose sign is not known. Apart from that, a lower bound is positive
+
+    def times(self, factor: Term, size: Term) -> Order:
+        """Multiplied or divided by an explicit term, which gives it that size."""
+        sign = _sign(factor) if self.name in _LOWER else 1
+        return Order(self.name, size, self.way * (sign or 1), self.factor if sign else times(self.factor, factor))
+
+    @property
+    def member(self) -> Term:
+        """One of the functions that it stands for, before it is added or subtracted."""
+        return abs(self.size) if self.factor is n.ONE else n.If(self.factor < 0, -abs(self.size), abs(self.size))
+
+
+def _sign(term: Term) -> int:
+    """That of a number, and 0 if it is not plain."""
+    try:
+        ball = enclose(term, {})
+    except NoEnclosure:
+        return 0
+    return int(ball > 0) - int(ball < 0)
 
 
 class Expansion(NamedTuple):
@@ -65,14 +87,13 @@ def expansion(term: Term) -> Expansion:
             return _product(expansion(a), expansion(b))
         case n.Div(a, b) if not has_order(b):
             explicit, orders = expansion(a)
-            return Expansion(
-                None if explicit is None else explicit / b, tuple(o._replace(size=o.size / b) for o in orders)
-            )
+            return Expansion(None if explicit is None else explicit / b, tuple(o.times(b, o.size / b) for o in orders))
         case n.Pow(a, n.Num(count)) if count in range(1, _HIGHEST_POWER + 1):
             return reduce(_product, [expansion(a)] * int(count))
         case n.Sum(k, low, high, body) if not has_order(low + high):
             explicit, orders = expansion(body)
-            if all(each.name in ("O", "Theta") for each in orders):  # with one constant for all the terms
+            # With one constant for all the terms, none of which may cancel a lower bound.
+            if all(each.name in ("O", "Theta") and k not in each.factor.free for each in orders):
                 summed = tuple(each._replace(size=n.Sum(k, low, high, abs(each.size))) for each in orders)
                 return Expansion(None if explicit is None else n.Sum(k, low, high, explicit), summed)
     raise InputError(f"a rate can be added, multiplied, summed or put in an exponent, but not used as in `{term}`")
@@ -88,7 +109,7 @@ def _minus(a: Term | None, b: Term | None) -> Term | None:
 
 def _product(one: Expansion, other: Expansion) -> Expansion:
     orders = [
-        each._replace(size=factor if each.size is n.ONE else factor * each.size)
+        each.times(factor, factor if each.size is n.ONE else factor * each.size)
         for factor, rest in ((one.explicit, other), (other.explicit, one))
         for each in (rest.orders if factor is not None else ())
         if factor is not None
@@ -98,7 +119,9 @@ def _product(one: Expansion, other: Expansion) -> Expansion:
         family = next((each for each in (_UPPER, _LOWER) if names <= {*each} and names != {"o", "O_tilde"}), None)
         if family is None:
             raise InputError(f"nothing is known of the product of {a.name}(...) and {b.name}(...)")
-        orders.append(Order(min(names, key=family.index), a.size * b.size, a.way * b.way))
+        name = min(names, key=family.index)
+        factor = times(a.factor, b.factor) if name in _LOWER else n.ONE
+        orders.append(Order(name, a.size * b.size, a.way * b.way, factor))
     is_explicit = one.explicit is not None and other.explicit is not None
     return Expansion(n.Mul(one.explicit, other.explicit) if is_explicit else None, tuple(orders))
 
@@ -120,11 +143,15 @@ class RateRelation:
     def __str__(self) -> str:
         return f"{self.left} {'==' if self.sign == '=' else self.sign} {self.right}"
 
+    @property
+    def is_in_exponent(self) -> bool:
+        return isinstance(self.right, n.Exp | n.Pow) and has_order(self.right.args[-1]) and self.sign not in SIGNS
+
     @cached_property
     def sides(self) -> tuple[Expansion, Expansion]:
         """Where the rate on the right is in an exponent, those of the logarithms."""
         left, right = self.left, self.right
-        if isinstance(right, n.Exp | n.Pow) and has_order(right.args[-1]) and self.sign not in SIGNS:
+        if self.is_in_exponent:
             left, right = _logarithm(left), _logarithm(right)
         sides = expansion(left), expansion(right)
         if self.sign not in (*SIGNS, "=", "<", "<=", ">", ">=") or not (sides[1].orders or self.sign in SIGNS):
@@ -135,7 +162,8 @@ class RateRelation:
         """If both sides have the same rates, the relation between the rest, which is enough."""
         (explicit, ours), (target, theirs) = self.sides
         are_alike = len(ours) == len(theirs) and all(
-            a.name == b.name and a.way == b.way and same(a.size, b.size) for a, b in zip(ours, theirs, strict=True)
+            a.name == b.name and a.way == b.way and same(a.size, b.size) and same(a.factor, b.factor)
+            for a, b in zip(ours, theirs, strict=True)
         )
         relation = {"=": n.Eq, "<": n.Le, "<=": n.Le, ">": n.Ge, ">=": n.Ge}.get(self.sign)
         return (
@@ -146,6 +174,13 @@ class RateRelation:
 
     def sufficient(self) -> list[Dominance] | None:
         """Dominances that together give the relation, if there are such."""
+        ours, theirs = (side.orders for side in self.sides)
+        is_by_size = self.sign not in SIGNS and not any(way for way, _ in self._bounds())
+        factors = [each.factor for each in (ours if is_by_size else ours + theirs) if each.factor is not n.ONE]
+        parts = self._if_factors_are_positive()
+        return parts and parts + [Dominance(-factor, n.ZERO) for factor in factors]
+
+    def _if_factors_are_positive(self) -> list[Dominance] | None:
         (explicit, ours), (target, theirs) = self.sides
         if self.sign in SIGNS:
             if self.sign == "~" and ours + theirs:
@@ -180,7 +215,7 @@ class RateRelation:
         (explicit, ours), (target, theirs) = self.sides
         # One member of each set on the left will do. They are of unequal sizes, so that they do not cancel.
         members = [
-            abs(o.size) * (o.way * place) if (place, o.way) != (1, 1) else abs(o.size)
+            o.member * (o.way * place) if (place, o.way) != (1, 1) else o.member
             for place, o in enumerate(ours, 1)
             if o.name not in ("o", "omega")
         ]
@@ -203,7 +238,8 @@ class RateRelation:
         names, ways = {each.name for each in theirs}, {each.way for each in theirs}
         is_lower = bool(names & {*_LOWER})
         if self.sign == "=":
-            return [(0, True)] * (not names & {"Omega", "omega"}) + [(-1 if ways == {-1} else 0, False)] * is_lower
+            way = -1 if ways == {-1} else int(self.is_in_exponent)  # 1/n is not n**Omega(1)
+            return [(0, True)] * (not names & {"Omega", "omega"}) + [(way, False)] * is_lower
         way = 1 if self.sign[0] == "<" else -1
         if names <= {*_LOWER} and ways == {-way}:
             return [(-way, False)]
@@ -219,6 +255,8 @@ class RateRelation:
             theirs = tuple(each for each in theirs if each.name != "o" and (each.name != "Theta" or each.way == way))
         is_little, hides_logs = names == {"o"}, {each.name for each in theirs} == {"O_tilde"}
         ours = tuple(each for each in ours if not (each.name in _LOWER and each.way == -way))
+        # No choice makes a Theta vanish, so one that works against the bound must be outweighed too.
+        ours += tuple(each for each in self.sides[1].orders if each.name == "Theta" and each.way == -way)
         if not theirs or any(o.name not in _UPPER or (o.name == "O_tilde" and not hides_logs) for o in ours):
             return None
         large = _total(_sizes(theirs))
@@ -245,7 +283,9 @@ class RateRelation:
 
     def _by_sign(self, *, loosely: bool, is_weakest: bool = False) -> list[Dominance]:
         ours, theirs = (side.orders for side in self.sides)
-        if is_weakest and any(each.name not in ("O", "Theta") or each.way < 0 for each in ours + theirs):
+        if is_weakest and any(
+            o.name not in ("O", "Theta") or o.way < 0 or o.factor is not n.ONE for o in ours + theirs
+        ):
             return []
         f, g = (_total([*([] if e is None else [e]), *_sizes(orders)]) for e, orders in self.sides)
         if self.sign == "~" and not (loosely or ours or theirs):
