@@ -33,6 +33,8 @@ PROVED = [
     (r"\sum_{k=1}^\infty \frac{6}{\pi^2 k^2} = 1", []),
     ("Limit((1 + x/n)**n, n, oo) == exp(x)", []),
     ("Limit((1 - p)*log(1 - p), p, 1) == 0", []),
+    ("Limit(asin(x), x, 1) == pi/2", []),
+    ("Limit(sqrt(-log(x)), x, 1) == 0", []),
     ("Limit(sqrt(n**2 + n) - n, n, oo) == 1/2", []),
     ("Limit(abs(x)/x, x, 0, '-') == -1", []),
     ("Limit(Limit(j/(j + k), k, oo), j, oo) == 0", []),
@@ -47,6 +49,7 @@ FAILING = [
     ("Integral(log(x), (x, -1, 1)) <= 0", [], "undefined", "logarithm"),
     ("Sum(1/k, (k, 1, oo)) - Sum(1/(k + 1), (k, 1, oo)) == 1", [], "undefined", "diverges"),
     ("Sum((-1)**k, (k, 0, oo)) == 1/2", [], "undefined", "diverges"),
+    ("Sum((-1)**k, (k, 0, oo)) == oo", [], "refuted", "is false"),
     ("Sum(1/k**2, (k, 1, oo)) < pi**2/6", [], "refuted", "both sides"),
     ("Limit(abs(x)/x, x, 0) == 1", [], "undefined", "1 from above and -1 from below"),
     ("Limit(sin(1/x), x, 0) == 0", [], "undefined", "diverges"),
@@ -69,6 +72,20 @@ def test_a_false_or_divergent_one_has_a_witness(claim, given, verdict, words):
     found = decided(claim, given)
     assert found.verdict == verdict
     assert words in found.counterexample.explanation
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Sum(1 + (-1)**k, (k, 0, oo)) == oo",
+        "Sum(1 + 2*(-1)**k, (k, 0, oo)) == oo",
+        "Sum((-1)**k/k**log(2), (k, 1, oo)) < 0",
+        "Limit(1/acos(x), x, 1) == oo",
+        "Limit(log(cos(x)), x, pi/2) == -oo",
+    ],
+)
+def test_a_true_claim_raises_no_alarm(claim):
+    assert answer(claim, [], [], Limits(effort=1), False).verdict in ("proved", "unknown")
 
 
 @pytest.mark.parametrize(

@@ -258,8 +258,8 @@ class Beyond:
 
 
 class Divergent(Undefined):
-    """`way` is the sign of the infinity that it goes to, or 0 if it swings."""
+    """`way` is the sign of the infinity that it goes to, 0 if it swings, or None if that is not known."""
 
-    def __init__(self, way: int = 0) -> None:
-        super().__init__("diverges" + {1: " to infinity", -1: " to minus infinity", 0: ""}[way])
+    def __init__(self, way: int | None = 0) -> None:
+        super().__init__("diverges" + {1: " to infinity", -1: " to minus infinity", 0: "", None: ""}[way])
         self.way = way

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from flint import arb
+
+from symbound.kernel.enclosure import NoEnclosure, enclose
 from symbound.kernel.normal import normal, polynomial
 from symbound.support.errors import InputError
+from symbound.support.precision import precision
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import INT
@@ -82,11 +86,22 @@ def limit_at(x: n.Var, at: object, body: Term, side: int = 0) -> Term:
 def _side(x: n.Var, at: Term, body: Term) -> int:
     """One on which the body seems to have a value. The limit's own conditions check the choice."""
     for part in subterms(defined(body)):
-        if isinstance(part, n.Gt | n.Ge) and x in part.free:
-            gap = polynomial(substitute(part.left - part.right, {x: at + _STEP}))
-            if () not in gap and gap.get(((_STEP, 1),), 0) < 0:
+        if isinstance(part, n.Gt | n.Ge | n.Le) and x in part.free:
+            room = part.right - part.left if isinstance(part, n.Le) else part.left - part.right
+            gap = polynomial(room := substitute(room, {x: at + _STEP}))
+            if (() not in gap and gap.get(((_STEP, 1),), 0) < 0) or _seems_to_fall_through_zero(room):
                 return -1
     return 1
+
+
+def _seems_to_fall_through_zero(term: Term) -> bool:
+    others = dict.fromkeys(term.free, arb(2))
+    try:
+        with precision(128):
+            before, after = (enclose(term, others | {_STEP: arb(way) / 2**20}) for way in (-1, 1))
+    except NoEnclosure:
+        return False
+    return bool(before > 0 > after)
 
 
 def counts(x: n.Var, body: Term) -> bool:

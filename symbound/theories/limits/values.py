@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import TypeVar
 
@@ -325,10 +325,22 @@ def _tail(expander: Expander, term: n.Series, first: int, stride: int) -> Number
     if stride == 1:
         return expander.tail(each[0], at_integers=True)
     if any(expander.way(f) or arithmetic.sign(expander.split(f)[1]) for f in each):
-        raise Divergent(expander.sign(each[0]) if expander.sign(each[0]) == expander.sign(each[1]) else 0)
+        raise Divergent(_way_of_sum(expander, *each))
     if all(f.exponent for f in each):
-        return sum(expander.tail(f, at_integers=True) for f in each)
+        with suppress(Divergent):  # the halves may diverge and still cancel
+            return sum(expander.tail(f, at_integers=True) for f in each)
     return expander.tail(expander.add(*each), at_integers=True)
+
+
+def _way_of_sum(expander: Expander, even: Expansion, odd: Expansion) -> int | None:
+    """The infinity that the partial sums go to, if they have no limit. 0 is neither, and None is not known."""
+    try:
+        expander.tail(expander.add(even, odd), at_integers=True)
+    except Divergent as pairs:  # half a pair changes nothing, unless it is large and goes the other way
+        return None if -(pairs.way or 0) in (expander.way(even), expander.way(odd)) else pairs.way
+    except Uncertain:
+        return None
+    return 0
 
 
 def statement(model: Model, term: n.Eventually | n.Tends | n.Unbounded, values: Values) -> bool:
@@ -344,7 +356,9 @@ def statement(model: Model, term: n.Eventually | n.Tends | n.Unbounded, values: 
     try:
         value = model.value(limit, values)
     except Divergent as divergent:
-        return isinstance(term, n.Unbounded) and divergent.way > 0
+        if isinstance(term, n.Unbounded) and divergent.way is None:
+            raise Uncertain from None
+        return isinstance(term, n.Unbounded) and divergent.way == 1
     return isinstance(term, n.Tends) and arithmetic.compare(n.Eq, value, model.value(term.value, values))
 
 
