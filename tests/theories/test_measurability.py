@@ -29,7 +29,7 @@ from symbound.kernel import logic
 from symbound.lemmas import exchange
 from symbound.prover.measurable import assumed_measurable
 from symbound.render.reports import as_json, summary
-from symbound.terms.sorts import BOOL, Fun
+from symbound.terms.sorts import BOOL, VECTOR, Fun
 from symbound.theories import operators as n
 from symbound.theories.notation import update
 from symbound.theories.probability import definition as probability
@@ -85,6 +85,12 @@ def test_a_need_follows_the_use_of_a_lemma():
     assert needs(sup[h](loss(h, x) - loss(h, y))) == ("suprema over F",)
     assert needs(n.Indicator(forall[h](loss(h, x) <= u(y)))) == ("suprema over F",)
     assert needs(sup[h](loss(h, n.Default(Z))) * u(x)) == ()
+
+
+def test_a_defined_condition_does_not_hide_its_quantifier():
+    w, cost = n.Var("w", VECTOR), function("cost", VECTOR, Z, REAL)
+    [assumed] = needs(n.Indicator(n.Minimiser(n.ZeroVector(), fn[w](cost(w, x)))) * u(y))
+    assert "minimiser" in assumed
 
 
 def test_a_function_that_is_a_bound_variable_is_not_a_declared_one():

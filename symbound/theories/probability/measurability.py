@@ -104,6 +104,8 @@ def _left(need: Need, guards: Guards) -> Iterator[tuple[Need, Guards]]:
         parts = [head, *arguments]
     elif isinstance(term, n.Eq | n.Ne) and not _has_measurable_diagonal(term.left.sort):
         yield bare
+    elif isinstance(term, n.Property) and any(isinstance(x.sort, Fun) and x.free & varying for x in parts):
+        yield bare  # it hides a quantifier over the function's arguments
     for part in parts:
         yield from _left(Need(part, varying, need.every), guards)
 
