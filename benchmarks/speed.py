@@ -103,32 +103,29 @@ def lectures(steps, constant=2):
 
 
 class Editor:
-    def __init__(self, text):
+    def __init__(self, steps):
         line = [sys.executable, "-m", "symbound", "lsp"]
         self.server = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.document = {"uri": Path("notes.tex").absolute().as_uri(), "version": 0}
-        self.send("initialize", {"capabilities": {"window": {"workDoneProgress": True}}}, id=0)
-        self.send("textDocument/didOpen", {"textDocument": self.document | {"languageId": "latex", "text": text}})
+        self.send("initialize", {"capabilities": {}}, id=0)
+        self.send("textDocument/didOpen", {"textDocument": self.document | {"languageId": "latex", "text": ""}})
+        self.steps = steps
+        self.edit(5)
 
     def send(self, method, params, **more):
-        body = json.dumps({"jsonrpc": "2.0", **({"method": method, "params": params} if method else {}), **more})
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more})
         self.server.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
         self.server.stdin.flush()
 
-    def wait_for(self, is_wanted):
-        while True:
-            headers = dict(line.split(b":") for line in iter(self.server.stdout.readline, b"\r\n"))
-            message = json.loads(self.server.stdout.read(int(headers[b"Content-Length"])))
-            if "id" in message and "method" in message:
-                self.send(None, None, id=message["id"], result=None)
-            if is_wanted(message.get("params", {})):
-                return
-
-    def edit(self, text):
-        """Returns when all that the edit changed has been judged."""
+    def edit(self, constant):
+        """Returns when the edited step is flagged."""
         self.document["version"] += 1
-        self.send("textDocument/didChange", {"textDocument": self.document, "contentChanges": [{"text": text}]})
-        self.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+        changes = [{"text": lectures(self.steps, constant)}]
+        self.send("textDocument/didChange", {"textDocument": self.document, "contentChanges": changes})
+        message = b""
+        while f" {constant}*p*u + 2**2".encode() not in message:
+            headers = dict(line.split(b":") for line in iter(self.server.stdout.readline, b"\r\n"))
+            message = self.server.stdout.read(int(headers[b"Content-Length"]))
 
     def usage(self):
         """The CPU seconds and megabytes of the server and its worker."""
@@ -149,20 +146,18 @@ def notes(steps=250):
     assert check("notes, cold", "notes.tex") == check("unchanged", "notes.tex")
     Path("notes.tex").write_text(lectures(steps, 3))
     check("one step edited", "notes.tex")
-    with closing(Editor(lectures(steps, 5))) as editor:
-        editor.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+    with closing(Editor(steps)) as editor:
         start = editor.usage()[0]
         for constant in range(6, 11):
-            editor.edit(lectures(steps, constant))
+            editor.edit(constant)
         row("one step edited, in the editor", (editor.usage()[0] - start) / 5)
 
 
 def memory(steps=25, edits=1000):
-    with closing(Editor(lectures(steps))) as editor:
-        editor.wait_for(lambda params: params.get("value", {}).get("kind") == "end")
+    with closing(Editor(steps)) as editor:
         most = 0
-        for constant in range(5, 5 + int(edits)):
-            editor.edit(lectures(steps, constant))
+        for constant in range(6, 6 + int(edits)):
+            editor.edit(constant)
             most = max(most, editor.usage()[1])
         print(f"the server and its worker: at most {most:.0f} MB over {edits} edits")
 

@@ -202,10 +202,9 @@ class Derivation(Usable):
         def rehearsed() -> Steps:
             inner = Context().assuming(hypotheses)
             rehearsal = Rehearsal(LibraryProver(self._known, self), inner, *setting)
-            with metered(Limits()):
-                cast(Callable[[Steps], object], self._proof)(rehearsal)
-                rehearsal.finish()
-                rehearsal.check_statement(inner, self.statement)
+            cast(Callable[[Steps], object], self._proof)(rehearsal)
+            rehearsal.finish()
+            rehearsal.check_statement(inner, self.statement)
             return rehearsal
 
         memory = None

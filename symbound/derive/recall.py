@@ -13,6 +13,7 @@ from symbound.kernel import Theorem, logic
 from symbound.proofs import stored
 from symbound.prover.context import Context
 from symbound.run.cache import Cache, Keys
+from symbound.support.budget import Limits, metered
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.theories.lemma import By, Fact, Lemma, Usable, as_hints
@@ -34,17 +35,18 @@ class Memory:
     def __init__(self, store: Cache, proof: Callable[..., object], *theorem: object) -> None:
         code = getattr(proof, "__code__", None)
         constants = [repr(each) for each in code.co_consts if not isinstance(each, CodeType)] if code else ()
-        self._store, self._key = store, Keys().of(code and (code.co_code, code.co_names), constants, theorem)
+        self._store, self._identity = store, (code and (code.co_code, code.co_names), constants, theorem)
 
     def keep(self, steps: Steps, whole: Theorem, uses: Sequence[str]) -> None:
-        script, premises = _script(steps.asked)
-        outcomes = [(step.verdict, step.by) for step in steps.steps]
-        self._store.put(self._key, (script, outcomes, tuple(uses), stored.written(whole, premises)))
+        with suppress(Exception):  # a proof that cannot be recorded is still a proof
+            script, premises = _script(steps.asked)
+            outcomes = [(step.verdict, step.by) for step in steps.steps]
+            self._store.put(Keys().of(self._identity), (script, outcomes, tuple(uses), stored.written(whole, premises)))
 
     def recall(self, rehearse: Callable[[], Steps]) -> tuple[Theorem, tuple[Step, ...], tuple[str, ...]] | None:
         """The theorem, its steps at their present lines, and the names of what it uses."""
-        if entry := self._store.get(self._key):
-            with suppress(Exception, SystemExit):  # whatever has gone wrong, the search will tell of it
+        with suppress(Exception, SystemExit), metered(Limits()):  # whatever goes wrong, the search will tell of it
+            if entry := self._store.get(Keys().of(self._identity)):
                 steps = rehearse()
                 script, premises = _script(steps.asked)
                 if script == entry[0]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from symbound.kernel import Theorem
-from symbound.proofs.reading import Reader, Rejected
+from symbound.proofs.reading import Reader
 from symbound.proofs.writing import proof_text
 from symbound.terms import Term
 
@@ -23,7 +23,7 @@ def replayed(text: str, premises: Sequence[Theorem] = ()) -> Theorem:
 
 def recalled(text: str | None, statement: Term) -> Theorem | None:
     """The theorem, if the text proves just this statement, and from nothing."""
-    with suppress(Rejected, ValueError, LookupError, TypeError):
+    with suppress(Exception):
         theorem = replayed(text or "")
         if theorem.conclusion is statement and not (theorem.hypotheses or theorem.citations):
             return theorem

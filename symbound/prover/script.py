@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -358,5 +358,6 @@ def _proved(lemma: Lemma) -> Theorem:
     lemma.proof(proof)
     theorem = logic.discharge(hypotheses, outer.leave(inner, proof.finish()))
     if store:
-        store.put(key, stored.written(theorem))
+        with suppress(Exception):  # a proof that cannot be recorded is still a proof
+            store.put(key, stored.written(theorem))
     return logic.label(theorem, lemma.words)

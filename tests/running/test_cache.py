@@ -17,7 +17,9 @@ import symbound
 from symbound.derive.loading import Loader
 from symbound.derive.steps import Steps
 from symbound.notes import findings
-from symbound.run.cache import Cache, Keys
+from symbound.proofs import stored
+from symbound.prover import script
+from symbound.run.cache import Cache, Keys, using
 
 NOTES = r"""Let $x \in (0,1)$ and $t > 0$. Then
 \[ x^2 \le x \]
@@ -217,3 +219,15 @@ def test_keys_tell_apart_what_only_looks_alike():
     x, n = symbound.real("x"), symbound.integer("x")
     values = [x, n, "x", x + 1, 1 + x, ("a", "b"), ("a,b",), "('a','b')", 1, 1.0, symbound.vector("x")]
     assert len({Keys().of(value) for value in values}) == len(values)
+
+
+def test_a_lemma_is_replayed_and_a_proof_of_another_is_not_believed(cache_folder, monkeypatch):
+    one, other = [each for each in vars(symbound.lemmas).values() if getattr(each, "stated", None) is not None][:2]
+    prove, searches, finish = script._proved.__wrapped__, [], script.Proof.finish
+    with using(Cache(cache_folder)):
+        first, second = prove(one), prove(other)
+        monkeypatch.setattr(script.Proof, "finish", lambda self: searches.append(1) or finish(self))
+        again = prove(one)
+        assert (again.conclusion, again.uses, searches) == (first.conclusion, first.uses, [])
+        monkeypatch.setattr(Cache, "get", lambda self, key: stored.written(first))
+        assert prove(other).conclusion is second.conclusion and searches
