@@ -78,7 +78,7 @@ def _narrowed(step: Step) -> Step:
     """Without what is said of other letters, so that an edit elsewhere leaves it as it is."""
     readings = [parse(side, step.usage) for side in (*step.sides, *(step.after or ())[1:])]
     if not all(readings[:2]):
-        return replace(step, facts=())
+        return step
     nodes = [node for each in readings for node in each]
     nodes += [node for node in (step.minimises, step.source and step.source.node) if node]
     facts = {id(fact): _letters_of(fact) for fact in step.facts}
