@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from symbound.syntax.grammar import Token
@@ -111,6 +112,34 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
     for place in starts:
         after = next(k for k in range(place, len(texts) + 1) if k == len(texts) or not is_digit(texts[k]))
         yield from (Edit("factor", after, after, f"{new} " if new[1:] else new) for new in known)
+
+
+def matrix_edits(tokens: Sequence[Token]) -> Iterator[Edit]:
+    """A transpose or an inverse too many or too few, and two factors in the wrong order."""
+    factors = list(_factor_spans(tokens))
+    for start, middle, end in factors:
+        mark = re.sub(r"[{}]|\\math[a-z]+", "", spell(tokens[middle:end]))
+        is_matrix = re.search(r"[A-Z(]", spell(tokens[start:middle]))
+        if is_matrix and mark in ("", "^T", r"^\top", r"^\intercal", "^-1"):
+            yield from (Edit("exponent", middle, end, new) for new in ("", r"^{\top}", "^{-1}") if new or mark)
+    for (start, _, middle), (again, _, end) in permutations(factors, 2):
+        if middle == again:
+            swapped = " ".join(token.text for token in (*tokens[middle:end], *tokens[start:middle]))
+            yield Edit("form", start, end, _tight(swapped))
+
+
+def _factor_spans(tokens: Sequence[Token]) -> Iterator[tuple[int, int, int]]:
+    """Where each letter or bracket starts, where its superscript does, and where that ends."""
+    texts, opened, spans = [token.text for token in tokens], list[int](), []
+    for place, text in enumerate(texts):
+        opened += [place] * (text == "(")
+        spans += [(opened.pop(), place + 1)] if text == ")" and opened else []
+        if standard(text) in (r"\mathbf", r"\hat") and place + 1 < len(texts):
+            spans.append((place, group_end(tokens, place + 1)))
+    spans += [(k, k + 1) for k in _letter_places(tokens) if not {"^", "_"} & {*texts[max(k - 1, 0) : k]}]
+    for start, middle in spans:
+        middle = group_end(tokens, middle + 1) if texts[middle : middle + 1] == ["_"] else middle
+        yield start, middle, group_end(tokens, middle + 1) if texts[middle : middle + 1] == ["^"] else middle
 
 
 def _forms(tokens: Sequence[Token], texts: Sequence[str]) -> Iterator[Edit]:

@@ -12,6 +12,7 @@ LETTERS = {"proved": "P", "refuted": "R", "undefined": "D", "unknown": "U", "ski
 ALLOWED = {"-": "US?", ".": "PUS?"}
 
 ERRORS = {
+    "matrices": (r"Let $A, B \in \R^{d \times d}$. \[ AB = BA \]", "R"),
     "square": (r"Let $a, b \in \mathbb{R}$. Expanding, \[ (a+b)^2 = a^2 + ab + b^2 \]", "R"),
     "no prose at all": (r"\[ (x+1)^2 = x^2 + 2x + 1 = x(x+1) + 1 \]", "PR"),
     "wrong direction": (r"For $x \in (0,1)$ and $n \ge 1$ we have \[ (1-x)^n \ge e^{-nx} \]", "R"),
@@ -149,7 +150,6 @@ NO_CLAIMS = {
     "value from another section": (r"\section{A} Let $\lambda = t$. \section{B} \[ \lambda t = t^2 \]", "-"),
     "optimal value": (r"Let $t>0$ and let $\lambda > 0$ be the minimiser. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
     "unread relation": (r"Let $t > 0$, $\lambda > 0$ and $\lambda = \operatorname*{arg\,min}_s g(s)$. Then \[ \lambda^2 - 2\lambda t = -t^2 \]", "-"),
-    "matrices": (r"Let $A, B \in \R^{d \times d}$. \[ AB = BA \]", "-"),
     "an index does not renew its limit": (r"Let $1 \le d \le m$. \[ d = d \] Fix $i \in \{1, \dots, m\}$. Then \[ d \le m^2 \]", "P."),
     "a pair is not two values": (r"Let $z = (x, y)$. Then \[ z - x = 0 \]", "-"),
     "what one case showed": (r"Case 1: suppose $d = 0$. Then $s = 1$. Case 2: suppose $d > 0$. \[ 2s = 2 \]", "-"),

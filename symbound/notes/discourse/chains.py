@@ -11,7 +11,7 @@ from symbound.notes.discourse.facts import Fact, Kind, Step, bare
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
 from symbound.syntax.extended.display import DEFINES, Chain
 from symbound.syntax.extended.lists import Usage
-from symbound.syntax.extended.trees import is_symbol, labels, relation, show
+from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
 from symbound.syntax.grammar import RELATIONS as SIGNS
 from symbound.syntax.grammar import Node
 from symbound.syntax.latex_tokens import spaced
@@ -29,20 +29,32 @@ def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
     numbers = set(_USUAL_NUMBERS - functions)
     for fact in known:
         is_compared = fact.kind in ("hypothesis", "definition") and fact.node.kind == "chain"
-        numbers |= fact.subjects if fact.kind in ("integer", "real") or is_compared else set()
+        numbers |= fact.subjects if fact.kind in ("integer", "real", "matrix") or is_compared else set()
+    vectors = {fact.node.text for fact in known if fact.kind == "vector"}
+    vectors |= {letter for fact in known if fact.kind == "definition" for letter in _iterates(fact.node)}
     for side in (side for chain in chains for side in chain.sides):
         if found := parse(side, Usage(frozenset(numbers), frozenset(functions))):
             numbers |= set.intersection(*map(_operands, found))
+            vectors |= _iterates(found[0])
             functions |= set.intersection(
                 *[{show(x.args[0]) for x in tree.walk() if x.kind == "apply"} for tree in found]
             )
-    return Usage(frozenset(numbers), frozenset(functions))
+    return Usage(frozenset(numbers), frozenset(functions), vectors=frozenset(vectors))
+
+
+def _iterates(node: Node) -> set[str]:
+    """The usual letters for iterates, where they stand as vectors."""
+    inside = [arg for part in node.walk() if part.kind in ("norm", "inner") for arg in part.args]
+    inside += [arg for part in node.walk() if part.kind == "gradient" for arg in part.args[0].args[1:2]]
+    inside += [arg for part in inside if part.kind == "terms" for arg in part.args]
+    bare = [part.args[0] if part.kind == "power" else part for part in inside]
+    return {part.text for part in bare if part.kind == "name" and re.fullmatch(r"([u-z]|theta|beta)(_bf)?", part.text)}
 
 
 def _operands(node: Node) -> set[str]:
     arithmetic = [part for part in node.walk() if part.kind in ("terms", "factors", "negative", "call")]
     found = [arg for part in arithmetic for arg in part.args if part.text != "abs"]
-    found += [part.args[0] for part in node.walk() if part.kind == "power"]
+    found += [part.args[0] for part in node.walk() if part.kind in ("power", "transpose")]
     found += [end for part in node.walk() if part.kind == "range" for end in part.args]
     return {show(arg) for arg in found if arg.kind == "name"}
 
@@ -104,7 +116,7 @@ def asserted(steps: Sequence[Step]) -> list[Fact]:
     """What the first link says, and what the chain says from end to end."""
     facts = [fact for step in steps[:1] for fact in _said(step, step, step.sign)]
     signs = {step.sign for step in steps} - {"=", DEFINES} or {"="}
-    if len(steps) > 1 and (signs <= {"<", "<="} or signs <= {">", ">="} or signs == {"="}):
+    if len(steps) > 1 and (signs <= {"<", "<="} or signs <= {">", ">="} or signs in ({"="}, {"⪯"}, {"⪰"})):
         ends = _said(replace(steps[0], role=steps[-1].role), steps[-1], min(signs))
         facts += [replace(fact, links=tuple(step.at for step in steps)) for fact in ends]
     return facts
@@ -112,9 +124,9 @@ def asserted(steps: Sequence[Step]) -> list[Fact]:
 
 def _said(first: Step, last: Step, sign: str) -> list[Fact]:
     left, right = parse(first.sides[0], first.usage), parse(last.sides[1], last.usage)
-    if not (left and right) or sign not in (*SIGNS, DEFINES, "=:"):
+    if not (left and right) or sign not in (*SIGNS, *ORDERS, DEFINES, "=:"):
         return unread(first.sides[0], first.usage, first.at)
-    if first.role in ("assume", "define") or sign not in SIGNS:
+    if first.role in ("assume", "define") or sign not in (*SIGNS, *ORDERS):
         fact = with_readings([state(one, sign, other, last.at) for one in left for other in right])
         return [replace(fact, in_passing=first.role == "define" and sign == "=")]
     kind: Kind = (

@@ -39,6 +39,8 @@ class Definitions:
             or (node.kind == "name" and show(node) in bound)
         ):
             return node
+        if node.kind == "gradient" and node.args[0].kind == "apply":
+            return self._gradient(node, within, bound)
         inner = bound | {show(node.args[0])} if node.kind in ("big", "derivative") else bound
         if node.kind == "chance" and node.text == "P":  # in P(x = 1), x is not the 1 that it was elsewhere
             constants = [fact.node.args[0] for fact, _ in self._known if not labels(fact.node.args[1])]
@@ -71,11 +73,25 @@ class Definitions:
                 return value
         return node
 
+    def _gradient(self, node: Node, within: tuple[Fact, ...], bound: frozenset[str]) -> Node:
+        """Of a function that has a formula, it is that formula's, in its own variable."""
+        head, *points = node.args[0].args
+        points = [self.unfold(point, within, bound) for point in points]
+        is_first = len(points) == 1 and all(show(script) != "2" for script in node.args[1:])
+        for fact, parameters in self._known if is_first and node.args[0] not in self.kept else ():
+            side, value = fact.node.args
+            if side.kind == "apply" and side.args[0] == head and [*map(show, side.args[1:])] == [*parameters]:
+                self.used[fact] = None
+                return Node("slope", (side.args[1], self.unfold(value, (*within, fact), bound | parameters), *points))
+        return replace(node, args=(replace(node.args[0], args=(head, *points)), *node.args[1:]))
+
 
 def _parameters(side: Node, value: Node) -> frozenset[str]:
     """The letters for all of whose values a definition is meant: those on both its sides."""
     inside = labels(*side.args[1:], *side.args[0].args) if side.kind == "apply" else labels(*side.args)
-    return frozenset(label for label in inside if label.isalpha() and (label in bases(value) or label in "ijk"))
+    return frozenset(
+        label for label in inside if label.removesuffix("_bf").isalpha() and (label in bases(value) or label in "ijk")
+    )
 
 
 def _without_primes(node: Node) -> tuple[Node, int]:
@@ -103,7 +119,7 @@ def filled(node: Node, values: dict[str, Node]) -> Node:
     if node.kind == "opaque":  # its text cannot be rewritten, so it becomes another unknown
         changed = [f"{old} = {show(new)}" for old, new in values.items() if old in labels(node) and old != show(new)]
         return replace(node, text=" at ".join([node.text, *changed]), args=tuple(filled(x, values) for x in node.args))
-    is_binder = node.kind in ("big", "derivative")
+    is_binder = node.kind in ("big", "derivative", "slope")
     inner = {old: new for old, new in values.items() if not (is_binder and old == show(node.args[0]))}
     if not (node.args and values):
         return node

@@ -87,11 +87,11 @@ def _narrowed(step: Step) -> Step:
     kept = {id(fact) for fact in step.facts if fact.general or facts[id(fact)] <= INDICES or facts[id(fact)] & own}
     known = _grown(own.union(*[facts[key] for key in kept]), [facts[key] for key in facts.keys() - said])
     kept |= {key for key in facts.keys() - said if facts[key] & known}
-    numbers, functions = (
+    numbers, functions, vectors = (
         frozenset(label for label in labels if _root(label) in known)
-        for labels in (step.usage.numbers, step.usage.functions)
+        for labels in (step.usage.numbers, step.usage.functions, step.usage.vectors)
     )
-    usage = replace(step.usage, numbers=numbers, functions=functions)
+    usage = replace(step.usage, numbers=numbers, functions=functions, vectors=vectors)
     return replace(step, facts=tuple(fact for fact in step.facts if id(fact) in kept), usage=usage)
 
 

@@ -17,8 +17,9 @@ Kind = Literal[
     "mention",  # it may hold: a counterexample must meet it, but no proof may use it
     "integer",  # from here on, `node` is a name
     "real",
-    "vector",
+    "vector",  # `conditions` holds its sizes, if the text gives them
     "matrix",
+    "objective",  # a real function of a vector
     "set",
     "random",
     "distribution",  # a probability vector; `conditions` holds what its index runs over, if the text says
@@ -67,11 +68,12 @@ class Fact:
         if self.kind not in RELATIONS:
             return frozenset([show(self.node)])
         sides = self.node.args[0].args if self.node.kind == "or" else self.node.args
-        sides = sides[:1] if self.kind == "definition" or self.node.kind == "in" else sides
+        sides = sides[:1] if self.kind == "definition" or self.node.kind in ("in", "property") else sides
         return frozenset(show(alone) for side in sides if is_symbol(alone := bare(side)))
 
     def __str__(self) -> str:
         words = {"integer": "an integer", "vector": "a vector", "matrix": "a matrix", "set": "a set"}
+        words |= {"objective": "a function of a vector"}
         words |= {"independent": "independent", "iid": "i.i.d.", "signs": "independent fair signs"}
         text = show(self.node)
         if self.kind not in RELATIONS:

@@ -18,8 +18,10 @@ from symbound.syntax.extended.parser import readings
 from symbound.syntax.extended.runs import opaque
 from symbound.syntax.extended.trees import (
     DOTS,
+    ORDERS,
     TUPLE,
     chance,
+    is_identity,
     is_symbol,
     labels,
     name,
@@ -50,6 +52,8 @@ class Formula:
 
 
 def read_formula(tokens: Sequence[Token], usage: Usage, parts: Parts | None = None) -> Formula:
+    if signature := _signature(tokens, usage):
+        return signature
     result, parts = Formula(tokens=tokens), parts or take_apart(tokens)
     if any(chain.role in ("implies", "iff", "if") for chain in parts.chains):
         return result
@@ -62,6 +66,38 @@ def read_formula(tokens: Sequence[Token], usage: Usage, parts: Parts | None = No
         if limits and limits[1].kind == "name" and member.kind == "name":
             result.facts.append(Fact("integer", limits[1], tokens[0].at))
     return result
+
+
+def _signature(tokens: Sequence[Token], usage: Usage) -> Formula | None:
+    """As in f: R^d -> R."""
+    head, *rest = split(tokens, ":", r"\colon")
+    ends = split(rest[0], r"\to", r"\rightarrow", r"\mapsto") if len(rest) == 1 else []
+    trees = [tree for side in (head, *ends) for tree in parse(side, usage)[:1]] if len(ends) == 2 else []
+    if len(trees) == 3 and show(trees[2]) in ("R_bb", "R_bf") and all(x.kind == "name" for x in _members(trees[0])):
+        facts = [fact for f in _members(trees[0]) for fact in array_in(f, trees[1], tokens[0].at)]
+        if facts and facts[0].kind == "vector":
+            facts = [replace(fact, kind="objective") if fact.kind == "vector" else fact for fact in facts]
+            return Formula(_members(trees[0]), facts, tokens)
+    return None
+
+
+def array_in(value: Node, among: Node, at: int) -> list[Fact]:
+    """What it means to lie in R^d or R^(m x n). Nothing, for any other set."""
+    if among.kind == "power" and _NUMBER_SETS.match(show(among.args[0])):
+        return sized(value, among.args[1], at) + [Fact("unread", value, at)] * (
+            show(among.args[0]) not in ("R_bb", "R_bf")
+        )
+    return []
+
+
+def sized(value: Node, shape: Node, at: int) -> list[Fact]:
+    """`shape` is a length, or rows times columns."""
+    is_matrix = shape.kind == "factors" and not (shape.args[0].kind == "number" and value.text[:1].islower())
+    sizes = shape.args if is_matrix else (shape,)
+    if is_matrix and show(sizes[-1]) == "1":
+        is_matrix, sizes = False, sizes[:1]
+    stated = Fact("matrix" if is_matrix else "vector", value, at, conditions=sizes if len(sizes) < 3 else ())
+    return [stated, *[Fact("integer", size, at) for size in sizes if size.kind == "name"]]
 
 
 def _is_not_simply_true(tokens: Sequence[Token], parts: Parts) -> bool:
@@ -127,19 +163,15 @@ def read_chain(chain: Chain, usage: Usage, result: Formula) -> None:
 def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> list[Fact]:
     (sign, at), (left, right), written = chain.signs[place], sides[place : place + 2], chain.sides[place : place + 2]
     is_assignment = sign in ("=", DEFINES) and left and right and is_symbol(left[0]) and left[0] in symbols(right[0])
-    if left and right and sign in (*RELATIONS, DEFINES, "=:") and not is_assignment:
+    is_assignment = is_assignment and right[0].kind != "transpose"
+    if left and right and sign in (*RELATIONS, *ORDERS, DEFINES, "=:") and not is_assignment:
         if len(left) + len(right) > 2:
             return [with_readings([state(one, sign, other, at) for one in left for other in right])]
         return [
             state(one, sign, other, at) for one in _general(left[0], right[0]) for other in _general(right[0], left[0])
         ]
     if sign == "≼":
-        return [
-            Fact(kind, side[0], at)
-            for side in (left, right)
-            if side and side[0].kind == "name"
-            for kind in ("matrix", "unread")
-        ]
+        return [Fact("unread", side[0], at) for side in (left, right) if side and side[0].kind == "name"]
     if sign == "⊆":
         sets = [side[0] for side in (left, right) if side and side[0].kind == "name"]
         sizes = [call("abs", one, at=at) for one in sets]
@@ -162,7 +194,8 @@ def parse(tokens: Sequence[Token], usage: Usage) -> list[Node]:
         frozenset([label for label in each if _first_letter(label) in written])
         for each in (usage.numbers, usage.functions)
     )
-    return list(_readings(texts, gaps, replace(usage, numbers=numbers, functions=functions)))
+    vectors = usage.vectors if "^" in texts else frozenset()
+    return list(_readings(texts, gaps, replace(usage, numbers=numbers, functions=functions, vectors=vectors)))
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -196,6 +229,8 @@ def state(left: Node, sign: str, right: Node, at: int) -> Fact:
 
 def can_be_defined(side: Node, value: Node) -> bool:
     head = side.args[0] if side.kind == "apply" else side
+    if is_identity(side) and any(part.kind == "transpose" or show(part) == "-1" for part in value.walk()):
+        return False
     has_parameters = side.kind == "name" or all(arg.kind in ("name", "span", "list") for arg in side.args[1:])
     return head.kind == "name" and bool(labels(head)) and has_parameters and show(head) not in labels(value)
 
@@ -276,8 +311,8 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
         if found[1] == "N" or found[2] or found[3]:
             is_positive = (found[2] or found[3] or "0").replace(" ", "") in ("+", ">0")
             yield Fact("hypothesis", relation(value, ">" if is_positive else ">=", number(0)), at)
-    elif among.kind == "power" and _NUMBER_SETS.match(show(among.args[0])):
-        yield Fact("matrix" if among.args[1].kind == "factors" else "vector", value, at)
+    elif array := array_in(value, among, at):
+        yield from array
     elif value.kind == "name" and show(among).startswith("Delta"):  # the simplex
         yield Fact("distribution", value, at)
     else:

@@ -41,6 +41,8 @@ def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> F
 
 def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     """What is said of x_t for t = 1, or for t > 5, is not said of every t; what is said for h in H is, of every h."""
+    if fact.kind in ("vector", "matrix", "objective"):
+        return fact
     indices = {show(arg) for part in fact.node.walk() if part.kind == "name" for arg in part.args}
     limits = [other.node for other in beside if other.kind in ("hypothesis", "definition") and other.subjects & indices]
     narrowing = [node for node in limits if node.kind == "chain" and not _is_whole_range(node)]

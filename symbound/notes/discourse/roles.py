@@ -26,7 +26,8 @@ class Rule:
 RULES = (
     Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )given|consider(?:ing)?|denot\w+|defin\w+|write|call",
           "let §", renews=True),
-    Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction", "suppose that §"),
+    Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction|^say",
+          "suppose that §"),
     Rule("for-all", "assume", r"for(?! which)(?: all| any| every| each| some| a)?|any|every|each", "for all §",
          renews=True, qualifies=True),
     Rule("where", "assume", r"where|here|with(?! (?:high )?prob)|s\.t|satisf\w+|subject to|such that", "§, where §",
@@ -55,6 +56,8 @@ RULES = (
 )
 # fmt: on
 _CUES = re.compile("|".join(rf"\b(?P<rule{place}>{rule.cue})\b" for place, rule in enumerate(RULES)))
+_CONSEQUENCE = re.compile(r"so that § (?:is|are) [a-z ]+, and ")  # that clause wishes for nothing after it
+_SPELLS_OUT = re.compile(r"(?:which means|meaning)(?: that)? $")  # what was assumed in words, as a formula
 _REACH = 7  # words, after which a cue to assume is spent
 
 # These are about a whole sentence.
@@ -95,7 +98,10 @@ LOG_BASES = {
 
 def rule_for(words: str) -> Rule | None:
     """The rule for a formula that follows these words of its sentence."""
+    words = _CONSEQUENCE.split(words)[-1]
     cues = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(words)]
+    if _SPELLS_OUT.search(words) and cues and all(rule.role == "assume" for rule in cues):
+        return cues[0]
     clause = re.split(r"§.*?(?:[,;:] (?:so|we)|\b(?:then|w?hence|thus))\b|;|, (?:so|but) ", words)[-1]
     lasting = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(clause)]
     if held := [rule for rule in lasting if rule.holds_on]:

@@ -14,6 +14,7 @@ from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
+from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import NamedFunctions
 from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
 from symbound.notes.discourse.rates import with_rates
@@ -108,7 +109,8 @@ class _Reader:
         self.functions.read(sentence)
         said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
         formulas = [each.stated for each in said]
-        descriptions = self._placed(with_chance(words, formulas, [*described(words, formulas, self.random)]))
+        descriptions = with_chance(words, formulas, [*described(words, formulas, self.random)])
+        descriptions = self._placed(with_linear(words, formulas, descriptions, self.scope.facts))
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.lapse(lambda fact: fact.brief)
         if roles.RETRACTS.search(words):

@@ -1,6 +1,6 @@
-"""From a tree to a term: numbers, vectors, sums and suprema.
+"""From a tree to a term: numbers, sums and suprema.
 
-What has no term of its own, such as `R(h)` or a product of matrices, becomes a variable, or an arbitrary function of
+What has no term of its own, such as `R(h)`, becomes a variable, or an arbitrary function of
 whatever it depends on. A proof then holds for every meaning of it.
 """
 
@@ -14,22 +14,21 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
 from symbound.notes.elaborate.symbols import Symbols
 from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
-from symbound.syntax.grammar import FormulaError, Node, run
-from symbound.syntax.meaning import SIGNS, Meaning
+from symbound.syntax.grammar import FormulaError, Node
+from symbound.syntax.meaning import Meaning
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, SortError
+from symbound.terms.sorts import BOOL, INT, MATRIX, REAL, VECTOR, Fun, Law, Sort, SortError
 from symbound.terms.substitution import fresh
 from symbound.theories import notation
 from symbound.theories import operators as n
 
-ANY_DIRECTION = n.Var("any direction", VECTOR)
 _DEGREES = {str(angle) for angle in range(15, 361, 15)}
 _BINDINGS = {"sum": notation.total, "product": notation.product, "sup": notation.sup, "inf": notation.inf}
 _BINDINGS |= {"exists": notation.exists, "forall": notation.forall}
 
 
 class Algebra(Meaning):
-    """All but chance, which a subclass adds."""
+    """All but linear algebra and chance, which subclasses add."""
 
     def __init__(self, symbols: Symbols, log_base: str) -> None:
         super().__init__(symbols.integers)
@@ -69,7 +68,7 @@ class Algebra(Meaning):
     # Unknowns
 
     def sort_of(self, node: Node) -> Sort:
-        return REAL if self.symbols.shape(node) == "number" else VECTOR
+        return {"number": REAL, "matrix": MATRIX}.get(self.symbols.shape(node), VECTOR)
 
     def unknown(self, label: str, arguments: Sequence[Term], sort: Sort = REAL, *, is_plain: bool = False) -> Term:
         """`is_plain` says that it is any sequence or random variable, and has no meaning beyond that."""
@@ -84,7 +83,7 @@ class Algebra(Meaning):
         arguments = [*(self.bound[old] for old in running), *self.drawn_for(Node("opaque", (node,)))]
         return self._spelled(self.unknown(label, arguments, sort or self.sort_of(node)), node)
 
-    _opaque = _gradient = _transpose = opaque
+    _opaque = opaque
 
     def _spelled(self, term: Term, node: Node) -> Term:
         self.written.setdefault(term, show(node))
@@ -170,49 +169,6 @@ class Algebra(Meaning):
         if among.kind == "set" and not labels(among):
             return reduce(n.Or, [n.Eq(value, self.term(option)) for option in among.args])
         return self.opaque(among, Fun(REAL if value.sort == INT else value.sort, BOOL))(value)
-
-    # Vectors. Matrices are vectors too, whose products are unknown.
-
-    def term(self, node: Node) -> Term:
-        if node.kind != "power":
-            return super().term(node)
-        base, exponent = node.args
-        if base.kind == "norm" and not base.text and show(exponent) == "2":
-            return self.or_opaque(node, lambda _: n.Inner(*[self.term(base.args[0])] * 2))
-        return super().term(node) if self.symbols.shape(base) == "number" else self.opaque(node)
-
-    def _factors(self, node: Node) -> Term:
-        inner, rest = self.symbols.grouped(node.args)
-        if not (inner or rest):
-            return super()._factors(node)
-        result: Term = n.ONE
-        for factor, sign in zip(node.args, ("*", *node.signs), strict=True):
-            if self.symbols.shape(factor) == "number":
-                result = (
-                    self.term(factor) if result is n.ONE and sign == "*" else SIGNS[sign](result, self.term(factor))
-                )
-            elif sign == "/":
-                return self.opaque(node)
-        parts = [
-            self._inner(Node("inner", (first, run("factors", after, "*" * len(after[1:]))))) for first, after in inner
-        ]
-        if rest:
-            word = run("factors", rest, "*" * len(rest[1:]))
-            parts.append(self.opaque(word) if rest[1:] else self.term(word))
-        return reduce(lambda scale, part: part if scale is n.ONE else scale * part, parts, result)
-
-    def _norm(self, node: Node) -> Term:
-        if node.text:
-            return self._spelled(abs(self.unknown(f"norm {node.text}", [self.argument(node.args[0])])), node)
-        return self.or_opaque(node, lambda _: notation.norm(self.term(node.args[0])))
-
-    def _inner(self, node: Node) -> Term:
-        return self.or_opaque(node, lambda _: n.Inner(*map(self.term, node.args)))
-
-    def _chain(self, node: Node) -> Term:
-        if node.signs != ("=",) or all(self.symbols.shape(side) == "number" for side in node.args):
-            return super()._chain(node)
-        return n.Eq(*[n.ZERO if show(side) == "0" else n.Inner(self.term(side), ANY_DIRECTION) for side in node.args])
 
     # Sums, integrals, suprema and quantifiers
 

@@ -11,10 +11,10 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import reduce
 
 from symbound.notes.discourse.facts import Fact, Joint
-from symbound.notes.elaborate.algebra import Algebra
 from symbound.notes.elaborate.conditions import Stage, Stages
 from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
+from symbound.notes.elaborate.linear import DIRECTION, Linear
 from symbound.notes.elaborate.symbols import Symbols, averaged_over
 from symbound.syntax.extended.trees import bases, labels, name, number, show
 from symbound.syntax.grammar import FormulaError, Node
@@ -30,16 +30,14 @@ from symbound.theories.laws.closed_forms import NoClosedForm
 from symbound.theories.laws.means import Means
 
 _OUTCOME = notation.draw("outcome", notation.law("law of the outcome"))
-_DIRECTION = notation.vector("direction of the mean")
 _Draw = tuple[n.Var, set[str]]  # with the letters that depend on it
 
 
-class Translator(Algebra):
+class Translator(Linear):
     def __init__(self, symbols: Symbols, log_base: str, two_valued: dict[str, Fact], stages: Stages) -> None:
         super().__init__(symbols, log_base)
         self.stages, self.events = stages, Events(symbols.parts[0], symbols.parts, symbols.indices, symbols.laws)
         self.named = NamedLaws((), self, lambda node: node)
-        self._vector_means: dict[Term, Term] = {}  # each with its inner product with `_DIRECTION`
         self._itself: dict[str, n.Var] = {}  # the letters that are drawn themselves, and are no function of an outcome
         self.two_valued = two_valued
         self._open: list[_Draw] = []  # those in force
@@ -237,7 +235,7 @@ class Translator(Algebra):
             return reduce(lambda inner, draw: _bind(self._expect, draw, inner), reversed(draws), term)
 
         if node.text == "E" and terms[0].sort == VECTOR:
-            self._vector_means[stand_in := self.opaque(node)] = mean(n.Inner(terms[0], _DIRECTION))
+            self._by_products[stand_in := self.opaque(node)] = mean(n.Inner(terms[0], DIRECTION))
             return stand_in
         if node.text in ("P", "E"):
             return mean(terms[0])
@@ -248,17 +246,17 @@ class Translator(Algebra):
     def term(self, node: Node) -> Term:
         """The mean of a vector is known by its inner products."""
         result = super().term(node)
-        inner = [part for part in subterms(result) if isinstance(part, n.Inner)] if self._vector_means else []
+        inner = [part for part in subterms(result) if isinstance(part, n.Inner)] if self._by_products else []
         return replace(result, {part: new for part in inner if (new := self._paired(*part.args)) is not part})
 
     def _paired(self, left: Term, right: Term) -> Term:
-        if self._vector_means.keys().isdisjoint(subterms(left, right)):
+        if self._by_products.keys().isdisjoint(subterms(left, right)):
             return n.Inner(left, right)
         for one, other in ((left, right), (right, left)):
             match one:
-                case _ if one in self._vector_means:
-                    return self._inside(substitute(self._vector_means[one], {_DIRECTION: other}), other)
-                case _ if self._vector_means.keys().isdisjoint(subterms(one)):
+                case _ if one in self._by_products:
+                    return self._inside(substitute(self._by_products[one], {DIRECTION: other}), other)
+                case _ if self._by_products.keys().isdisjoint(subterms(one)):
                     continue
                 case n.Add() | n.Sub() | n.Neg():
                     return one.rebuild(*[self._paired(arg, other) for arg in one.args])

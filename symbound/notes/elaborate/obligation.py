@@ -11,22 +11,24 @@ from symbound.kernel.normal import same
 from symbound.notes.discourse.definitions import INDICES, Definitions, at_members, filled, for_every_index, instances
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.elaborate import conventions
-from symbound.notes.elaborate.algebra import ANY_DIRECTION
 from symbound.notes.elaborate.chance import Translator
 from symbound.notes.elaborate.conditions import Conditions, gives_conditional_mean
 from symbound.notes.elaborate.information import Information
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed, is_named
+from symbound.notes.elaborate.linear import ANY_DIRECTION
+from symbound.notes.elaborate.shapes import is_trace
+from symbound.notes.elaborate.sizes import Sizes
 from symbound.notes.elaborate.symbols import Symbols, unaveraged
 from symbound.support.errors import InputError
-from symbound.syntax.extended.trees import bases, chance, labels, name, number, relation, show, symbols
+from symbound.syntax.extended.trees import bases, chance, is_identity, labels, name, number, relation, show, symbols
 from symbound.syntax.grammar import FormulaError, Node, run
 from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined, implies
-from symbound.terms.sorts import BOOL, INT, VECTOR, is_number
+from symbound.terms.sorts import BOOL, INT, MATRIX, VECTOR, is_number
 from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
-from symbound.theories.inspection import conjuncts, is_scalar, subterms, variables
+from symbound.theories.inspection import conjuncts, is_scalar, spine, subterms, variables
 from symbound.theories.notation import between
 
 _MOST = {"hypothesis": 14, "claim": 4, "mention": 6}
@@ -45,6 +47,9 @@ def convention(term: Term, text: str = "") -> Premise:
 
 class Obligation:
     """`definitions` says how far the text's own definitions are put in; `closed`, whether a named law's means are."""
+
+    claim: Term
+    understood: set[str]
 
     def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str, *, closed: bool = True) -> None:
         self.definitions, self.written = definitions, tree
@@ -74,7 +79,36 @@ class Obligation:
             terms = [] if is_named(fact) else list(self._terms(fact, node))
             self.premises[kind] += [Premise(term, str(fact), fact) for term in terms if not same(term, n.TRUE)]
             self.lost += [] if terms or fact in self.unfolded else [fact]
+        self._add_linear(step.facts)
         self.atoms: dict[Term, n.Var] = {}
+
+    def _add_linear(self, facts: Sequence[Fact]) -> None:
+        """Sizes, and what else the notation of vectors and matrices takes for granted."""
+        translator, stated = self.translator, self.premises["hypothesis"]
+        stated += [convention(term, words) for term, words in translator.implied.items()]
+        self.premises["mention"] += [convention(term) for term in self._optimum()]
+        declared = translator.declared_sizes(facts)
+        terms = [self.claim, *[premise.term for kind in self.premises.values() for premise in kind]]
+        sizes = self._sizes = Sizes(terms, {head: found[1] for head, found in declared.items()})
+        self.claim = sizes.filled(self.claim)
+        for kind in self.premises.values():
+            kind[:] = [replace(premise, term=sizes.filled(premise.term)) for premise in kind]
+        stated += [Premise(term, f"{term}" if head else "") for head, term in sizes.conditions()]
+        curved = [x.term.left for x in stated if isinstance(x.term, n.Convex | n.Smooth) and x.fact]
+        doubted = {fact.node.text for fact in facts if fact.kind == "unread"} | {x for f in self.lost for x in f.bases}
+        self.understood |= {spine(function)[0].name for function in curved} - doubted
+        self.understood |= {part.text for part in self.tree.walk() if is_trace(part) or is_identity(part)} - doubted
+
+    def _optimum(self) -> Iterator[Term]:
+        """A star marks a minimiser and the least value, as far as a counterexample goes."""
+        said = [premise.term for kind in self.premises.values() for premise in kind]
+        letters = variables(self.claim, *said)
+        stars = [x for x in letters if x.name.endswith("_star")]
+        for f in (f for f in letters if f.sort == n.OBJECTIVE):
+            points = [x for x in stars if x.sort == VECTOR]
+            values = [x for x in stars if x.name == f"{f.name}_star" and is_number(x.sort)]
+            for point in (points or [n.Var("minimiser", VECTOR)] * bool(values))[:1]:
+                yield from [n.Minimiser(point, f), *[n.Eq(value, f(point)) for value in values]]
 
     def _meant(self, node: Node) -> Node:
         """With the text's definitions put in, and then the usual ones."""
@@ -106,7 +140,7 @@ class Obligation:
 
     def claim_for(self, tree: Node) -> Term:
         """The term of another relation in the same context."""
-        return self.translator.term(self._meant(_as_relation(tree, self.step)))
+        return self._sizes.for_another(self.translator.term(self._meant(_as_relation(tree, self.step))))
 
     def _related(self, facts: Sequence[Fact]) -> list[tuple[Fact, Node]]:
         """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
@@ -115,7 +149,7 @@ class Obligation:
         for fact in facts:
             if fact.kind in ("claim", "mention") and fact != self.step.source:
                 forms = [self._meant(node) for node in instances(fact, self.written)]
-                forms = [node for node in dict.fromkeys(forms) if _bears_on(_quantities(node), quantities)]
+                forms = [x for x in dict.fromkeys(forms) if _bears_on(_quantities(x), quantities) or self._is_inside(x)]
                 found |= {fact: forms} if forms else {}
         nearest = sorted(found, key=lambda fact: (len(_quantities(found[fact][0]) & quantities), fact.at))
         found = {
@@ -133,6 +167,14 @@ class Obligation:
             known |= bases(*[unfolded[fact] for fact in near if len(fact.labels) < 4])
         found |= {fact: [unfolded[fact], *at_members(fact, self.tree)] for fact in near[-_MOST["hypothesis"] :]}
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
+
+    def _is_inside(self, said: Node) -> bool:
+        """Whether it is a property of one of the step's letters, or rewrites what the step takes a norm of."""
+        if said.kind == "property":
+            return said.args[0].text in bases(self.tree)
+        return said.signs == ("=",) and any(
+            x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
+        )
 
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
@@ -164,7 +206,7 @@ class Obligation:
 
     def _in_each_direction(self, equation: Term) -> Iterator[Term]:
         """An equation of mean vectors, against each fixed vector of the step."""
-        vectors = [x for x in subterms(self.claim) if x.sort == VECTOR and isinstance(x, n.Var | n.App)]
+        vectors = [x for x in subterms(self.claim) if x.sort == VECTOR and isinstance(x, n.Var | n.App | n.Gradient)]
         for vector in [x for x in vectors if x.free <= self.claim.free][:4] if ANY_DIRECTION in equation.free else ():
             yield substitute(equation, {ANY_DIRECTION: vector})
 
@@ -190,6 +232,20 @@ class Obligation:
         reals = set(self.symbols.declared["real"])
         terms = [*conventions.for_proof(claim, [p.term for p in premises], self.translator.sizes, reals)]
         return [*map(convention, terms + [need for need in self._needs if need.free <= claim.free])]
+
+    def special_matrices(self) -> Iterator[Term]:
+        """Conditions that make each matrix that was not described in full the identity, or a multiple of it."""
+        facts, size = self.step.facts, n.Var("size", INT)
+        doubted = {fact.node.text for fact in facts if fact.kind == "unread" and not fact.in_passing}
+        doubted |= {letter for fact in self.lost for letter in fact.bases}
+        declared = {fact.node.text for fact in facts if fact.kind == "matrix"}
+        for part in subterms(self.claim):
+            if part.sort == MATRIX and isinstance(part, n.Var | n.App) and part.free <= self.claim.free:
+                letter = node.text if (node := self.translator.arrays.get(spine(part)[0])) else ""
+                if letter in doubted or letter not in declared:
+                    is_free = letter not in doubted and letter.partition("_")[0] in ("A", "B", "C", "M", "W", "X")
+                    scale = n.Var(f"scale of {part}") if is_free else n.ONE
+                    yield from (n.Eq(part, scale * n.Identity(size)), n.Gt(scale, 0), n.Ge(size, 1))
 
     def finite_moments(self) -> Iterator[Premise]:
         """Whoever writes of the square of a sum takes the squares of its terms to have means."""
@@ -268,7 +324,11 @@ def plain_domain(term: Term) -> list[Term]:
     # That a series has a value, in a form that can be tested at a point.
     exist = [n.Eq(n.ZERO * part, 0) for part in subterms(term) if isinstance(part, n.Approach | n.DefiniteIntegral)]
     needs = [part for part in needs if not any(isinstance(inner, n.Analytic) for inner in subterms(part))]
-    return [part for part in (*needs, *exist) if is_scalar(part) and part.free <= term.free]
+    return [
+        part
+        for part in (*needs, *exist)
+        if (is_scalar(part) or isinstance(part, n.Invertible)) and part.free <= term.free
+    ]
 
 
 def _is_complex(tree: Node, integers: set[str], facts: Sequence[Fact]) -> bool:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import general
+from symbound.notes.elaborate.shapes import Shapes
 from symbound.syntax.extended.trees import bases, labels, show
 from symbound.syntax.grammar import Node
 
-Shape = Literal["number", "vector", "matrix"]
 SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
 _PARAMETERS = re.compile(r"([abckmnpqrstdij]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa)'*")
-_CONSTANT_CAPITALS = "BCKLNT"  # before a vector, these scale it
+_COMPARISONS = (("<",), ("<=",), (">",), (">=",))
 
 
 class Symbols:
@@ -28,12 +27,9 @@ class Symbols:
         self.indices = {show(part.args[0]) for part in self.parts if part.kind == "big"}
         self.counts = self._counts()
         self.integers = self.counts | set(self.declared["integer"]) | self._sizes(step, facts)
-        self._shapes: dict[tuple[str, int], Shape] = {}
-        for kind in ("vector", "matrix"):
-            self._shapes |= {_key(fact.node): kind for fact in self.declared[kind].values()}
-        # A sum tells the shape of its terms, but only once the products in it have theirs.
-        for part in sorted(self.parts * 2, key=lambda part: {"factors": 1, "terms": 2, "chain": 2}.get(part.kind, 0)):
-            self._infer(part)
+        compared = [fact for fact in facts if fact.kind == "hypothesis" and fact.node.signs[:1] in _COMPARISONS]
+        numbers = {label for fact in compared for label in fact.subjects} | {*self.declared["real"], *self.integers}
+        self.shape = Shapes(self.parts, facts, numbers)
         self.laws = {
             fact.node.text: fact for fact in sorted(facts, key=lambda f: bool(f.joint)) if fact.kind == "random"
         }
@@ -69,74 +65,6 @@ class Symbols:
         return node.kind in ("set", "and", "or") or (
             node.kind == "name" and node.text not in self.laws and bool(is_named_so or is_used_so)
         )
-
-    # Vectors and matrices
-
-    def shape(self, node: Node) -> Shape:
-        match node.kind:
-            case "name" | "apply" if node.kind == "name" or node.args[0].kind == "name":
-                is_bold = "_bf" in node.text and not node.args
-                return self._shapes.get(_key(node), _by_case(node) if is_bold else "number")
-            case "gradient":
-                return "vector" if len(node.args) < 3 else "matrix"
-            case "terms":
-                return max(map(self.shape, node.args), key=lambda shape: shape != "number")
-            case "negative" | "transpose" | "given":
-                return self.shape(node.args[0])
-            case "power":  # of a vector, it is an iterate
-                return self.shape(node.args[0])
-            case "chance" if node.text == "E":
-                return self.shape(node.args[0])
-            case "big" if node.text in ("sum", "integral"):
-                return self.shape(node.args[2])
-            case "factors":
-                rest = self.grouped(node.args)[1]
-                return "number" if not rest else "matrix" if rest[-1].kind == "transpose" else self.shape(rest[-1])
-        return "number"
-
-    def grouped(self, factors: Sequence[Node]) -> tuple[list[tuple[Node, list[Node]]], list[Node]]:
-        """Of a product: each inner product, as its first vector and the factors after that; and what is no number."""
-        inner: list[tuple[Node, list[Node]]] = []
-        rest: list[Node] = []
-        for factor in (factor for factor in factors if self.shape(factor) != "number"):
-            rest.append(factor)
-            if factor.kind != "transpose" and self.shape(factor) == "vector":
-                firsts = [k for k, other in enumerate(rest[:-1]) if self.shape(other) == "vector"]
-                if firsts:
-                    first = rest[firsts[-1]]
-                    inner.append((first.args[0] if first.kind == "transpose" else first, rest[firsts[-1] + 1 :]))
-                    del rest[firsts[-1] :]
-        return inner, rest
-
-    def _infer(self, node: Node) -> None:
-        if node.kind in ("norm", "inner", "transpose"):
-            for arg in node.args:
-                self._mark(arg)
-        elif node.kind == "apply" and node.args[0].text.lower() in ("tr", "trace", "det"):
-            self._mark(node.args[-1])
-        elif node.kind == "factors":
-            for place, factor in enumerate(node.args[:-1]):
-                if factor.kind == "transpose" or self.shape(factor) == "matrix":
-                    self._mark(Node("factors", node.args[place + 1 :], signs=node.signs[place + 1 :]))
-        elif node.kind == "terms" or (node.kind == "chain" and node.signs == ("=",)):
-            for arg in node.args if any(self.shape(arg) != "number" for arg in node.args) else ():
-                self._mark(arg)
-
-    def _mark(self, node: Node) -> None:
-        """Take it for no number."""
-        if node.kind in ("name", "apply") and labels(node) and show(node) not in self.integers:
-            self._shapes.setdefault(_key(node), _by_case(node))
-        elif node.kind == "factors":
-            above = [
-                arg for arg, sign in zip(node.args, ("*", *node.signs), strict=True) if sign == "*" and labels(arg)
-            ]
-            capitals = [arg for arg in above[:-1] if arg.text[:1].isupper() and arg.text[0] not in _CONSTANT_CAPITALS]
-            is_known = any(self.shape(arg) != "number" for arg in above)
-            for arg in [arg for arg in capitals if len(arg.text.partition("_")[0]) == 1] + above[-1:] * (not is_known):
-                self._mark(arg)
-        elif node.kind in ("terms", "negative", "transpose", "power", "chance", "given", "big"):
-            for arg in node.args if node.kind == "terms" else node.args[2:] if node.kind == "big" else node.args[:1]:
-                self._mark(arg)
 
     # Chance
 
@@ -199,15 +127,6 @@ def _values(node: Node) -> Iterator[Node]:
     elif node.kind != "chance":
         for arg in node.args[{"apply": 1, "big": 2}.get(node.kind, 0) : 1 if node.kind == "given" else None]:
             yield from _values(arg)
-
-
-def _key(node: Node) -> tuple[str, int]:
-    """x may be a vector and x_i a number, but x_1 and x_t are alike."""
-    return (node.args[0].text, -1) if node.kind == "apply" else (node.text, len(node.args))
-
-
-def _by_case(node: Node) -> Shape:
-    return "matrix" if _key(node)[0][:1].isupper() and node.kind == "name" else "vector"
 
 
 def _whole_parts(node: Node) -> set[str]:

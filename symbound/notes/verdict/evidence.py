@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from symbound.kernel.normal import polynomial
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
@@ -18,20 +20,25 @@ from symbound.refute.counterexample import Counterexample
 from symbound.refute.points import PointSearch
 from symbound.refute.witnesses import judge
 from symbound.refute.worlds import find_world
+from symbound.refute.worlds.linear import Setting
 from symbound.refute.worlds.weights import totals
 from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
-from symbound.syntax.edits import Edit, edits
+from symbound.syntax.edits import Edit, edits, matrix_edits
 from symbound.syntax.extended.parser import readings
 from symbound.syntax.extended.trees import labels, relation, show, symbols
 from symbound.syntax.grammar import Node
 from symbound.terms import Term
 from symbound.terms.domain import defined
+from symbound.terms.sorts import LINEAR, MATRIX, REAL, VECTOR
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.vectors.notation import frobenius
 
 _OTHER_SIGNS = {"<=": (">=",), ">=": ("<=",), "<": (">", ">="), ">": ("<", "<="), "=": ("<=", ">=")}
+_OTHER_SIGNS |= {"⪯": ("⪰",), "⪰": ("⪯",)}
+_MARKED = re.compile("_(hat|star)")
 PLAIN_SLIPS = ("sign", "constant", "exponent", "limit", "direction")
 _TRIALS, _MOST_PROOFS, _LOOKS = 6, 3, 400
 
@@ -57,7 +64,7 @@ class Evidence:
     @cached_property
     def ranged(self) -> set[str]:
         """The letters whose range or sort the text gives."""
-        kinds = ("hypothesis", "integer", "real", "vector", "random")
+        kinds = ("hypothesis", "integer", "real", "vector", "matrix", "objective", "random")
         return {label for fact in self.step.facts if fact.kind in kinds for label in fact.subjects}
 
     @cached_property
@@ -74,11 +81,17 @@ class Evidence:
             letter for letter in obligation.symbols.random & letters if letter not in obligation.symbols.laws
         )
         found += sorted(letter for letter in letters - {*translator.own} if translator.joints.get(letter))
+        if self.is_linear:  # a vector with a hat is an estimate, and one with a star a solution, of something
+            said = [premise.term for kind in obligation.premises.values() for premise in kind]
+            told = {x for term in said if not isinstance(term, n.InDimension) for x in term.free}
+            found += sorted(x.name for x in self.claim.free - told if x.sort == VECTOR and _MARKED.search(x.name))
         # With a start x^0, x^k is more likely an iterate than a power.
         found += [
             show(part.args[0]) for part in obligation.tree.walk() if part.kind == "power" and show(part.args[1]) == "0"
         ]
         understood = obligation.understood
+        if self.is_linear:  # the round that an iterate is of has no bearing on it
+            understood = understood | (INDICES - {x.name for x in self.claim.free})
         return [x for x in dict.fromkeys(found) if x not in understood and x.partition("_")[0] not in understood]
 
     @cached_property
@@ -114,6 +127,10 @@ class Evidence:
         loose = {x for x in left ^ right if not all(conventions.limits(x, stated))}
         loose -= {x for term in stated if len(term.free) > 1 for x in term.free}
         loose -= {x for term in self.obligation.translator.events.conditions() for x in term.free}
+        if self.is_linear:  # a weight that both multiplies and divides, as in Young's inequality, is no bound
+            factors = {atom for monomial in polynomial(self.claim.left - self.claim.right) for atom, _ in monomial}
+            loose -= {x for x in loose & factors if x.sort == REAL and n.ONE / x in factors and x.name in self.ranged}
+            loose -= {x for term in stated for x in term.free if x.sort in LINEAR}
         is_bounded_by_number = not (left and right) and not self.obligation.symbols.random
         return not loose or (is_bounded_by_number and bool(given))
 
@@ -134,6 +151,9 @@ class Evidence:
 
     def _witness(self, *more: Term) -> Counterexample | None:
         obligation, claim = self.obligation, self.claim
+        if self.is_linear:
+            sizes = Setting((claim, *terms_of(self.given))).sizes
+            return self._world(claim, *[term for term in more if term.free.isdisjoint(sizes)])
         plain = obligation.plain(claim)
         # An earlier identity holds at any point, but intervals could not show that it does.
         claimed = set(terms_of(obligation.premises["claim"]))
@@ -165,6 +185,36 @@ class Evidence:
             return judge(n.Eq(*claim.left.arg.args), [], {}, self.budget.plus(0.1)) or found  # a rounded number
         names = {variable.name for variable in plain.free}
         return replace(found, values={name: value for name, value in found.values.items() if name in names})
+
+    @cached_property
+    def is_linear(self) -> bool:
+        """Whether it is about vectors or matrices, or functions of them, and not about chance."""
+        parts = list(subterms(self.claim))
+        return any(part.sort in LINEAR for part in parts) and not any(isinstance(part, n.Expect) for part in parts)
+
+    @property
+    def may_be_constrained(self) -> bool:
+        """Whether a vector or matrix of it may solve an equation that went unread, which could do much to it."""
+        arrays = {label for node in self.obligation.translator.arrays.values() for label in (node.text, show(node))}
+        return self.is_linear and not arrays.isdisjoint(self.unread)
+
+    def _world(self, claim: Term, *more: Term) -> Counterexample | None:
+        claimed = set(terms_of(self.obligation.premises["claim"]))
+        given = [term for term in terms_of(self.given) if not (term in claimed and self._is_identity(term))]
+        budget = Budget(0.8 if self.unread else 1.5)
+        found = find_world(claim, [*given, *more, *plain_domain(claim)], budget, attempts=200)
+        return found if found and found.verdict == Verdict.REFUTED else None
+
+    def fails_for_any_matrices(self) -> bool:
+        """A matrix that was not described, or not in words that were read, may well be symmetric or orthogonal.
+
+        So the step must fail for multiples of the identity too. And a norm with no subscript may be Frobenius's.
+        """
+        special = [*self.obligation.special_matrices()]
+        norms = {x: frobenius(x.arg) for x in subterms(self.claim) if isinstance(x, n.OperatorNorm)}
+        kinds = {part.text for part in self.obligation.tree.walk() if part.kind == "norm"}
+        claims = [self.claim] * bool(special) + [self.claim.subs(norms)] * bool(norms and kinds == {""})
+        return all(self._world(claim, *special) for claim in claims)
 
     @property
     def has_same_quantities(self) -> bool:
@@ -341,6 +391,8 @@ class Evidence:
             return
         sides = (1,) if step.minimises else (1, 0)
         changes = [(side, edit) for side in sides for edit in edits(step.sides[side], step.sides[1 - side])]
+        if any(part.sort == MATRIX for part in subterms(self.claim)):
+            changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
         order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
         changes += [
             (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises

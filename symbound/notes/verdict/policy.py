@@ -60,7 +60,7 @@ def judgement(evidence: Evidence) -> Judgement:
         level, reason = ("suspect", "a condition in words may save it") if is_plain else _SILENT
     if level != "silent" and evidence.witness is None:
         level, reason = ("suspect", "it fails in trials") if is_exact and evidence.fails_faithfully() else _SILENT
-    if level == "silent":
+    if level == "silent" or not evidence.fails_for_any_matrices():
         return Judgement("silent", "it does not follow from what was read")
     return Judgement(level, reason, evidence.witness, correction)
 
@@ -84,6 +84,8 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
         and evidence.never_holds()
     ):
         return "alarm", "it holds for no values"
+    if evidence.may_be_constrained:
+        return _SILENT
     has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
     if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
         return "suspect", "both sides have the same quantities, so only an unread condition could save it"
@@ -124,7 +126,7 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
         return False
     if edit.kind in ("letter", "factor"):  # one thing put for another is how a text uses what it knows
-        is_conditional = any(part.kind == "given" for part in correction.tree.walk())
+        is_conditional = any(part.kind == "given" for part in correction.tree.walk()) or evidence.may_be_constrained
         return not (is_conditional or (evidence.unread and step.links == 1)) and (step.sign == "=" or uses_claims)
     has_one_letter = len(evidence.claim.free) == 1 and bool(evidence.unranged)
     may_be_a_bit = has_one_letter or evidence.obligation.symbols.random & {*evidence.unread}

@@ -15,6 +15,7 @@ from symbound.syntax.latex_tokens import spaced
 
 _SPELLINGS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~~": r"\sim", "≈": r"\approx"}
 _SPELLINGS |= {sign: spelling for spelling, sign in RATE_SIGNS.items() if spelling.isascii()}
+_SPELLINGS |= {"⪯": r"\preceq", "⪰": r"\succeq"}
 
 
 def note_steps(document: Document, steps: Sequence[Step], findings: Sequence[Finding]) -> Iterator[NoteStep]:
@@ -73,7 +74,9 @@ def _suggestion(document: Document, step: Step, found: Finding) -> Suggestion | 
     if side == SIGN:
         start, old = step.at, written(step.at)
         new = _SPELLINGS.get(edit.new, edit.new)
-        new += "q" * (old.endswith("eq") and new != edit.new) + " " * (not old[1:] and new != edit.new)
+        new += "q" * (old.endswith("eq") and new != edit.new and not new.endswith("eq")) + " " * (
+            not old[1:] and new != edit.new
+        )
         return Suggestion(*document.place(start)[2:4], old, new)
     tokens = step.sides[side]
     is_appended = edit.start == edit.end and (edit.start == len(tokens) or edit.new[:1] == "^" or edit.kind == "limit")

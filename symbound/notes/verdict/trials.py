@@ -13,11 +13,13 @@ from typing import Any
 from flint import arb, fmpq
 
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
+from symbound.refute.worlds.linear import Setting, Tailor, is_about_arrays, quadratic
 from symbound.refute.worlds.moments import stated_moments, with_moments
 from symbound.refute.worlds.weights import totals, with_weights
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
-from symbound.terms.sorts import BOOL, INT, REAL, VECTOR, Fun, Law, Sort, is_number
+from symbound.terms.sorts import BOOL, INT, LINEAR, MATRIX, REAL, VECTOR, Fun, Law, Sort, is_number
+from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify
 from symbound.theories.inspection import is_scalar, replace, subterms, variables
@@ -25,6 +27,7 @@ from symbound.theories.solving import solutions
 from symbound.theories.worlds import Distribution, Table, Universe
 
 _UNIVERSE, _STEPS, _REDRAWS = Universe({}, 3), 8_000, 14
+_PALETTE = [fmpq(k, 10) for k in (-13, -7, -3, 4, 6, 9, 11, 17)]
 _NO_VALUE = (Uncertain, Undefined, TooCostly, ArithmeticError, KeyError)
 
 
@@ -55,13 +58,15 @@ def _drawn(seed: str, sort: Sort, signed: bool) -> Any:
     random = Random(seed)
     if isinstance(sort, Law):
         return Distribution.of((_drawn(f"{seed}{k}", sort.point, signed), fmpq(random.randint(1, 5))) for k in range(2))
+    if sort == n.OBJECTIVE:  # so that it has a gradient
+        return quadratic(*[_drawn(f"{seed}{part}", part, signed) for part in (MATRIX, VECTOR)])
     if isinstance(sort, Fun):
         is_class = sort.target == BOOL and sort.source in (REAL, VECTOR)
         members = {_drawn(f"{seed}{k}", sort.source, signed): True for k in range(2 * is_class)}
         return Table(members, False) if is_class else _Noise(seed, sort, signed)
-    if sort == VECTOR:
+    if sort in LINEAR:
         scale = 130 if seed.startswith(("1:", "4:")) else 23  # a wrong power shows only in long or only in short ones
-        return tuple(fmpq(random.randint(-40, 40), scale) for _ in range(3))
+        return tuple(fmpq(random.randint(-40, 40), scale) for _ in _UNIVERSE.default(sort))
     if sort != REAL:
         return random.random() < 0.5 if sort == BOOL else fmpq(random.randint(2, 3))
     return fmpq(random.randint(5, 96), 101) * (random.choice((-1, 1)) if signed else 1)
@@ -75,7 +80,8 @@ class Trial:
         self._values: dict[Term, Any] = {}
         self._set: dict[Term, Term] = {}  # atoms that were given a value, each with a variable for it
         self._known: dict[Term, tuple[list[Any], Any]] = {}  # a term's value, after those of its variables
-        self._random = Random(seed)
+        self._random, self._claim, self._sizes = Random(seed), claim, list[Term]()
+        self._may_differ = False  # whether those sizes do
         counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
         self._counts = {x for part in counted for limit in part.args[1:3] for x in limit.free if x.sort == INT}
 
@@ -95,6 +101,9 @@ class Trial:
         return not any(map(self.breaks, premises))
 
     def _draw(self, variable: n.Var, random: Random) -> Any:
+        if variable in self._sizes:
+            is_smaller = self._may_differ and (self._sizes.index(variable) + self._seed // 2) % 2
+            return fmpq(_UNIVERSE.dimension - is_smaller)
         if variable.sort == INT:
             return fmpq(random.choice((2, 3, 3, 4) if variable in self._counts else (1, 2, 3, 5, 7, 12, 40, 150, 1000)))
         if variable.sort != REAL:
@@ -118,6 +127,8 @@ class Trial:
 
     def slack(self, relation: Term) -> float | None:
         """By what share of its sides a relation holds: 0 if they are equal, and negative if it fails."""
+        if isinstance(relation, n.Eq | n.Precedes) and relation.left.sort in LINEAR:
+            return self._distance(relation)
         if not (isinstance(relation, n.Relation) and is_number(relation.left.sort)):
             return None if (truth := self.value(relation)) is None else 1 if truth else -1
         left, right = (self.value(side) for side in relation.args)
@@ -130,6 +141,31 @@ class Trial:
             return -1e-9
         return -abs(gap) if isinstance(relation, n.Eq) else abs(gap) if isinstance(relation, n.Ne) else gap
 
+    def _distance(self, relation: Term) -> float | None:
+        left, right = (self.value(side) for side in relation.args)
+        if left is None or right is None:
+            return None
+        gap = max(float(abs(arb(a - b))) for a, b in zip(left, right, strict=True))
+        gap /= max(float(abs(arb(x))) for x in (*left, *right)) or 1
+        if gap < 1e-12:
+            return 0.0
+        holds = isinstance(relation, n.Precedes) and self.value(relation)
+        return None if holds is None else gap if holds else -gap
+
+    def _tailor(self, setting: Setting, premises: Sequence[Term]) -> list[Term]:
+        """Change vectors, matrices and functions to meet what is said of them. Gives what is still unmet."""
+        about = [x for x in premises if isinstance(x, n.Relation) and any(y.sort in LINEAR for y in subterms(x))]
+        about = [x for x in dict.fromkeys([*filter(is_about_arrays, premises), *about]) if not _has_chance(x)]
+        about = [x for x in about if is_about_arrays(x) or not any(isinstance(side, n.Var) for side in x.args)]
+        tailor = Tailor(setting, self._evaluator, self._random, _PALETTE)
+        for premise in filter(self.breaks, about * 2):
+            keep = [other for other in about if self.holds(other)]
+            with suppress(*_NO_VALUE):
+                self._evaluator.steps_left = 5 * _STEPS
+                mended = certify(partial(tailor.mended, premise, self._values, {}, keep), [96])
+                self._values.update(mended or {})
+        return [premise for premise in about if is_about_arrays(premise) and self.breaks(premise)]
+
     def meet(self, premises: Sequence[Term], tight: Sequence[Term]) -> bool:
         """Those in `tight` are made to hold with nothing to spare."""
         solved = [
@@ -137,20 +173,30 @@ class Trial:
             *[premise for premise in premises if isinstance(premise, n.Eq) and is_number(premise.left.sort)],
         ]
         checked = [premise for premise in premises if is_scalar(premise)]
+        setting = Setting((self._claim, *premises))
+        self._sizes = setting.sizes
+        is_sequence = any(head.sort not in LINEAR for head in setting.shapes)
+        self._may_differ = self._seed % 2 == 1 and len(self._sizes) > 1 and not (is_sequence or setting.is_curved)
+        options = [premise for premise in checked if isinstance(premise, n.Or) and isinstance(premise.right, n.Eq)]
         for attempt in range(_REDRAWS):
             taken: set[Term] = set()
             self._weigh(premises)
+            for premise in filter(self.breaks, options):
+                self._solve(self._random.choice([x for x in premise.args if isinstance(x, n.Eq)]), set())
+            self._tailor(setting, premises if solved else [])  # before any inner product is given a value by fiat
             for premise in solved:
                 if self.slack(premise) != 0:
                     self._solve(premise, taken, at_any_cost=premise in tight)
             unmet = [p for p in checked if (slack := self.slack(p)) is None or (slack < 0 and p not in solved)]
-            if not unmet:
+            if not (unmet := unmet or self._tailor(setting, premises)):
                 for premise in premises:  # one about unknown things is met by giving one of them a value
                     if isinstance(premise, n.Le | n.Ge) and premise not in checked and self.breaks(premise):
                         self._solve(self._with_room(premise), taken)
                     elif isinstance(premise, n.App) and isinstance(among := self.value(premise.function), Table):
                         self._values[premise.function] = Table({**among.entries, self.value(premise.arg): True}, False)
                 return self.meets(checked) and all(abs(self.slack(premise) or 0) < 1e-6 for premise in tight)
+            if self._may_differ and isinstance(unmet[0], n.Invertible):  # they are the wrong way round
+                return False
             culprits = variables(*unmet[:2])
             for variable in variables(*culprits, *[premise for premise in solved if premise.free & {*culprits}]):
                 self._values[variable] = self._draw(variable, self._random)
@@ -180,6 +226,8 @@ class Trial:
 
         def is_bound(atom: Term) -> bool:
             others = [other for other in atoms if other is not atom and not isinstance(other, n.Var)]
+            if unfold(atom) is not atom:  # a norm
+                return True
             return not isinstance(atom, n.App) and atom.free <= frozenset().union(*[other.free for other in others])
 
         def rank(atom: Term) -> tuple[bool, int, bool]:
@@ -199,6 +247,10 @@ class Trial:
                     self._set |= {} if atom is unknown else {atom: unknown}
                     taken.update(atoms if len(atoms) < 3 else [atom])
                     return
+
+
+def _has_chance(term: Term) -> bool:
+    return any(isinstance(part, n.Expect) for part in subterms(term))
 
 
 def _atoms(term: Term) -> list[Term]:

@@ -23,8 +23,9 @@ from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, LINEAR, VECTOR
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
+from symbound.theories.calculus.definition import derivative_value
 from symbound.theories.inference import apply, carry, follows, hence, parts
-from symbound.theories.inspection import is_scalar, spine, subterms, unfold_all
+from symbound.theories.inspection import is_scalar, replace, spine, subterms, unfold_all
 from symbound.theories.vectors.definition import by_definition, inner_definite
 from symbound.theories.vectors.rewriting import Rewriter, is_equation, leaves, undone
 
@@ -144,7 +145,13 @@ def _relation(
 
 
 def _otherwise(search: Search, context: Context, goal: Term, hints: Hints, source: Facts) -> Theorem | None:
-    """Vectors are equal if their distance is zero, and the norm of a sum is bounded term by term."""
+    """A derivative is worked out; vectors are equal if no distance apart; the norm of a sum is bounded term by term."""
+    for slope in [atom for atom in atoms(unfold_all(goal)) if isinstance(atom, n.Derivative)][:1]:
+        rule = derivative_value(slope)
+        if is_smooth := search.solve(context, rule.conclusion.left):
+            value = logic.split(logic.modus_ponens(rule, is_smooth))[1]
+            theorem = search.solve(context, replace(unfold_all(goal), {slope: value.conclusion.right}), hints)
+            return theorem and follows(goal, theorem, value)
     match unfold_all(goal):
         case n.Eq(left, right) if left.sort == VECTOR:
             vanishes = inner_definite(left - right)

@@ -312,11 +312,16 @@ class Facts:
     def _taken_apart(self, parts: Sequence[Term], rewriter: Rewriter) -> Iterator[Theorem]:
         """Each norm of a sum, multiple or product, against those of its parts."""
         equations = [formula.args for formula in self._stated if is_equation(formula)]
+        equations = [pair for pair in equations if not any(isinstance(x, n.Identity) for x in subterms(*pair))]
+        equations = [pair for pair in equations if any(isinstance(x, n.MatMul) for x in pair)] or equations
         pending = [(x, False) for x in self._normed(parts)]
         pending += [(atom.arg, True) for atom in parts if isinstance(atom, n.OperatorNorm)]
         whole = {normal(x) for x, _ in pending}
         pending += [(unfold_all(b), is_operator) for x, is_operator in pending for pair in equations
                     for a, b in (pair, pair[::-1]) if same(a, x)]  # fmt: skip
+        for A, v in product([x for x, is_operator in pending if is_operator], self._normed(parts)):
+            if v.sort == VECTOR and any(same(sign * (A @ v), x) for x in whole for sign in (n.ONE, -n.ONE)):
+                yield axioms.operator_norm_bounds(A, v)
         first = len(pending)
         for place, (x, is_operator) in enumerate(pending):
             if x.sort == MATRIX and not is_operator and normal(n.OperatorNorm(x)) in parts:

@@ -35,6 +35,10 @@ _QUADRATIC, _BALL = n.Lambda(_X, n.Inner(_X, _H @ _X) / 2 + n.Inner(_B, _X)), n.
 _NO_VALUE = (Uncertain, Undefined, KeyError)
 
 
+def quadratic(hessian: Value, slope: Value) -> Closure:
+    return Closure(_QUADRATIC, {_H: hessian, _B: slope})
+
+
 def _size_arguments(part: Term) -> Sequence[Term]:
     if isinstance(part, n.Identity | n.Basis):
         return part.args
@@ -254,7 +258,7 @@ class Tailor:
             options += [] if levels else [-ONE]
             hessian = self._with_eigenvalues(dimension, options)
             slope = arrays.applied(self.evaluator, hessian, self._entries(dimension))  # so that it has a minimiser
-            return Closure(_QUADRATIC, {_H: hessian, _B: slope if random.random() < 0.6 else self._entries(dimension)})
+            return quadratic(hessian, slope if random.random() < 0.6 else self._entries(dimension))
         chance = random.random()
         if chance < 0.2:
             return arrays.cropped(self._rotation(max(rows, columns)), rows, columns)

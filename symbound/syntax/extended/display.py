@@ -18,7 +18,11 @@ _OTHER_SIGNS = {
     **dict.fromkeys([r"\approx", r"\simeq", "≈"], "≈"),
     **dict.fromkeys([r"\lesssim", r"\gtrsim", r"\asymp", r"\ll", r"\gg", r"\propto", r"\cong", "~~"], "~~"),
     **dict.fromkeys([r"\subseteq", r"\subset", "⊆"], "⊆"),
-    **dict.fromkeys([r"\supseteq", r"\supset", r"\preceq", r"\succeq"], "≼"),  # any other order
+    **dict.fromkeys([r"\supseteq", r"\supset"], "≼"),  # any other order
+    **dict.fromkeys([r"\preceq", r"\preccurlyeq", "⪯"], "⪯"),
+    **dict.fromkeys([r"\succeq", r"\succcurlyeq", "⪰"], "⪰"),
+    **dict.fromkeys([r"\prec", "≺"], "≺"),
+    **dict.fromkeys([r"\succ", "≻"], "≻"),
 }
 OPENING = {"(", "[", "{", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\llbracket"}
 CLOSING = {")", "]", "}", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rrbracket"}

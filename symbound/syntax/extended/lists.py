@@ -24,6 +24,7 @@ class Usage:
     numbers: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
     has_rates: bool = False  # O(...) and the like are read. They are not numbers, so only one kind of step may
+    vectors: frozenset[str] = frozenset()  # so that x^k is an iterate
 
 
 class ListParser(LatexParser):

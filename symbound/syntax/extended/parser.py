@@ -64,7 +64,8 @@ class NotesParser(AnalysisParser):
         if node.kind == "number" and is_letter(self.peek()) and self.peek(1) == "!" and self.choose(("2m!", self.at)):
             node = run("factors", [node, name(self.take())], "*")
         if self._is_transposed(node):
-            self.place = group_end(self.tokens, self.place + 1)
+            start, self.place = self.place, group_end(self.tokens, self.place + 1)
+            node = Node("power", (node, number(-1))) if "-" in spell(self.tokens[start : self.place]) else node
             return Node("transpose", (node,), at=node.at)
         ahead = spell(self.tokens[self.place : self.place + 6])
         if self.peek(-1) in (")", "]") and (mark := re.match(r"_(\+|\{\+\})", ahead)):
@@ -82,7 +83,8 @@ class NotesParser(AnalysisParser):
         mark = re.sub(r"\\math[a-z]+|\\text[a-z]*|\\rm|[{}]", "", mark)
         is_number = "T" in self.usage.numbers or node.kind == "number" or show(node) == "e"
         is_number |= node.kind == "terms" and any(arg.kind == "number" for arg in node.args)
-        return mark in (r"\top", r"\intercal") or (mark == "T" and not is_number)
+        is_number |= mark == "-T" and not node.text[:1].isupper()
+        return mark.removeprefix("-") in (r"\top", r"\intercal", *"T" * (not is_number))
 
     # Factors
 
@@ -226,6 +228,8 @@ class NotesParser(AnalysisParser):
                 written = spell(self.tokens[self.place : group_end(self.tokens, self.place)])
                 if re.fullmatch(r"\{\([^()]*\)\}", written) and base != "e" and not self._is_power(written):
                     upper = self.script()[1:-1]
+                elif base in self.usage.vectors and re.fullmatch(r"\{?([01]|[ijkmnstKNT]([-+][12])?)\}?", written):
+                    upper = self.script()
                 elif re.fullmatch(r"\{?([-+]|\*\*|\\(text|mathrm)\w*\{[A-Za-z]{2,}\})\}?", written) or written in TEXT:
                     base += "^" + re.sub(r"\\[a-z]+|[{}]", "", spell(self.script()))
                 else:

@@ -4,7 +4,8 @@ Beyond the nodes of claims there are: `name` with its subscripts as arguments; `
 `big` (index, range, body), whose text is sum, product, integral, change, limit, sup, inf, exists or forall; `chance`
 (body, then what the subscript lists), whose text is E, P, Var or Cov; `given` (body, condition); `in` and `drawn`
 (left, right); `list`, `set`, `range`, `interval`, `approach`, `span`, `norm`, `inner`, `transpose`, `gradient`,
-`derivative`, `dots`; and `opaque`, a piece that is only known by its text and the names in it.
+`derivative`, `dots`; `slope` (variable, body, point), the gradient of a formula; `property`, whose text is what words
+say of its first argument; and `opaque`, a piece that is only known by its text and the names in it.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from dataclasses import replace
 from symbound.syntax.grammar import Node, run
 
 DOTS, EVERYTHING = Node("dots", text="..."), Node("everything")
+ORDERS = ("⪯", "⪰", "≺", "≻")  # of matrices
 TUPLE = ("(",)  # the signs of a list that is one thing
 _LEVELS = {
     "implies": 0, "iff": 0, "or": 1, "and": 2, "not": 3, "chain": 4, "in": 4, "drawn": 4, "terms": 5, "factors": 6,
@@ -82,6 +84,7 @@ def _text(node: Node, level: int) -> str:
         return f"{show(args[0], _ATOM)}^T"
     forms = {"interval": "({0}, {1})"}
     forms |= {"range": "{0}..{1}", "span": "{0}, ..., {1}", "derivative": "d/d{0}({1})", "inner": "<{0}, {1}>"}
+    forms |= {"slope": "grad_{0}({1})" + " at {2}" * (args[0] != args[-1])}
     forms |= {"given": "{0} | {1}", "gradient": ("grad {0}", "grad_{1} {0}", "grad_{2}^{1} {0}")[min(len(args), 3) - 1]}
     if kind in forms:
         return forms[kind].format(*shown)
@@ -95,7 +98,7 @@ def free_names(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node
         return
     if node.kind == "name":
         yield node
-    if node.kind == "big":
+    if node.kind == "big" or (node.kind == "slope" and node.args[0] != node.args[2]):
         bound |= {show(node.args[0])}
     for arg in node.args:
         yield from free_names(arg, bound)
@@ -120,9 +123,14 @@ def is_symbol(node: Node) -> bool:
     """Whether the node is one quantity that the text would have to explain: `x`, `R(h)`, `|H|`, `E[X]`."""
     if node.kind == "call" and node.text == "abs":
         return node.args[0].kind == "name" and node.args[0].text[0].isupper()
-    return node.kind in ("apply", "chance", "opaque", "norm", "inner", "gradient") or (
+    return node.kind in ("apply", "chance", "opaque", "norm", "inner", "gradient", "slope") or (
         node.kind == "name" and bool(labels(node))
     )
+
+
+def is_identity(node: Node) -> bool:
+    """Whether it is how an identity matrix is written."""
+    return node.kind == "name" and node.text in ("I", "I_bf", "I_bb", "Id") and len(node.args) < 2
 
 
 def symbols(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
