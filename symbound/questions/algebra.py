@@ -129,6 +129,10 @@ class Algebra:
         forms = dict.fromkeys(
             [kept, self._revealed(kept), whole.replace(sympy.log, self._split), *_rationalised(self._revealed(kept))]
         )
+        if any(not power.exp.is_number for power in whole.atoms(sympy.Pow)):
+            forms[_merged_powers(self._revealed(kept))] = None
+        if whole.has(sympy.cosh, sympy.sinh, sympy.tanh) and whole.has(sympy.log):
+            forms[whole.rewrite(sympy.exp).expand(log=False).replace(sympy.log, self._split)] = None
         return _shortest(self._best(form, 0) for form in forms)
 
     def _split(self, argument: Any) -> Any:
@@ -162,6 +166,10 @@ class Algebra:
             return
         groups: dict[Any, Any] = {}
         for log, coefficient in coefficients.items():
+            for known in groups if self._logs[log].is_number else ():  # log(2) may belong to several
+                if (share := sympy.expand(coefficient / known).as_coeff_Add()[0]).is_Integer and abs(share) < 9:
+                    groups[known] *= self._logs[log] ** share
+                    coefficient = _factored(coefficient - share * known)
             ratios = ((known, _factored(coefficient / known)) for known in groups)
             known, ratio = next(((k, r) for k, r in ratios if r.is_Integer and abs(r) < 9), (coefficient, 1))
             groups[known] = groups.get(known, 1) * self._logs[log] ** ratio
@@ -223,6 +231,11 @@ def rewritten(term: Term, region: Region) -> Term:
     with suppress(InputError):
         return algebra.written(algebra.expression(term))
     return term
+
+
+def _merged_powers(expression: Any) -> Any:
+    merged = sympy.powsimp(sympy.powdenest(sympy.expand_power_base(expression), force=True), combine="exp")
+    return merged.replace(sympy.Pow, lambda base, power: base ** _factored(power))
 
 
 def _rationalised(expression: Any) -> Iterator[Any]:

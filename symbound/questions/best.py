@@ -111,6 +111,8 @@ def bounds(bounding: Bounding, wording: Wording, budget: Budget) -> Iterator[Ans
                 yield denial(bounding, path, None, (wording.missing, f"it is unbounded {where}"))
             else:
                 yield sharp(bounding, algebra.written(limit), path, wording.approached, f"it is approached {where}")
+        if path.is_costly and len(values := _along(bounding, path)) > 3:
+            number = extrapolated(values)
         steps = path.steps() if path.is_costly else [fmpq(10) ** (k if path.grows else -k) for k in range(1, 31)]
         points = [{x: tidy(substitute(term, {path.t: literal(t)})) for x, term in path.point.items()} for t in steps]
     elif is_exact:
@@ -220,10 +222,14 @@ def _path(bounding: Bounding, peak: Peak, point: Point) -> Path:
     return Path(t, bool(far), moving, any(abs(peak.places[i].offset) == LONG for i in peak.limits))
 
 
+def _along(bounding: Bounding, path: Path) -> list[Number]:
+    needed = substitute(bounding.needed, path.point)
+    return [value for t in path.steps() if (value := bounding.region.value(needed, {path.t: t})) is not None]
+
+
 def _limits(bounding: Bounding, path: Path) -> Iterator[Any]:
     """What the needed constant may tend to along the path; None for infinity."""
-    needed, region = substitute(bounding.needed, path.point), bounding.region
-    values = [value for t in path.steps() if (value := region.value(needed, {path.t: t})) is not None]
+    needed, values = substitute(bounding.needed, path.point), _along(bounding, path)
     if len(values) < 4:
         return
     last, before = (abs(b - a) for a, b in (values[-2:], values[-3:-1]))

@@ -5,20 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 from flint import arb
 
 from symbound.kernel import Theorem, logic
+from symbound.prover.analysis import prove_analytic
 from symbound.questions.approach import RATES, Path, Rate
 from symbound.questions.arguing import Arguer, Unproved, first_of, for_all, specialised
 from symbound.questions.region import Region
 from symbound.terms import Term
 from symbound.terms.domain import implies
+from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh, substitute
 from symbound.theories import operators as n
-from symbound.theories.inference import hence
+from symbound.theories.inference import apply, hence
 from symbound.theories.inspection import conjuncts
+from symbound.theories.limits.lemmas import T, at_some_point, late, lifted
 
 Point = Mapping[n.Var, Term]
 _TRIES, _ONE_RATE = 2, 1.2  # rates that are handed to the prover, and the effort for each
@@ -81,15 +85,23 @@ class Bounding:
 
     def _in_the_limit(self, arguer: Arguer, value: Term | None, path: Path) -> Theorem:
         """That the constant passes the value; or with none, a contradiction."""
-        C, rates = self.constant, list(self._rates(value, path))[:_TRIES]
-        if not rates:
-            raise Unproved(self.none_better(value))
-        if value is None:
-            return first_of(*[lambda each=each: self._overtaken(arguer, None, *each) for each in rates])
-        short = ~self.passes(C, value)
+        short = n.TRUE if value is None else ~self.passes(self.constant, value)
         inner = arguer.assuming(short)
-        absurd = first_of(*[lambda each=each: self._overtaken(inner, value, *each) for each in rates])
-        return hence(self.passes(C, value), logic.discharge(short, absurd))
+        explicit = [partial(self._overtaken, inner, value, *each) for each in islice(self._rates(value, path), _TRIES)]
+        before = 0 if path.grows and not path.is_costly else 1  # Taylor's bounds and induction are the quicker
+        absurd = first_of(*explicit[:before], partial(self._in_the_end, inner, path), *explicit[before:])
+        return absurd if value is None else hence(self.passes(self.constant, value), logic.discharge(short, absurd))
+
+    def _in_the_end(self, arguer: Arguer, path: Path) -> Theorem:
+        """A contradiction, from the prover of limits: the claim fails all along the end of the path."""
+        t = n.ONE / T if not path.grows else n.Floor(T) if path.t.sort == INT else T
+        point = {x: substitute(term, {path.t: t}) for x, term in path.point.items()}
+        failure = self.fails_at(point, self.constant)
+        if not (fails := prove_analytic(late(failure), arguer.facts, arguer.budget.share(0.4, _ONE_RATE))):
+            raise Unproved(failure)
+        holds = specialised(logic.assume(self.works(self.constant)), self.variables, point)
+        never = lifted(hence(-n.ONE >= 0, holds, logic.assume(failure)), [fails])
+        return hence(n.FALSE, apply(at_some_point(-1), never))
 
     def _overtaken(self, arguer: Arguer, value: Term | None, path: Path, rate: Rate, scale: Term) -> Theorem:
         """A contradiction: far along the path, a constant that is safer than ours fails."""

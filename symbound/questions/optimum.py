@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from itertools import islice, product
+from itertools import combinations, islice, product
 from typing import Any
 
 import sympy
@@ -200,9 +200,9 @@ def _branches(formula: Term, x: n.Var) -> list[Term]:
 
 
 def _turns(formula: Term, x: n.Var, algebra: Algebra) -> Iterator[tuple[Term, Any]]:
-    """The kinks, and the points at which the slope is zero."""
-    kinks = [part for part in subterms(formula) if isinstance(part, n.Abs | n.Min | n.Max) and x in part.free]
-    roots = [root for kink in kinks for root in algebra.solutions(kink.args[0], (*kink.args, n.ZERO)[1], x)]
+    """Where two smooth pieces meet, and the points at which the slope is zero."""
+    meeting = combinations(_branches(formula, x), 2)
+    roots = [root for one, other in meeting for root in algebra.solutions(one, other, x)]
     for branch in _branches(formula, x):
         while isinstance(branch, n.Exp | n.Sqrt | n.Log):  # these keep the order
             branch = branch.arg
