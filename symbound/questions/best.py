@@ -134,7 +134,7 @@ def sharp(bounding: Bounding, value: Term, where: Point | Path, name: str, how: 
         return denial(bounding, where, value, (missing, f"the best would be {value}"))
 
     def proof(arguer: Arguer) -> Theorem:
-        return logic.conjoin(arguer.show(bounding.works(value)), bounding.show_best(arguer, value, where))
+        return logic.conjoin(bounding.show_works(arguer, value), bounding.show_best(arguer, value, where))
 
     statement, words = (
         bounding.works(value) & bounding.none_better(value),

@@ -13,15 +13,15 @@ from flint import arb
 from symbound.kernel import Theorem, logic
 from symbound.prover.analysis import prove_analytic
 from symbound.questions.approach import RATES, Path, Rate
-from symbound.questions.arguing import Arguer, Unproved, first_of, for_all, specialised
+from symbound.questions.arguing import Arguer, Unproved, first_of, for_all, generalised, specialised
 from symbound.questions.region import Region
 from symbound.terms import Term
-from symbound.terms.domain import implies
+from symbound.terms.domain import all_of, implies
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh, substitute
 from symbound.theories import operators as n
-from symbound.theories.inference import apply, hence
-from symbound.theories.inspection import conjuncts
+from symbound.theories.inference import apply, follows, hence
+from symbound.theories.inspection import conjuncts, replace, subterms
 from symbound.theories.limits.lemmas import T, at_some_point, late, lifted
 
 Point = Mapping[n.Var, Term]
@@ -60,6 +60,30 @@ class Bounding:
     def fails_at(self, point: Point, value: Term) -> Term:
         failure = ~substitute(self.claim, {**point, self.constant: value})
         return failure if self.guard is n.TRUE else substitute(self.guard, point) & failure
+
+    def show_works(self, arguer: Arguer, value: Term) -> Theorem:
+        return first_of(lambda: self._by_series(arguer, value), lambda: arguer.show(self.works(value)))
+
+    def _by_series(self, arguer: Arguer, value: Term) -> Theorem:
+        """A partial sum of terms that are not negative is at most the whole series."""
+        claim = substitute(self.claim, {self.constant: value})
+        finite = next(
+            (part for part in subterms(claim) if isinstance(part, n.Sum) and part.free == part.high.free), None
+        )
+        if finite is None:
+            raise Unproved(claim)
+        whole, tail = (n.Series(finite.var, low, finite.body) for low in (finite.low, finite.high + 1))
+        if (bound := replace(claim, {finite: whole})).free:
+            raise Unproved(claim)
+
+        def proof(inner: Arguer) -> Theorem:
+            steps = all_of([bound, n.Eq(finite + tail, whole), tail >= 0])
+            shown = prove_analytic(steps, inner.facts, inner.budget.share(0.4))
+            if not (shown and (theorem := follows(claim, shown))):
+                raise Unproved(steps)
+            return theorem
+
+        return generalised(self.variables, arguer.under(self.guard, proof))
 
     def show_best(
         self, arguer: Arguer, value: Term | None, where: Point | Path, reached: Term | None = None

@@ -50,6 +50,7 @@ PASSAGES = {
     "an example's value": (r"Let $n = 10$. Then \[ n^2 + 1 = O(n) \]", "R"),
     "a counterfactual": (r"Dann müsste \[ n \log n \in O(n) \] gelten.", "U"),
     "a regulariser": (r"Then \[ \Omega(w) = \frac{1}{2} w^2 \]", "S"),
+    "membership": (r"So \[ \frac{n(n-1)}{2} = \frac{n^2}{2} - \frac{n}{2} \in \mathcal{O}(n^2) \]", "PP"),
     "constants": (r"Therefore \[ c n^2 + 3n = \Theta(n^2) \]", "P"),
 }
 _MARKS = {"proved": "P", "refuted": "R", "suspect": "?", "unknown": "U", "skipped": "S"}

@@ -121,7 +121,7 @@ def judged_rate(trees: Sequence[Node], step: Step, budget: Budget) -> Finding:
         # It gives the order of a quantity, as `d = O(1)` does, and there is nothing to check that against.
         excuse = "a condition" if step.role == "assume" else "an asymptotic statement about one quantity"
         return replace(finding, verdict=Verdict.SKIPPED, reason=excuse)
-    if found := _proof_of_the_rest(first, budget.share(0.3)) or _proof(first, budget.share(0.55)):
+    if found := _proof_of_the_rest(first, budget.share(0.3)) or _proof(first, budget.share(0.7)):
         formula, proof = found
         base = f"log has base {step.log_base}" if step.log_base else "log is natural (convention)"
         used = [premise.fact for premise in proof.premises if premise.fact] + first.obligation.unfolded

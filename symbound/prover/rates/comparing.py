@@ -145,7 +145,7 @@ class Comparer:
         for size in (part for part in _outermost_sizes(goal) if part.height):  # an induction would stumble on these
             if known := prove_scalar(size.arg >= 0, facts, self.budget.share(0.15, 0.5)):
                 signs[size] = known
-        plain = prove_scalar(replace(goal, {size: size.arg for size in signs}), facts, self.budget.share(0.6))
+        plain = prove_scalar(replace(goal, {size: size.arg for size in signs}), facts, self.budget.share(0.8))
         if not (plain and (theorem := follows(goal, plain, *signs.values()))):
             return None
         started = self.eventually(moving >= _START)

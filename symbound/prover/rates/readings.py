@@ -136,7 +136,7 @@ class Readings:
         parts, found = self.relation.sufficient(), list[Proved]()
         for place, part in enumerate(parts or ()):
             share = budget.share(1 if place + 1 == len(parts or ()) else 0.7)
-            if not (proof := self._in_the_limit(part, share.share(0.7)) or self._uniformly(part, share)):
+            if not (proof := self._in_the_limit(part, share.share(0.8)) or self._uniformly(part, share)):
                 return None
             found.append(proof)
         facts = dict.fromkeys(each for proof in found for each in proof.facts)

@@ -121,7 +121,11 @@ def take_apart(tokens: Sequence[Token]) -> Parts:
 def _with_rate_signs(tokens: list[Token]) -> Iterator[Token]:
     """Membership of O(...) is equality with it, and a `\\sim` between formulas in small letters names no law."""
     for place, (token, depth) in enumerate(depths(tokens)):
-        if depth == 0 and standard(token.text) == "in" and ORDER.match(spell(tokens[place + 1 : place + 12])):
+        if (
+            depth == 0
+            and standard(token.text) == "in"
+            and ORDER.match(spell(tokens[place + 1 : place + 12]).lstrip("&"))
+        ):
             token = Token("=", token.at)
         elif depth == 0 and token.text == r"\sim":
             left, right = spell(tokens[:place]), spell(tokens[place + 1 :]).partition(r"\quad")[0].rstrip(",")
