@@ -33,6 +33,17 @@ def missing_fact(
     return next(filter(will_do, smallest[:_MOST_TRIED]), None)
 
 
+def turned_round(fact: Term) -> Term:
+    """The opposite inequality; false, if it is none."""
+    match fact:
+        case n.ForAll() | n.Implies():
+            inner = turned_round(fact.args[-1])
+            return inner if inner is n.FALSE else fact.rebuild(*fact.args[:-1], inner)
+        case n.Le(small, large) | n.Lt(small, large) | n.Ge(large, small) | n.Gt(large, small):
+            return large <= small
+    return n.FALSE
+
+
 def _size(term: Term) -> int:
     return len(list(subterms(normal(term))))
 

@@ -57,4 +57,4 @@ def remaining(
     if troubles:
         return "; ".join(troubles)
     fact = missing(is_readable)
-    return f"it remains to show: {part}" if fact is None else f"it remains to show: {fact}, from which the step follows"
+    return f"it remains to show: {part}" if fact is None else f"it is enough to show: {fact}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
-from symbound.derive.missing import missing_fact
+from symbound.derive.missing import missing_fact, turned_round
 from symbound.derive.remaining import remaining
 from symbound.derive.report import Step, StepKind
 from symbound.kernel import Theorem, logic
@@ -240,8 +240,11 @@ class Steps(script.Proof):
         budget = Budget(min(self._limits.effort / 4, _ADVICE))
 
         def will_do(fact: Term) -> bool:
-            enough = can_say(fact) and self._search.prove(context.assuming(fact), goal, by, budget.share(0.3), QUICK)
-            return bool(enough) and not self._is_false(fact, context)
+            if not (can_say(fact) and self._search.prove(context.assuming(fact), goal, by, budget.share(0.3), QUICK)):
+                return False
+            # Where no world meets the hypotheses, only this shows up a fact that points the wrong way.
+            is_backwards = self._search.prove(context, turned_round(fact), None, budget.share(0.3), QUICK)
+            return not (is_backwards or self._is_false(fact, context))
 
         return missing_fact(context, goal, failures, will_do)
 

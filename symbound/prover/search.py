@@ -33,6 +33,7 @@ Hints = Sequence[Schema]
 
 _MAX_DEPTH, _MAX_REPEATS = 40, 4  # a goal comes up again within its own proof after each split into cases
 _LEAST_FOR_ANALYSIS = 1.0  # effort
+_FEW_GUARDED = 5  # the finisher can take so many conditional facts case by case
 _SUBGOAL = 1500  # ticks
 _TRANSCENDENTAL = (n.Exp, n.Log, n.Sqrt, n.Factorial, n.Binomial, n.Pi, n.Derivative, *SPECIAL)
 
@@ -169,8 +170,26 @@ class Search(ABC):
         ours = opaque_atoms(goal)
         near = [fact.conclusion for fact in facts if not ours or ours & opaque_atoms(fact.conclusion)]
         if theorem is None and any(map(_needs_analysis, [goal, *near])):
-            theorem = self.by_finisher(goal, facts)
+            theorem = self.by_finisher(goal, self._uncluttered(context, goal, facts))
         return theorem
+
+    def _uncluttered(self, context: Context, goal: Term, facts: list[Theorem]) -> list[Theorem]:
+        """A recurrence has instances at ever further places. Keep those that apply and speak of the goal's entries."""
+        guarded = [fact for fact in facts if _is_guarded(fact.conclusion)]
+        if len(guarded) <= _FEW_GUARDED:
+            return facts
+        kept = [fact for fact in facts if fact not in guarded]
+        ours = opaque_atoms(goal)
+        for fact in guarded:
+            if ours & opaque_atoms(fact.conclusion) and (holds := self.plainly(context, fact.conclusion.left)):
+                kept.append(logic.modus_ponens(fact, holds))
+        near = [fact.conclusion for fact in kept if ours & opaque_atoms(fact.conclusion)]
+        ours = ours.union(*map(opaque_atoms, near))
+        for fact in guarded:
+            is_within = opaque_atoms(fact.conclusion) <= ours
+            if is_within and (holds := self.plainly(context, fact.conclusion.left)):
+                kept.append(logic.modus_ponens(fact, holds))
+        return [fact for fact in kept if opaque_atoms(fact.conclusion) <= ours]
 
     def arithmetic(self, goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem | None:
         attempt = (normal(goal), method, self._effort, *[fact.conclusion for fact in facts])
@@ -213,6 +232,13 @@ class Search(ABC):
         if theorem is None:
             self._tried.add(attempt)
         return theorem
+
+
+def _is_guarded(formula: Term) -> bool:
+    """Whether it holds for a range of integers only."""
+    if not isinstance(formula, n.Implies) or opaque_atoms(formula.left) or not opaque_atoms(formula):
+        return False
+    return all(x.sort == INT for x in formula.left.free)
 
 
 def is_closed_fold(atom: Term) -> bool:

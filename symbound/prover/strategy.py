@@ -100,11 +100,15 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
         return theorem
     if not (hints or opaque_atoms(goal)) and (theorem := search.plainly(context, goal)):
         return theorem
-    if not hints and has_binder(goal) and is_scalar(goal):
+    binders = [atom for atom in atoms(goal) if isinstance(atom, n.Binder)]
+    if not hints and has_binder(goal) and (is_scalar(goal) or all(map(is_closed_fold, binders))):
         # The finisher has its own ways with sums of formulas, and facts about their last terms only distract it.
         facts = [fact for formula, fact in context.facts.items() if is_scalar(formula)]
         if theorem := search.arithmetic(goal, facts, "smt") or search.by_finisher(goal, connected(goal, facts)):
             return theorem
+    is_repeat = search.is_second_look and search.relations == 1  # so the usual ways have failed already
+    if is_repeat and (theorem := recurrences.inductively(search, context, goal, hints)):
+        return theorem
     inner = saturated(search, context, [goal]) if hints and search.depth == 1 else context
     instances = with_hints(search, inner, goal, hints)
     inner = inner.knowing(theorem for _, theorem in instances)
@@ -118,14 +122,15 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     if theorem is None and isinstance(goal, n.Exists):
         inner = with_witnesses(search, inner)
         theorem = _by_witness(search, inner, goal, hints)
-    is_repeat = search.is_second_look and search.relations == 1  # so the descent has failed already
     if theorem is None and is_repeat:
         theorem = _in_another_form(search, inner, goal, hints)
     if theorem is None and has_binder(goal):
         theorem = descent.descend(search, inner, goal, hints, instances)
-    theorem = theorem or _last_resort(search, inner, goal, hints)
+    theorem = theorem or _last_resort(search, inner, goal, hints) or folds.at_the_largest(search, inner, goal, hints)
     if theorem is None and search.is_thorough and not is_repeat and search.relations <= _DEEPEST_REFORM:
         theorem = _in_another_form(search, inner, goal, hints)
+        if theorem is None and search.relations <= (1 if has_binder(goal) else 2):
+            theorem = recurrences.inductively(search, context, goal, hints)
     if theorem is None and search.stuck is None:
         search.stuck = goal
     return theorem and context.leave(inner, theorem)
@@ -149,8 +154,6 @@ def _in_another_form(search: Search, context: Context, goal: Term, hints: Hints)
     theorem = search.at_leaf(inner, goal) if inner is not context else None
     theorem = theorem or definitions.substituted(search, context, goal, hints)
     theorem = theorem or folds.rearranged(search, context, goal, hints)
-    if search.relations <= (1 if has_binder(goal) else 2):
-        theorem = theorem or recurrences.inductively(search, context, goal, hints)
     return theorem
 
 

@@ -127,4 +127,4 @@ def test_an_unknown_step_names_the_fact_that_is_missing():
         step.le(c**2 * total[t](a[t]) + total[t](a[t] ** 2))
 
     [stuck] = [step for step in cubes.check().steps if not step.verdict.holds and not step.is_inherited]
-    assert stuck.remaining.endswith("t <= T: a[t]**3 <= c**2*a[t], from which the step follows")
+    assert stuck.remaining == "it is enough to show: for all t with 1 <= t and t <= T: a[t]**3 <= c**2*a[t]"

@@ -10,10 +10,11 @@ from symbound.kernel.polynomial import Monomial, to_term
 from symbound.prover.atoms import atoms, opaque_atoms, weighted_sum
 from symbound.prover.context import Context
 from symbound.prover.search import Hints, Search
+from symbound.prover.tactics.folds import finite_maxima
 from symbound.prover.tactics.instances import saturated, with_hints
 from symbound.terms import Term
 from symbound.terms.domain import belongs, opened
-from symbound.terms.sorts import is_number
+from symbound.terms.sorts import INT, is_number
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, follows, hence
@@ -222,8 +223,9 @@ def _by_domination(search: Search, context: Context, goal: n.Integrable) -> Theo
         candidates.append(scale * (weighted_sum([(n.ONE, abs(term)) for term in known]) + 1))
     if isinstance(product := normal(body), n.Mul) and all(z in factor.free for factor in product.args):
         candidates.append(product.left**2 + product.right**2)
-    if isinstance(extreme := unfold(body), n.Extremum) and isinstance(extreme.among, n.Range):
-        candidates.insert(0, n.Sum(extreme.var, *extreme.among.args, abs(extreme.body)))
+    for largest in finite_maxima(body)[:1]:  # it is one of the terms
+        i = fresh(n.Var("i", INT), context.variables | body.free)
+        candidates.insert(0, n.Sum(i, *largest.among.args, abs(replace(normal(body), {largest: body_at(largest, i)}))))
     for larger in candidates:
         rule = probability.integrable_if_dominated(goal, n.Lambda(z, larger))
         exists, dominates = rule.conclusion.left.args

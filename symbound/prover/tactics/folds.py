@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from symbound.kernel import Theorem
+from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal
-from symbound.prover.atoms import atoms, is_quantified, opaque_atoms, slack
+from symbound.prover.atoms import atoms, free_standing, is_quantified, opaque_atoms, slack
 from symbound.prover.context import Context
 from symbound.prover.rearranging import is_fold, rearrangements
 from symbound.prover.rewriting import Rewriting
@@ -15,12 +15,13 @@ from symbound.prover.scalar.shapes import linear_in
 from symbound.prover.search import Hints, Search
 from symbound.terms import Term
 from symbound.terms.sorts import INT
-from symbound.terms.substitution import body_at
+from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
 from symbound.theories.inference import apply
 from symbound.theories.inspection import conjuncts
 from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sums.power_lemmas import log_of_product, product_below_exp
+from symbound.theories.suprema.finite_lemmas import maximum_attained
 
 _INVERSES: dict[type[Term], Callable[[Term], Term]] = {n.Log: n.Exp, n.Exp: n.Log, n.Sqrt: lambda y: y**2}
 
@@ -70,17 +71,20 @@ def _as_averages(context: Context, fold: n.Fold) -> Iterator[Theorem]:
 
 
 def bounds(search: Search, context: Context, goal: Term) -> list[Theorem]:
-    """That a sum is at least those of its terms which the goal speaks of, and a product at most an exponential."""
+    """That a sum is at least 0 and those of its terms that the goal has, and a product at most an exponential."""
+    if isinstance(goal, n.Eq):
+        return []
     indices, present = sorted((x for x in goal.free if x.sort == INT), key=str), opaque_atoms(goal)
+    sums = [x for x in atoms(goal) if is_fold(x) and isinstance(x, n.Sum)]
     rules = [
         folds.at_least_a_term(*folds.terms_of(fold), k)
-        for fold in atoms(goal)
-        if is_fold(fold) and isinstance(fold, n.Sum) and not isinstance(goal, n.Eq)
+        for fold in sums
         for k in dict.fromkeys([*indices, *fold.outer])
         if (opaque_atoms(body_at(fold, k)) - {x for x in opaque_atoms(fold.body) if fold.var not in x.free}) & present
     ]
-    if not isinstance(goal, n.Eq) and any(isinstance(atom, n.Exp) for atom in atoms(normal(goal))):
+    if any(isinstance(atom, n.Exp) for atom in atoms(normal(goal))):
         rules += [product_below_exp(*folds.terms_of(x)) for x in atoms(goal) if is_fold(x) and isinstance(x, n.Product)]
+    rules += [folds.fold_sign(n.Sum, n.Ge)(*folds.terms_of(x)) for x in sums]
     return [theorem for rule in rules if (theorem := _if_proved(search, context, rule))]
 
 
@@ -95,6 +99,29 @@ def inverted(search: Search, context: Context, goal: Term, hints: Hints) -> Iter
                 wanted = (n.Gt if is_strict else n.Ge)(side * (atom.arg - value), 0)
                 if search.plainly(context, side * line[0] > 0) and (found := search.solve(context, wanted, hints)):
                     yield found
+
+
+def finite_maxima(term: Term) -> list[n.Sup]:
+    return [x for x in atoms(normal(term)) if isinstance(x, n.Sup) and isinstance(x.among, n.Range)]
+
+
+def at_the_largest(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    """A finite maximum that stands inside another operation gives way to the term that attains it."""
+    nested = [] if is_quantified(goal) else [x for x in finite_maxima(goal) if x not in free_standing(goal)]
+    if not (nested and search.has_library and all(end.sort == INT for end in nested[0].among.args)):
+        return None
+    (low, high), terms = nested[0].among.args, n.Lambda(nested[0].var, nested[0].body)
+    [schema] = search.schemas(maximum_attained(f=terms, low=low, high=high))
+    rule = schema.instance(schema.start)
+    existence = rule and _if_proved(search, context, rule)
+    if existence is None:
+        return None
+    k = fresh(n.Var("k*", INT), context.variables | goal.free)
+    inner, rewriting = context.naming(existence, k), Rewriting(goal)
+    rewriting.use(logic.split(logic.assume(body_at(existence.conclusion, k)))[1])
+    known = inner.knowing(bounds(search, inner, rewriting.goal))
+    theorem = search.solve(known, rewriting.goal, hints)
+    return theorem and context.leave(known, rewriting.back(theorem))
 
 
 def rearranged(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:

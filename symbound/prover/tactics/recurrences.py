@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial
 from symbound.prover.atoms import atoms, is_quantified
 from symbound.prover.context import Context
-from symbound.prover.rearranging import is_fold, slope
+from symbound.prover.rearranging import if_shown, is_fold, slope
+from symbound.prover.rewriting import Rewriting
 from symbound.prover.search import Hints, Search
 from symbound.prover.tactics.folds import sign
 from symbound.terms import Term
@@ -61,7 +62,7 @@ def _counters(context: Context, goal: Term) -> list[n.Var]:
     products = sum(isinstance(fold, n.Product) for fold in folds)
     is_unpaired = products == 1 or (products > 1 and isinstance(goal, n.Eq))
     if places or is_unpaired or any(fold.height > 1 or _has_moving_weight(fold, goal) for fold in folds):
-        places += [fold.high for fold in folds]
+        places = [*[fold.high for fold in folds], *places]
     found = [x for place in places for x in sorted(place.free & goal.free, key=str) if x.sort == INT]
     return list(dict.fromkeys(found))
 
@@ -75,11 +76,12 @@ def _has_moving_weight(fold: n.Fold, goal: Term) -> bool:
 
 
 def _starts(context: Context, end: n.Var) -> Iterator[Term]:
-    """The integers that a fact says it is at least."""
+    """The integers that a fact says it is at least. Before 1 comes 0, where there is less to prove."""
     for fact in context.facts:
         gap = fact.right if isinstance(fact, n.Le) else -fact.arg.right - 1 if _is_strict(fact) else None
         if gap is not None and normal(gap).sort == INT and slope(gap, end) is n.ONE:
-            yield normal(end - gap)
+            start = normal(end - gap)
+            yield from (n.ZERO, start) if start is n.ONE else (start,)
 
 
 def _is_strict(fact: Term) -> bool:
@@ -95,10 +97,18 @@ def _up_to(search: Search, context: Context, goal: Term, start: Term, end: n.Var
         return None
     between, following = (k >= start) & (k + 1 <= end), substitute(goal, {end: k + 1})
     inner = context.assuming(between).assuming(claim)
-    step = search.solve(inner.knowing(_next_steps(search, inner, claim, k)), following, hints)
+    known, present = inner.knowing(_next_steps(search, inner, claim, k)), atoms(normal(claim))
+
+    def peeled(fold: Term) -> Theorem | None:
+        if is_fold(fold) and normal(fold.rebuild(fold.var, fold.low, fold.high - 1, fold.body)) in present:
+            return if_shown(partial(search.plainly, known), logic.split(fold_recursion(fold))[1])
+        return None
+
+    rewriting = Rewriting(following).exhaust(peeled)
+    step = search.solve(known, rewriting.goal, hints)
     if step is None:
         return None
-    step = logic.discharge(between, logic.discharge(claim, context.leave(inner, step)))
+    step = logic.discharge(between, logic.discharge(claim, context.leave(known, rewriting.back(step))))
     now, later = (k <= end) >> claim, (k + 1 <= end) >> following
     first = hence(substitute(now, {k: start}), base)
     every = by_induction(k, start, now, first, hence((k >= start) >> (now >> later), step))
@@ -108,7 +118,7 @@ def _up_to(search: Search, context: Context, goal: Term, start: Term, end: n.Var
 def _next_steps(search: Search, context: Context, claim: Term, k: n.Var) -> Iterator[Theorem]:
     """The signs of the claim's folds, and how its powers and its discounted sums change from k to k + 1."""
     for atom in atoms(normal(claim)):
-        if is_fold(atom) and (known := sign(search, context, atom)):
+        if is_fold(atom) and k not in atom.body.free and (known := sign(search, context, atom)):
             yield known
         if isinstance(atom, n.Pow) and atom.right.sort == INT and k not in atom.left.free:
             rule = next_power(*atom.args)
