@@ -106,9 +106,6 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
         facts = [fact for formula, fact in context.facts.items() if is_scalar(formula)]
         if theorem := search.arithmetic(goal, facts, "smt") or search.by_finisher(goal, connected(goal, facts)):
             return theorem
-    is_repeat = search.is_second_look and search.relations == 1  # so the usual ways have failed already
-    if is_repeat and (theorem := recurrences.inductively(search, context, goal, hints)):
-        return theorem
     inner = saturated(search, context, [goal]) if hints and search.depth == 1 else context
     instances = with_hints(search, inner, goal, hints)
     inner = inner.knowing(theorem for _, theorem in instances)
@@ -122,15 +119,14 @@ def _atomic(search: Search, context: Context, goal: Term, hints: Hints) -> Theor
     if theorem is None and isinstance(goal, n.Exists):
         inner = with_witnesses(search, inner)
         theorem = _by_witness(search, inner, goal, hints)
+    is_repeat = search.is_second_look and search.relations == 1  # so the descent has failed already
     if theorem is None and is_repeat:
-        theorem = _in_another_form(search, inner, goal, hints)
+        theorem = _in_another_form(search, inner, goal, hints, context)
     if theorem is None and has_binder(goal):
         theorem = descent.descend(search, inner, goal, hints, instances)
     theorem = theorem or _last_resort(search, inner, goal, hints) or folds.at_the_largest(search, inner, goal, hints)
     if theorem is None and search.is_thorough and not is_repeat and search.relations <= _DEEPEST_REFORM:
-        theorem = _in_another_form(search, inner, goal, hints)
-        if theorem is None and search.relations <= (1 if has_binder(goal) else 2):
-            theorem = recurrences.inductively(search, context, goal, hints)
+        theorem = _in_another_form(search, inner, goal, hints, context)
     if theorem is None and search.stuck is None:
         search.stuck = goal
     return theorem and context.leave(inner, theorem)
@@ -149,11 +145,15 @@ def _last_resort(search: Search, context: Context, goal: Term, hints: Hints) -> 
     return theorem and context.leave(inner, theorem)
 
 
-def _in_another_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+def _in_another_form(search: Search, context: Context, goal: Term, hints: Hints, bare: Context) -> Theorem | None:
+    """`bare` is the context without the instances at this goal, which an induction has no use for."""
     inner = context.knowing([*folds.bounds(search, context, goal), *folds.inverted(search, context, goal, hints)])
     theorem = search.at_leaf(inner, goal) if inner is not context else None
+    theorem = theorem or folds.cleared(search, context, goal, hints)
     theorem = theorem or definitions.substituted(search, context, goal, hints)
     theorem = theorem or folds.rearranged(search, context, goal, hints)
+    if search.relations <= (1 if has_binder(goal) else 2):
+        theorem = theorem or recurrences.inductively(search, bare, goal, hints)
     return theorem
 
 

@@ -17,7 +17,7 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
-from symbound.theories.inference import apply
+from symbound.theories.inference import apply, follows
 from symbound.theories.inspection import conjuncts
 from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sums.power_lemmas import log_of_product, product_below_exp
@@ -99,6 +99,18 @@ def inverted(search: Search, context: Context, goal: Term, hints: Hints) -> Iter
                 wanted = (n.Gt if is_strict else n.Ge)(side * (atom.arg - value), 0)
                 if search.plainly(context, side * line[0] > 0) and (found := search.solve(context, wanted, hints)):
                     yield found
+
+
+def cleared(search: Search, context: Context, goal: Term, hints: Hints) -> Theorem | None:
+    """An inequality, from its multiple by a positive sum that it divides by."""
+    gap = None if isinstance(goal, n.Eq | n.Not) else slack(goal)
+    for atom in atoms(normal(gap)) if gap is not None else ():
+        if isinstance(atom, n.Div) and is_fold(atom.right) and (line := linear_in(gap or n.ZERO, atom)):
+            multiple = (n.Gt if isinstance(goal, n.Lt | n.Gt) else n.Ge)(normal(line[0] + line[1] * atom.right), 0)
+            positive = search.recall(context, normal(atom.right > 0))
+            if positive and (theorem := search.solve(context, multiple, hints)):
+                return follows(goal, theorem, positive)
+    return None
 
 
 def finite_maxima(term: Term) -> list[n.Sup]:

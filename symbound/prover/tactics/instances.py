@@ -47,6 +47,8 @@ def discharged(
 ) -> Theorem | None:
     """The instance, rid of the premises that need a proof of their own. Unless `eager`, plain ones stay."""
     premises = conjuncts(instance.conclusion.left)
+    if not eager and any(normal(premise) is n.FALSE for premise in premises):  # such as a place outside its range
+        return None
     proved, kept = [], []
     for premise in sorted(premises, key=lambda premise: not _is_plain(premise)):
         theorem = context.facts.get(normal(premise))

@@ -1,0 +1,69 @@
+"""AdaBoost."""
+
+from fractions import Fraction
+
+from symbound import (
+    INT, REAL, Eq, Ne, define, exp, fn, forall, function, index, indicator, integers, log, mean, product, sequence,
+    sqrt, theorem, total,
+)  # fmt: skip
+
+T, m = integers("T m")
+t, s, n, i, j = index("t", 1, T), index("s", 1, T), index("n", 0, T), index("i", 1, m), index("j", 1, m)
+y, gamma, h, D = sequence("y"), sequence("gamma"), function("h", INT, INT, REAL), function("D", INT, INT, REAL)
+alpha = define("alpha", [t], log((1 + 2 * gamma[t]) / (1 - 2 * gamma[t])) / 2, r"\alpha_{#1}")
+Z = define("Z", [t], total[j](D(t - 1, j) * exp(-alpha(t) * y[j] * h(t, j))), "Z_{#1}")
+margin = define("margin", [n, i], y[i] * total[s, 1, n](alpha(s) * h(s, i)), r"\rho_{#1}(#2)")
+mistake = indicator(Ne(h(t, i), y[i]))
+quarter, sixth = Fraction(1, 4), Fraction(1, 6)
+
+
+@theorem(
+    mean[i](indicator(margin(T, i) <= 0)) <= exp(-2 * total[t](gamma[t] ** 2)),
+    given=[
+        T >= 1,
+        m >= 1,
+        forall[i](Eq(y[i], 1) | Eq(y[i], -1)),
+        forall[t](forall[i](Eq(h(t, i), 1) | Eq(h(t, i), -1))),
+        forall[t](abs(2 * gamma[t]) < 1),
+        forall[t](Eq(total[i](D(t - 1, i) * mistake), (1 - 2 * gamma[t]) / 2)),
+        forall[i](Eq(D(0, i), 1 / m)),
+        forall[t](forall[i](Eq(D(t, i), D(t - 1, i) * exp(-alpha(t) * y[i] * h(t, i)) / Z(t)))),
+    ],
+    title="The training error of AdaBoost",
+    model={
+        T: 1,
+        m: 4,
+        y: fn[i](1),
+        gamma: {1: quarter},
+        h: fn[t](fn[i](1 - 2 * indicator(Eq(i, 1)))),
+        D: fn[n](fn[i](quarter + n * (sixth + 2 * sixth * indicator(Eq(i, 1)) - quarter))),
+    },
+)
+def adaboost(step):
+    """The exponential loss bounds the error. It is the product of the normalisers, and each edge makes one small."""
+    with step.claim(forall[n](forall[i](D(n, i) > 0))):
+        step.induct(n)
+        step.have(Z(n) > 0)
+    step.have(forall[t](Z(t) > 0))
+    with step.claim(forall[n](Eq(total[i](D(n, i)), 1))):
+        with step.case(Eq(n, 0)):
+            step.eq(total[i](D(0, i)))
+            step.eq(1)
+        step.eq(total[i](D(n - 1, i) * exp(-alpha(n) * y[i] * h(n, i))) / Z(n))
+        step.eq(1)
+    with step.claim(forall[t](Eq(Z(t), sqrt(1 - 4 * gamma[t] ** 2)))):
+        step.eq(total[i](D(t - 1, i) * (exp(-alpha(t)) * (1 - mistake) + exp(alpha(t)) * mistake)))
+        step.eq((exp(-alpha(t)) * (1 + 2 * gamma[t]) + exp(alpha(t)) * (1 - 2 * gamma[t])) / 2)
+        step.eq(sqrt(1 - 4 * gamma[t] ** 2))
+    with step.claim(forall[n](forall[i](Eq(exp(-margin(n, i)), m * D(n, i) * product[t, 1, n](Z(t)))))):
+        step.induct(n)
+        step.eq(exp(-margin(n - 1, i) - alpha(n) * y[i] * h(n, i)))
+        step.eq(exp(-margin(n - 1, i)) * exp(-alpha(n) * y[i] * h(n, i)))
+        step.eq(m * product[t, 1, n - 1](Z(t)) * D(n - 1, i) * exp(-alpha(n) * y[i] * h(n, i)))
+        step.eq(m * product[t, 1, n - 1](Z(t)) * D(n, i) * Z(n))
+        step.eq(m * D(n, i) * product[t, 1, n](Z(t)))
+    step.le(mean[i](exp(-margin(T, i))))
+    step.eq(product[t](Z(t)) * total[i](D(T, i)))
+    step.eq(product[t](Z(t)))
+    step.le(product[t](exp(-2 * gamma[t] ** 2)))
+    step.eq(exp(-2 * total[t](gamma[t] ** 2)))
