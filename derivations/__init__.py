@@ -29,6 +29,8 @@ CHAPTERS = [
     "optimisation.perceptron",
     "optimisation.online",
     "optimisation.gradient_descent",
+    "optimisation.hedge",
+    "learning.boosting",
     "errata.concentration",
     "errata.classes",
 ]

@@ -1,1 +1,1 @@
-"""Algorithms that move a vector: the perceptron and gradient methods."""
+"""Iterative algorithms: the perceptron, gradient methods and exponential weights."""

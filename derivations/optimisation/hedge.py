@@ -12,13 +12,12 @@ loss, w = function("ell", INT, INT, REAL), function("w", INT, INT, REAL)
 W = define("W", [n], total[j](w(n, j)), "W_{#1}")
 mine = define("mine", [t], total[i](w(t - 1, i) * loss(t, i)) / W(t - 1), r"\hat\ell_{#1}")
 regret = total[t](mine(t)) - total[t](loss(t, k))
-weighting = [
-    T >= 1,
-    N >= 2,
-    forall[t](forall[i](between(0, loss(t, i), 1))),
-    forall[i](Eq(w(0, i), 1)),
-    forall[t](forall[i](Eq(w(t, i), w(t - 1, i) * exp(-eta * loss(t, i))))),
-]
+game = [T >= 1, N >= 2, forall[t](forall[i](between(0, loss(t, i), 1))), forall[i](Eq(w(0, i), 1))]
+best = sqrt(8 * log(N) / T)
+
+
+def update(rate):
+    return forall[t](forall[i](Eq(w(t, i), w(t - 1, i) * exp(-rate * loss(t, i)))))
 
 
 @theorem(1 - mu + mu * exp(-eta) <= exp(-eta * mu + eta**2 / 8), given=between(0, mu, 1), title="The moments of a coin")
@@ -28,14 +27,14 @@ def coin_moments(step):
 
 def first_always_errs(rate):
     errs = indicator(Eq(i, 1))
-    return {T: 2, N: 2, eta: rate, loss: fn[t](fn[i](errs)), w: fn[n](fn[i](exp(-rate * n * errs)))}
+    return {T: 2, N: 2, loss: fn[t](fn[i](errs)), w: fn[n](fn[i](exp(-rate * n * errs)))}
 
 
 @theorem(
     regret <= log(N) / eta + eta * T / 8,
-    given=[eta > 0, *weighting],
+    given=[eta > 0, *game, update(eta)],
     title="Exponential weights",
-    model=first_always_errs(1),
+    model={**first_always_errs(1), eta: 1},
 )
 def exponential_weights(step):
     """The total weight falls with the learner's loss, and is at least the weight of any one expert."""
@@ -57,11 +56,11 @@ def exponential_weights(step):
 
 @theorem(
     regret <= sqrt(T * log(N) / 2),
-    given=[Eq(eta, sqrt(8 * log(N) / T)), *weighting],
+    given=[*game, update(best)],
     title="Hedge",
-    model=first_always_errs(2 * sqrt(log(2))),
+    model=first_always_errs(best.subs(N, 2).subs(T, 2)),
 )
 def hedge(step):
     """At this rate the two parts of the bound are equal."""
-    step.le(log(N) / eta + eta * T / 8, by=exponential_weights)
+    step.le(log(N) / best + best * T / 8, by=exponential_weights(eta=best))
     step.eq(sqrt(T * log(N) / 2))

@@ -29,9 +29,11 @@ from symbound.prover.scalar.moves import (
     squares,
     sums,
     tails,
+    telescoping,
     variables,
 )
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, WAVES, atoms, parts
+from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.elementary.estimates import CURVES, TANGENTS
@@ -52,6 +54,8 @@ def for_anything(context: Context, formula: Term) -> Iterator[Way]:
 def as_written(goal: Goal) -> Iterator[Way]:
     """What the standard form can spoil: short formulas make tight enclosures, and x**c is continuous at 0."""
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
+    if any(isinstance(part, n.Pow) and shows(goal.context, part.left < 0, False) for part in parts(goal.term)):
+        yield from _at(1, induction.by_counting(goal), most=1)  # a parity does not pass from k to k + 1
     yield from _at(2, boxes.numerically(goal, boxes.MANY))
     if any(isinstance(part, n.Pow) for part in parts(goal.term)):
         yield from _at(3, _easiest(slopes.by_slope(goal, as_written=True)), most=2)
@@ -136,6 +140,7 @@ def _counting(goal: Goal) -> Iterator[Way]:
     if any(isinstance(part, n.Exp) and folds.intersection(parts(part)) for part in parts(goal.term)):
         yield from _at(1, sides.take_logs(goal))
     yield from _at(1, sums.rearranged(goal), most=2)
+    yield from _at(1, telescoping.by_certificate(goal), most=1)
     yield from chain(*(comparisons[::-1] if len(folds) == 1 else comparisons))
     yield from _at(1, replacing(rows.from_whole_rows(goal)), most=1)
     yield from _at(1, () if folds else recursions.by_factorials(goal))

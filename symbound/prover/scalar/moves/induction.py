@@ -51,7 +51,7 @@ def _counters(goal: Goal) -> list[n.Var]:
     )
 
 
-def _latest(context: Context, k: n.Var) -> Term | None:
+def least_value(context: Context, k: n.Var) -> Term | None:
     starts = [start for _, start in _starts(context, k)]
     return next((a for a in starts if all(shows(context, a >= b) for b in starts)), None)
 
@@ -59,7 +59,7 @@ def _latest(context: Context, k: n.Var) -> Term | None:
 def first_case(goal: Goal) -> Iterator[Step]:
     """Sets the least value of an integer apart."""
     for k in in_order(goal.term.free):
-        if isinstance(k, n.Var) and k.sort == INT and (start := _latest(goal.context, k)) is not None:
+        if isinstance(k, n.Var) and k.sort == INT and (start := least_value(goal.context, k)) is not None:
             yield split(goal.context, goal.formula, n.Eq(k, start))
 
 
@@ -83,7 +83,7 @@ def by_counting(goal: Goal) -> Iterator[Step]:
     for k in _counters(goal):
         about = [formula for formula in _telling(goal.context) if k in formula.free]
         is_fresh = not any(isinstance(part, _RECURSIVE) and k in part.free for part in parts(*about))
-        if is_fresh and (start := _latest(goal.context, k)) is not None and _may_pass_on(goal, k):
+        if is_fresh and (start := least_value(goal.context, k)) is not None and _may_pass_on(goal, k):
             yield partial(induct, goal.context, normal(goal.formula), k, start)
 
 

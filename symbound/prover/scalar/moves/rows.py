@@ -145,14 +145,14 @@ def _geometric(row: _Row, ratios: list[tuple[bool, Term]]) -> Theorem:
 
 def _summed(row: _Row, rule: Theorem, prove: Prove) -> Theorem:
     """The rule's closed form, for a sum whose terms may be written otherwise."""
-    premises = [_each(row.context, premise, prove) for premise in conjuncts(rule.conclusion.left)]
+    premises = [for_each(row.context, premise, prove) for premise in conjuncts(rule.conclusion.left)]
     equation = apply(rule, *premises)
     return transitive(_with_body(row, body_at(sides(equation)[0], row.i), prove), equation)
 
 
 def _with_body(row: _Row, body: Term, prove: Prove) -> Theorem:
     rule = logic.equal_bodies(row.fold, n.Sum(row.i, *row.fold.outer, body))
-    return apply(rule, _each(row.context, rule.conclusion.left, prove))
+    return apply(rule, for_each(row.context, rule.conclusion.left, prove))
 
 
 def _padded(row: _Row, high: Term, equation: Theorem, prove: Prove) -> Theorem:
@@ -163,11 +163,11 @@ def _padded(row: _Row, high: Term, equation: Theorem, prove: Prove) -> Theorem:
     ]
     stretch = next(each for each in stretches if normal(each) in parts(sides(equation)[1]))
     rule = logic.equal_bodies(stretch, stretch.rebuild(*stretch.args[:-1], n.ZERO))
-    vanishes = apply(rule, _each(row.context, rule.conclusion.left, prove))
+    vanishes = apply(rule, for_each(row.context, rule.conclusion.left, prove))
     return hence(n.Eq(row.fold, n.Sum(row.fold.var, n.ZERO, high, row.fold.body)), equation, vanishes)
 
 
-def _each(context: Context, premise: Term, prove: Prove) -> Theorem:
+def for_each(context: Context, premise: Term, prove: Prove) -> Theorem:
     """Powers are lowered before the search sees them, as it would take the sign of each base as a case."""
     if not isinstance(premise, n.ForAll):
         return prove(context, premise)

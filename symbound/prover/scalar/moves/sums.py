@@ -36,7 +36,7 @@ _MAX_SIZE = 25  # of a summand that SymPy is asked about
 _HALF = n.Num(Fraction(1, 2))
 
 
-def _together(goal: Goal) -> tuple[n.Sum, Term] | None:
+def together(goal: Goal) -> tuple[n.Sum, Term] | None:
     """The goal's term as one sum and a rest, by linearity."""
     sums = [atom for atom in atoms(polynomial(goal.term)) if isinstance(atom, n.Sum)]
     if not sums or not sums[0].low.sort == sums[0].high.sort == INT:
@@ -65,7 +65,7 @@ def rearranged(goal: Goal) -> Iterator[Step]:
 
 def termwise(goal: Goal) -> Iterator[Step]:
     """Shares the rest out equally among the terms, and compares each."""
-    if goal.sign is not n.Ne and (found := _together(goal)):
+    if goal.sign is not n.Ne and (found := together(goal)):
         whole, rest = found
         if rest is n.ZERO or shows(goal.context, whole.high >= whole.low):
             body = whole.body + rest / (whole.high - whole.low + 1)
