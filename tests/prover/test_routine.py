@@ -93,6 +93,8 @@ STEPS = {
     ),
     "a marginal": (Eq(total[t](total[i](w[i] * g(i, t))), 1), [W[1], forall[i](Eq(total[t](g(i, t)), 1))]),
     "AdaGrad": (total[t](a[t] / sqrt(total[s, 1, t](a[s]))) <= 2 * sqrt(total[t](a[t])), [T >= 1, forall[t](a[t] > 0)]),
+    "a ratio of sums": (total[i](x[i] * a[i]) / total[i](x[i]) <= 1, [n >= 1, pos, forall[i](a[i] <= 1)]),
+    "the largest term": (exp(sup[i](a[i])) <= total[i](exp(a[i])), [n >= 1]),
     "a weighted average": (total[i](w[i] * x[i]) <= c, [*W, forall[i](x[i] <= c)]),
 }
 

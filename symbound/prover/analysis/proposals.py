@@ -12,7 +12,7 @@ from symbound.prover.analysis.setting import sign_of
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.hypotheses import prepared
 from symbound.prover.scalar.signs import shows
-from symbound.prover.scalar.sympy_limit import limited
+from symbound.prover.scalar.sympy_limit import limited, ratio_of
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
@@ -152,19 +152,6 @@ def antidifference(body: Symbolic) -> Term:
         return None
 
     return body.checked(body.ask(gosper))
-
-
-def ratio_of(f: Any, k: Any) -> Any:
-    """Of a term to the one before it, if that is rational."""
-    ratio = sympy.S.One
-    for part in sympy.Mul.make_args(f):
-        base, power = part.as_base_exp()
-        if power.has(k) and not base.has(k):
-            ratio *= base ** sympy.expand(power.subs(k, k + 1) - power)
-        elif part.has(k):
-            ratio *= part.subs(k, k + 1) / part
-    ratio = sympy.factor(sympy.expand_func(ratio.rewrite(sympy.gamma)))
-    return ratio if ratio.is_rational_function(k) else None
 
 
 def rational_part(f: Any, k: Any) -> tuple[Any, Any]:

@@ -11,10 +11,11 @@ import sympy
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.prover.analysis.integrals import Search, in_brief, power_rate
-from symbound.prover.analysis.proposals import Symbolic, antidifference, ratio_of, rational_part
+from symbound.prover.analysis.proposals import Symbolic, antidifference, rational_part
 from symbound.prover.analysis.setting import Undecided, first, show, sign_of
 from symbound.prover.scalar.context import Context, Failed
 from symbound.prover.scalar.signs import shows
+from symbound.prover.scalar.sympy_limit import ratio_of
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, unfold

@@ -1,10 +1,11 @@
-"""A limit on the work that SymPy may do for one proposal."""
+"""Asking SymPy for a proposal: a limit on its work, and the ratio from which Gosper's algorithm starts."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from inspect import CO_GENERATOR
 from types import FrameType
+from typing import Any
 
 import sympy
 
@@ -47,3 +48,16 @@ def limited() -> Iterator[None]:
         raise Failed from None
     finally:
         sys.settrace(outer)
+
+
+def ratio_of(f: Any, k: Any) -> Any:
+    """Of a term to the one before it, if that is rational."""
+    ratio = sympy.S.One
+    for part in sympy.Mul.make_args(f):
+        base, power = part.as_base_exp()
+        if power.has(k) and not base.has(k):
+            ratio *= base ** sympy.expand(power.subs(k, k + 1) - power)
+        elif part.has(k):
+            ratio *= part.subs(k, k + 1) / part
+    ratio = sympy.factor(sympy.expand_func(ratio.rewrite(sympy.gamma)))
+    return ratio if ratio.is_rational_function(k) else None

@@ -54,8 +54,6 @@ def for_anything(context: Context, formula: Term) -> Iterator[Way]:
 def as_written(goal: Goal) -> Iterator[Way]:
     """What the standard form can spoil: short formulas make tight enclosures, and x**c is continuous at 0."""
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
-    if any(isinstance(part, n.Pow) and shows(goal.context, part.left < 0, False) for part in parts(goal.term)):
-        yield from _at(1, induction.by_counting(goal), most=1)  # a parity does not pass from k to k + 1
     yield from _at(2, boxes.numerically(goal, boxes.MANY))
     if any(isinstance(part, n.Pow) for part in parts(goal.term)):
         yield from _at(3, _easiest(slopes.by_slope(goal, as_written=True)), most=2)
@@ -90,6 +88,8 @@ def _moves(goal: Goal, thorough: Step) -> Iterator[Way]:
     yield from _at(0, rows.summing(goal) if is_counting else (), most=1)
     simpler = chain(recursions.by_powers(goal), cases.on_atoms(goal), factors.by_factor(goal))
     yield from _at(0, chain(simpler, () if is_counting else equivalents), most=1)
+    if goal.sign is n.Eq and not any(isinstance(part, n.Fold) for part in found):
+        yield from _at(0, recursions.by_factorials(goal) if any(isinstance(x, n.Binomial) for x in found) else ())
     yield from _at(0, boxes.numerically(goal, boxes.FEW))
     yield from _at(1, _easiest(bounds.by_facts(goal), bounds.replacing(goal, bounds.from_floors(goal))), most=3)
     # Where there is a pi, induction cannot match Stirling's constant.

@@ -28,6 +28,7 @@ from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import HOLE, carry
 from symbound.theories.inspection import replace, subterms
+from symbound.theories.limits.partial_sum_lemmas import below_exp
 from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sums.power_lemmas import product_below_exp
 from symbound.theories.sympy_bridge import as_term, to_sympy
@@ -87,12 +88,21 @@ def from_sums(goal: Goal) -> Iterator[Bound]:
             if isinstance(fold, n.Product):
                 rule = product_below_exp(*folds.terms_of(fold))
                 yield Bound(fold, rule.conclusion.right.right.right - fold, partial(_below_exp, goal.context, rule))
+            yield from _of_exponential_series(goal.context, fold)
             j = goal.context.variable("j", goal.term, INT)
             for start, guess in _guesses(goal.context, fold, j):
                 for side in (n.ONE, -n.ONE) if shows(goal.context, fold.high >= start) else ():
                     partial_gap = side * (guess - fold.rebuild(fold.var, fold.low, j, fold.body))
                     proof = partial(for_every, goal.context, partial_gap, j, normal(start), fold.high)
                     yield Bound(fold, substitute(partial_gap, {j: fold.high}), proof)
+
+
+def _of_exponential_series(context: Context, fold: n.Fold) -> Iterator[Bound]:
+    for power in atoms(polynomial(fold.body)):
+        is_geometric = isinstance(power, n.Pow) and power.right is fold.var and fold.var not in power.left.free
+        if is_geometric and same(fold, n.Sum(fold.var, *fold.outer, power / n.Factorial(fold.var))):
+            rule = below_exp(power.left, *fold.outer)
+            yield Bound(fold, rule.conclusion.right.right - fold, partial(by_rule, context, rule))
 
 
 def _below_exp(context: Context, rule: Theorem, prove: Prove) -> Theorem:

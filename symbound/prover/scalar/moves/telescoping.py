@@ -20,7 +20,7 @@ from symbound.prover.scalar.moves.induction import induct, least_value
 from symbound.prover.scalar.moves.rows import for_each
 from symbound.prover.scalar.moves.sums import together
 from symbound.prover.scalar.shapes import in_order, is_opaque, parts
-from symbound.prover.scalar.sympy_limit import limited
+from symbound.prover.scalar.sympy_limit import limited, ratio_of
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import substitute
@@ -50,7 +50,7 @@ def _certificate(context: Context, whole: n.Sum, value: Term, k: n.Var) -> tuple
     later, known = substitute(whole.body, {k: k + 1}), [*whole.free, *value.free, whole.var]
     with suppress(Failed), limited():
         count, place, term = map(to_sympy, (k, whole.var, whole.body))
-        growth, ratio = need(sympy.hypersimp(to_sympy(value), count)), need(sympy.hypersimp(term, count))
+        growth, ratio = (need(ratio_of(sympy.factor(each), count)) for each in (to_sympy(value), term))
         share = sympy.factor(1 - growth / ratio)
         factor = sympy.factor(share * need(gosper_term(share * to_sympy(later), place)))
         return as_term(growth, known), n.Lambda(whole.var, as_term(factor, known) * later)
@@ -68,9 +68,13 @@ def _by_induction(context: Context, whole: n.Sum, value: Term, k: n.Var, start: 
         outer, longer = need(inner.parent), following.left
         shorter = longer.rebuild(longer.var, *whole.outer, longer.body)
         ends = by_rule(outer, folds.telescoped(antidifference, *whole.outer), prove)
-        rule = logic.equal_bodies(n.Sum(whole.var, *whole.outer, substitute(whole.body, {k: k + 1}) - growth * whole.body), sides(ends)[0])
+        rule = logic.equal_bodies(
+            n.Sum(whole.var, *whole.outer, substitute(whole.body, {k: k + 1}) - growth * whole.body), sides(ends)[0]
+        )
         differences = apply(rule, for_each(outer, rule.conclusion.left, prove))
-        cut = by_rule(outer, folds.fold_split(n.Sum)(n.Lambda(longer.var, longer.body), *whole.outer, longer.high), prove)
+        cut = by_rule(
+            outer, folds.fold_split(n.Sum)(n.Lambda(longer.var, longer.body), *whole.outer, longer.high), prove
+        )
         rest = Rewriting(n.Eq(sides(cut)[1] - shorter + sides(ends)[1] + growth * value, following.right))
         boundary = rest.exhaust(written_out).back(prove(outer, rest.goal))
         scaled = congruent(logic.restate(inner.by_normal_form[normal(claim)], claim), growth * HOLE)
