@@ -33,7 +33,6 @@ from symbound.prover.scalar.moves import (
     variables,
 )
 from symbound.prover.scalar.shapes import COUNTING, TRANSCENDENTAL, WAVES, atoms, parts
-from symbound.prover.scalar.signs import shows
 from symbound.terms import Term
 from symbound.theories import operators as n
 from symbound.theories.elementary.estimates import CURVES, TANGENTS
