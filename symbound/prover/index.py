@@ -17,9 +17,9 @@ from symbound.terms.sorts import SortError
 from symbound.terms.substitution import substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import subterms, unfold_all
-from symbound.theories.lemma import REGISTERED, Hint, Usable, finders, place_of
+from symbound.theories.lemma import REGISTERED, WORDS, Hint, Usable, finders, place_of
 
-__all__ = ["LEMMAS", "Index", "finders"]
+__all__ = ["LEMMAS", "WORDS", "Index", "finders"]
 
 for _path in Path(theories.__file__).parent.glob("*/*lemmas.py"):
     importlib.import_module(f"{theories.__name__}.{_path.parent.name}.{_path.stem}")

@@ -56,6 +56,11 @@ class Schema:
         found = [atom for atom in found if not (self.start.polymorphic and self._has_unknown_head(atom))]
         return sorted(found, key=lambda atom: (self._has_unknown_head(atom), -len(self.start.open_in(atom))))
 
+    @cached_property
+    def is_guessed(self) -> bool:
+        """Whether some unknown is in no trigger, so that any variable at hand is tried for it."""
+        return bool(self.start.open_in(self.theorem.conclusion).difference(*[part.free for part in self.triggers]))
+
     def _has_unknown_head(self, atom: Term) -> bool:
         return spine(atom)[0] in self.start.open_in(atom)
 
@@ -189,8 +194,8 @@ def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient:
 
 
 @lru_cache(maxsize=1 << 12)
-def schemas(theorem: Theorem, general: bool, whole: bool = False) -> tuple[Schema, ...]:
-    """A theorem's conjuncts, opened up; or if `whole`, with each 'for all' left as it is.
+def schemas(theorem: Theorem, general: bool, deepest: int | None = None) -> tuple[Schema, ...]:
+    """A theorem's conjuncts, opened up; past the first `deepest`, each 'for all' is left as it is.
 
     If `general`, its free variables and its spaces are unknowns too.
     """
@@ -198,7 +203,7 @@ def schemas(theorem: Theorem, general: bool, whole: bool = False) -> tuple[Schem
 
     def opened(theorem: Theorem, premises: list[Term], quantified: tuple[n.Var, ...]) -> Iterator[Schema]:
         formula = unfold(theorem.conclusion)
-        if isinstance(formula, n.ForAll) and not whole:
+        if isinstance(formula, n.ForAll) and len(quantified) != deepest:
             names = ("?" * marks + formula.var.name for marks in count(1))
             taken = {x.name for x in formula.free.union(quantified, *[h.free for h in theorem.hypotheses])}
             unknown = n.Var(next(name for name in names if name not in taken), formula.var.sort)
@@ -238,7 +243,7 @@ def schemas_of(hint: Hint, theorem: Theorem, *, whole: bool = False) -> list[Sch
     """The hint's schemas, with the values that the author gave."""
     name, result = hint.source.name or "this fact", []
     unused = {key for key, _ in hint.named}
-    found = schemas(theorem, not isinstance(hint.source, Fact), whole)
+    found = schemas(theorem, not isinstance(hint.source, Fact), len(hint.values) if whole else None)
     if not whole and len(hint.values) > max(len(schema.quantified) for schema in found):
         raise InputError(f"{name} has fewer than {len(hint.values)} 'for all' variables; give the others by name")
     for schema in found:

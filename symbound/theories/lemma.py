@@ -27,6 +27,7 @@ class Usable:
     """Anything that stands for a theorem. Call it to fix variables: by name, or those of its 'for all' in order."""
 
     name: str
+    title: str = ""
     use: Use | None = None
 
     @property
@@ -87,6 +88,7 @@ class Lemma(Usable):
     def __post_init__(self) -> None:
         self.name = self.proof.__name__.replace("_", "-")
         self.words = (inspect.getdoc(self.proof) or self.name).partition("\n")[0].rstrip(".")
+        WORDS[self.name] = self.words
 
     @property
     def statement(self) -> Term:
@@ -95,6 +97,7 @@ class Lemma(Usable):
 
 
 REGISTERED: list[Lemma] = []
+WORDS: dict[str, str] = {}  # what each lemma is called in a text, by its name
 _FINDERS: dict[tuple[str, type[Term]], list[Callable[..., Iterable[Any]]]] = defaultdict(list)
 
 

@@ -11,7 +11,7 @@ from symbound.prover.atoms import atoms, opaque_atoms, weighted_sum
 from symbound.prover.context import Context
 from symbound.prover.search import Hints, Search
 from symbound.prover.tactics.folds import finite_maxima
-from symbound.prover.tactics.instances import saturated, with_hints
+from symbound.prover.tactics.instances import hinted, saturated, with_hints
 from symbound.terms import Term
 from symbound.terms.domain import belongs, opened
 from symbound.terms.sorts import INT, is_number
@@ -153,6 +153,8 @@ def _fixed_parts(term: Term, varying: frozenset[n.Var]) -> Iterator[Term]:
 
 def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
     z, _, body = opened(goal, context.variables)
+    if stated := _as_promised(search, context, goal, hints):
+        return stated
     # A square whose expansion has a known variance in it is seldom bounded, and finding that out is slow.
     monomials = polynomial(goal.body) if isinstance(body, n.Pow | n.Add | n.Sub | n.Mul) else {}
     parts = [n.Integrable(goal.var, goal.law, to_term({_varying(goal, one): n.ONE.value})) for one in monomials]
@@ -171,6 +173,20 @@ def integrable(search: Search, context: Context, goal: n.Integrable, hints: Hint
     if theorem is None and search.stuck is None:
         search.stuck = goal
     return theorem and context.leave(inner, theorem)
+
+
+def _as_promised(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:
+    """From the hints and general facts about integrability. They go first, as a search for a bound is slow to fail."""
+
+    def promising(schemas: Hints) -> Hints:
+        return [one for one in schemas if any(isinstance(atom, n.Integrable) for atom in atoms(one.conclusion))]
+
+    for _, instance in hinted(search, context, goal, promising(hints)):
+        if theorem := follows(goal, instance):
+            return theorem
+    if not promising(context.schemas):
+        return None
+    return _as_stated(search, context, goal) or by_linearity(search, context, goal, hints)
 
 
 def by_linearity(search: Search, context: Context, goal: n.Integrable, hints: Hints) -> Theorem | None:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
 from symbound.kernel.polynomial import value_of
-from symbound.prover.atoms import atoms, free_standing, has_binder, opaque_atoms
+from symbound.prover.atoms import atoms, free_standing, has_binder, is_quantified, opaque_atoms
 from symbound.prover.context import Context
+from symbound.prover.matching import Assignment
 from symbound.prover.schema import Schema
 from symbound.prover.search import Fit, Hints, Search
 from symbound.terms import Term
@@ -186,10 +187,21 @@ def _instances(search: Search, context: Context, schema: Schema, targets: Sequen
                 and normal(instance.conclusion.right) not in context.facts
             ):
                 needs_witness = isinstance(unfold(instance.conclusion.right), n.Exists)
+                if _runs_away(context, schema, state, instance, needs_witness):
+                    continue
                 found[instance] = found.get(instance) or discharged(search, context, instance, (), eager=needs_witness)
     finally:
         search.in_use.pop()
     return {instance: theorem for instance, theorem in found.items() if theorem}
+
+
+def _runs_away(context: Context, schema: Schema, state: Assignment, instance: Theorem, needs_witness: bool) -> bool:
+    """A witness for a term built on a witness calls for the next; so does the proof of a mere guess's premises."""
+    built = (value for value in state.values.values() if not isinstance(value, n.Var))
+    if needs_witness and any(value.free & context.unnamed for value in built):
+        return True
+    premises = conjuncts(instance.conclusion.left) if schema.is_guessed else []
+    return any(is_quantified(premise) and normal(premise) not in context.facts for premise in premises)
 
 
 def _meanings(context: Context, targets: Sequence[Term]) -> Iterator[Theorem]:

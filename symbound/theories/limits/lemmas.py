@@ -309,6 +309,11 @@ def larger(f: Term, g: Term, x: Term, y: Term) -> Theorem:
     return granted(unbounded(f) & (x > 0) & late(g >= x * f + y), prove)
 
 
+@general()
+def inverse() -> Theorem:
+    return _by_gap(n.ONE / T, n.ZERO, [apply(above(T, n.ONE / _GAP), itself())])
+
+
 def at_least(g: Term, growing: Theorem, x: Term, y: Term, known: Iterable[Theorem], *facts: Theorem) -> Theorem:
     """That g is unbounded, as it is at least x times an unbounded term, plus y."""
     f = body_at(growing.conclusion, T)

@@ -7,8 +7,11 @@ from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, hence
+from symbound.theories.lemma import Lemma
 from symbound.theories.limits import lemmas as limits
+from symbound.theories.limits.definition import converges
 from symbound.theories.limits.lemmas import T, general, granted, so_late, tends
+from symbound.theories.notation import integers, sequence
 from symbound.theories.sums import fold_lemmas as folds
 from symbound.theories.sums.definition import fold_recursion
 
@@ -95,3 +98,22 @@ def at_least_first(a: Term, m: Term, x: Term) -> Theorem:
         return hence((x >= a(m)) & (x >= 0), tail, first, logic.specialise(every, m))
 
     return granted(adds_to(a, m, x) & from_on(m, a(K) >= 0), prove)
+
+
+@Lemma
+def partial_sum_le_series() -> Theorem:
+    """a series of non-negative terms is at least each of its partial sums."""
+    f, (low, high) = sequence("f"), integers("low high")
+    a, whole = n.Lambda(K, f(K)), n.Series(K, low, f(K))
+    premises = converges(whole) & from_on(low, f(K) >= 0)
+    limit, every = logic.split(logic.assume(premises))
+    first = partial(a, low, high)
+    limit, ordered = logic.restate(limit, adds_to(a, low, whole)), logic.assume(high >= low - 1)
+    tail = apply(from_elsewhere(a, low, high + 1, whole), limit)
+    each = logic.specialise(every, K)
+    later = logic.generalise(K, hence((high + 1 <= K) >> (f(K) >= 0), each, ordered))
+    positive = apply(at_least_first(a, high + 1, tail.conclusion.value), tail, later)
+    empty = fold_recursion(partial(a, high + 1, low - 1))
+    longer = logic.discharge(ordered.conclusion, hence(first <= whole, positive, empty, ordered))
+    some = apply(at_least_first(a, low, whole), limit, every)
+    return logic.discharge(premises, hence(first <= whole, longer, some, fold_recursion(first)))

@@ -16,6 +16,7 @@ from symbound.theories.notation import (
     E,
     between,
     draw,
+    family,
     fn,
     forall,
     function,
@@ -231,4 +232,26 @@ def sign_flip(step: Step) -> None:
         step.eq(both_signs(_flipped(n - 1)))
         step.eq(E[sigma](_flipped(n - 1)), by=resample(k=n))
         step.eq(E[sigma](H(sigma)))
+    step.by(partial(m))
+
+
+places = family("A", INT)
+
+
+def _traded(count: Term) -> Term:
+    own, other = (fn[i](If(between(1, i, count) & places(i), b[i], a[i])) for a, b in ((S, T), (T, S)))
+    return E[S](E[T](G(own, other)))
+
+
+@lemma(Eq(E[S](E[T](G(S, T))), _traded(m)), given=[m >= 0, is_bounded(G(S, T), S, T)])
+def swap_points(step: Step) -> None:
+    """two samples from the same laws can trade their points at any places."""
+    whole = E[S](E[T](G(S, T)))
+    with step.claim(forall[n](Eq(_traded(n), whole))) as partial:
+        step.induct(n)
+        with step.case(~places(n)):
+            step.eq(_traded(n - 1))
+            step.eq(whole)
+        step.eq(_traded(n - 1), by=swap_pair(k=n, F=fn[S](fn[T](_traded(n).body.body))))
+        step.eq(whole)
     step.by(partial(m))

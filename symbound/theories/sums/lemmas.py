@@ -40,6 +40,15 @@ def longer_sum(step: Step) -> None:
     step.induct(n)
 
 
+@lemma(
+    forall[high]((high >= k) >> Eq(total[i](f[i]), total[i, low, k](f[i]) + total[i, k + 1, high](f[i]))),
+    given=[k >= low - 1],
+)
+def sum_split(step: Step) -> None:
+    """a sum splits in two after any term."""
+    step.induct(high)
+
+
 @lemma(forall[high]((high >= low - 1) >> Eq(total[i](f[i] - f[i - 1]), f[high] - f[low - 1])))
 def telescope(step: Step) -> None:
     """a sum of differences telescopes."""

@@ -1,0 +1,70 @@
+"""An integral is at least the area of the rectangles below its body."""
+
+from symbound.kernel import Theorem, logic
+from symbound.terms import Term
+from symbound.terms.sorts import REAL
+from symbound.theories import operators as n
+from symbound.theories.inference import apply, hence, parts
+from symbound.theories.integrals import definition as rules
+from symbound.theories.integrals.definition import has_integral
+from symbound.theories.lemma import Lemma, Step, lemma
+from symbound.theories.limits import lemmas as limits
+from symbound.theories.notation import forall, function, index, integer, reals, sequence, total
+
+(a, b, c, y, u), f = reals("a b c y u"), function("f", REAL, REAL)
+
+
+def _area(low: Term, high: Term) -> n.Integral:
+    return n.Integral(u, low, high, f(u))
+
+
+def _above(low: Term, high: Term, height: object) -> Term:
+    return forall[u](((low < u) & (u < high)) >> (f(u) >= height))
+
+
+def _throughout(premise: Term, *facts: Theorem) -> Theorem:
+    """That the ends are in order and something holds between them, from facts about `u`."""
+    order, each = premise.args
+    return logic.conjoin(hence(order, *facts), logic.generalise(u, hence(each.body.subs(each.var, u), *facts)))
+
+
+@Lemma
+def rectangle() -> Theorem:
+    """an integral is at least the width times a lower bound on its body."""
+    whole, flat, ordered = _area(a, c), n.Integral(u, a, c, n.ONE), logic.assume(a < c)
+    premises = logic.assume((a <= c) & has_integral(whole) & _above(a, c, y))
+    ends = [limits.added(limits.constant(end), limits.scaled(limits.inverse(), way)) for end, way in ((a, 1), (c, -1))]
+    width = rules.fundamental_theorem(flat, n.Lambda(u, u), a, c)
+    width = apply(width, *parts(_throughout(width.conclusion.left.left, ordered)), *ends)
+    linear = rules.integral_is_linear(whole, -y, n.Lambda(u, n.ONE))
+    sign = rules.integral_keeps_sign(n.Integral(u, a, c, f(u) + -y * n.ONE))
+    inside = _throughout(sign.conclusion.right.left.left, ordered, logic.specialise(parts(premises)[-1], u))
+    claim = whole >= (c - a) * y
+    wide = logic.discharge(a < c, hence(claim, premises, width, linear, sign, inside))
+    return logic.discharge(premises.conclusion, hence(claim, premises, wide, rules.integral_reverses(whole)))
+
+
+@Lemma
+def integral_splits() -> Theorem:
+    """an integral splits in two at any point inside."""
+    whole, first, second = _area(a, c), _area(a, b), _area(b, c)
+    both = has_integral(first) & has_integral(second) & n.Eq(whole, first + second)
+    return hence(((a < b) & (b < c) & has_integral(whole)) >> both, rules.integral_splits(whole, b))
+
+
+J, t, heights = integer("J"), sequence("t"), sequence("y")
+j = index("j", 1, J)
+_steps = forall[j]((t[j + 1] < t[j]) & (t[j] < c) & _above(t[j + 1], t[j], heights[j]))
+_below = total[j]((t[j] - t[j + 1]) * heights[j]) <= _area(t[J + 1], c)
+
+
+@lemma(forall[J]((J >= 0) >> ((_steps & has_integral(_below.right)) >> _below)), given=[t[1] <= c, _above(t[1], c, 0)])
+def lower_sum(step: Step) -> None:
+    """an integral is at least a lower sum."""
+    earlier = step.induct(J, by=rectangle(a=t[1], c=c, y=0, f=f))
+    last, rest = _area(t[J + 1], t[J]), _area(t[J], c)
+    step.have((t[J + 1] < t[J]) & (t[J] < c) & _above(t[J + 1], t[J], heights[J]), by=step.have(_steps)(J))
+    split = has_integral(last) & has_integral(rest) & n.Eq(_below.right, last + rest)
+    step.have(split, by=integral_splits(a=t[J + 1], b=t[J], c=c, f=f))
+    step.have(last >= (t[J] - t[J + 1]) * heights[J], by=rectangle(a=t[J + 1], c=t[J], y=heights[J], f=f))
+    step.have(_below.subs(J, J - 1), by=earlier)
