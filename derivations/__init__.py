@@ -1,16 +1,14 @@
 """The catalogue. Each file is written with the public API, as a user's would be."""
 
 # In reading order: a file uses only those before it.
-CHAPTERS = [
+_FIRST_COURSE = [
     "concentration.probability",
     "concentration.chernoff",
     "concentration.confidence",
     "concentration.hoeffding_lemma",
     "concentration.mcdiarmid",
     "concentration.hoeffding",
-    "laws.conditioning",
-    "laws.moments",
-    "laws.tails",
+    "concentration.exponential_moments",
     "rademacher.bounded_difference",
     "rademacher.symmetrization",
     "rademacher.bounds",
@@ -18,19 +16,45 @@ CHAPTERS = [
     "rademacher.classification",
     "rademacher.extreme_classes",
     "rademacher.massart",
+    "rademacher.nets",
     "rademacher.contraction",
     "rademacher.kernels",
     "learning.finite_classes",
     "learning.erm",
     "vc.sauer",
+    "vc.shattering",
     "vc.bounds",
+    "vc.double_sample",
+    "vc.packing",
     "vc.sample_sizes",
+    "vc.separators",
     "vc.halfspaces",
+]
+_SECOND_COURSE = [
+    "laws.conditioning",
+    "laws.moments",
+    "laws.tails",
+    "concentration.second_moment",
+    "concentration.subgaussian",
+    "concentration.binomial_tails",
+    "concentration.bernstein",
+    "concentration.azuma",
+    "concentration.efron_stein",
+    "information.divergence",
+    "information.pac_bayes",
+    "rademacher.dudley",
+    "learning.occam",
+    "learning.stability",
     "optimisation.perceptron",
     "optimisation.online",
     "optimisation.gradient_descent",
     "optimisation.hedge",
     "learning.boosting",
-    "errata.concentration",
-    "errata.classes",
+    "bandits.explore_then_commit",
+    "bandits.ucb",
+    "bandits.exp3",
 ]
+_ERRATA = ["errata.concentration", "errata.classes"]
+
+CHAPTERS = [*_FIRST_COURSE, *_SECOND_COURSE, *_ERRATA]
+LECTURES = [*_FIRST_COURSE, *_ERRATA]  # what `symbound check` checks unless it is told more

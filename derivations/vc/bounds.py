@@ -1,38 +1,18 @@
 """Bounds by the VC dimension."""
 
 from symbound import (
-    Eq, between, cite, define, e, exists, fn, forall, index, log, member, sequence, signs, sqrt, theorem, variable,
+    between, e, fn, forall, log, sqrt, theorem,
 )  # fmt: skip
 
 from ..rademacher.classification import (
     class_complexity, classification_bound, classification_bound_expected, classifying, inputs, mean_class_complexity,
-    mistake_complexity, sign_valued, whp, zero_one_on_sample,
+    mistake_complexity, whp, zero_one_on_sample,
 )  # fmt: skip
-from ..rademacher.massart import covered_class, few_patterns, g, j, represent
-from ..rademacher.zero_one import H, h, x
+from ..rademacher.massart import covered_class, g, j, represent
+from ..rademacher.zero_one import H, h
 from ..setting import S, confident, delta, half_slack, i, m, slack
 from .sauer import d, sauer_sum, subsets
-
-
-def vc_at_most(classifiers, size):
-    """No `size` + 1 points are shattered: some labelling of them is out of the class's reach."""
-    C = variable("C", classifiers.sort)
-    c, labels, place = member("h", C), signs("tau", d + 1), index("i", 1, d + 1)
-    points = sequence("x", c.sort.source)
-    shattered = forall[labels](exists[c](forall[place](Eq(c(points[place]), labels[place]))))
-    return define("VC_dimension_at_most", [C, d], ~exists[points](shattered), r"\mathrm{VC}(#1) \le #2")(
-        classifiers, size
-    )
-
-
-sauer_shelah = cite(
-    "sauer-shelah",
-    few_patterns(x, subsets),
-    given=[m >= 1, d >= 1, *sign_valued, vc_at_most(H, d)],
-    title="The Sauer-Shelah lemma",
-    description="A class that shatters no $d + 1$ points has few patterns on any $m$ points.",
-    reference="N. Sauer, On the density of families of sets, 1972",
-)
+from .shattering import sauer_shelah, vc_at_most
 
 small_class = [*classifying, between(1, d, m), vc_at_most(H, d)]
 capacity = sqrt(2 * d * log(e * m / d) / m)

@@ -1,36 +1,19 @@
 """Linear separators."""
 
 from symbound import (
-    REAL, Eq, If, Ne, P, cite, define, exists, fn, forall, function, index, indicator, integer, mean, member, real,
-    sequence, theorem, total, where,
+    Eq, Ne, P, exists, fn, forall, function, indicator, mean, theorem,
 )  # fmt: skip
 
 from ..rademacher.classification import y
 from ..rademacher.zero_one import is_sign
 from ..setting import S, Z, confident, delta, epsilon, i, m, z
-from .bounds import vc_at_most
 from .sample_sizes import accurate, agnostic_size, realizable_size, vc_agnostic, vc_realizable
 from .sauer import d
+from .separators import h, halfspaces_dimension, n, separators, side, u
 
-# A point of R^n is a sequence, of which the first n entries count.
-n, w, u, b = integer("n"), sequence("w"), sequence("u"), real("b")
-j, f, x = index("j", 1, n), function("h", u.sort, REAL), function("x", Z, u.sort)
-side = If(total[j](w[j] * u[j]) + b >= 0, 1, -1)
-separators = define("halfspaces", [], where(f, exists[w](exists[b](forall[u](Eq(f(u), side))))), r"\mathcal{H}_n")
-h = member("h", separators)
-
+x = function("x", Z, u.sort)
 error, training_error = P[z](Ne(h(x(z)), y(z))), mean[i](indicator(Ne(h(x(S[i])), y(S[i]))))
 labelled = [m >= 1, n >= 1, forall[z](is_sign(y(z)))]
-
-
-halfspaces_dimension = cite(
-    "halfspaces-dimension",
-    vc_at_most(separators, n + 1) & ~vc_at_most(separators, n),
-    given=n >= 1,
-    title="The dimension of halfspaces",
-    description="Affine separators of $n$ coordinates shatter $n + 1$ points, and no more.",
-    reference="R. Wenocur and R. Dudley, Some special Vapnik-Chervonenkis classes, 1981",
-)
 
 
 @theorem(exists[h](separators(h)) & forall[h](forall[u](is_sign(h(u)))), title="Halfspaces are classifiers")

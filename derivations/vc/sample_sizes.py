@@ -1,36 +1,23 @@
 """Sample sizes by the VC dimension."""
 
 from symbound import (
-    Eq, Max, Ne, P, as_term, cite, define, e, exists, exp, fn, forall, index, indicator, integers, log, log2, mean,
-    reals, sequence, sqrt, theorem, total, variable,
+    Eq, Max, P, as_term, cite, e, exp, fn, forall, index, log, log2, real, sqrt, theorem, total,
 )  # fmt: skip
 
 from ..rademacher.classification import (
-    class_complexity, classification_bound_expected, classifying, error, inputs, mean_class_complexity, sign_valued,
+    class_complexity, classification_bound_expected, error, inputs, mean_class_complexity, sign_valued,
     training_error, whp, y,
 )  # fmt: skip
-from ..rademacher.massart import g
-from ..rademacher.zero_one import H, h, rad, x
-from ..setting import S, confident, delta, epsilon, half_slack, i, m, slack, z
-from .bounds import vc_at_most
+from ..rademacher.zero_one import H, h, x
+from ..setting import S, confident, delta, epsilon, half_slack, m, slack, z
+from .double_sample import double_sample, fooled, tail, vc_class
+from .packing import J, chaining, eta, level, packs_at_most
 from .sauer import d
-
-vc_class = [*classifying, d >= 1, vc_at_most(H, d)]
-fooled = exists[h](Eq(training_error(h, S), 0) & (error(h) >= epsilon))
-tail = 2 * (2 * e * m / d) ** d * 2 ** (-epsilon * m / 2)
-
-double_sample = cite(
-    "double-sample",
-    P[S](fooled) <= tail,
-    given=[*vc_class, epsilon > 0, d <= 2 * m, m >= 8 / epsilon],
-    title="The double-sample tail",
-    description="A classifier that is consistent with the sample rarely has a large error.",
-    reference="A. Blumer et al., Learnability and the Vapnik-Chervonenkis dimension, 1989",
-)
+from .shattering import vc_at_most
 
 realizable_size = Max(4 / epsilon * log2(2 / delta), 8 * d / epsilon * log2(13 / epsilon))
 accurate = [0 < epsilon, epsilon < 1, *confident]
-eta, q, u, limit = reals("eta q u M")
+u = real("u")
 
 
 @theorem(
@@ -55,19 +42,6 @@ def vc_realizable(step):
     step.ge(1 - delta)
 
 
-n, J = integers("n J")
-j, level, sizes = index("j", 1, n), index("j", 1, J), sequence("N")
-l, other = index("l", j + 1, n), variable("h'", h.sort)
-distance = define(
-    "normalised_distance", [x, h, other], mean[i](indicator(Ne(h(x[i]), other(x[i])))), r"\rho_{#1}(#2, #3)"
-)
-apart = forall[j](H(g[j])) & forall[j](forall[l](distance(x, g[j], g[l]) >= eta))
-packs_at_most = define(
-    "packing_number_at_most",
-    [x, eta, limit],
-    forall[n](forall[g](apart >> (n <= limit))),
-    r"\mathrm{pack}(\mathcal{H}[#1], #2) \le #3",
-)
 haussler_size = e * (d + 1) * (2 * e / eta) ** d
 
 haussler = cite(
@@ -77,23 +51,6 @@ haussler = cite(
     title="Haussler's packing bound",
     description=r"Few patterns of a VC class are $\eta$ apart in normalised Hamming distance.",
     reference="D. Haussler, Sphere packing numbers for subsets of the Boolean n-cube with bounded VC dimension, 1995",
-)
-
-chained = q**J + total[level](q ** (level - 1) * sqrt(2 * log(sizes[level]) / m))
-chaining = cite(
-    "chaining",
-    rad(h(x[i])) <= chained,
-    given=[
-        m >= 1,
-        J >= 0,
-        0 < q,
-        q < 1,
-        *sign_valued,
-        forall[level]((sizes[level] >= 1) & packs_at_most(x, q ** (2 * level) / 4, sizes[level])),
-    ],
-    title="Chaining",
-    description="The complexity of a class of signs, by its packing numbers at $J$ scales.",
-    reference="R. Dudley, The sizes of compact subsets of Hilbert space and continuity of Gaussian processes, 1967",
 )
 
 ratio = as_term(1) / 12

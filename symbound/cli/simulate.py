@@ -42,6 +42,7 @@ def command(name: str | None, assignments: tuple[str, ...], as_json: bool, **opt
     """
     from symbound.api import simulate as experiments
     from symbound.numeric.values import split_assignments
+    from symbound.simulation.experiment import NoWorldError
 
     if name is None and (options["world"] or options["bound"]):
         raise click.UsageError("--world and --bound need the NAME of a theorem")
@@ -50,7 +51,13 @@ def command(name: str | None, assignments: tuple[str, ...], as_json: bool, **opt
     with Progress("simulating") as bar:
         for claim in claims:
             bar.update(label=safe(claim.name))
-            results = experiments.simulate(claim, values, progress=bar.update, **options)
+            try:
+                results = experiments.simulate(claim, values, progress=bar.update, **options)
+            except NoWorldError:
+                if name is not None:
+                    raise
+                click.echo(f"{claim.name}: not simulated, as no built-in world fits it", err=True)
+                continue
             consistent &= all(result.consistent for result in results)
             lines = [json.dumps(_record(result)) for result in results] if as_json else _lines(results)
             bar.echo("\n".join(lines) + "\n" * (not as_json and claim is not claims[-1]))

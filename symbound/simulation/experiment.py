@@ -30,6 +30,10 @@ _KEPT_TRIALS = 200_000  # enough for a quantile
 _OWN = 'pass a sampler to symbound.simulate in Python: see "Your own sampler" in docs/simulation.md'
 
 
+class NoWorldError(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Experiment:
     """One world's trials. `observed` and `bound` are probabilities for a tail bound, and else sizes of a gap."""
@@ -117,7 +121,7 @@ def _built_in(request: Request, is_familiar: Callable[[Term], bool]) -> list[Wor
         if isinstance(refusal, InputError):
             raise refusal
     lacks = f": none has {problems[-1]}" if problems else ""
-    raise InputError(f"no built-in world fits {request.claim.name} with these values{lacks}. To make one, {_OWN}")
+    raise NoWorldError(f"no built-in world fits {request.claim.name} with these values{lacks}. To make one, {_OWN}")
 
 
 def check_own(request: Request, world: World) -> None:

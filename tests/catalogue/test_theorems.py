@@ -10,13 +10,7 @@ from symbound.prover.decide import decide
 from symbound.support.budget import Budget, Limits
 
 FOLDER = Path(__file__).parents[2] / "derivations"
-MAY_CITE = {
-    "sauer-shelah": {"vc-rademacher", "vc-rademacher-mistakes", "vc-bound", "vc-bound-sharp", "vc-bound-single-root"},
-    "double-sample": {"vc-realizable", "halfspaces"},
-    "haussler": {"vc-chaining", "vc-bound-chaining", "vc-agnostic", "halfspaces-agnostic"},
-    "chaining": {"vc-chaining", "vc-bound-chaining", "vc-agnostic", "halfspaces-agnostic"},
-    "halfspaces-dimension": {"halfspaces", "halfspaces-agnostic"},
-}
+MAY_CITE = {"haussler": {"vc-chaining", "vc-bound-chaining", "vc-agnostic", "halfspaces-agnostic"}}
 m, (a, b, c, delta, epsilon) = integer("m"), reals("a b c delta epsilon")
 
 

@@ -40,7 +40,7 @@ def wrong(step): pass
 @theorem(exp(x) <= x + 1, given=x > 0)
 def on_wrong(step): step.le(x, by=wrong)
 
-borrowed = cite("sauer-shelah", x**2 >= 0, reference="a book")
+borrowed = cite("haussler", x**2 >= 0, reference="a book")
 """
 
 
@@ -76,21 +76,21 @@ def judge(folder):
 def test_only_what_holds_is_written_and_it_replays_without_its_author(folder):
     (folder / "homework.py").write_text(HOMEWORK)
     assert run("check", "homework.py", "--proofs", "out/proofs").exit_code == 1
-    assert sorted(path.name for path in folder.glob("out/proofs/*")) == ["right.json", "sauer-shelah.json"]
+    assert sorted(path.name for path in folder.glob("out/proofs/*")) == ["haussler.json", "right.json"]
     (folder / "ran").unlink()
     result = run("verify", "out/proofs/right.json")
     assert result.exit_code == 0 and "given   x > 0\n  then    exp(x) >= x" in result.output
     result = run("verify", "out", "--json")
     lines = [json.loads(line) for line in result.output.splitlines()]
-    assert [(line["name"], line["verdict"]) for line in lines] == [("right", "proved"), ("sauer-shelah", "cited")]
+    assert [(line["name"], line["verdict"]) for line in lines] == [("haussler", "cited"), ("right", "proved")]
     assert result.exit_code == 3 and lines[1]["cites"] == [{"formula": "true implies x**2 >= 0", "name": None}]
     assert not (folder / "ran").exists()
 
 
 def test_a_citation_of_the_catalogue_is_accepted():
-    symbound.check("sauer-shelah", proofs="out")
+    symbound.check("haussler", proofs="out")
     result = run("verify", "out")
-    assert result.exit_code == 0 and "cites   sauer-shelah: m >= 1" in result.output
+    assert result.exit_code == 0 and "cites   haussler: m >= 1" in result.output
 
 
 def test_two_citations_under_one_label_are_both_shown(judge):

@@ -180,3 +180,15 @@ def test_a_bad_model_is_refused(model, cause):
 
 def test_nothing_is_searched_without_a_budget():
     assert find_world(E[x](x) <= 0, [], Budget(0)) is None
+
+
+@pytest.mark.parametrize(
+    ("points", "square", "holds"), [([-1, 1], 1, True), ([-1, 1], 0.9, False), ([0, 1], 100, False), ([-2, 2], 4, True)]
+)
+def test_a_world_is_sub_gaussian_only_if_it_is_so_at_every_rate(points, square, holds):
+    import symbound as sb
+
+    source, rate = sb.law("D"), sb.real("lambda")
+    x = sb.draw("x", source)
+    condition = sb.forall[rate](sb.E[x](sb.exp(rate * x)) <= sb.exp(rate**2 * square / 2))
+    assert (meet([condition], Budget(), {source: points}) is not None) == holds

@@ -26,7 +26,21 @@ def coin_tail(m, heads):
     return sum(math.comb(m, k) for k in range(heads, m + 1)) / 2**m
 
 
-@pytest.mark.parametrize("claim", simulable(), ids=lambda claim: claim.name)
+WITHOUT_A_WORLD = {
+    *("hidden-mistakes", "ghost-sample", "countable-union-bound", "wrong-commitment"),
+    *("azuma", "pac-bayes-linear", "pac-bayes", "occam", "stability-tail"),
+}
+
+
+def test_the_whole_catalogue_goes_on_past_a_bound_without_a_world(monkeypatch):
+    monkeypatch.setattr("symbound.api.simulate.simulable", lambda: [*map(catalogue.get, ["ghost-sample", "markov"])])
+    result = run("--trials", "100")
+    assert result.exit_code == 0 and "ghost-sample: not simulated" in result.stderr and "markov: con" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "claim", [each for each in simulable() if each.name not in WITHOUT_A_WORLD], ids=lambda claim: claim.name
+)
 def test_the_catalogue_is_consistent(claim):
     results = simulate(claim, trials=2000)
     assert not rejected(results)

@@ -1,0 +1,1 @@
+"""The regret of algorithms that see only the reward of the arm that they pull."""

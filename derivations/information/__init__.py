@@ -1,0 +1,1 @@
+"""Relative entropy on a finite set, and the bounds that come from changing the measure."""

@@ -1,0 +1,84 @@
+"""Hypotheses that no finite world can decide, proved at an instance. Each is named after its theorem."""
+
+from symbound import (
+    Eq,
+    If,
+    P,
+    as_term,
+    catalogue,
+    exists,
+    fn,
+    forall,
+    indicator,
+    log,
+    sqrt,
+    theorem,
+    where,
+)  # fmt: skip
+
+catalogue.names()
+
+from symbound.derivations.learning import occam as razor  # noqa: E402
+from symbound.derivations.rademacher import dudley as entropy  # noqa: E402
+from symbound.derivations.setting import F, confident, delta, f, i, m, z  # noqa: E402
+from symbound.derivations.vc import packing  # noqa: E402
+
+from symbound.terms.domain import all_of  # noqa: E402
+
+
+def at(name, values, given=()):
+    return theorem(all_of(catalogue.get(name).given).subs(values), given=given, name=name)
+
+
+j, halves = razor.j, fn[razor.j](as_term(0.5) ** razor.j)
+
+
+@at("occam", {razor.p: halves, razor.loss: fn[j](fn[z](indicator(razor.A[j](z))))}, [m >= 1, *confident])
+def occam(step):
+    """Any events as the losses."""
+
+
+@at(
+    "countable-union-bound",
+    {razor.p: halves, razor.A: fn[j](fn[z](Eq(j, 1) & razor.A[1](z)))},
+    [delta >= 2 * P[z](razor.A[1](z))],
+)
+def countable_union_bound(step):
+    """One event of any chance, and then none."""
+    step.have(P[z](razor.A[1](z)) >= 0)
+    with step.claim(forall[j]((j >= 1) >> (P[z](Eq(j, 1) & razor.A[1](z)) <= delta * halves(j)))):
+        with step.case(Eq(j, 1)):
+            step.eq(P[z](razor.A[1](z)))
+            step.le(delta * halves(j))
+        step.eq(0)
+        step.le(delta * halves(j))
+
+
+s, v, first = entropy.s, entropy.v, where(f, entropy.u(f, 1) > 0)
+two_signs = {entropy.u: fn[f](fn[i](If(first(f), 1, -1))), entropy.N: fn[s](2), entropy.alpha: 0.125}
+
+
+@at("dudley", {**two_signs, entropy.area: 0.875 * sqrt(log(2))}, [m >= 1, exists[f](F(f))])
+def dudley(step):
+    """A class of the two constant signs."""
+    cover = entropy.covers(v, 2, s).subs(entropy.u, two_signs[entropy.u])
+    with step.claim(forall[s]((s >= 0.125) >> exists[v](cover))):
+        step.witness(fn[j](fn[i](If(Eq(j, 1), 1, -1))))
+        step.witness(If(first(f), 1, 2))
+
+
+g, n, h, only = packing.g, packing.n, packing.h, packing.other
+alone = {packing.H: where(h, Eq(h, only)), packing.eta: 0.5, packing.limit: 1}
+
+
+@at("packing-covers", alone, [m >= 1])
+def packing_covers(step):
+    """A class of one classifier."""
+    apart = packing.apart.subs(alone)
+    with step.claim(forall[n](forall[g](apart >> (n <= 1)))), step.case(n >= 2):
+        step.have(Eq(g[1], only) & Eq(g[2], only))
+        step.have(packing.distance(packing.x, g[1], g[2]) >= 0.5, by=step.have(apart.right)(1, 2))
+        step.have(Eq(packing.distance(packing.x, g[1], g[2]), 0))
+
+
+BY_NAME = {each.name: each for each in (occam, countable_union_bound, dudley, packing_covers)}
