@@ -20,7 +20,7 @@ from symbound.derive.misprint import Misprint
 from symbound.support.errors import FileError, InputError
 from symbound.support.scripts import Scripts
 
-__all__ = ["derivations", "get", "names"]
+__all__ = ["derivations", "get", "lectures", "names"]
 
 _Kind = TypeVar("_Kind", Derivation, Misprint)
 _PACKAGE = "symbound.derivations"
@@ -34,10 +34,10 @@ def _package() -> ModuleType:
     return execute(_PACKAGE, Path(__file__).parents[1] / "derivations" / "__init__.py")
 
 
-def _shipped(kind: type[_Kind]) -> Iterator[_Kind]:
+def _shipped(kind: type[_Kind], chapters: Sequence[str] = ()) -> Iterator[_Kind]:
     """Files are imported only as far as the caller reads."""
     seen: set[_Kind] = set()
-    for chapter in _package().CHAPTERS:
+    for chapter in chapters or _package().CHAPTERS:
         for each in list(vars(importlib.import_module(f"{_PACKAGE}.{chapter}")).values()):
             if isinstance(each, kind) and each not in seen:
                 seen.add(each)
@@ -51,6 +51,16 @@ def derivations() -> list[Derivation]:
 
 def names() -> list[str]:
     return [derivation.name for derivation in derivations()]
+
+
+def lectures() -> list[str]:
+    """The names of the two lectures' theorems, and of those that they need."""
+    return [derivation.name for derivation in _shipped(Derivation, _package().LECTURES)]
+
+
+def subject_of(derivation: Derivation) -> str:
+    """The folder that it is written in."""
+    return Path(derivation.file).resolve().parent.name
 
 
 def get(name: str) -> Derivation:
@@ -78,9 +88,9 @@ def misprint(name: str) -> Misprint:
 
 def title_of(name: str) -> str:
     """What to call a shipped theorem or lemma; nothing for any other name."""
-    from symbound import lemmas
+    from symbound.prover.index import WORDS
 
-    return lemmas.describe(name) or (get(name).title if name in names() else "")
+    return get(name).title if name in names() else WORDS.get(name, "")
 
 
 def _named(name: str, among: Iterable[_Kind], lack: str, advice: str = "`symbound list` shows the names") -> _Kind:

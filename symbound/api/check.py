@@ -47,7 +47,7 @@ def check(
     baseline: FilePath | None = None,
     update_baseline: bool = False,
 ) -> list[Report | NotesReport]:
-    """A report for each theorem, and for each file of notes. With no target, the project, or else the whole catalogue.
+    """A report for each theorem, and for each file of notes. With no target, the project, or else the two lectures.
 
     A target is a theorem, a name in the catalogue, a derivation file (`file.py` or `file.py:name`), notes or a folder.
     `given` and `macros` are for notes. `timeout` is in seconds, for each step.
@@ -119,7 +119,7 @@ def reports(
 
 def _usual_targets() -> Sequence[Target]:
     settings = settings_for(Path())
-    return [settings.root or settings.file.parent] if settings.file else catalogue.names()
+    return [settings.root or settings.file.parent] if settings.file else catalogue.lectures()
 
 
 def _work(target: Target, loader: Loader) -> list[_Work]:

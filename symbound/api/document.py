@@ -4,7 +4,7 @@ import ast
 import io
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,7 +79,7 @@ class Contents:
         width: float,
         *,
         proofs: bool = True,
-        figure_for: Callable[[Derivation], Figure | None] | None = None,
+        figure_for: Callable[[Derivation, Notation], Figure | None] | None = None,
     ) -> list[Block]:
         """With `figure_for`, as a report: each theorem with what it rests on and a plot."""
         page = Page(width)
@@ -96,7 +96,7 @@ class Contents:
             if figure_for:
                 blocks += composer.provenance(report)
                 theorem = theorems.get((report.name, report.statement))
-                if theorem and report.verdict.holds and (figure := figure_for(theorem)):
+                if theorem and report.verdict.holds and (figure := figure_for(theorem, notation)):
                     blocks.append(figure)
         if self.is_catalogue:
             blocks.append(Heading("Misprints and tempting misreadings", appendix=True))
@@ -120,8 +120,12 @@ def gather(
     on_verdict: Callable[[tuple[str, Verdict]], None] | None = None,
     with_notes: bool = True,
     cache: bool = True,
+    checked: bool = True,
 ) -> Contents:
-    """Check all that `what` stands for; with nothing, the catalogue and its misprints."""
+    """Check all that `what` stands for; with nothing, the catalogue and its misprints.
+
+    Unless `checked`, theorems are only looked up.
+    """
     contents, watch = Contents(is_catalogue=not what), on_progress or (lambda done, total: None)
     targets = contents.targets
     for each in what or [*catalogue.derivations(), *catalogue.misprints()]:
@@ -137,9 +141,11 @@ def gather(
             targets.append(each)
     if not with_notes and (notes := [x for x in [*targets, *contents.notes] if _is_notes(x)]):
         raise InputError(f"{getattr(notes[0], 'file', notes[0])} holds no derivation; for notes, use check or report")
-    results = (
-        reports(targets, given, macros, timeout, None, watch, with_notes=with_notes, cache=cache) if targets else ()
-    )
+    results: Iterable[Report | NotesReport | FileError] = ()
+    if not checked:
+        results = [each.as_stated() for each in _looked_up(targets)]
+    elif targets:
+        results = reports(targets, given, macros, timeout, None, watch, with_notes=with_notes, cache=cache)
     for done, result in enumerate(results):
         contents.add(result)
         if contents.is_catalogue:
@@ -151,6 +157,11 @@ def gather(
         for named in contents.verdicts():
             on_verdict(named)
     return contents
+
+
+def _looked_up(targets: Sequence[Derivation | FilePath]) -> list[Derivation]:
+    found = ([each] if isinstance(each, Derivation) else catalogue.select([each]) for each in targets)
+    return list(dict.fromkeys(theorem for theorems in found for theorem in theorems))
 
 
 def _is_notes(target: object) -> bool:

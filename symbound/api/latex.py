@@ -37,7 +37,8 @@ def latex(
 ) -> str:
     """LaTeX or Markdown for theorems, their names, derivation files or formulas; with none, for the whole catalogue.
 
-    A formula alone comes as it is, without dollars. Theorems are checked first, and what is not proved is marked.
+    A formula alone comes as it is, without dollars. Theorems are checked first, and what is not proved is marked;
+    with `statement_only` nothing is checked.
     `width` is that of a line, in em. The text is also written to `output`, if that is given.
     """
     if width is not None and not _WIDTHS[0] <= width <= _WIDTHS[1]:
@@ -53,7 +54,14 @@ def latex(
     if formula is not None:
         text = replace_symbols(sized(Printer(symbols)(formula)), own.symbols if own else {})
     else:
-        contents = gather(what, with_notes=False, timeout=timeout, on_progress=on_progress, on_verdict=on_verdict)
+        contents = gather(
+            what,
+            with_notes=False,
+            timeout=timeout,
+            on_progress=on_progress,
+            on_verdict=on_verdict,
+            checked=not statement_only,
+        )
         width = width or (MARKDOWN_WIDTH if markdown else STANDALONE_WIDTH if standalone else FRAGMENT_WIDTH)
         blocks = contents.blocks(symbols, width, proofs=not statement_only)
         title = title if title is not None else CATALOGUE_TITLE if standalone and not what else ""

@@ -56,13 +56,13 @@ def plot(
     if not what:
         raise InputError("say what to plot: the name of a theorem, a file or a formula")
     settings = {spelled(name): value for name, value in {**(values or {}), **more}.items()}
-    figure = _figure(numeric_functions(what), spelled(over), settings, simulated, log, seed)
+    figure = _figure(numeric_functions(what), spelled(over), settings, simulated, log, seed, Notation())
     if output is not None and kind:
         write_file(output, image(figure, kind))
     return figure
 
 
-def figure_for(theorem: Derivation) -> document.Figure | None:
+def figure_for(theorem: Derivation, notation: Notation) -> document.Figure | None:
     """A plot of a theorem's closed form at usual values, if it has one and they meet its hypotheses."""
     if theorem.formula is None:
         return None
@@ -71,11 +71,13 @@ def figure_for(theorem: Derivation) -> document.Figure | None:
         only = function.variables if len(function.variables) == 1 else ()
         over = next(name for name in (*_PREFERRED, *only) if name in function.variables)
         values = {spelled(name): _USUAL_VALUES.get(name, "1") for name in sorted(function.variables) if name != over}
-        figure = _figure([function], spelled(over), values, simulated=False, log=None, seed=0)
+        figure = _figure([function], spelled(over), values, simulated=False, log=None, seed=0, notation=notation)
     except (InputError, StopIteration):
         return None
-    formula = document.Math(sized(Printer(Notation())(theorem.formula), Style.TEXT))
-    return document.Figure(inset(figure), [formula, " against ", document.Math(usual_symbol(over))])
+    formula = document.Math(sized(Printer(notation)(theorem.formula), Style.TEXT))
+    return document.Figure(
+        inset(figure), [formula, " against ", document.Math(notation.chosen(over) or usual_symbol(over))]
+    )
 
 
 def _figure(
@@ -85,6 +87,7 @@ def _figure(
     simulated: bool,
     log: bool | None,
     seed: int,
+    notation: Notation,
 ) -> Figure:
     known = list(dict.fromkeys(spelled(name) for function in functions for name in function.variables))
     for name in (over, *settings):
@@ -95,8 +98,8 @@ def _figure(
     fixed = {name: value for name, value in settings.items() if name != over}
     curves = [_curve(function, over, low, high, fixed, seed if simulated else None) for function in functions]
     sizes = {function.least.name if function.least is not None else "" for function in functions}
-    quantity = f"least {size}" if len(sizes) == 1 and (size := sizes.pop()) else "bound"
-    return chart(curves, over, {name: str(value) for name, value in fixed.items()}, quantity, log)
+    least = sizes.pop() if len(sizes) == 1 else ""
+    return chart(curves, over, {name: str(value) for name, value in fixed.items()}, least, log, notation)
 
 
 def _range(name: str, given: Any) -> tuple[float, float]:

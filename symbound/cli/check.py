@@ -25,6 +25,7 @@ _FORMATS = ("text", "json", "github", "sarif")
 
 @click.command("check")
 @click.argument("targets", nargs=-1, metavar="[NAME|PATH]...", shell_complete=completion.names)
+@click.option("--course", is_flag=True, help="Check every theorem of the catalogue.")
 @click.option("--given", multiple=True, metavar="COND", help="Notes: a condition that holds throughout.")
 @click.option("--macros", multiple=True, metavar="FILE", help="Notes: a file of LaTeX definitions.")
 @click.option(
@@ -40,15 +41,19 @@ _FORMATS = ("text", "json", "github", "sarif")
 @click.option("--watch", is_flag=True, help="Check again whenever a file changes.")
 @click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-def command(targets: tuple[str, ...], watch: bool, form: str, as_json: bool, **options: Any) -> None:
+def command(targets: tuple[str, ...], course: bool, watch: bool, form: str, as_json: bool, **options: Any) -> None:
     """Check theorems, derivation files or notes.
 
     Give names from `symbound list`, derivation files (.py), notes (.tex, .md, .qmd, .Rmd, .ipynb) or folders.
-    With no argument: the project of the nearest symbound.toml, or else the whole catalogue.
+    With no argument: the project of the nearest symbound.toml, or else the catalogue's two lectures.
 
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
     """
     form = "json" if as_json else form
+    if course:
+        from symbound import catalogue
+
+        targets = (*catalogue.names(), *targets)
     if not watch:
         raise SystemExit(_checked(targets, form, **options))
     if options["update_baseline"]:

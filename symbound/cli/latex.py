@@ -18,7 +18,7 @@ from symbound.support.verdict import Verdict, exit_status
 @click.option("-o", "--output", metavar="FILE", help="The file to write.  [default: standard output]")
 @click.option("--standalone", is_flag=True, help="A whole document, and not a fragment for \\input.")
 @click.option("--markdown", is_flag=True, help="Markdown, as also for an output file that ends in .md.")
-@click.option("--statement-only", is_flag=True, help="Leave out the proofs.")
+@click.option("--statement-only", is_flag=True, help="Leave out the proofs, and do not check them.")
 @arguments.notation
 @click.option("--macros", metavar="FILE", help="A file of your macros, to be used in place of what they stand for.")
 @click.option("--width", type=float, metavar="EM", help="The width of a line.  [default: 32; standalone: 40]")

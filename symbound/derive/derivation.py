@@ -148,6 +148,10 @@ class Derivation(Usable):
         words = self.title, self.description, self.reference
         return Report(self.name, Verdict.UNKNOWN, self.statement, self.given, (), *words, self.file, self.line)
 
+    def as_stated(self) -> Report:
+        """What the theorem says, where no check is asked for."""
+        return replace(self.unchecked(), verdict=Verdict.SKIPPED, cites=() if self._proof else (self._citation(),))
+
     def check(self) -> Report:
         return replace(self._checked()[0], name=self.name)
 
@@ -321,7 +325,7 @@ def _validated(derivation: Derivation) -> Derivation:
     if formula is not None:
         if not (is_scalar(formula) and is_number(formula.sort)):
             raise InputError(f"formula= takes a closed form in numbers alone, not `{formula}`")
-        if formula not in set(subterms(*terms)) or not formula.free <= set(variables(*terms)):
+        if formula not in set(subterms(*terms)):
             raise InputError(f"formula= must be a part of the statement, as written there, and `{formula}` is not")
     if derivation._least is not None:
         _threshold(derivation._least, derivation._hypotheses)

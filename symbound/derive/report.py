@@ -44,6 +44,7 @@ class Step:
     depth: int = 0
     variable: Term | None = None
     by: tuple[str, ...] = ()  # the names of the theorems offered for it
+    titles: tuple[tuple[str, str], ...] = ()  # of those that the author named, by name
     why: str = ""  # the author's words, which are printed and never checked
     counterexample: Counterexample | None = None
     remaining: str = ""  # for a step that is not proved: what was left to show

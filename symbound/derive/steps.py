@@ -146,6 +146,7 @@ class Steps(script.Proof):
         shown = shown if shown is not None else formula.body if kind == "obtain" else formula
         names = tuple(dict.fromkeys(source.name for source in sources if source.name))
         step, context = replace(self._step(kind, shown), variable=variable, by=names, why=str(why)), self._top.context
+        step = replace(step, titles=tuple((each.name, each.title) for each in sources if each.title))
         theorem, step = self._judge(step, context, formula, by)
         if step.verdict.holds and kind in ("link", "have", "obtain", "suffices"):
             step = self._if_defined(step, context, formula.left if kind == "suffices" else formula)

@@ -43,6 +43,9 @@ class Composer:
         self._own: dict[int, Reference] = {}  # by the identity of a result, since two files may use one name
         self._quoted: dict[int, list[Citation]] = {}
         self._said_measurable = False
+        self._titles = dict(
+            x for each in results if isinstance(each, Report) for step in each.steps for x in step.titles
+        )
         names = {result.name for result in results}
         for result in results:
             if isinstance(result, Report):
@@ -50,7 +53,7 @@ class Composer:
                 for citation in self._quoted[id(result)]:
                     self._number(citation, "Theorem")
                     names.add(citation.name)
-                self._number(result, "Theorem" if result.verdict.holds else "Claim")
+                self._number(result, "Claim" if doc.flag(result.verdict) else "Theorem")
             else:
                 self._number(result, "Misprint")
 
@@ -60,7 +63,9 @@ class Composer:
         self._own[id(result)] = self._references[name] = Reference(kind, number, name)
 
     def cite(self, name: str) -> Words:
-        return [self._references[name]] if name in self._references else prose(self._describe(name) or name)
+        if name in self._references:
+            return [self._references[name]]
+        return prose(self._titles.get(name) or self._describe(name) or name.replace("-", " "))
 
     def section(self, text: str) -> list[Block]:
         """The first sentence is the heading."""
@@ -140,7 +145,7 @@ class Composer:
         words += ["Then, " if isinstance(first[0], str) else "Then ", *first] if words else capitalised(first)
         for opening, claim in zip(cycle((". Moreover, ", ". Also, ")), others):
             words += [opening, *claim]
-        if not verdict.holds:
+        if doc.flag(verdict):
             words += [verdict] if len(claims) == 1 else [". All this is one claim", verdict]
         table, meanings = self._definitions.state([result.statement, *result.given])
         body = self._page.flow([*words, *([", where"] if table else [". ", *meanings])])

@@ -187,7 +187,7 @@ def capitalised(words: Words) -> list[Inline]:
 
 
 def flag(verdict: Verdict | None) -> str:
-    """What the printed page says of a step: nothing if it holds."""
-    if verdict is None or verdict.holds:
+    """What the printed page says of a step: nothing if it holds, or if no check was asked for."""
+    if verdict is None or verdict.holds or verdict is Verdict.SKIPPED:
         return ""
     return str(verdict) if verdict.is_alarm else "not proved"

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 from numpy.typing import NDArray
 
 from symbound.render.atoms import GREEK
-from symbound.render.notation import usual_symbol
+from symbound.render.notation import Notation, usual_symbol
 from symbound.render.terminal import safe
 
 FORMATS = ("png", "svg", "pdf")
@@ -34,8 +35,17 @@ class Curve:
     simulated: Sequence[tuple[float, float]] = ()
 
 
-def chart(curves: Sequence[Curve], over: str, fixed: Mapping[str, str], quantity: str, log: bool | None) -> Figure:
-    """The curves against the variable `over`. With `log` unset, an axis is logarithmic if it spans decades."""
+def chart(
+    curves: Sequence[Curve], over: str, fixed: Mapping[str, str], least: str, log: bool | None, notation: Notation
+) -> Figure:
+    """The curves against the variable `over`. With `log` unset, an axis is logarithmic if it spans decades.
+
+    `least` names the variable whose least value the curves are, if they are not bounds.
+    """
+
+    def symbol(name: str) -> str:
+        return _symbol(name, notation)
+
     figure = Figure(figsize=(6.4, 3.8 + 0.2 * sum(1 + bool(curve.simulated) for curve in curves)), layout="constrained")
     axes = figure.add_subplot()
     for place, curve in enumerate(curves):
@@ -52,8 +62,14 @@ def chart(curves: Sequence[Curve], over: str, fixed: Mapping[str, str], quantity
         axes.set_yscale("log", nonpositive="mask")
         if up.min() < _FLOOR < up.max() / _DECADES:
             axes.set_ylim(_FLOOR, up.max() * 3)
-    axes.set(xlabel=_symbol(over), ylabel=_text(quantity))
-    axes.set_title(",  ".join(f"{_symbol(name)} = {_text(value)}" for name, value in fixed.items()), fontsize="medium")
+    axes.set(xlabel=symbol(over), ylabel=f"least {symbol(least)}" if least else "bound")
+    axes.set_title(
+        ",  ".join(
+            f"{symbol(name)} = {symbol(value) if value.isidentifier() else _text(value)}"
+            for name, value in fixed.items()
+        ),
+        fontsize="medium",
+    )
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
     lines = axes.get_lines()
@@ -83,7 +99,13 @@ def _spans_decades(values: Numbers) -> bool:
     return bool(values.size and values.min() > 0 and values.max() > _DECADES * values.min())
 
 
-def _symbol(name: str) -> str:
+def _symbol(name: str, notation: Notation) -> str:
+    if chosen := notation.chosen(name):
+        try:
+            MathTextParser("path").parse(f"${chosen}$")
+        except ValueError:  # Matplotlib knows only a part of LaTeX
+            return _text(chosen)
+        return f"${chosen}$"
     simple = name.isascii() and all(len(x) == 1 or x.isdigit() or usual_symbol(x) in GREEK for x in name.split("_"))
     return f"${usual_symbol(name)}$" if simple and name.replace("_", "").isalnum() else _text(name)
 

@@ -27,10 +27,14 @@ def setting(voice: Voice, free: Sequence[n.Var], given: Iterable[Term]) -> list[
         symbols = [[Math(symbol)] for symbol, _, _ in run]
         phrases.append([*listed(symbols), (" " if phrases else " be ") + _counted(noun, len(symbols)) + after])
     words: list[Inline] = ["Let ", *listed(phrases, ", and "), ". "] if phrases else []
-    clauses = [voice.clause(condition) for condition in conditions]
+    alone, shared = shapes.gathered(conditions)
+    clauses = [voice.clause(condition) for condition in alone]
     formulas = [clause for clause in clauses if len(clause) == 1]
     groups = [listed(formulas)] * bool(formulas) + [clause for clause in clauses if len(clause) > 1]
-    return words + (["Suppose that ", *listed(groups, ", and that ", ", that "), ". "] if groups else [])
+    sentences = [listed(groups, ", and that ", ", that ")] * bool(groups) + [voice.clause(each) for each in shared]
+    for place, sentence in enumerate(sentences):
+        words += ["Suppose also that " if place else "Suppose that ", *sentence, ". "]
+    return words
 
 
 def draws(voice: Voice, laws: Mapping[n.Var, Term]) -> list[Inline]:

@@ -76,6 +76,21 @@ def prefix(term: n.Quantifier) -> tuple[Scope, Term]:
     return scope, claim
 
 
+def gathered(conditions: list[Term]) -> tuple[list[Term], list[Term]]:
+    """The conditions that stand alone; and those that open with the same "for all", joined under it."""
+    groups: dict[object, list[Term]] = {}
+    for condition in conditions:
+        key = (condition.var, guarded(condition)[0]) if isinstance(condition, n.ForAll) else condition
+        groups.setdefault(key, []).append(condition)
+    shared = []
+    for first, *others in (group for group in groups.values() if group[1:]):
+        assert isinstance(first, n.ForAll)
+        claims = [guarded(each)[1] for each in (first, *others) if isinstance(each, n.ForAll)]
+        guard, claim = guarded(first)[0], all_of(part for each in gathered(claims) for part in each)
+        shared.append(n.ForAll(first.var, claim if guard is None else guard >> claim))
+    return [group[0] for group in groups.values() if not group[1:]], shared
+
+
 def is_range(condition: Term, variable: Term) -> bool:
     match condition:
         case n.App(among, member) if member is variable and condition.sort == BOOL:

@@ -100,6 +100,28 @@ def test_list_names_the_catalogue(run):
     assert "zero-one-reduction" in [json.loads(line)["name"] for line in run("list", "--json").stdout.splitlines()]
 
 
+def test_list_is_searched_by_subject_and_by_word(run):
+    def listed(*options):
+        return [json.loads(line)["name"] for line in run("list", "--json", *options).stdout.splitlines()]
+
+    assert {"ucb", "exp3"} <= {*listed("--subject", "Bandits")} and "markov" not in listed("--subject", "bandits")
+    assert listed("--search", "subgaussian MAXIMUM") == ["subgaussian-maximum"]
+    assert listed("--search", "regret of", "--subject", "bandits") == ["explore-then-commit", "ucb", "exp3"]
+    assert listed("--search", "zebra") == []
+    wrong = run("list", "--subject", "zebra")
+    assert wrong.returncode == 2 and "bandits, concentration" in wrong.stderr
+
+
+def test_a_plain_check_is_of_the_lectures_and_an_option_gives_the_course(monkeypatch, tmp_path):
+    asked = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("symbound.api.check._in_workers", lambda declared, *rest: asked.append(declared) or [])
+    for options in ([], ["--course"]):
+        assert CliRunner().invoke(main, ["check", *options]).exit_code == 0
+    lectures, course = ([theorem.name for _, _, theorem in declared] for declared in asked)
+    assert "vc-bound" in lectures and "ucb" not in lectures and course == symbound.catalogue.names()
+
+
 @pytest.mark.parametrize("name", symbound.lemmas.__all__)
 def test_show_states_a_lemma_with_the_variables_that_it_takes(name):
     shown = CliRunner().invoke(main, ["show", name])

@@ -173,3 +173,41 @@ def test_a_counterexample_typesets_the_part_that_it_quotes(explanation, typeset)
     found = Counterexample(Verdict.REFUTED, {"x": "1"}, explanation)
     failed = step("have", (x > 0) >> (x**2 < 1), Verdict.REFUTED, counterexample=found)
     assert typeset in words(latex(report("a", x > 0, [], [failed], Verdict.REFUTED)))
+
+
+def test_statements_alone_wait_for_no_proof(monkeypatch):
+    monkeypatch.setattr("symbound.derive.derivation.Derivation._checked", None)
+    text = words(latex("bernstein", "haussler", statement_only=True))
+    assert text.count(r"\begin{theorem}") == 2 and "not proved" not in text and text.count("quoted without proof") == 1
+
+
+def test_hypotheses_share_their_quantifier():
+    text = words(latex("perceptron", statement_only=True))
+    assert text.count(r"for all $t \in") == 1 and r"$\lVert x_t \rVert \le R$" in text
+
+
+def test_what_a_step_uses_is_called_by_its_title():
+    t, z = symbound.real("t"), symbound.draw("z", symbound.law("D"))
+
+    @symbound.theorem(t**2 + 1 >= 2 * t, title="Completing the square")
+    def helper_one(step):
+        pass
+
+    @symbound.theorem(symbound.P[z](abs(z) >= 1) <= symbound.E[z](z**2), given=symbound.integrable[z](z**2))
+    def tail(step):
+        step.have(t**2 + 1 >= 2 * t, by=helper_one)
+
+    text = words(latex(tail))
+    assert "Completing the square" in text and "helper" not in text
+    assert symbound.catalogue.title_of("square-of-sum").startswith("the variance of an independent sum")
+
+
+@pytest.mark.parametrize(("symbol", "drawn"), [("n", "$n$"), (r"\mine", r"\mine")])
+def test_the_plots_of_a_report_follow_the_notation(symbol, drawn):
+    from symbound.api.plot import figure_for
+    from symbound.render.notation import Notation
+
+    figure = figure_for(symbound.catalogue.get("vc-bound"), Notation({"m": symbol}))
+    assert (
+        f"<!-- {drawn} -->" in figure.svg and "<!-- $m$ -->" not in figure.svg and " m" not in figure.caption[0].latex
+    )
