@@ -43,7 +43,7 @@ first, second = total[a](p(t, a) * y(t, a)), total[a](p(t, a) * y(t, a) ** 2)
     given=[T >= 1, eta > 0, forall[t](forall[a](y(t, a) >= 0)), weighted(p, y)],
     title="Exponential weights, by the second moments",
 )
-def exponential_weights(step):
+def second_order_regret(step):
     """The total weight falls with the learner's loss, but stays above the weight of any one arm."""
     step.have(forall[t, 0, T](weight(y, t, best) <= W(t)), by=term_le_sum(k=best))
     step.have(forall[t, 0, T](W(t) > 0))
@@ -153,7 +153,7 @@ def exp3(step):
     limit = total[t](estimate(t, best)) + log(K) / eta + eta / 2 * total[t](total[a](estimate(t, a)))
     with step.claim(forall[S](total[t](loss(t, A(S)[t])) <= limit)) as each:
         squares = total[t](total[a](chance * estimate(t, a) ** 2))
-        weights = exponential_weights(p=chances(S), y=estimate, a_star=best)
+        weights = second_order_regret(p=chances(S), y=estimate, a_star=best)
         step.have(forall[t](forall[a](chance * estimate(t, a) ** 2 <= estimate(t, a))))
         step.eq(total[t](total[a](seen)))
         step.eq(total[t](total[a](chance * estimate(t, a))))

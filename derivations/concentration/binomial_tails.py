@@ -3,7 +3,7 @@
 from symbound import E, Eq, P, between, define, draw, exp, fn, forall, law, log, mean, reals, sample, theorem, total
 
 from ..setting import i, m
-from .exponential_moments import chernoff_method, coin_moments
+from .exponential_moments import chernoff_method, chord_moments
 from .hoeffding import X, x
 
 mu, eta, p, q = reals("mu eta p q")
@@ -15,7 +15,7 @@ upper_tail = exp(-(eta**2) * mu / (2 + eta))
 
 def poisson_moments(step, rate):
     with step.claim(forall[i](E[x](exp(rate * x)) <= exp((exp(rate) - 1) * E[x](x)))):
-        step.le(1 + (exp(rate) - 1) * E[x](x), by=coin_moments(lam=rate, X=fn[x](x)))
+        step.le(1 + (exp(rate) - 1) * E[x](x), by=chord_moments(lam=rate, X=fn[x](x)))
         step.le(exp((exp(rate) - 1) * E[x](x)))
     return fn[i]((exp(rate) - 1) * E[x](x))
 
@@ -69,7 +69,7 @@ def chernoff_kl(step):
     rate, limit = log(q / p) - log((1 - q) / (1 - p)), -log((1 - q) / (1 - p))
     step.have(rate > 0)
     with step.claim(E[one](exp(rate * one)) <= exp(limit)):
-        step.le(1 + (exp(rate) - 1) * p, by=coin_moments(lam=rate, X=fn[one](one)))
+        step.le(1 + (exp(rate) - 1) * p, by=chord_moments(lam=rate, X=fn[one](one)))
         step.eq(exp(limit))
     step.eq(P[copies](total[i](copies[i]) >= m * q))
     step.le(exp(total[i](limit) - rate * m * q), by=chernoff_method(lam=rate, X=fn[i](fn[one](one)), c=fn[i](limit)))

@@ -99,7 +99,7 @@ point, t = draw("z", law("D", Z)), real("t")
     given=forall[point](between(0, X(point), 1)),
     title="A coin has the largest exponential moments",
 )
-def coin_moments(step):
+def chord_moments(step):
     """On the unit interval the exponential lies below its chord."""
     chord = step.have(forall[t](between(0, t, 1) >> (exp(lam * t) <= 1 - t + t * exp(lam))), why="convexity")
     step.le(E[point](1 - X(point) + X(point) * exp(lam)), by=chord(X(point)))

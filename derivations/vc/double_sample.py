@@ -8,7 +8,7 @@ from symbound.lemmas import (
     exchange, exp_of_sum, independent_product, product_nonnegative, product_of_ones, swap_points, term_le_sum,
 )  # fmt: skip
 
-from ..concentration.exponential_moments import chernoff_method, coin_moments
+from ..concentration.exponential_moments import chernoff_method, chord_moments
 from ..concentration.probability import union_bound
 from ..rademacher.classification import classifying, error, mistake, training_error, x
 from ..rademacher.massart import g
@@ -74,7 +74,7 @@ def ghost_sample(step):
         step.have(forall[i](Eq(mistake(S[i]), 0)), by=term_le_sum(k=i, low=1, high=m, f=fn[i](mistake(S[i]))))
         step.have(Eq(total[i](mistake(S[i])), 0))
         with step.claim(E[z](exp(-log(2) * mistake(z))) <= exp(-epsilon / 2)):
-            step.le(1 + (exp(-log(2)) - 1) * error(h), by=coin_moments(lam=-log(2), X=fn[z](mistake(z))))
+            step.le(1 + (exp(-log(2)) - 1) * error(h), by=chord_moments(lam=-log(2), X=fn[z](mistake(z))))
             step.le(1 - epsilon / 2)
             step.le(exp(-epsilon / 2))
         with step.claim(P[ghost](few) <= 1 / 2):
