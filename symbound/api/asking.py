@@ -22,7 +22,7 @@ _DESCRIPTIONS = {
     "best": ("The constant is the best possible.", "The constant is the best possible, up to its last digit."),
     "minimise": ("No greater lower bound holds.", "The lower bound is the best possible, up to its last digit."),
     "maximise": ("No smaller upper bound holds.", "The upper bound is the best possible, up to its last digit."),
-    "solve": ("The condition is necessary and sufficient.", "The condition is sufficient."),
+    "solve": ("The threshold is the best possible.", "The condition is sufficient."),
     "compare": ("Which of the two is the smaller.",) * 2,
 }
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import sympy
@@ -22,6 +22,7 @@ from symbound.theories.sympy_bridge import as_term, to_sympy
 
 _DEPTH = 3  # of the sums within sums that are tried in several forms
 _LARGEST = 150  # operations in an expression that is still worth rewriting or solving
+_MOST_BRANCHES = 8
 _CALL = 20_000  # ticks for a call of SymPy
 
 
@@ -48,7 +49,7 @@ class Algebra:
     def expression(self, term: Term, *, is_factor: bool = False) -> Any:
         is_fixed = self._unknowns.isdisjoint(term.free)
         if isinstance(term, n.Binder) and not is_fixed:
-            raise InputError(f"`{term}` has no closed form")
+            return self._closed(term)
         if isinstance(term, n.Var | n.Binder) or (
             is_fixed and term.free and isinstance(term, n.Factorial | n.Binomial)
         ):
@@ -69,6 +70,13 @@ class Algebra:
             self._sums[self.symbol(term)] = self._revealed(whole)
             return self.symbol(term)
         return whole
+
+    def _closed(self, term: Term) -> Any:
+        """Of a sum or an integral whose body is a polynomial. For others SymPy may take very long."""
+        shape = to_sympy(term).xreplace({to_sympy(x): self.symbol(x) for x in term.free})
+        if not (isinstance(shape, sympy.Sum | sympy.Integral) and shape.function.is_polynomial(*shape.variables)):
+            raise InputError(f"`{term}` has no closed form")
+        return shape.doit()
 
     def _log(self, argument: Any) -> Any:
         """log(1/delta) for -log(delta)."""
@@ -224,6 +232,16 @@ class Algebra:
             side.append(part if power == 1 else n.Sqrt(part) if 2 * power == 1 else part ** self._best(power, depth))
         top, bottom = (reduce(n.Mul, sorted(_factors(side), key=_rank) or [n.ONE]) for side in (above, below))
         return top / bottom if below else top
+
+
+def branches(formula: Term, x: n.Var) -> list[Term]:
+    """The smooth formulas of which it is made."""
+    kinks = [part for part in subterms(formula) if isinstance(part, n.Abs | n.Min | n.Max) and x in part.free]
+    if not kinks:
+        return [formula]
+    sides = (kinks[0].arg, -kinks[0].arg) if isinstance(kinks[0], n.Abs) else kinks[0].args
+    found = (branch for side in sides for branch in branches(replace(formula, {kinks[0]: side}), x))
+    return list(islice(found, _MOST_BRANCHES))
 
 
 def rewritten(term: Term, region: Region) -> Term:

@@ -9,6 +9,7 @@ from functools import reduce
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
 from symbound.proofs.claim import with_definedness
+from symbound.prover.analysis import prove_analytic
 from symbound.prover.scalar import prove_scalar
 from symbound.support.budget import Budget
 from symbound.terms import Term
@@ -16,7 +17,7 @@ from symbound.terms.domain import all_of, defined
 from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
 from symbound.theories.inference import parts
-from symbound.theories.inspection import is_scalar
+from symbound.theories.inspection import is_analytic, is_scalar
 
 _SHARE = 0.45  # of the effort that is left, for one leaf
 
@@ -72,7 +73,8 @@ class Arguer:
             return logic.evident(goal)
         key = (goal, at_most, *[(fact.conclusion, fact.hypotheses) for fact in self.facts])
         if key not in self._tried:
-            self._tried[key] = prove_scalar(goal, self.facts, self.budget.share(_SHARE, at_most))
+            prove = prove_analytic if is_analytic(goal) else prove_scalar
+            self._tried[key] = prove(goal, self.facts, self.budget.share(_SHARE, at_most))
         if (theorem := self._tried[key]) is None:
             raise Unproved(goal)
         return logic.restate(theorem, goal)

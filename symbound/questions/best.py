@@ -122,7 +122,8 @@ def bounds(bounding: Bounding, wording: Wording, budget: Budget) -> Iterator[Ans
             raise NoAnswer(
                 f"the sides seem to be equal for {bounding.constant} = {value}{_at(point)}: ask about `{weak}`"
             )
-        yield sharp(bounding, value, point, wording.reached, f"it is reached{_at(point)}" * bool(point))
+        if not bounding.region.against(substitute(bounding.claim, {bounding.constant: value})):
+            yield sharp(bounding, value, point, wording.reached, f"it is reached{_at(point)}" * bool(point))
     if abs(number) < 1e15:
         for digits in (DIGITS, _ROUGH):
             yield from _nearly(bounding, number, points, digits, wording)

@@ -21,6 +21,7 @@ from symbound.refute.witnesses import literal
 from symbound.terms import Term
 from symbound.terms.domain import all_of
 from symbound.terms.sorts import INT
+from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Number, approximate
 from symbound.theories.inference import hence
@@ -62,9 +63,12 @@ def by_crossings(inequality: Term, x: n.Var, given: tuple[Term, ...], region: Re
     else:
         words = f"it holds if {condition}", f"it fails if {details['otherwise']}"
         yield answer(all_of(claims), words=words, proof=partial(Arguer.show, goal=all_of(claims)))
-    words = f"it holds if {holds[-1]}", "that is sufficient, and not shown to be necessary"
-    claim = holds[-1] >> inequality
-    yield answer(claim, words=words, proof=partial(Arguer.show, goal=claim), details={"condition": str(holds[-1])})
+    claim, rest = holds[-1] >> inequality, "that is sufficient, and not shown to be necessary"
+    if least is not None:
+        before = crossings[-1].before.right
+        claim, rest = claim & ~substitute(inequality, {x: before}), f"it fails at {x} = {before}"
+    words, details = (f"it holds if {holds[-1]}", rest), {"condition": str(holds[-1])}
+    yield answer(claim, words=words, proof=partial(Arguer.show, goal=claim), exact=least is not None, details=details)
 
 
 def _line(inequality: Term, x: n.Var, region: Region) -> list[tuple[Number, bool]]:
@@ -94,5 +98,6 @@ def _crossing(inequality: Term, x: n.Var, region: Region, low: Number, high: Num
         below, above = decimals(low)
         return Crossing(x <= below, x >= above, False)
     point = Algebra(region).written(form)
-    is_with_left = truth == isinstance(inequality, n.Le | n.Ge)
+    there = region.value(substitute(inequality, {x: point}), {})  # at a jump the sides need not be equal
+    is_with_left = truth == (isinstance(inequality, n.Le | n.Ge) if there is None else there)
     return Crossing(*((x <= point, x > point) if is_with_left else (x < point, x >= point)), True)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from itertools import combinations, islice, product
+from itertools import combinations, product
 from typing import Any
 
 import sympy
 
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.slopes import differentiate
-from symbound.questions.algebra import Algebra, rewritten
+from symbound.questions.algebra import Algebra, branches, rewritten
 from symbound.questions.answer import Answer, NoAnswer, require_defined
 from symbound.questions.approach import Path
 from symbound.questions.arguing import Arguer, Unproved, first_of, for_all, generalised
@@ -30,13 +30,13 @@ from symbound.terms.sorts import INT
 from symbound.terms.substitution import fresh, substitute
 from symbound.theories import operators as n
 from symbound.theories.inference import hence
-from symbound.theories.inspection import conjuncts, subterms, variables
+from symbound.theories.inspection import conjuncts, variables
 from symbound.theories.inspection import replace as replace_terms
 from symbound.theories.solving import solutions
 from symbound.theories.sympy_bridge import as_term
 
 Sense = type[n.Ge | n.Le]  # how the formula compares with its optimum
-_FIRST_TRY, _MOST_BRANCHES = 1.5, 8
+_FIRST_TRY = 1.5
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ def _in_one(formula: Term, x: n.Var, conditions: Sequence[Term], sense: Sense) -
 
     def value_at(at: Term, root: Any) -> Term:
         there = substitute(formula, {x: at})
-        for branch in _branches(formula, x):
+        for branch in branches(formula, x):
             with suppress(InputError):
                 value = algebra.expression(branch).subs(algebra.symbol(x), root)
                 if branch is formula or region.allows(n.Eq(algebra.plain(value), there)):
@@ -189,21 +189,11 @@ def _in_one(formula: Term, x: n.Var, conditions: Sequence[Term], sense: Sense) -
             yield Optimum({x: clipped}, value, partial(_by_cases, sense(formula, value), cases, inside))
 
 
-def _branches(formula: Term, x: n.Var) -> list[Term]:
-    """The smooth formulas of which it is made."""
-    kinks = [part for part in subterms(formula) if isinstance(part, n.Abs | n.Min | n.Max) and x in part.free]
-    if not kinks:
-        return [formula]
-    sides = (kinks[0].arg, -kinks[0].arg) if isinstance(kinks[0], n.Abs) else kinks[0].args
-    found = (branch for side in sides for branch in _branches(replace_terms(formula, {kinks[0]: side}), x))
-    return list(islice(found, _MOST_BRANCHES))
-
-
 def _turns(formula: Term, x: n.Var, algebra: Algebra) -> Iterator[tuple[Term, Any]]:
     """Where two smooth pieces meet, and the points at which the slope is zero."""
-    meeting = combinations(_branches(formula, x), 2)
+    meeting = combinations(branches(formula, x), 2)
     roots = [root for one, other in meeting for root in algebra.solutions(one, other, x)]
-    for branch in _branches(formula, x):
+    for branch in branches(formula, x):
         while isinstance(branch, n.Exp | n.Sqrt | n.Log):  # these keep the order
             branch = branch.arg
         with suppress(InputError):

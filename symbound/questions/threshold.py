@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 
 from symbound.kernel import Theorem, logic
-from symbound.questions.algebra import Algebra
+from symbound.questions.algebra import Algebra, branches
 from symbound.questions.answer import Answer, NoAnswer, require_defined
 from symbound.questions.arguing import Arguer, first_of
 from symbound.questions.crossings import by_crossings
@@ -70,7 +70,8 @@ class _Problem:
 
     def _roots(self, algebra: Algebra) -> dict[Term, Any]:
         roots = {}
-        for root in algebra.solutions(self.inequality.left, self.inequality.right, self.x):
+        pieces = branches(self.inequality, self.x)
+        for root in (root for piece in pieces for root in algebra.solutions(piece.left, piece.right, self.x)):
             with suppress(InputError):
                 roots[algebra.plain(root)] = root
         return roots

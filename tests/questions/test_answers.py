@@ -62,6 +62,10 @@ def test_textbook_questions(case):
         ("maximise", "x*(b - x)", "x", "0 < x < b", "", "b**2/4"),
         ("solve", "x <= b + s*sqrt(x)", "x", "x >= 0; b > 0; s > 0", "", "(s + sqrt(4*b + s**2))**2/4"),
         ("solve", "log(m)/m <= 0.01", "m", "m >= 1", "m", "648"),
+        ("solve", "Sum(1/k, (k, 1, n)) >= 5", "n", "n >= 1", "n", "83"),
+        ("solve", "max(x, 2*x) <= a", "x", "a > 0", "", "a/2"),
+        ("solve", "floor(x) <= 3", "x", "", "", "4"),
+        ("minimise", "Integral((x - t)**2, (t, 0, 1))", "x", "", "", "1/12"),
     ],
 )
 def test_exact_answers_are_written_as_people_would(kind, formula, letters, given, integers, value):
