@@ -20,6 +20,8 @@ from symbound.theories.calculus.definition import differentiable
 from symbound.theories.elementary import definition as elementary
 from symbound.theories.inspection import conjuncts
 from symbound.theories.integers import definition as counting
+from symbound.theories.integrals import definition as integrals
+from symbound.theories.limits import definition as limits
 from symbound.theories.notation import family, function, integers, law, sequence
 from symbound.theories.notation import reals as real_variables
 from symbound.theories.operators import Eq, Expect, Integrable
@@ -42,7 +44,15 @@ class Forgery:
     conclusion, hypotheses, citations, uses = n.FALSE, frozenset(), frozenset(), frozenset()
 
 
+area, identity = n.IntegralFrom(x, 0, x), n.Lambda(x, x)
 REFUSED = {
+    "the limit of a finite sum": lambda: limits.limit_value(n.Sum(k, 1, 2, k), n.ONE),
+    "a sequence as a real formula": lambda: limits.continuity(n.Lambda(k, k), n.ZERO, identity),
+    "Taylor's theorem of order zero": lambda: limits.taylor(identity, n.ZERO, 0, identity),
+    "the sign of a sum as that of an integral": lambda: integrals.integral_keeps_sign(n.Sum(k, 1, 2, k)),
+    "a sequence as a primitive": lambda: integrals.fundamental_theorem(area, n.Lambda(k, k), n.ZERO, n.ONE),
+    "reversing an infinite end": lambda: integrals.integral_reverses(area),
+    "a substitution that neither rises nor falls": lambda: integrals.integral_by_substitution(area, area, 2),
     "a theorem made by hand": lambda: Theorem(),
     "a subclass of Theorem": lambda: type("Mine", (Theorem,), {}),
     "a changed theorem": lambda: setattr(known, "hypotheses", frozenset()),

@@ -134,14 +134,9 @@ def test_a_definition_does_not_mention_its_own_word(name):
 @pytest.mark.parametrize(
     "use",
     [
-        lambda: limits.limit_value(n.Sum(k, 1, 2, k), n.ONE),
         lambda: limits.taylor(of_x("floor(x)"), n.ZERO, 1, of_x("1/x")),
         lambda: limits.taylor(of_x("x"), n.ZERO, 0, of_x("1/x")),
         lambda: integrals.fundamental_theorem(read("Integral(0, (x, 0, 2))"), of_x("floor(x)"), n.ZERO, n.ONE),
-        lambda: integrals.fundamental_theorem(read("Integral(1, (x, 0, 2))"), of_k("k"), n.ZERO, n.ONE),
-        lambda: integrals.integral_reverses(read("Integral(x, (x, 0, oo))")),
-        lambda: integrals.integral_keeps_sign(n.Sum(k, 1, 2, k)),
-        lambda: integrals.integral_by_substitution(read("Integral(x, (x, 0, 1))"), read("Integral(x, (x, 0, 1))"), 2),
         lambda: n.Integral(k, 0, 1, k),
         lambda: n.Series(x, 0, x),
         lambda: n.Tends(k, 0, k),

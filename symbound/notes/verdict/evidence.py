@@ -40,6 +40,7 @@ _OTHER_SIGNS = {"<=": (">=",), ">=": ("<=",), "<": (">", ">="), ">": ("<", "<=")
 _OTHER_SIGNS |= {"⪯": ("⪰",), "⪰": ("⪯",)}
 _MARKED = re.compile("_(hat|star)")
 PLAIN_SLIPS = ("sign", "constant", "exponent", "limit", "direction")
+_SHARP = 20  # times less to spare than was lacking
 _TRIALS, _MOST_PROOFS, _LOOKS = 6, 3, 400
 
 
@@ -50,6 +51,7 @@ class Correction:
     tree: Node  # the step as it then reads
     is_tight: bool  # its sides are then equal, or it is exactly the earlier claim
     proof: Proof
+    is_sharp: bool = False  # it leaves next to nothing to spare in a trial that the step broke by far
 
 
 class Evidence:
@@ -365,14 +367,27 @@ class Evidence:
             elif slacks := self._holds_in_trials(claim):
                 tested = [slack for trial, slack in slacks if trial in self._at_edge] or [slack for _, slack in slacks]
                 if any(tested) and any(slack for _, slack in slacks):
-                    loose += [(side, edit, tree, claim)] * (side == SIGN or self._may_leave_slack(edit))
+                    is_likely = side == SIGN or self._may_leave_slack(edit) or self._is_sharp(edit, slacks)
+                    loose += [(side, edit, tree, claim)] * is_likely
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, not any(tested), proof)
         closest = sorted(loose, key=lambda found: sum(slack for _, slack in self._holds_in_trials(found[3])))
         for side, edit, tree, claim in closest[:2] + [found for found in closest[2:] if found[0] == SIGN][:1]:
             if proof := self._proved(claim):
-                return Correction(side, edit, tree, False, proof)
+                return Correction(side, edit, tree, False, proof, self._is_sharp(edit, self._holds_in_trials(claim)))
         return None
+
+    def _is_sharp(self, edit: Edit, slacks: Sequence[tuple[Trial, float]]) -> bool:
+        is_plain = edit.kind in ("constant", "exponent") and edit.new != "0"
+        return is_plain and any(_SHARP * slack < -(trial.slack(self.claim) or 0) for trial, slack in slacks)
+
+    def is_reversed(self) -> bool:
+        """Whether an inequality between the same letters goes the other way in every trial, of either sign."""
+        left, right = (labels(side) - INDICES for side in self.obligation.tree.args)
+        more = trials(self.claim, terms_of(self.given) + plain_domain(self.claim), [], 2 * _TRIALS, self.budget)
+        slacks = [slack for trial in more if (slack := trial.slack(self.claim)) is not None]
+        is_strictly = len(slacks) > _TRIALS and max(slacks) <= 0 and sum(slack < 0 for slack in slacks) > _TRIALS
+        return not isinstance(self.claim, n.Eq | n.Ne) and right <= left and is_strictly
 
     def _may_leave_slack(self, edit: Edit) -> bool:
         """Any bound can be made true by making it large, so only a plain slip among the same letters counts."""

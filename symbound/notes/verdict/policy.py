@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from symbound.notes.discourse.chains import DEFINITION
+from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.verdict.evidence import PLAIN_SLIPS, Correction, Evidence
 from symbound.refute.counterexample import Counterexample
 from symbound.syntax.extended.trees import labels
@@ -57,6 +58,7 @@ def judgement(evidence: Evidence) -> Judgement:
     if level != "silent" and step.caveat:
         is_plain = is_exact and step.links > 1 and correction and correction.edit.kind in PLAIN_SLIPS
         is_plain = is_plain or (is_exact and step.link > 0 and evidence.is_all_ranged and _is_all_read(evidence))
+        is_plain = is_plain or (step.link > 0 and is_scalar(evidence.claim) and evidence.is_reversed())
         level, reason = ("suspect", "a condition in words may save it") if is_plain else _SILENT
     if level != "silent" and evidence.witness is None:
         level, reason = ("suspect", "it fails in trials") if is_exact and evidence.fails_faithfully() else _SILENT
@@ -89,6 +91,9 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
     has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
     if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
         return "suspect", "both sides have the same quantities, so only an unread condition could save it"
+    new = {x.name for x in evidence.claim.right.free - evidence.claim.left.free}
+    if step.link > 0 and new <= INDICES and evidence.is_reversed():
+        return "suspect", "the reverse holds in every trial"
     return _SILENT
 
 
@@ -96,7 +101,8 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
     """From the edit that makes it provable."""
     step, kind, is_exact = evidence.step, correction.edit.kind, correction.is_tight
     if not _is_telling(evidence, correction):
-        return _SILENT
+        is_sharp = correction.is_sharp and step.links > 1 and step.role == "claim" and not correction.proof.claims
+        return ("suspect", "one edit makes it true, with next to nothing to spare") if is_sharp else _SILENT
     if correction.proof.claims or step.role == "define":
         return ("suspect", "it is one edit from what the text has said") if is_exact or kind == "direction" else _SILENT
     if step.minimises:

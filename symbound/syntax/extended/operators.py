@@ -107,12 +107,18 @@ class OperatorParser(ListParser):
 
     def big(self, word: str, at: int) -> Node:
         scripts: dict[str, list[Token]] = {}
+        start = self.place - 1
         while self.peek() in ("_", "^"):
             mark = self.take()
             scripts[mark] = self.script()
         below, above = (self.part(scripts[mark]) if mark in scripts else None for mark in "_^")
         body = self.term()
-        node = self._bound(word, below, above, body, at)
+        try:
+            node = self._bound(word, below, above, body, at)
+        except FormulaError:
+            if self.peek() in ("+", "-"):  # it may reach further
+                raise
+            return opaque(self.tokens[start : self.place])
         if word == "product" and body.kind == "factors" and node.args[2] is body and body.signs[-1] == "*":
             kept = max(place for place, arg in enumerate(body.args) if not place or show(node.args[0]) in labels(arg))
             if kept + 1 < len(body.args) and self.choose(("the end of a product", at)):
