@@ -51,12 +51,10 @@ def test_a_letter_that_stands_alone_anywhere_is_a_factor():
     [
         (r"\Phi^{-1}\left(\frac12\right) = 0", "Phi"),
         (r"$O(n) - O(n) = 0$", "a rate is a bound"),
-        (r"\frac{d}{dx} x^2 = 2x", "derivative"),
-        ("Sum(1/2**k, (k, 0, oo)) == 2", "infinit"),
-        ("Product(1/2, (k, 0, inf)) == 0", "infinit"),
-        ("x < infinity", "infinit"),
-        (r"\sum_{k=0}^\infty 2^{-k} = 2", "infinit"),
-        ("Integral(x, (x, 0, 1)) == 1/2", "Integral"),
+        ("0 < O(0)", "a rate is a bound"),
+        (r"\frac{dy}{dx} = 2x", "derivative"),
+        ("x <= infinity", "infinit"),
+        ("oo - x > 0", "infinit"),
         (r"\log 1/\delta = 0", "ambiguous"),
     ],
 )

@@ -185,7 +185,11 @@ class Obligation:
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
             return
-        forms = [(translator.term, node)] if every == node or labels(node) & INDICES <= labels(self.tree) else []
+        forms = (
+            [(translator.term, node)]
+            if every == node or labels(node) & INDICES <= labels(self.tree) | fact.general
+            else []
+        )
         if (is_random or every != node) and (is_sure or not is_random):
             forms.append((translator.surely, every))
         for translate, form in forms:

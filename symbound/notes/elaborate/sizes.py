@@ -90,7 +90,7 @@ class Sizes:
                     self._join(slot, args[0][0])
                 return []
             case n.Sum(j, n.ONE, high) | n.Sup(j, n.Range(n.ONE, high)) if n.Basis(j) in self._seen:
-                for slot in self._seen.pop(n.Basis(j)):
+                for slot in self._seen.pop(n.Basis(j)) if high.sort == INT else ():
                     self._join(slot, high)
                 self._seen = {part: slots for part, slots in self._seen.items() if j not in part.free}
             case n.Basis():

@@ -203,7 +203,9 @@ def _fails_in_every_reading(trees: Sequence[Node], evidence: Evidence, budget: B
             obligation = Obligation(tree, reading, Definitions(reading.facts), base)
             other = Evidence(obligation, _source_as_premise(obligation), budget.plus(0.5))
             if any(trial.slack(other.claim) is not None for trial in other.trials) and not (
-                other.witness if evidence.witness else other.seems_false()
+                (other.witness or all(trial.breaks(other.claim) for trial in other.trials))
+                if evidence.witness
+                else other.seems_false()
             ):
                 return False
     return len(others) <= MOST_READINGS

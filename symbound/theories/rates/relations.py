@@ -154,7 +154,7 @@ class RateRelation:
         if self.is_in_exponent:
             left, right = _logarithm(left), _logarithm(right)
         sides = expansion(left), expansion(right)
-        if self.sign not in (*SIGNS, "=", "<", "<=", ">", ">=") or not (sides[1].orders or self.sign in SIGNS):
+        if self.sign not in (*SIGNS, "=", "<=", ">=") or not (sides[1].orders or self.sign in SIGNS):
             raise InputError("a rate is a bound on what comes before it, so it belongs on the right of =, <= or >=")
         return sides
 
@@ -165,7 +165,7 @@ class RateRelation:
             a.name == b.name and a.way == b.way and same(a.size, b.size) and same(a.factor, b.factor)
             for a, b in zip(ours, theirs, strict=True)
         )
-        relation = {"=": n.Eq, "<": n.Le, "<=": n.Le, ">": n.Ge, ">=": n.Ge}.get(self.sign)
+        relation = {"=": n.Eq, "<=": n.Le, ">=": n.Ge}.get(self.sign)
         return (
             relation(explicit, target)
             if relation and are_alike and explicit is not None and target is not None

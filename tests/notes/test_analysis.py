@@ -1,0 +1,31 @@
+# ruff: noqa: E501
+"""Passages with integrals, series and limits, model-labelled: P proved, F flagged, `-` neither, `.` not flagged."""
+
+import pytest
+
+from symbound.notes import check_notes
+
+PASSAGES = {
+    "parts": (r"Let $a > 0$. Then \[ \int_0^\infty a x e^{-ax}\,dx = \left[-xe^{-ax}\right]_0^\infty + \int_0^\infty e^{-ax}\,dx = \frac{2}{a} \]", "PF"),
+    "a bar takes the terms with its variable": (r"Let $n \ge 1$. Then \[ 1 + \int_1^n \ln x\,dx = 1 + x\ln x - x\Big|_1^n = n\ln n - n + 2 \]", "PP"),
+    "a primitive with no value at an end": (r"Thus \[ \int_0^1 \ln x\,dx = \left[x\ln x - x\right]_0^1 = -1 \]", "PP"),
+    "a geometric series converges": (r"Thus \[ \sum_{t=0}^\infty \gamma^t = \frac{1}{1-\gamma} \] and so \[ \sum_{t=1}^\infty \gamma^t = \frac{1}{1+\gamma} \]", "PF"),
+    "a definition under a limit": (r"Let $a > 0$ and $p = a/n$. Then \[ \lim_{n\to\infty} (1-p)^n = e^{-a} \]", "P"),
+    "a letter may depend on n unseen": (r"Then \[ \lim_{n\to\infty} np = \lambda \]", "-"),
+    "a lost minus": (r"Let $t > 0$. Then \[ \int_t^\infty x e^{x^2/2}\,dx = e^{-t^2/2} \]", "F"),
+    "divergence may be the point": (r"Then \[ \int_1^\infty \frac{dx}{x} = \left[\ln x\right]_1^\infty \]", "-"),
+    "any function": (r"So \[ \int_0^1 (f(x) + 2g(x))\,dx = \int_0^1 f(x)\,dx + 2\int_0^1 g(x)\,dx \]", "P"),
+    "a bound for all t": (r"Assume that $f(t) \le e^{-t}$ for all $t \ge 0$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "P"),
+    "a bound at one t": (r"Fix $t \ge 0$ and assume that $f(t) \le e^{-t}$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "-"),
+    "the reverse always holds": (r"Then \[ L_T = -\ln \sum_{i=1}^k e^{-\eta \ell_i} \ge -\ln e^{-\eta \ell_1} \]", ".F"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PASSAGES)
+def test_verdicts(name, tmp_path):
+    text, wanted = PASSAGES[name]
+    (path := tmp_path / "notes.tex").write_text(text, encoding="utf-8")
+    steps = [step for step in check_notes(path).steps if not step.inline]
+    found = ["F" if step.is_flagged else "P" if step.verdict == "proved" else "-" for step in steps]
+    assert len(found) == len(wanted)
+    assert all(one in other.replace(".", "P-") for one, other in zip(found, wanted, strict=True)), found
