@@ -122,7 +122,10 @@ def claim_named(name: str | os.PathLike[str]) -> Claim:
 
 @cache
 def _is_in_catalogue(hypothesis: Term) -> bool:
-    stated = {part for theorem in simulable() for given in theorem.given for part in conjuncts(given)}
+    """The built-in worlds are made for the lectures, and meet no other theorem's hypotheses unasked."""
+    lectures = catalogue.lectures()
+    known = [theorem for theorem in simulable() if theorem.name in lectures]
+    stated = {part for theorem in known for given in theorem.given for part in conjuncts(given)}
     return hypothesis in stated or anonymous(hypothesis) in map(anonymous, [*stated, *map(with_one_law, stated)])
 
 

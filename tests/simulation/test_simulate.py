@@ -32,6 +32,10 @@ WITHOUT_A_WORLD = {
 }
 
 
+def test_a_world_that_is_not_sub_gaussian_rejects_nothing():
+    assert not rejected(simulate("subgaussian-tail", sigma=0.01, epsilon=1, trials=500))
+
+
 def test_the_whole_catalogue_goes_on_past_a_bound_without_a_world(monkeypatch):
     monkeypatch.setattr("symbound.api.simulate.simulable", lambda: [*map(catalogue.get, ["ghost-sample", "markov"])])
     result = run("--trials", "100")
