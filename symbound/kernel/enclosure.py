@@ -101,7 +101,7 @@ def _holds(condition: Term, balls: Balls) -> bool:
 def _is_positive(term: Term, box: Box) -> bool | None:
     """True if the term is certainly positive on the box; None if smaller boxes may tell."""
     whole: Balls = {x: _ball(low).union(_ball(high)) for x, (low, high) in box.items()}
-    centre: Balls = {x: _ball((low + high) / 2) for x, (low, high) in box.items()}
+    centre: Balls = {x: _ball((low + high) / 2) for x, (low, high) in box.items()} if box else whole
     try:
         if not enclose(term, centre) > 0:
             return False

@@ -19,6 +19,10 @@ RIGHT = {
     "rows of two lengths": "Sum(binomial(m, k)*binomial(n, k), (k, 0, m)) == binomial(m + n, m) | n >= 0; m >= 0 | n m",
     "creative telescoping": "Sum(binomial(n + k, k)/2**k, (k, 0, n)) == 2**n | n >= 0 | n",
     "the exponential series": "Sum(x**k/factorial(k), (k, 1, n)) <= exp(x) - 1 | n >= 0; x >= 0 | n",
+    "Pascal's rule in a sum": "Sum(binomial(m - 1, i) + binomial(m - 1, i - 1), (i, 1, d))"
+    " == Sum(binomial(m, i), (i, 1, d)) | d >= 1; m >= d | m d",
+    "sums that cancel": "Sum(binomial(m, i), (i, 0, d)) + Sum(binomial(m, i), (i, 0, d - 1))"
+    " == 1 + Sum(binomial(m, i), (i, 1, d)) + Sum(binomial(m, i - 1), (i, 1, d)) | d >= 1; m >= d | m d",
     "reversing": "Sum(1/(n - k + 1), (k, 1, n)) == Sum(1/k, (k, 1, n)) | n >= 1 | n",
     "exchanging": "Sum(Sum(1/j, (j, i, n)), (i, 1, n)) == n | n >= 1 | n",
     "an area": "Sum(1/(k*log(k)**2), (k, 2, n)) <= 1/(2*log(2)**2) + 1/log(2) | n >= 2 | n",

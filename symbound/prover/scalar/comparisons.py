@@ -15,6 +15,7 @@ from symbound.prover.scalar.hypotheses import prepared, with_hole
 from symbound.prover.scalar.moves.boxes import FEW, numerically
 from symbound.prover.scalar.moves.factors import without_known_factors
 from symbound.prover.scalar.moves.recursions import aligned
+from symbound.prover.scalar.moves.sums import cancelled
 from symbound.prover.scalar.shapes import TRANSCENDENTAL, comparison, difference, parts
 from symbound.prover.scalar.simplify import simplify
 from symbound.prover.scalar.solving import THOROUGH
@@ -31,7 +32,7 @@ def ways(context: Context, formula: Term) -> Iterator[Way]:
     written = Goal(context, sign, difference(formula))
     if not formula.free:
         yield from ((0, step) for step in numerically(written, FEW))
-    if step := aligned(written):
+    if step := cancelled(written) or aligned(written):
         yield 0, step
         return
     standard, back = _standard(written)

@@ -63,8 +63,12 @@ def summing(goal: Goal) -> Iterator[Step]:
             continue
         if entry.right is fold.var:
             yield from _summing(goal, _Row(context, fold, entry))
-        elif equation := reindexed(partial(shows, context), fold):
+        elif _reaches_end(fold, entry) and (equation := reindexed(partial(shows, context), fold)):
             yield _by(goal, partial(lambda known, _: known, equation))
+
+
+def _reaches_end(fold: n.Fold, entry: Term) -> bool:
+    return any(is_near(substitute(entry.right, {fold.var: end}), entry.left) for end in fold.outer)
 
 
 def _by(goal: Goal, equation: Step) -> Step:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import islice
 
 from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import normal, polynomial, same
@@ -17,7 +18,7 @@ from symbound.prover.scalar.factoring import product_of
 from symbound.prover.scalar.goal import Goal, Prove, Step, by_rule
 from symbound.prover.scalar.moves.bounds import Bound
 from symbound.prover.scalar.moves.induction import for_every
-from symbound.prover.scalar.shapes import atoms, is_opaque, is_smooth, linear_in, size
+from symbound.prover.scalar.shapes import atoms, is_opaque, is_smooth, linear_in, parts, size
 from symbound.prover.scalar.signs import shows
 from symbound.prover.scalar.simplify import factorise, identity, simplified
 from symbound.prover.scalar.sympy_limit import limited
@@ -56,12 +57,22 @@ def rearranged(goal: Goal) -> Iterator[Step]:
         found = [part for part in subterms(normal(term)) if isinstance(part, n.Fold)]
         return len(found), len({fold.outer for fold in found}), sum(size(fold.body) for fold in found)
 
-    def step(rewriting: Rewriting, prove: Prove) -> Theorem:
-        return rewriting.back(prove(goal.context, rewriting.goal))
-
     for rewriting in rearrangements(goal.formula, (), partial(shows, goal.context)):
         if weight(rewriting.goal) < weight(goal.term):
-            yield partial(step, rewriting)
+            yield partial(_rewritten, goal.context, rewriting)
+
+
+def cancelled(goal: Goal) -> Step | None:
+    """The goal without its folds, if they cancel once they are rearranged."""
+    if sum(isinstance(part, n.Fold) for part in parts(goal.term)) > 2:
+        for rewriting in islice(rearrangements(goal.formula, (), partial(shows, goal.context)), 1):
+            if not any(isinstance(part, n.Fold) for part in parts(rewriting.goal)):
+                return partial(_rewritten, goal.context, rewriting)
+    return None
+
+
+def _rewritten(context: Context, rewriting: Rewriting, prove: Prove) -> Theorem:
+    return rewriting.back(prove(context, rewriting.goal))
 
 
 def termwise(goal: Goal) -> Iterator[Step]:
