@@ -48,7 +48,7 @@ large_mean, bennett_tail = P[X](mean[i](X[i]) >= epsilon), exp(-m * v / b**2 * h
 @theorem(large_mean <= bennett_tail, given=small_variance, title="Bennett's inequality")
 def bennett(step):
     r"""For independent, centred variables that are at most $b$: the Chernoff method at its best $\lambda$."""
-    rate = log(1 + b * epsilon / v) / b
+    rate = define("best_parameter", [], log(1 + b * epsilon / v) / b, r"\lambda^*")
     slope = growth.subs(lam, rate)
     step.have((rate > 0) & (slope >= 0))
     limits = fn[i](slope * E[x](x**2))

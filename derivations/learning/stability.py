@@ -55,7 +55,6 @@ def stability_tail(step):
     stability_mean.statement & stability_tail.statement,
     given=stability_tail.given,
     title="Stable algorithms generalize",
-    reference="O. Bousquet and A. Elisseeff, Stability and generalization, 2002",
     formula=margin,
 )
 def stability(step):

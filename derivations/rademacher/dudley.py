@@ -1,8 +1,8 @@
 """Dudley's entropy integral."""
 
 from symbound import (
-    INT, REAL, Eq, Max, between, ceil, exists, fn, forall, function, index, integral, is_bounded, log, log2, mean,
-    reals, sqrt, theorem, total,
+    INT, REAL, Eq, Max, between, ceil, define, exists, fn, forall, function, index, integral, is_bounded, log, log2,
+    mean, reals, sqrt, theorem, total,
 )  # fmt: skip
 from symbound.lemmas import lower_sum, representatives
 
@@ -34,7 +34,7 @@ def inner_net(step):
 
 
 entropy = sqrt(log(N(s)))
-scale = alpha * 2 ** (J + 1 - level)
+scale = define("scale", [J, level], alpha * 2 ** (J + 1 - level), "s_{#1, #2}")(J, level)
 falling = forall[r](forall[s](((alpha <= r) & (r <= s)) >> between(1, N(s), N(r))))
 
 

@@ -8,8 +8,7 @@ from symbound.lemmas import (
     exchange, exp_of_sum, independent_product, product_nonnegative, product_of_ones, swap_points, term_le_sum,
 )  # fmt: skip
 
-from ..concentration.exponential_moments import chernoff_method, chord_moments
-from ..concentration.probability import union_bound
+from ..concentration.probability import chernoff_bound, union_bound
 from ..rademacher.classification import classifying, error, mistake, training_error, x
 from ..rademacher.massart import g
 from ..rademacher.symmetrization import both
@@ -73,13 +72,22 @@ def ghost_sample(step):
         step.obtain(h, H(h) & Eq(training_error(h, S), 0) & (error(h) >= epsilon))
         step.have(forall[i](Eq(mistake(S[i]), 0)), by=term_le_sum(k=i, low=1, high=m, f=fn[i](mistake(S[i]))))
         step.have(Eq(total[i](mistake(S[i])), 0))
-        with step.claim(E[z](exp(-log(2) * mistake(z))) <= exp(-epsilon / 2)):
-            step.le(1 + (exp(-log(2)) - 1) * error(h), by=chord_moments(lam=-log(2), X=fn[z](mistake(z))))
+        halved, weight = fn[i](fn[z](exp(-log(2) * mistake(z)))), exp(log(2) * epsilon * m / 2)
+        with step.claim(E[z](halved(1, z)) <= exp(-epsilon / 2)):
+            step.eq(E[z](1 - mistake(z) / 2))
             step.le(1 - epsilon / 2)
             step.le(exp(-epsilon / 2))
+        step.have(E[z](halved(1, z)) >= 0)
+        step.have(product[i](E[z](halved(i, z))) <= product[i](exp(-epsilon / 2)))
         with step.claim(P[ghost](few) <= 1 / 2):
-            method = chernoff_method(lam=log(2), X=fn[i](fn[z](-mistake(z))), c=fn[i](-epsilon / 2))
-            step.le(exp(total[i](-epsilon / 2) + log(2) * epsilon * m / 2), by=method)
+            step.le(weight * E[ghost](exp(-log(2) * total[i](mistake(ghost[i])))), by=chernoff_bound(lam=log(2)))
+            step.eq(
+                weight * E[ghost](product[i](halved(i, ghost[i]))),
+                by=exp_of_sum(m, low=1, f=fn[i](-log(2) * mistake(ghost[i]))),
+            )
+            step.eq(weight * product[i](E[z](halved(i, z))), by=independent_product(f=halved))
+            step.le(weight * product[i](exp(-epsilon / 2)))
+            step.eq(weight * exp(total[i](-epsilon / 2)), by=exp_of_sum(m, low=1, f=fn[i](-epsilon / 2)))
             step.le(exp(-4 * (1 - log(2))))
             step.le(1 / 2)
         with step.claim(forall[ghost](~few >> exists[h](split(h, S, ghost)))):
@@ -101,8 +109,9 @@ tail = 2 * (2 * e * m / d) ** d * 2 ** (-epsilon * m / 2)
 )
 def double_sample(step):
     """A classifier that is consistent with the sample rarely has a large error."""
-    count, chance = subsets.subs(m, 2 * m), 2 ** (-epsilon * m / 2)
-    j, points = index("j", 1, count), fn[i](If(i <= m, x(S[i]), x(ghost[i - m])))
+    count, chance = define("number_of_patterns", [], subsets.subs(m, 2 * m), "N"), 2 ** (-epsilon * m / 2)
+    joined = define("both_samples", [S, ghost, i], If(i <= m, x(S[i]), x(ghost[i - m])), "x_{#3}(#1, #2)")
+    j, points = index("j", 1, count), joined(S, ghost)
     first, second = mixed(sigma, S, ghost), mixed(sigma, ghost, S)
     step.have(count <= (2 * e * m / d) ** d, by=sauer_sum(m=2 * m))
     step.have(count >= 1)

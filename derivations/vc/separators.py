@@ -37,14 +37,15 @@ def linear_dependence(step):
         step.witness(fn[i](If(Eq(i, n + 1), -1, 0)))
     step.obtain(p, between(1, p, n) & Ne(A(n + 1, p), 0))
     cleared = define("cleared", [i, j], A(i, j) - A(i, p) / A(n + 1, p) * A(n + 1, j), "B_{#1, #2}")
-    others = fn[i](fn[j](cleared(i, If(Eq(j, p), n, j))))
+    moved = define("traded_column", [j], If(Eq(j, p), n, If(Eq(j, n), p, j)), r"\pi(#1)")
+    others = fn[i](fn[j](cleared(i, moved(j))))
     step.obtain(e, relation(e, others, n - 1), by=earlier(others))
     vanishes = step.have(relation(e, others, n - 1).right)
     with step.claim(forall[j, 1, n](Eq(total[i, 1, n](e[i] * cleared(i, j)), 0))) as every_column:
         with step.case(Eq(j, p)):
             step.by()
-        step.eq(total[i, 1, n](e[i] * others(i, If(Eq(j, n), p, j))))
-        step.eq(0, by=vanishes(If(Eq(j, n), p, j)))
+        step.eq(total[i, 1, n](e[i] * others(i, moved(j))))
+        step.eq(0, by=vanishes(moved(j)))
     last = -total[i, 1, n](e[i] * A(i, p)) / A(n + 1, p)
     weights = update(e, n + 1, last)
     with step.claim(relation(weights, A, n).right):

@@ -90,7 +90,8 @@ def patterns_add(step):
     step.obtain(w, lists(w, twins(C, n), n - 1, M))
     allowed = exists[other](Eq(other(x[n]), -1) & takes(other, v(j), n - 1))
     last = define("last_sign", [j], If(allowed, -1, 1), "s_{#1}")
-    step.witness(fn[j](fn[i](If(j <= N, update(v(j), n, last(j))[i], update(w(j - N), n, 1)[i]))))
+    entry = If(j <= N, update(v(j), n, last(j))[i], update(w(j - N), n, 1)[i])
+    step.witness(define("longer_patterns", [j, i], entry, "u_{#1, #2}"))
     step.obtain(j, between(1, j, N) & takes(c, v(j), n - 1))
     with step.case(Eq(c(x[n]), last(j))):
         step.witness(j)

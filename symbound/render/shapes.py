@@ -86,7 +86,9 @@ def gathered(conditions: list[Term]) -> tuple[list[Term], list[Term]]:
     for first, *others in (group for group in groups.values() if group[1:]):
         assert isinstance(first, n.ForAll)
         claims = [guarded(each)[1] for each in (first, *others) if isinstance(each, n.ForAll)]
-        guard, claim = guarded(first)[0], all_of(part for each in gathered(claims) for part in each)
+        # An inner quantifier comes last, so that it cannot be read as covering what follows it.
+        parts = sorted((part for each in gathered(claims) for part in each), key=lambda x: isinstance(x, n.Quantifier))
+        guard, claim = guarded(first)[0], all_of(parts)
         shared.append(n.ForAll(first.var, claim if guard is None else guard >> claim))
     return [group[0] for group in groups.values() if not group[1:]], shared
 
