@@ -1,6 +1,6 @@
 """The speed of `symbound check` and of the editor server, with one worker. It needs Linux.
 
-    python benchmarks/speed.py theorems [NAME...]     cold, and then unchanged; with no name, the whole catalogue
+    python benchmarks/speed.py theorems [NAME...]     cold, and then unchanged; with no name, the two lectures
     python benchmarks/speed.py notes [STEPS]          cold, unchanged, and after editing one step, in the editor too
     python benchmarks/speed.py memory [STEPS EDITS]   the editor server after many edits
 
