@@ -48,6 +48,8 @@ _SECOND_COURSE = [
     "optimisation.perceptron",
     "optimisation.online",
     "optimisation.gradient_descent",
+    "optimisation.stochastic",
+    "learning.least_squares",
     "optimisation.hedge",
     "learning.boosting",
     "bandits.explore_then_commit",

@@ -14,11 +14,13 @@ from symbound.refute.worlds.regions import Region, Rest, Shifted, Span, Split, w
 from symbound.support.budget import Budget, spend
 from symbound.terms import Term
 from symbound.terms.domain import defined
-from symbound.terms.sorts import INT, REAL, Fun, Sort, is_number
+from symbound.terms.sorts import INT, REAL, VECTOR, Fun, Sort, is_number
 from symbound.theories import arithmetic
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import ONE, ZERO, Uncertain, Undefined, rational
 from symbound.theories.registry import IN_WORLD
+from symbound.theories.vectors.degrees import degree
+from symbound.theories.vectors.values import axis
 from symbound.theories.worlds import (
     UNDECIDED,
     Closure,
@@ -224,6 +226,10 @@ class WorldEvaluator(SlopeEvaluator):
         return outcome if first == stops_on else bool(self.value(term.right, values))
 
     def _quantifier(self, term: n.Quantifier, values: Values) -> bool:
+        if _is_affine_identity(term):  # it holds everywhere if it does at the origin and on the axes
+            size = self.universe.dimension
+            points = [self.universe.default(VECTOR), *[axis(place + 1, size) for place in range(size)]]
+            return all(self.value(term.body, {**values, term.var: point}) for point in points)
         results = (result for _, result in self.instances(term, values))
         is_outermost = term.var.sort == REAL and not self._on_real_line
         self._on_real_line |= is_outermost
@@ -278,6 +284,11 @@ class LogicEvaluator(WorldEvaluator):
 
     def has_value(self, term: Term, values: Values) -> bool:
         return True
+
+
+def _is_affine_identity(term: n.Quantifier) -> bool:
+    is_identity = isinstance(term, n.ForAll) and term.var.sort == VECTOR and isinstance(term.body, n.Eq)
+    return is_identity and all(degree(side, term.var) <= 1 for side in term.body.args)
 
 
 def _attempt(function: Callable[..., Any], *args: Any, undefined_too: bool = False) -> Any:

@@ -25,7 +25,7 @@ from symbound.theories.convexity.values import projection
 from symbound.theories.inspection import spine, subterms, unfold_all
 from symbound.theories.notation import norm
 from symbound.theories.vectors import values as arrays
-from symbound.theories.worlds import Closure, Table, Value, Values, is_plain
+from symbound.theories.worlds import Closure, Table, Value, Values, Window, is_plain
 
 LARGEST = 4  # dimension
 CURVED = (n.OBJECTIVE, n.REGION)
@@ -174,7 +174,11 @@ class Tailor:
         if isinstance(leaf, n.Var):
             return value
         function, key = (self.evaluator.value(arg, values) for arg in leaf.args)
-        if isinstance(function, Closure) or not is_plain(key) or not isinstance(sort := leaf.function.sort, Fun):
+        if (
+            isinstance(function, Closure | Window)
+            or not is_plain(key)
+            or not isinstance(sort := leaf.function.sort, Fun)
+        ):
             raise Uncertain
         if isinstance(function, Table):
             whole: Value = self.evaluator.universe.table(sort, {**function.entries, key: value}, function.default)

@@ -9,7 +9,7 @@ from symbound.theories.printing import ATOM, FACTOR, RELATION, Printed, Typesett
 from symbound.theories.registry import register
 from symbound.theories.text import Plain
 from symbound.theories.vectors.backends import on_values
-from symbound.theories.worlds import Model, Value
+from symbound.theories.worlds import Model, Value, Values
 
 
 def _gradient_latex(tex: Typesetter, term: Term, followed: bool) -> Printed:
@@ -34,6 +34,16 @@ def _is_minimiser(model: Model, x: Value, f: Value) -> bool:
     return shapes.is_subgradient(model, model.universe.default(VECTOR), f, x)
 
 
+def _is_subgradient(model: Model, term: n.Subgradient, values: Values) -> bool:
+    """An affine function has one gradient everywhere, so this may be asked of all points at once."""
+    g, f = model.value(term.arg, values), model.value(term.function, values)
+    is_curved = any(quadratic_of(model, f).hessian)
+    return shapes.is_subgradient(
+        model, g, f, model.value(term.at, values) if is_curved else model.universe.default(VECTOR)
+    )
+
+
+register(n.Subgradient, text="subgradient", latex=template(r"#1 \in \partial #2(#3)"), in_world=_is_subgradient)
 for _kind, _text, _latex, _value in (
     (n.Gradient, "gradient", _gradient_latex, lambda model, f, x: quadratic_of(model, f).gradient(model, x)),
     (n.Differentiable, "differentiable", template(r"#1 \text{ is differentiable}"),
@@ -41,7 +51,6 @@ for _kind, _text, _latex, _value in (
     (n.Convex, _convex_text, _convex_latex, lambda model, f, mu: quadratic_of(model, f).curves_at_least(mu)),
     (n.Smooth, "smooth", template(r"#1 \text{ is } #2\text{-smooth}", RELATION, ATOM), _is_smooth),
     (n.Minimiser, "minimiser", template(r"#1 \text{ minimises } #2"), _is_minimiser),
-    (n.Subgradient, "subgradient", template(r"#1 \in \partial #2(#3)"), shapes.is_subgradient),
     (n.ConvexSet, "convex", template(r"#1 \text{ is convex}"), shapes.is_convex_set),
     (n.DiameterAtMost, "diameter_at_most", template(r"#1 \text{ has diameter at most } #2"),
      shapes.has_diameter_at_most),
