@@ -38,8 +38,8 @@ def packing_covers(step):
         with step.claim(forall[n]((n >= 0) >> exists[g](apart))) as endless:
             step.induct(n)
             step.obtain(earlier, apart.subs({n: n - 1, g: earlier}))
-            step.have(n - 1 <= limit, by=packs(n - 1, earlier))
-            step.obtain(h, H(h) & forall[j, 1, n - 1](distance(x, earlier[j], h) >= eta), by=none(n - 1, earlier))
+            short = [packs(n - 1, earlier), none(n - 1, earlier)]
+            step.obtain(h, H(h) & forall[j, 1, n - 1](distance(x, earlier[j], h) >= eta), by=short)
             step.witness(longer := update(earlier, n, h))
             with step.claim(apart.right.subs(g, longer)):
                 with step.case(Eq(l, n)):
@@ -49,8 +49,9 @@ def packing_covers(step):
                 step.ge(eta)
         many = floor(abs(limit)) + 1
         step.obtain(earlier, apart.subs({n: many, g: earlier}), by=endless(many))
-        step.have(many <= limit, by=packs(many, earlier))
-        step.witness(0)
+        step.witness(many)
+        step.witness(earlier)
+        step.by(packs(many, earlier), why="no packing is so large, so this case does not arise")
 
 
 @theorem(

@@ -23,13 +23,16 @@ def relation(weights, rows, size):
     return exists[k, 1, size + 1](Eq(weights[k], -1)) & vanishes
 
 
-@theorem(exists[c](relation(c, A, 0)), title="One vector with no entries")
+dependent = define("dependent_rows", [A, n], exists[c](relation(c, A, n)), r"\mathrm{dep}_{#2}(#1)")
+
+
+@theorem(dependent(A, 0), title="One vector with no entries")
 def no_columns(step):
     """Any weight will do."""
     step.witness(fn[i](-1))
 
 
-@theorem(forall[n]((n >= 0) >> forall[A](exists[c](relation(c, A, n)))), title="Too many vectors are dependent")
+@theorem(forall[n]((n >= 0) >> forall[A](dependent(A, n))), title="Too many vectors are dependent")
 def linear_dependence(step):
     """Gaussian elimination: unless the last row is zero, it clears one column from the others."""
     earlier = step.induct(n, by=no_columns)

@@ -69,8 +69,6 @@ class Voice:
                 return listed(parts, ", and ") if len(parts) == 2 else listed(parts, "; and ", "; ")
             case n.Not(n.Exists() as claim) if (said := self.clause(claim, leading=leading))[0] == "there is ":
                 return ["there is no ", *[word for word in said[1:] if word != "an integer "]]
-            case n.Not(n.Relation() as claim):
-                return self.clause(shapes.negated(claim), leading=leading)
             case n.Not(claim) if not shapes.is_membership(claim):
                 return ["it is false that ", *self.clause(claim, leading=leading)]
             case n.Or(n.Eq(value, first), n.Eq(same, second)) if same is value:

@@ -106,7 +106,7 @@ def test_list_is_searched_by_subject_and_by_word(run):
 
     assert {"ucb", "exp3"} <= {*listed("--subject", "Bandits")} and "markov" not in listed("--subject", "bandits")
     assert listed("--search", "subgaussian MAXIMUM") == ["subgaussian-maximum"]
-    assert listed("--search", "regret of", "--subject", "bandits") == ["explore-then-commit", "ucb", "exp3"]
+    assert listed("--search", "commit regret", "--subject", "bandits") == ["explore-then-commit"]
     assert listed("--search", "zebra") == []
     wrong = run("list", "--subject", "zebra")
     assert wrong.returncode == 2 and "bandits, concentration" in wrong.stderr
