@@ -137,7 +137,7 @@ class GuardedFormula:
     def _compiled(self) -> Formula:
         writer = self.writer()
         source = "\n".join(self.source(writer))
-        words = {**vars(operations), **vars(special), **vars(quadrature), **vars(calls)}
+        words = {**vars(calls), **vars(quadrature), **vars(special), **vars(operations)}
         words |= {"Fraction": Fraction, "abs": abs}
         words |= {alias: words[word] for alias, word in writer.aliases.items()}
         compiled: Formula = eval(compile(source, f"<{self.__name__}>", "eval"), words)  # our own text, as exported
