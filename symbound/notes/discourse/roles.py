@@ -87,7 +87,7 @@ CAVEAT = re.compile(
     r"which of (?:the following|these)|true or false"
     r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
     r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
-    r"|common logarithm|from here on"
+    r"|common logarithm|from here on|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
 )
 LOG_BASES = {
