@@ -20,7 +20,7 @@ from symbound.proofs.folder import ProofFolder
 from symbound.proofs.writing import proof_text
 from symbound.run import serving
 from symbound.run.cache import Cache, using
-from symbound.run.workers import Outcome, Task, run_all
+from symbound.run.workers import Outcome, Task, available_cores, run_all
 from symbound.support.budget import Limits
 from symbound.support.errors import FileError, InputError
 from symbound.support.files import NOTE_SUFFIXES
@@ -87,6 +87,8 @@ def reports(
     limits = USUAL_LIMITS.with_timeout(timeout)
     if jobs is not None and jobs < 1:
         raise InputError("the number of jobs must be positive")
+    if not targets and jobs is None and not settings_for(Path()).file:
+        jobs = min(2, available_cores())  # the lectures are a first command, and one worker needs about a minute
     loader, store = Loader(), Cache.usual() if cache else None
     work = _once_each(item for target in targets or _usual_targets() for item in _work(target, loader))
     paths = [item for item in work if isinstance(item, Path) and with_notes]
