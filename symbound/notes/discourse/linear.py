@@ -164,6 +164,7 @@ _HARMLESS = re.compile(
 )
 _END = (
     r"\b(?:then|where|such|which|whose|that|so|let|assume|suppose|if|since|we|by|pick|fix|consider|define|write)\b|[;:]"
+    r"|,? and (?:put|set|take|call|denote) "
     r"|,? and (?:the|its|that) "
     rf"|with (?=§\d+§(?![- ]+(?:lip|smooth|strong)))|(?:,|and) {SLOTS} (?:be|is|are|an?)\b"
     r"|(?:,|and) (?=§\d+§(?![- ]+[lsm]))"
