@@ -11,7 +11,8 @@ from typing import Literal, get_args
 
 from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.discourse.definitions import INDICES
-from symbound.notes.verdict.evidence import PLAIN_SLIPS, Correction, Evidence
+from symbound.notes.verdict.corrections import PLAIN_SLIPS, Correction, Corrections
+from symbound.notes.verdict.evidence import Evidence
 from symbound.refute.counterexample import Counterexample
 from symbound.syntax.extended.trees import labels
 from symbound.theories import operators as n
@@ -48,7 +49,7 @@ def judgement(evidence: Evidence) -> Judgement:
         return Judgement("suspect" if found.values else "alarm", witness=found)
     if not (evidence.seems_false() or ((_is_all_read(evidence) or is_scalar(evidence.claim)) and evidence.witness)):
         return Judgement("silent", "no proof was found")
-    correction = evidence.correction() if _is_near(evidence) else None
+    correction = Corrections(evidence).likeliest() if _is_near(evidence) else None
     level, reason = _by_correction(evidence, correction) if correction else _SILENT
     if level == "silent" and correction and (correction.edit.kind not in PLAIN_SLIPS or not correction.is_tight):
         correction = None
@@ -76,7 +77,7 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
     elif step.minimises:
         is_sure = step.is_asserted and not evidence.unread and evidence.fails_typically()
         return ("suspect", _NOT_LEAST) if is_sure else _SILENT
-    if evidence.bridges():
+    if Corrections(evidence).bridges():
         return "alarm", "the next step fails too, but the line before this one leads to the line after it"
     left, right = evidence.sides
     if (

@@ -1,0 +1,167 @@
+"""The search for one edit that makes a failing step provable."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from symbound.notes.report import SIGN
+from symbound.notes.verdict.evidence import Evidence
+from symbound.notes.verdict.proofs import Proof, Prover
+from symbound.notes.verdict.trials import Trial
+from symbound.support.budget import Budget, spend
+from symbound.support.errors import InputError
+from symbound.syntax.edits import Edit, edits, matrix_edits
+from symbound.syntax.extended.parser import readings
+from symbound.syntax.extended.trees import relation
+from symbound.syntax.grammar import Node
+from symbound.terms import Term
+from symbound.terms.sorts import MATRIX
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms
+
+_OTHER_SIGNS = {"<=": (">=",), ">=": ("<=",), "<": (">", ">="), ">": ("<", "<="), "=": ("<=", ">=")}
+_OTHER_SIGNS |= {"⪯": ("⪰",), "⪰": ("⪯",)}
+PLAIN_SLIPS = ("sign", "constant", "exponent", "limit", "direction")
+_SHARP = 20  # times less to spare than was lacking
+_MOST_PROOFS = 3
+
+
+@dataclass(frozen=True)
+class Correction:
+    side: int
+    edit: Edit
+    tree: Node  # the step as it then reads
+    is_tight: bool  # its sides are then equal, or it is exactly the earlier claim
+    proof: Proof
+    is_sharp: bool = False  # it leaves next to nothing to spare in a trial that the step broke by far
+
+
+class Corrections:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.obligation, self.budget = evidence, evidence.obligation, evidence.budget
+        self.step, self.claim = evidence.step, evidence.claim
+
+    def bridges(self) -> bool:
+        """Whether the next link fails too, and yet the line before this one leads to the line after it."""
+        step, left, middle = self.step, *self.obligation.written.args
+        signs = {step.sign, step.after[0]} - {"="} or {"="} if step.after else set()
+        if not step.after or not any(signs <= set(family) for family in (["="], ["<", "<="], [">", ">="])):
+            return False
+        with suppress(InputError):
+            last = readings(step.after[1], step.usage)[0]
+            onwards = self.obligation.claim_for(relation(middle, step.after[0], last))
+            across = self.obligation.claim_for(relation(left, max(signs), last))
+            has_unknowns = self.claim.right.free & self.obligation.translator.unknowns
+            between, ends = (self.obligation.plain(x) if has_unknowns else x for x in (self.claim.right, across))
+            if not between.free <= ends.free:
+                return False  # the line between has a meaning of its own
+            if any(trial.breaks(onwards) for trial in self.evidence.trials) and self._holds_in_trials(across):
+                return self._proved(across) is not None
+        return False
+
+    def likeliest(self) -> Correction | None:
+        """The likeliest single edit after which the step is proved. One that leaves nothing to spare comes first."""
+        self.evidence.trials.sort(key=lambda trial: trial.slack(self.claim) or 0)
+        loose: list[tuple[int, Edit, Node, Term]] = []
+        attempts = 0
+        for side, edit, tree, claim in self._candidates(self.budget.share(0.6)):
+            if self.evidence.is_identity(claim):
+                if (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
+                    return Correction(side, edit, tree, True, proof)
+            elif slacks := self._holds_in_trials(claim):
+                tested = [slack for trial, slack in slacks if trial in self.evidence.at_edge] or [
+                    slack for _, slack in slacks
+                ]
+                if any(tested) and any(slack for _, slack in slacks):
+                    is_likely = side == SIGN or self._may_leave_slack(edit) or self._is_sharp(edit, slacks)
+                    loose += [(side, edit, tree, claim)] * is_likely
+                elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
+                    return Correction(side, edit, tree, not any(tested), proof)
+        closest = sorted(loose, key=lambda found: sum(slack for _, slack in self._holds_in_trials(found[3])))
+        for side, edit, tree, claim in closest[:2] + [found for found in closest[2:] if found[0] == SIGN][:1]:
+            if proof := self._proved(claim):
+                return Correction(side, edit, tree, False, proof, self._is_sharp(edit, self._holds_in_trials(claim)))
+        return None
+
+    def _is_sharp(self, edit: Edit, slacks: Sequence[tuple[Trial, float]]) -> bool:
+        is_plain = edit.kind in ("constant", "exponent") and edit.new != "0"
+        return is_plain and any(_SHARP * slack < -(trial.slack(self.claim) or 0) for trial, slack in slacks)
+
+    def _may_leave_slack(self, edit: Edit) -> bool:
+        """Any bound can be made true by making it large, so only a plain slip among the same letters counts."""
+        left, right = (side.free for side in self.claim.args)
+        is_new_minus = edit.kind == "sign" and edit.start == edit.end
+        is_flip = edit.kind == "sign" and edit.new in ("+", "-") and not is_new_minus and left <= right
+        return (
+            edit.kind in PLAIN_SLIPS
+            and edit.new != "0"
+            and (left == right or is_flip or not (self.evidence.unread or is_new_minus))
+        )
+
+    def _candidates(self, budget: Budget) -> Iterator[tuple[int, Edit, Node, Term]]:
+        step, written, seen = self.step, self.obligation.written, {self.claim}
+        if not step.sides[0]:
+            return
+        sides = (1,) if step.minimises else (1, 0)
+        changes = [(side, edit) for side in sides for edit in edits(step.sides[side], step.sides[1 - side])]
+        if any(part.sort == MATRIX for part in subterms(self.claim)):
+            changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
+        order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
+        changes += [
+            (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises
+        ]
+
+        def rank(change: tuple[int, Edit]) -> tuple[float, int]:
+            """The side that an earlier link led to is least in doubt, and what is there more than what is not."""
+            side, edit = change
+            if side == SIGN:
+                return (9, 0) if step.sign == "=" else (0, -1)
+            is_unlikely = edit.kind not in order[:4]
+            doubt = (side == 0 and (step.link > 0 or is_unlikely)) + 1.5 * (edit.start == edit.end) + 2 * is_unlikely
+            return doubt, order.index(edit.kind)
+
+        for side, edit in sorted(changes, key=rank):
+            if budget.is_spent:
+                return
+            with suppress(InputError, RecursionError):
+                if side == SIGN:
+                    tree = replace(written, signs=(edit.new,))
+                else:
+                    spend(40 * len(step.sides[side]))
+                    tree = replace(
+                        written,
+                        args=_with(
+                            written.args, side, readings(edit.applied(step.sides[side]), step.usage, usual=True)[0]
+                        ),
+                    )
+                if tree.args[0] != tree.args[1] and (claim := self.obligation.claim_for(tree)) not in seen:
+                    seen.add(claim)
+                    yield side, edit, tree, claim
+
+    def _holds_in_trials(self, claim: Term) -> list[tuple[Trial, float]]:
+        slacks = []
+        for trial in self.evidence.trials:
+            slack = trial.slack(claim)
+            if (slack or 0) < 0 or (slack is None and trial.slack(self.claim) is not None):
+                return []
+            slacks += [] if slack is None else [(trial, slack)]
+        return slacks
+
+    def _proved(self, claim: Term) -> Proof | None:
+        usual = [premise for premise in self.evidence.given if not premise.fact and premise.text]
+        is_turned = type(claim) is not type(self.claim)  # positive letters alone would make many a direction true
+        for extra in (self.evidence.extra, [*self.evidence.extra, *usual])[
+            : 2 - (is_turned and isinstance(self.claim, n.Eq))
+        ]:
+            prover = Prover(self.obligation, extra)
+            for in_full in (False, True):
+                if proof := prover.prove(claim, self.budget.plus(0.3).share(0.4, 1), in_full=in_full):
+                    return proof
+        return None
+
+
+def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:
+    return (*sides[:place], side, *sides[place + 1 :])
