@@ -17,6 +17,7 @@ PASSAGES = {
     "any function": (r"So \[ \int_0^1 (f(x) + 2g(x))\,dx = \int_0^1 f(x)\,dx + 2\int_0^1 g(x)\,dx \]", "P"),
     "a bound for all t": (r"Assume that $f(t) \le e^{-t}$ for all $t \ge 0$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "P"),
     "a bound at one t": (r"Fix $t \ge 0$ and assume that $f(t) \le e^{-t}$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "-"),
+    "a value holds in its own case": (r"When $m \le d$ we get \[ B(m,d) = 2^m \] When $m > d$ we get \[ B(m,d) \le \sum_{i=0}^d \binom{m}{i} \]", ".."),
     "the reverse always holds": (r"Then \[ L_T = -\ln \sum_{i=1}^k e^{-\eta \ell_i} \ge -\ln e^{-\eta \ell_1} \]", ".F"),
 }  # fmt: skip
 

@@ -24,6 +24,10 @@ def kind_of(title: str) -> str:
     return next((kind for kind, cue in _KINDS.items() if re.search(rf"(?:\b|^)(?:{cue})", words)), "")
 
 
+_OPPOSITE = {"<=": ">", ">": "<=", ">=": "<", "<": ">="}
+_OPPOSITE_TURNED = {"<=": "<", "<": "<=", ">=": ">", ">": ">="}
+
+
 @dataclass
 class Frame:
     kind: str
@@ -91,6 +95,8 @@ class Scope:
 
     def add(self, facts: Sequence[Fact], *, renewed: frozenset[str] = frozenset(), lasting: bool = False) -> None:
         """`renewed` are letters that start afresh, so that what was known of them is void."""
+        cases = [old.at for old in self.facts if any(_is_other_case(old, new) for new in facts)]
+        self.lapse(lambda old: old.kind == "definition" and bool(cases) and 0 <= max(cases) < old.at)
         defined = {subject for fact in facts if fact.kind == "definition" for subject in fact.subjects}
         again = {subject for old in self.facts if old.kind == "definition" for subject in old.subjects} & defined
         void = renewed | again
@@ -115,6 +121,15 @@ class Scope:
         self.frames[-1].facts = [
             replace(fact, kind="mention") if fact.kind in RELATIONS and has_ended(fact) else fact for fact in self.facts
         ]
+
+
+def _is_other_case(old: Fact, new: Fact) -> bool:
+    """`m > d` after `m <= d`: a value that was found in the first case is none in the second."""
+    if new.kind != "hypothesis" or old.kind not in ("hypothesis", "mention") or not old.node.signs:
+        return False
+    is_turned = old.node.args == new.node.args[::-1]
+    opposite = (_OPPOSITE_TURNED if is_turned else _OPPOSITE).get(old.node.signs[0])
+    return (is_turned or old.node.args == new.node.args) and new.node.signs == (opposite,)
 
 
 def _is_notation(definition: Fact) -> bool:

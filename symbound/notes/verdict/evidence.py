@@ -321,6 +321,6 @@ class Evidence:
         """Whether an inequality between the same letters goes the other way in every trial, of either sign."""
         left, right = (labels(side) - INDICES for side in self.obligation.tree.args)
         more = trials(self.claim, terms_of(self.given) + plain_domain(self.claim), [], 2 * _TRIALS, self.budget)
-        slacks = [slack for trial in more if (slack := trial.slack(self.claim)) is not None]
-        is_strictly = len(slacks) > _TRIALS and max(slacks) <= 0 and sum(slack < 0 for slack in slacks) > _TRIALS
+        slacks = [slack for trial in (*self.trials, *more) if (slack := trial.slack(self.claim)) is not None]
+        is_strictly = max(slacks, default=1) <= 0 and sum(slack < 0 for slack in slacks) > 2 * _TRIALS
         return not isinstance(self.claim, n.Eq | n.Ne) and right <= left and is_strictly

@@ -172,7 +172,8 @@ class Facts:
         """Where a binder runs over coordinates: inner products and traces as sums, and the norms compared."""
         binders = [atom for atom in parts if isinstance(atom, n.Binder)]
         runs = [(b, normal(b.runs_over())) for b in binders if any(isinstance(x, n.Basis) for x in subterms(b))]
-        for size in _distinct(among.high for _, among in runs if isinstance(among, n.Range) and among.low is n.ONE):
+        ends = [among.high for _, among in runs if isinstance(among, n.Range) and among.low is n.ONE]
+        for size in _distinct(end for end in ends if end.sort == INT):
             expansion = axioms.identity_by_basis(size)
             for atom in _distinct(atom for atom in parts if isinstance(atom, n.Inner | n.Trace)):
                 *others, last = atom.args
