@@ -35,6 +35,7 @@ from symbound.theories.text import decimal_text
 
 _RELATIONS = {n.Lt: "<", n.Gt: ">", n.Eq: "=", n.Ne: r"\ne"}
 _SHORT = 5.0  # em: as an argument, a quotient up to this width is set with a slash
+_LONG_CASE = 18.0  # em: a wider condition of a case takes a second row
 _PLACE = re.compile(r"(?<!\\)#(\d)")
 
 
@@ -174,7 +175,8 @@ class Printer:
             case n.Indicator(event):
                 return f"{self.operator('indicator')}[{self.text(event)}]", ATOM
             case n.If(condition, then, otherwise):
-                cases = rf"{self.small(then)} & \text{{if }} {self.small(condition)} \\ {self.small(otherwise)}"
+                when = self.small(condition)
+                cases = rf"{self.small(then)} & \text{{if }} {_folded(when)} \\ {self.small(otherwise)}"
                 return rf"\begin{{cases}} {cases} & \text{{otherwise}} \end{{cases}}", SUM
             case n.Range(low, high):
                 return rf"\{{{self.text(low)}, \dots, {self.text(high)}\}}", ATOM
@@ -324,3 +326,17 @@ def _level_of(atoms: list[tex.Atom]) -> int:
     if (tex.OPERATIONS | tex.LARGE).intersection(outermost):
         return SUM
     return FACTOR if (tex.FRACTIONS | tex.FUNCTIONS | {r"\sqrt"}).intersection(outermost) else ATOM
+
+
+def _folded(condition: str) -> str:
+    """The condition of a case; if it is long, with a new row at an "and" that stands outside all brackets."""
+    atoms = tex.parse(condition)
+    joints = [
+        atom
+        for atom, depth in zip(atoms, tex.depths(atoms), strict=True)
+        if not depth and atom.token == r"\text" and atom.text.strip() == "and"
+    ]
+    if not joints or tex.width(condition) <= _LONG_CASE:
+        return condition
+    cut = joints[len(joints) // 2].start
+    return rf"{condition[:cut]}\\ & \quad {condition[cut:]}"

@@ -29,6 +29,7 @@ from symbound.theories.probability import definition as probability
 from symbound.theories.sums import definition as sums
 from symbound.theories.suprema import definition as suprema
 from symbound.theories.suprema.definition import bounded, has_bound, has_members
+from symbound.theories.vectors import definition as vectors
 
 x, y = real_variables("x y")
 k, m = integers("k m")
@@ -46,6 +47,7 @@ class Forgery:
 
 area, identity = n.IntegralFrom(x, 0, x), n.Lambda(x, x)
 REFUSED = {
+    "the definition of what has none": lambda: vectors.by_definition(positive),
     "the limit of a finite sum": lambda: limits.limit_value(n.Sum(k, 1, 2, k), n.ONE),
     "a sequence as a real formula": lambda: limits.continuity(n.Lambda(k, k), n.ZERO, identity),
     "Taylor's theorem of order zero": lambda: limits.taylor(identity, n.ZERO, 0, identity),

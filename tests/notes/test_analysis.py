@@ -18,6 +18,7 @@ PASSAGES = {
     "a bound for all t": (r"Assume that $f(t) \le e^{-t}$ for all $t \ge 0$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "P"),
     "a bound at one t": (r"Fix $t \ge 0$ and assume that $f(t) \le e^{-t}$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "-"),
     "a value holds in its own case": (r"When $m \le d$ we get \[ B(m,d) = 2^m \] When $m > d$ we get \[ B(m,d) \le \sum_{i=0}^d \binom{m}{i} \]", ".."),
+    "cases are no free function": (r"Let $n \ge 1$. Then \[ \sum_{i=1}^{n} \left(\begin{cases} 1 & \text{if } i = n + 1 \\ 0 & \text{otherwise} \end{cases}\right) a_i = 0 \]", "."),
     "the reverse always holds": (r"Then \[ L_T = -\ln \sum_{i=1}^k e^{-\eta \ell_i} \ge -\ln e^{-\eta \ell_1} \]", ".F"),
 }  # fmt: skip
 

@@ -83,7 +83,7 @@ def test_only_what_holds_is_written_and_it_replays_without_its_author(folder):
     result = run("verify", "out", "--json")
     lines = [json.loads(line) for line in result.output.splitlines()]
     assert [(line["name"], line["verdict"]) for line in lines] == [("haussler", "cited"), ("right", "proved")]
-    assert result.exit_code == 3 and lines[1]["cites"] == [{"formula": "true implies x**2 >= 0", "name": None}]
+    assert result.exit_code == 3 and lines[0]["cites"] == [{"formula": "true implies x**2 >= 0", "name": None}]
     assert not (folder / "ran").exists()
 
 

@@ -43,6 +43,8 @@ def judgement(evidence: Evidence) -> Judgement:
     step = evidence.step
     if step.role not in ("claim", "define") and (step.role != "goal" or evidence.claim.free):
         return Judgement("silent")
+    if any(part.kind == "opaque" and r"\begin{cases}" in part.text for part in evidence.obligation.tree.walk()):
+        return Judgement("silent", "no proof was found")  # the cases fix its values, so a witness may not choose them
     if _is_derived(evidence) and not step.caveat and (found := evidence.nowhere_defined()):
         return Judgement("alarm", witness=found)
     if step.role == "claim" and not step.caveat and (found := evidence.diverges()):
