@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -161,7 +162,9 @@ def test_watching_follows_included_files_and_outlives_faults(write):
 def test_the_watch_command_ends_at_ctrl_c(write):
     write({"a.tex": WRONG})
     line = [sys.executable, "-m", "symbound", "check", "--watch", "--json", "a.tex"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores the signal, and would pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             assert json.loads(process.stdout.readline())["verdict"] == "refuted"
             write({"a.tex": RIGHT})
