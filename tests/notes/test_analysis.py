@@ -19,6 +19,7 @@ PASSAGES = {
     "a bound at one t": (r"Fix $t \ge 0$ and assume that $f(t) \le e^{-t}$. Then \[ \int_0^\infty f(t)\,dt \le \int_0^\infty e^{-t}\,dt \]", "-"),
     "a value holds in its own case": (r"When $m \le d$ we get \[ B(m,d) = 2^m \] When $m > d$ we get \[ B(m,d) \le \sum_{i=0}^d \binom{m}{i} \]", ".."),
     "cases are no free function": (r"Let $n \ge 1$. Then \[ \sum_{i=1}^{n} \left(\begin{cases} 1 & \text{if } i = n + 1 \\ 0 & \text{otherwise} \end{cases}\right) a_i = 0 \]", "."),
+    "a name from the proof before": (r"\begin{proof} Write \[ W_t := 2^t. \] \end{proof} \begin{proof} Let $t \ge 1$ and $W_t > 0$. Then \[ \ln W_t \le t \] \end{proof}", ".."),
     "the reverse always holds": (r"Then \[ L_T = -\ln \sum_{i=1}^k e^{-\eta \ell_i} \ge -\ln e^{-\eta \ell_1} \]", ".F"),
 }  # fmt: skip
 

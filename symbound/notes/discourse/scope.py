@@ -80,6 +80,9 @@ class Scope:
             self._publish()
         # A name that is more than a letter keeps its meaning.
         names = [fact for fact in own if fact.kind == "definition" and not fact.brief and _is_notation(fact)]
+        if frame.kind == "proof":  # an indexed letter may be meant in the next proof too, so it is not free there
+            indexed = [fact for fact in own if fact.kind == "definition" and any("_" in x for x in fact.subjects)]
+            names += [Fact("unread", fact.node.args[0], fact.at) for fact in indexed if fact not in names]
         self.add(own if frame.kind == "definition" and frame.level < 0 else names * (frame.kind != "example"))
 
     def end_environment(self) -> None:
