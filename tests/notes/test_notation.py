@@ -78,6 +78,12 @@ PASSAGES = {
     "a case ends where its opposite begins": (r"Let $c \ge 0$. Suppose that $c = 0$. It is clear. Now suppose that $c \ne 0$. Then \[ 2c > c \]", "P"),
     "a factor lost on one side of an event": (r"Let $t > 0$. Then \[ P(X \ge c) = P(e^{tX} \ge e^{c}) \le e^{-c}E[e^{tX}] \]", "F."),
     "a fraction as a bare limit": (r"\[ \int_\frac{1}{2}^1 2x\,dx = \frac34 \]", "P"),
+    "what a lemma says of a rank is no definition": (r"\begin{lemma} For an idempotent matrix $A$, $\operatorname{rank}(A) = \operatorname{tr}(A)$. \end{lemma} Let $B$ be a matrix. \[ 1 + \operatorname{rank}(B) = 1 + \operatorname{tr}(B) \]", "-"),
+    "a matrix that is defined afresh": (r"Suppose that $A$ is an orthogonal matrix. Later, let $P$ be a matrix, and let $A = I - P$. Then \[ x^T(I-P)^T(I-P)x = x^Tx \]", "-"),
+    "a divisor that the hypotheses make zero": (r"Let $P$ be a matrix with $P^TP = 0$, and let $y$ be a vector. Then \[ \frac{a}{y^TP^TPy} = \frac{2b}{y^TP^TPy} \]", "-"),
+    "a case in words does not redefine": (r"Let $u = w + 1$. If $g$ is already a function of $T$, then $u = v$. Hence \[ u + 1 = v + 1 \]", "-"),
+    "two zeros need not have one size": (r"Let $A, B$ be $n \times n$ matrices and $X$ a matrix. Suppose that $AB = 0$, $AX = 0$ and $X^TX = I$. Then \[ \operatorname{tr}(X^TX) + \operatorname{tr}(AB) = n \]", "-"),
+    "a law given a value": (r"The law of $X$ given $T = t$ does not matter. So \[ f(T) + 1 = f(t) + 1 \]", "-"),
     "a condition that no outcome meets proves nothing": (r"Let $Y$ be a random variable with $Y \le Y - 1$. Then \[ \sum_{q=1}^n E[Y X_q] = \sum_{q=0}^n (X_q + 1)/n \]", "-"),
 }  # fmt: skip
 

@@ -35,6 +35,7 @@ from symbound.syntax.grammar import RELATIONS, FormulaError, Node, Token, call
 from symbound.syntax.latex_tokens import spell, standard
 from symbound.syntax.names import LETTER_WORDS, canonical
 
+_OF_MATRICES = ("rank", "tr", "trace", "det", "dim")
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
 _LETTERS = frozenset([*ascii_letters, *LETTER_WORDS])
 _REMEMBERED = 1 << 14
@@ -233,6 +234,8 @@ def can_be_defined(side: Node, value: Node) -> bool:
     head = side.args[0] if side.kind == "apply" else side
     if is_identity(side) and any(part.kind == "transpose" or show(part) == "-1" for part in value.walk()):
         return False
+    if side.kind == "apply" and head.text.lower() in _OF_MATRICES:
+        return False  # an equation for one is about some matrices only
     has_parameters = side.kind == "name" or all(arg.kind in ("name", "span", "list") for arg in side.args[1:])
     return head.kind == "name" and bool(labels(head)) and has_parameters and show(head) not in labels(value)
 

@@ -24,7 +24,7 @@ class Rule:
 
 # fmt: off
 RULES = (
-    Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )given|consider(?:ing)?|denot\w+|defin\w+|write|call",
+    Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )(?<!\bof § )given|consider(?:ing)?|denot\w+|defin\w+|write|call",
           "let §", renews=True),
     Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction|^say",
           "suppose that §"),

@@ -160,8 +160,9 @@ class _Reader:
             rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
             is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
             is_remark = each.rule and each.rule.id == "for-all" and roles.REMARK.search(each.lead) and len(said) == 1
-            if is_settled or is_remark or (each.role == "assume" and roles.IF_IN_WORDS.search(each.lead)):
-                ended = {fact.at for fact in each.stated.facts}
+            is_conditional = each.block.kind == "inline" and roles.IF_IN_WORDS.search(each.lead)
+            if is_settled or is_remark or (is_conditional and self.scope.kind != "theorem"):
+                ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
                 self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
 
     def _read(self, block: Block, words: str, place: int) -> _Said:

@@ -65,7 +65,7 @@ class Sizes:
             self._same[first] = second
 
     def _slots(self, term: Term) -> list[_Slot]:
-        if term not in self._seen:
+        if term not in self._seen or isinstance(term, n.ZeroMatrix | n.ZeroVector):  # each zero has its own size
             self._seen[term] = self._found(term, [self._slots(arg) for arg in term.args])
         return self._seen[term]
 

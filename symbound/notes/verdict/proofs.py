@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as replace_fields
 from typing import Literal
@@ -122,7 +122,7 @@ class Prover:
                 break
         else:
             return None
-        is_vacuous = not has_world(given, Budget(0.1)) and _are_contradictory(facts, goal, budget.spent)
+        is_vacuous = not has_world(given, Budget(0.1)) and _are_contradictory(facts, goal, theorem.hypotheses, budget.spent)
         premises += [Premise(n.TRUE, f"measurable: {words}") for words in assumed_measurable(theorem, goal)]
         return None if is_vacuous else self._proof(answer, claim, premises, modelled=True)
 
@@ -138,11 +138,16 @@ class Prover:
         return Proof(answer.facts, tuple(premises), tuple(dict.fromkeys(texts)))
 
 
-def _are_contradictory(facts: list[Term], proved: Term, effort: float) -> bool:
-    """The search starts from a goal's own terms, so the opposite of what it proved is the likeliest to show it."""
+def _are_contradictory(facts: list[Term], proved: Term, used: Collection[Term], effort: float) -> bool:
+    """The search starts from a goal's own terms, so the opposite of what it proved is the likeliest to show it.
+
+    Next comes a divisor that the facts make zero.
+    """
     is_comparison = isinstance(proved, n.Eq | n.Le | n.Lt | n.Ge | n.Gt) and is_number(proved.left.sort)
     opposite = (n.Lt if isinstance(proved, n.Ge | n.Gt) else n.Gt)(*proved.args) if is_comparison else n.FALSE
-    return any(prove_general(goal, facts, Budget(most)) for goal, most in ((n.FALSE, 0.2), (opposite, 0.1 + effort)))
+    zeros = [n.Eq(*fact.args) for fact in facts if isinstance(fact, n.Ne) and fact in used and not is_scalar(fact)]
+    attempts = [(n.FALSE, 0.2), *[(goal, 0.1 + effort) for goal in (opposite, *zeros)]]
+    return any(prove_general(goal, facts, Budget(most)) for goal, most in attempts)
 
 
 def _is_never_met(term: Term, budget: Budget) -> bool:
