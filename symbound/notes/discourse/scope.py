@@ -144,7 +144,6 @@ class Scope:
             return
         cases = [old.at for old in self.facts if any(_is_other_case(old, new) for new in facts)]
         self.lapse(lambda old: old.kind == "definition" and bool(cases) and 0 <= max(cases) < old.at)
-        self.lapse(lambda old: old.kind == "hypothesis" and {"I"} < old.labels <= {"I", *renewed})  # A was orthogonal
         defined = {subject for fact in facts if fact.kind == "definition" for subject in fact.subjects}
         again = {subject for old in self.facts if old.kind == "definition" for subject in old.subjects} & defined
         redrawn = {x for new in facts for old in self.facts if _is_other_law(old, new) for x in bases(new.node.args[0])}
@@ -162,6 +161,7 @@ class Scope:
             kept = [*filter(survives, frame.facts), *facts]
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
+        self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
 
     def retract(self) -> None:
         """The text gives up an assumption, and does not say in symbols which."""
