@@ -42,7 +42,8 @@ def sign_moments(step):
         by=exp_of_sum(m, low=1, f=fn[i](lam * sigma[i] * score[i])),
     )
     step.eq(product[i](cosh(lam * score[i])), by=independent_product(f=fn[i](fn[t](exp(lam * t * score[i])))))
-    step.le(product[i](exp(lam**2 * score[i] ** 2 / 2)))
+    below = step.have(forall[t](cosh(t) <= exp(t**2 / 2)))
+    step.le(product[i](exp(lam**2 * score[i] ** 2 / 2)), by=below)
     step.eq(exp(lam**2 * total[i](score[i] ** 2) / 2), by=exp_of_sum(m, low=1, f=fn[i](lam**2 * score[i] ** 2 / 2)))
 
 

@@ -87,8 +87,9 @@ def new_solver(method: Method, effort: int) -> Any:
     import z3
 
     context = budget.solver_context()
-    solver = z3.SimpleSolver(ctx=context) if method == "smt" else z3.Tactic("qfnra-nlsat", ctx=context).solver()
-    return budget.limited(solver, effort)
+    if method == "smt":  # setting up for strings would take a sixth of its time
+        return budget.limited(z3.SimpleSolver(ctx=context), effort, "smt.string_solver", "none")
+    return budget.limited(z3.Tactic("qfnra-nlsat", ctx=context).solver(), effort)
 
 
 @rule

@@ -12,6 +12,8 @@ from symbound.refute.points import PointSearch
 from symbound.support.budget import Budget
 from symbound.terms import Term
 from symbound.terms.domain import defined
+from symbound.terms.substitution import substitute
+from symbound.theories import operators as n
 
 _SEARCH_SHARE, _TURN_LOOKS = 0.2, 5
 _SUBGOAL_HEAD_START = 0.06
@@ -41,7 +43,10 @@ def prove_unless_false(goal: Term, facts: Sequence[Theorem], budget: Budget) -> 
     """For a subgoal, which is often a guess."""
 
     def search() -> PointSearch:
-        return PointSearch(goal, [*[fact.conclusion for fact in facts], defined(goal)], is_shown=False)
+        given = [fact.conclusion for fact in facts]
+        meanings = {x.left: x.right for x in given if isinstance(x, n.Iff) and isinstance(x.left, n.Var)}
+        given = [substitute(formula, meanings) for formula in given]  # a point has numbers, and no truth values
+        return PointSearch(substitute(goal, meanings), [*given, defined(goal)], is_shown=False)
 
     with suppress(WitnessFound):
         return prove_scalar(goal, facts, budget, Turns(search, budget, _SUBGOAL_HEAD_START).take)

@@ -174,9 +174,9 @@ def solver_context() -> Any:
     return _meter().owner.z3
 
 
-def limited(solver: Any, resources: int) -> Any:
+def limited(solver: Any, resources: int, *options: str) -> Any:
     """Hold a solver to Z3's own measure of effort. That is quickest before it has been told anything."""
-    solver.set("rlimit", resources, "ctrl_c", False)  # or it would swallow Ctrl-C
+    solver.set("rlimit", resources, "ctrl_c", False, *options)  # or it would swallow Ctrl-C
     solver.resources = resources
     return solver
 
