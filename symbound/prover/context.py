@@ -12,7 +12,7 @@ from symbound.prover.schema import Schema, schemas
 from symbound.terms import Term
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
-from symbound.theories.inference import follows, hence, pushed_negation
+from symbound.theories.inference import equivalent, follows, hence, pushed_negation
 from symbound.theories.probability.definition import sample_support
 
 
@@ -132,5 +132,4 @@ class Context:
                 meaning = n.named_support(point, law)
                 self._learn(hence(meaning.conclusion.left >> law.has_point(point), meaning, theorem))
             case n.App(n.Support(law), points) if isinstance(unfold(law), n.Independent):
-                meaning = sample_support(points, unfold(law))
-                self._learn(hence(meaning.conclusion.right, meaning, theorem))
+                self._learn(equivalent(sample_support(points, unfold(law)), theorem))

@@ -21,7 +21,7 @@ from symbound.prover.context import Context
 from symbound.prover.rates.proofs import prove_rate
 from symbound.prover.scalar.shapes import SPECIAL
 from symbound.prover.schema import Schema, schemas_of
-from symbound.support.budget import Budget, spend
+from symbound.support.budget import Budget, spend, unless_settled
 from symbound.terms import Term
 from symbound.terms.sorts import INT, VECTOR
 from symbound.terms.substitution import unfold
@@ -161,12 +161,11 @@ class Search(ABC):
 
     def at_leaf(self, context: Context, goal: Term) -> Theorem | None:
         facts = bearing_on(goal, list(context.facts.values()))
-        theorem = self.arithmetic(goal, facts, "smt")
+        is_real = not is_quantified(goal) and (is_nonlinear(normal(goal)) or not opaque_atoms(goal))
+        theorem = self.by_either_method(goal, facts) if is_real else self.arithmetic(goal, facts, "smt")
         if theorem or is_quantified(goal):
             return theorem
-        facts = connected(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)])
-        if is_nonlinear(normal(goal)) or not opaque_atoms(goal):
-            theorem = self.arithmetic(goal, facts, "nlsat")
+        facts = _numeric(goal, facts)
         ours = opaque_atoms(goal)
         near = [fact.conclusion for fact in facts if not ours or ours & opaque_atoms(fact.conclusion)]
         if theorem is None and any(map(_needs_analysis, [goal, *near])):
@@ -190,6 +189,11 @@ class Search(ABC):
             if is_within and (holds := self.plainly(context, fact.conclusion.left)):
                 kept.append(logic.modus_ponens(fact, holds))
         return [fact for fact in kept if opaque_atoms(fact.conclusion) <= ours]
+
+    def by_either_method(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+        return unless_settled(
+            lambda: self.arithmetic(goal, facts, "smt"), lambda: self.arithmetic(goal, _numeric(goal, facts), "nlsat")
+        )
 
     def arithmetic(self, goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem | None:
         attempt = (normal(goal), method, self._effort, *[fact.conclusion for fact in facts])
@@ -232,6 +236,10 @@ class Search(ABC):
         if theorem is None:
             self._tried.add(attempt)
         return theorem
+
+
+def _numeric(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
+    return connected(goal, [fact for fact in facts if not isinstance(fact.conclusion, n.Binder | n.App)])
 
 
 def _is_guarded(formula: Term) -> bool:

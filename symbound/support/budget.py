@@ -21,6 +21,7 @@ from symbound.support.errors import InputError
 
 TIMED_OUT = "the time limit was reached"
 _Function = TypeVar("_Function", bound=Callable[..., object])
+_Result = TypeVar("_Result")
 _TICKS = 1_000_000  # in a unit of effort
 _SOLVER_CALL, _RESOURCES_IN_A_TICK = 1500, 2  # ticks for calling Z3; how many of its own units make one
 _ASTRAY = 20e-6  # processor seconds for each unit, many times its real speed, after which Z3 has stopped counting
@@ -56,7 +57,7 @@ class Limits:
 class _Meter:
     def __init__(self, limits: Limits, within: _Meter | None = None) -> None:
         self._within = within
-        self.limits, self.spent, self.timed_out = limits, 0, False
+        self.limits, self.spent, self.timed_out, self.undecided = limits, 0, False, 0
         self.notes: dict[Hashable, Any] = {}
         self.deadline = time.monotonic() + limits.timeout
 
@@ -207,9 +208,17 @@ def _counted(solver: Any) -> Iterator[None]:
 
 def solve(solver: Any) -> str:
     """`sat`, `unsat` or `unknown`, from a solver that is `limited`."""
+    answer = "unknown"
     with _counted(solver):
-        return str(solver.check())
-    return "unknown"
+        answer = str(solver.check())
+    _meter().undecided += answer == "unknown"
+    return answer
+
+
+def unless_settled(first: Callable[[], _Result | None], second: Callable[[], _Result | None]) -> _Result | None:
+    """The second attempt is made only if Z3 gave up on the first. Where it found a model, another method would too."""
+    before = _meter().undecided
+    return first() or (second() if _meter().undecided > before else None)
 
 
 @cache

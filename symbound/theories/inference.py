@@ -9,7 +9,7 @@ from functools import reduce
 from symbound.kernel import RuleError, Theorem, logic
 from symbound.kernel.normal import normal, same
 from symbound.kernel.solver import arithmetic
-from symbound.support.budget import once
+from symbound.support.budget import once, unless_settled
 from symbound.terms import Term
 from symbound.terms.sorts import BOOL, INT, REAL, Fun
 from symbound.terms.substitution import body_at, unfold
@@ -28,7 +28,7 @@ def follows(goal: Term, *premises: Theorem) -> Theorem | None:
     for premise in premises:
         if same(premise.conclusion, goal):
             return logic.restate(premise, goal)
-    return arithmetic(goal, premises) or arithmetic(goal, premises, "nlsat")
+    return unless_settled(lambda: arithmetic(goal, premises), lambda: arithmetic(goal, premises, "nlsat"))
 
 
 def hence(goal: Term, *premises: Theorem) -> Theorem:
@@ -159,6 +159,11 @@ def carry(
     """From a = b and the condition `context` at a, the same at b; or the other way round."""
     alike = congruent(equation, context, hole)
     return apply((_backwards if backwards else _forwards)(*sides(alike)), alike, theorem)
+
+
+def equivalent(equivalence: Theorem, left: Theorem) -> Theorem:
+    """Its right side."""
+    return logic.modus_ponens(_forwards(*sides(equivalence)), logic.conjoin(equivalence, left))
 
 
 def by_cases(condition: Term, then: Theorem, otherwise: Theorem) -> Theorem:

@@ -24,8 +24,8 @@ class Rule:
 
 # fmt: off
 RULES = (
-    Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )(?<!\bof § )given|consider(?:ing)?|denot\w+|defin\w+|write|call",
-          "let §", renews=True),
+    Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )(?<!\bof § )given|consider(?:ing)?|denot\w+|defin\w+"
+         r"|write|call", "let §", renews=True),
     Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction|^say",
           "suppose that §"),
     Rule("for-all", "assume", r"for(?! which)(?: all| any| every| each| some| a)?|any|every|each", "for all §",

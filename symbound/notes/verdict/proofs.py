@@ -122,7 +122,9 @@ class Prover:
                 break
         else:
             return None
-        is_vacuous = not has_world(given, Budget(0.1)) and _are_contradictory(facts, goal, theorem.hypotheses, budget.spent)
+        is_vacuous = not has_world(given, Budget(0.1)) and _are_contradictory(
+            facts, goal, theorem.hypotheses, budget.spent
+        )
         premises += [Premise(n.TRUE, f"measurable: {words}") for words in assumed_measurable(theorem, goal)]
         return None if is_vacuous else self._proof(answer, claim, premises, modelled=True)
 

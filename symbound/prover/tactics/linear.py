@@ -180,15 +180,11 @@ def _in_stages(
     for stage in stages:
         if (context := context.knowing(stage)) is not tried and is_covered(context, goal):
             facts = connected(goal, bearing_on(goal, list(context.facts.values())))
-            theorem = _arithmetic(search, goal, facts) or (tried and _as_written(search, goal, facts))
+            theorem = search.by_either_method(goal, facts) or (tried and _as_written(search, goal, facts))
             if theorem := theorem or (search.by_finisher(goal, facts) if not tried and _is_analysis(goal) else None):
                 return theorem
         tried = context
     return None
-
-
-def _arithmetic(search: Search, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    return search.arithmetic(goal, facts, "smt") or search.arithmetic(goal, facts, "nlsat")
 
 
 def _as_written(search: Search, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -198,7 +194,8 @@ def _as_written(search: Search, goal: Term, facts: Sequence[Theorem]) -> Theorem
         facts = connected(goal, facts)
         if not goal.free <= frozenset().union(*[fact.conclusion.free for fact in facts]):
             return None
-        return _arithmetic(search, goal, facts) or (search.by_finisher(goal, facts) if _is_analysis(goal) else None)
+        theorem = search.by_either_method(goal, facts)
+        return theorem or (search.by_finisher(goal, facts) if _is_analysis(goal) else None)
 
     is_compound = any(isinstance(x, n.Measurement) and len(opaque_atoms(x)) > 1 for x in atoms(unfold_all(goal)))
     return by_numbers_alone(finish, goal, facts, Budget(), whole=n.Measurement) if is_compound else None

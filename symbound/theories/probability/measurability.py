@@ -127,7 +127,13 @@ def _substituted(
     changes = {**values, **names}
     varying, every = (frozenset(names[x] for x in group) for group in (need.varying, need.every))
     moved = Need(substitute(need.term, changes, spaces), varying, every, need.is_assumed)
-    return moved, frozenset(substitute(guard, changes, spaces) for guard in guards)
+    used = (frozenset(x for x in changes.items() if x[0] in guard.free) for guard in guards)
+    return moved, frozenset(_moved(*pair, frozenset(spaces.items())) for pair in zip(guards, used, strict=True))
+
+
+@lru_cache(maxsize=1 << 14)  # many needs share a guard
+def _moved(guard: Term, values: frozenset[tuple[n.Var, Term]], spaces: frozenset[tuple[Space, Sort]]) -> Term:
+    return substitute(guard, dict(values), dict(spaces))
 
 
 def _of_draws(draws: Sequence[tuple[n.Var, Term]], body: Term) -> Iterator[tuple[Need, Guards]]:
