@@ -4,10 +4,14 @@ import re
 
 import pytest
 
+from symbound.notes.discourse.asides import ASIDES, aside_for
 from symbound.notes.discourse.descriptions import TRAITS
+from symbound.notes.discourse.formulas import read_formula
 from symbound.notes.discourse.roles import RULES, rule_for
 from symbound.notes.discourse.steps import find_steps
 from symbound.notes.source import read_document
+from symbound.syntax.extended.lists import Usage
+from symbound.syntax.latex_tokens import tokenize
 
 SAMPLE = r"Let $X_1,\dots,X_n$ be "
 READ = {
@@ -111,6 +115,13 @@ def test_what_a_sentence_does_not_say_is_not_assumed(tmp_path, sentence):
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 def test_each_rule_decides_its_example(rule):
     assert rule_for(rule.example.rpartition("§")[0]) is rule
+
+
+@pytest.mark.parametrize("aside", ASIDES, ids=lambda aside: aside.id)
+def test_each_aside_decides_its_example(aside):
+    lead, formula, rest = re.fullmatch(r"(.*)\$([^$]*[=>][^$]*)\$(.*)", aside.example).groups()
+    lead, rest = (re.sub(r"\$[^$]+\$", "§", words) for words in (lead, rest))
+    assert aside_for(lead, rest, read_formula(tokenize(formula), Usage()).relations) is aside
 
 
 @pytest.mark.parametrize("trait", TRAITS, ids=lambda trait: trait.id)

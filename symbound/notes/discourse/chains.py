@@ -13,19 +13,24 @@ from symbound.syntax.extended.display import DEFINES, Chain, split
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
 from symbound.syntax.grammar import RELATIONS as SIGNS
-from symbound.syntax.grammar import Node
+from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import spaced, spell, standard
 
 DEFINITION = "a definition"
 _NO_CLAIM = {"~~": "an approximation", DEFINES: DEFINITION, "=:": DEFINITION}
 _NO_CLAIM |= dict.fromkeys("⊆≼", "not a relation between numbers")
 _USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
+_BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)E(?:[IS-Z]|e\^|\\xi)")
+_CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var")
+_STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
 
 def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
     """Letters that have a range, or that arithmetic is done on, are numbers; those before an argument, functions."""
     functions = {label for fact in known for label in fact.functions}
+    if _has_bare_mean(chains, known):
+        functions.add("E")
     numbers = set(_USUAL_NUMBERS - functions)
     for fact in known:
         is_compared = fact.kind in ("hypothesis", "definition") and fact.node.kind == "chain"
@@ -40,6 +45,13 @@ def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
                 *[{show(x.args[0]) for x in tree.walk() if x.kind == "apply"} for tree in found]
             )
     return Usage(frozenset(numbers), frozenset(functions), vectors=frozenset(vectors))
+
+
+def _has_bare_mean(chains: Sequence[Chain], known: Sequence[Fact]) -> bool:
+    """Whether an E before a letter is a mean: the text is about chance, and says nothing else of E."""
+    text = " ".join(spell(side) for chain in chains for side in chain.sides)
+    is_chance = _CHANCE.search(text) or any(fact.kind == "random" for fact in known)
+    return bool(is_chance and _BARE_MEAN.search(text)) and not any(fact.node.text == "E" for fact in known)
 
 
 def _iterates(node: Node) -> set[str]:
@@ -104,8 +116,17 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
             step = replace(step, role="hedge")
         if link and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0" and not after:
             step = replace(step, role="goal")  # a derivative, say, is set to zero
-        steps.append(replace(step, role="hedge") if _MIXED_NUMBER.search(spaced(sides[0] + sides[1])) else step)
+        steps.append(replace(step, role="hedge") if any(_MIXED_NUMBER.search(spaced(x)) for x in sides) else step)
     return steps
+
+
+def with_reasons(steps: Sequence[Step], remarks: Sequence[Sequence[Token]]) -> list[Step]:
+    """A reason such as "by independence" is a caveat on the link in whose row it stands. It may announce the next."""
+    found = [*steps]
+    for remark in (remark for remark in remarks if remark and _STRUCTURE.search(spell(remark))):
+        link = max((k for k, step in enumerate(steps) if step.at <= remark[0].at), default=0)
+        found[link : link + 2] = [replace(x, caveat=x.caveat or spell(remark)) for x in found[link : link + 2]]
+    return found
 
 
 def _is_assignment(step: Step) -> bool:

@@ -23,7 +23,10 @@ def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
     for remark in parts.remarks:
         is_bracketed = len(remark) > 2 and remark[0].text in "([" and "$" not in spell(remark)
         for tokens in [remark[1:-1]] if is_bracketed else split(remark, "$")[1::2]:
-            for fact in read_formula(tokens, usage).facts if tokens else ():
+            stated = read_formula(tokens, usage) if tokens else Formula()
+            named = [item for item in stated.items if item.kind == "name" and not (stated.facts or is_bracketed)]
+            yield from (Fact("unread", item, tokens[0].at, brief=True) for item in named)  # its words describe it
+            for fact in stated.facts:
                 is_range = fact.kind not in RELATIONS or is_declaration(fact, ())
                 yield replace(fact, brief=True) if is_range else replace(fact, kind="claim", brief=True)
 

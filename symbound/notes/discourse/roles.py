@@ -48,8 +48,8 @@ RULES = (
           holds_on=True),
     Rule("to-show", "goal", r"(?:to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+|enough to|remains"
          r"|claim", "it remains to check §", holds_on=True),
-    Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither|or(?! equal| equiv)"
-         r"|would|might"
+    Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither"
+         r"|or(?! equal| equiv| more gen| simply)|would|might"
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
          r"|were|convention|exists?|even if|iff|probability (?:of|that)|number of \w+ (?:with|such|for)"
          r"|(?<=\bof § )given(?= $)|conditional on(?= $)",
@@ -88,13 +88,13 @@ SUPPOSED_TO_SATISFY = re.compile(
     r"(?: the [a-z]+)?(?:,? for (?:all|every|each|any) §(?: and §)?)?\W*$"
 )
 REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|from|by) $")  # to a letter in use
-NEW_CLAUSE = re.compile(r"§[^§]*which (?!holds|is (?:valid|true))[^§]*$")  # what follows is no condition on it
-OTHER_CASE = re.compile(r"\b(?:otherwise|other (?:case|hand)|in general|general case|now|next|conversely)\b")
+# What follows is no condition on the formula before.
+NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
+DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
+OTHER_CASE = re.compile(r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely)\b")
+OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")
 RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
-REMARK = re.compile(r"(?:fails?|vacuous|trivial|false|tight|obvious|clear|useless) for \w* ?$")
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
-NAMES_A_CASE = re.compile(r" (?:corresponds? to|means|indicates|signifies|stands for|encodes|occurs|happens)\b")
-IF_IN_WORDS = re.compile(r"\b(?:if|when|whenever) § (?:is|are|has|have|were)\b.*\bthen $")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
 # It narrows the setting in words, so a counterexample may not be one.
 CAVEAT = re.compile(

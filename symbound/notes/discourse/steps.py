@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symbound.notes.discourse import roles
-from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in
+from symbound.notes.discourse.asides import Reach, aside_for
+from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in, with_reasons
 from symbound.notes.discourse.chance import is_given_value, with_chance
-from symbound.notes.discourse.descriptions import described
+from symbound.notes.discourse.descriptions import described, with_lists_apart
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
@@ -43,6 +44,7 @@ class _Said:
     parts: Parts
     stated: Formula
     role: Role = "mention"
+    reach: Reach | None = None  # how far it is assumed, if it is an aside
     is_plain: bool = False  # it only gives letters ranges or values
 
 
@@ -62,6 +64,7 @@ class _Reader:
     shown: int = 0  # the first step of the last display
     caveat: str = ""
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
+    supposed: list[Fact] = field(default_factory=list)  # last, and so what an "otherwise" ends
     added: list[Fact] = field(default_factory=list)  # by comments, since the last sentence
 
     def structure(self, block: Block) -> None:
@@ -114,10 +117,17 @@ class _Reader:
         self.functions.read(sentence)
         said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
         formulas = [each.stated for each in said]
-        descriptions = with_chance(words, formulas, [*described(words, formulas, self.random)])
-        descriptions = self._placed(with_linear(words, formulas, descriptions, self.scope.facts))
+        apart = with_lists_apart(words, formulas)
+        descriptions = with_chance(apart, formulas, [*described(apart, formulas, self.random)])
+        descriptions = self._placed(with_linear(apart, formulas, descriptions, self.scope.facts))
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.lapse(lambda fact: fact.brief)
+        if roles.OPPOSITE_CASE.search(words):
+            self.scope.lapse(lambda fact: fact in self.supposed)
+        if supposed := [each for each in said if each.rule and each.rule.id == "suppose" and each.role == "assume"]:
+            self.supposed = self._facts(supposed[-1], words) * (self.scope.kind != "theorem")
+        elif any(map(self._is_case, said)):
+            self.supposed = []
         if roles.RETRACTS.search(words):
             self.scope.retract()
         is_known = any(fact.joint for fact in self.scope.facts)
@@ -159,9 +169,7 @@ class _Reader:
         for place, each in enumerate(said):
             rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
             is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
-            is_remark = each.rule and each.rule.id == "for-all" and roles.REMARK.search(each.lead) and len(said) == 1
-            is_conditional = each.block.kind == "inline" and roles.IF_IN_WORDS.search(each.lead)
-            if is_settled or is_remark or (is_conditional and self.scope.kind != "theorem"):
+            if is_settled or each.reach == "sentence":
                 ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
                 self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
 
@@ -179,8 +187,8 @@ class _Reader:
             and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens))
         ):
             each.role = "mention"  # as in: Newton's method for x^2 = a
-        elif is_plain and stated.relations and roles.NAMES_A_CASE.match(words.partition(f"§{place}§")[2]):
-            each.role = "mention"  # as in: where X = 0 means failure
+        elif rule and rule.role == "claim" and roles.DEFINES_A_TERM.search(lead) and not is_long:
+            each.role = "hedge"
         elif rule and rule.role in ("goal", "hedge"):
             each.role = "claim" if is_long and block.kind == "display" else rule.role
         elif block.kind == "display":
@@ -202,11 +210,15 @@ class _Reader:
             or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
         ):
             each.role = "claim"
+        if block.kind == "inline" and (each.role == "assume" or is_plain):
+            aside = aside_for(lead, re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2]), stated.relations)
+            each.reach = aside.reach if aside and (aside.reach == "nowhere" or self.scope.kind != "theorem") else None
+            each.role = "mention" if each.reach == "nowhere" else each.role
         return each
 
     def _is_case(self, each: _Said) -> bool:
         opens = each.rule and (each.rule.is_brief or (each.role == "assume" and each.lead.startswith("case")))
-        return bool(opens) and self.scope.kind != "theorem"
+        return (bool(opens) and self.scope.kind != "theorem") or each.reach == "case"
 
     def _facts(self, each: _Said, words: str) -> list[Fact]:
         """What the formula adds to what is known."""
@@ -263,8 +275,7 @@ class _Reader:
             beside.append(replace(self.last, surely=True))
         is_loose = roles.LOOSE.search(words) or roles.LOOSE_REMARK.search(remarks)
         is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks))
-        caveat = remarks if re.search(r"[Ii]ndep|i\.?i\.?d|ymmetr", remarks) else self.caveat
-        caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else caveat
+        caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else self.caveat
         made: list[Fact] = []
         for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
             is_source = following.role in ("implies", "iff") and len(chain.signs) == 1
@@ -275,7 +286,7 @@ class _Reader:
             model = replace(model, recalled=(*USUAL_MOMENTS, *self.scope.recalled()))
             is_said = bool(each.rule and each.rule.role == "claim") or self.scope.kind == "theorem"
             model = self._tied(model, chain, each.lead if chain is chains[0] else "")
-            steps = steps_of(chain, replace(model, is_asserted=is_said), conditions)
+            steps = with_reasons(steps_of(chain, replace(model, is_asserted=is_said), conditions), each.parts.remarks)
             if is_hedged and not (
                 steps[0].role == "define" and "\\sum" in spell(chain.sides[1])
             ):  # as of a sample mean

@@ -88,7 +88,8 @@ def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
 
 def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[str]) -> Iterator[Term]:
     parts = list(subterms(claim))
-    counts = {x for part in parts if isinstance(part, n.Fold) and not part.low.free for x in part.high.free} | sizes
+    ends = [polynomial(part.high) for part in parts if isinstance(part, n.Fold) and not part.low.free]
+    counts = {x for end in ends for monomial in end for x, power in monomial if power > 0} | sizes
     levels = {part.arg.right for part in parts if isinstance(part, n.Indicator) and isinstance(part.arg, n.Ge | n.Gt)}
     levels |= {x for part in parts if isinstance(part, n.Indicator) for x in _tilts(part.arg)}
     levels |= {x for part in parts if isinstance(part, n.DefiniteIntegral | n.Approach) for x in _decay_of(part)}

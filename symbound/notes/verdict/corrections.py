@@ -290,6 +290,7 @@ class Corrections:
             doubt = (side == 0 and (step.link > 0 or is_unlikely)) + 1.5 * (edit.start == edit.end) + 2 * is_unlikely
             return doubt, order.index(edit.kind)
 
+        oddities = _oddities(written)
         for side, edit in sorted((x for x in changes if self._only_excuses(*x) == as_excuses), key=rank):
             if budget.is_spent:
                 return
@@ -300,7 +301,7 @@ class Corrections:
                     spend(40 * len(step.sides[side]))
                     read = readings(edit.applied(step.sides[side]), step.usage, usual=not self._reading[side])
                     tree = replace(written, args=_with(written.args, side, read[: self._reading[side] + 1][-1]))
-                if not _is_degenerate(tree) and (claim := self.obligation.claim_for(tree)) not in seen:
+                if _oddities(tree) <= oddities and (claim := self.obligation.claim_for(tree)) not in seen:
                     seen.add(claim)
                     yield side, edit, tree, claim
 
@@ -342,10 +343,11 @@ def _spare(term: Term) -> Polynomial:
     return {} if gap is None else polynomial(gap)
 
 
-def _is_degenerate(tree: Node) -> bool:
-    """Nobody meant to write the same thing twice, as in P(B and B)."""
-    pairs = (part for part in tree.walk() if part.kind in ("chain", "and", "or", "given") and len(part.args) == 2)
-    return any(pair.args[0] == pair.args[1] for pair in pairs)
+def _oddities(tree: Node) -> int:
+    """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n."""
+    joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
+    empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
+    return empty + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
 
 
 def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:

@@ -24,7 +24,7 @@ from symbound.refute.worlds.linear import Setting
 from symbound.refute.worlds.weights import totals
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
-from symbound.syntax.extended.trees import labels, show, symbols
+from symbound.syntax.extended.trees import EVERYTHING, labels, show, symbols
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
@@ -103,6 +103,12 @@ class Evidence:
         """Whether all that went unread is the law of one variable, of which the text says nothing more."""
         symbols = self.obligation.symbols
         return len(self.unread) == 1 and all(x in symbols.random and not symbols.is_described(x) for x in self.unread)
+
+    @property
+    def has_unsaid_count(self) -> bool:
+        """Whether it has a sum over s with no range, and a number S, which may well be how many terms that has."""
+        sums = [x for x in self.obligation.tree.walk() if x.kind == "big" and x.args[1] == EVERYTHING]
+        return any(show(x.args[0]).upper() in {y.name for y in self.claim.free if is_number(y.sort)} for x in sums)
 
     @property
     def has_unread_values(self) -> bool:

@@ -147,7 +147,7 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
         and evidence.never_holds()
     ):
         return "alarm", "it holds for no values"
-    if evidence.may_be_constrained or evidence.holds_for_two_values():
+    if evidence.may_be_constrained or evidence.has_unsaid_count or evidence.holds_for_two_values():
         return _SILENT
     has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
     if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
@@ -191,7 +191,7 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     is_restated = uses_claims or step.role == "define"
     if is_restated and step.sign == "=" and (step.link > 0 if edit.kind == "direction" else is_lone):
         return False  # it may be one more equation of a system or of another example, or use one that went unread
-    if edit.kind == "direction" and step.sign == "=" and evidence.may_be_tuned:
+    if edit.kind == "direction" and step.sign == "=" and (evidence.may_be_tuned or (step.inline and evidence.unread)):
         return False
     if edit.kind == "direction":
         has_same_letters = len({side.free for side in evidence.claim.args}) == 1

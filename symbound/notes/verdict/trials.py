@@ -304,7 +304,7 @@ class Trial:
 
     def _with_room(self, relation: Term) -> Term:
         """The relation with its right side moved inwards, so that meeting it exactly leaves something to spare."""
-        is_lowered = isinstance(relation, n.Le | n.Lt) == (float(self.value(relation.right) or 0) > 0)
+        is_lowered = isinstance(relation, n.Le | n.Lt) == ((self.value(relation.right) or 0) > 0)
         return relation.rebuild(relation.left, relation.right * (3 if is_lowered else 5) / 4)
 
     def _solve(self, relation: Term, taken: set[Term], *, at_any_cost: bool = False) -> None:

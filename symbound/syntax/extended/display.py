@@ -39,6 +39,7 @@ ORDER = re.compile(
 _OF_A_LAW = re.compile(
     r"[A-MO-SU-Z]|[NT](?:\\left)?\(|\\(?:chi|math|text|operatorname|mid|nu|rho|mu)|(?<!\\su)[a-z]_|[pqf]\(|,"
 )
+_DIFFERENTIAL = re.compile(r"(?:d|\\(?:mathrm|text)\{d\})(?:[A-Za-z]|\\(?![lg]e|in)[a-z]+)")
 _LONGEST_LETTER = 6  # tokens
 _GAPS = (r"\quad", r"\qquad")
 _ARROWS = {"implies": "implies", "iff": "iff", r"\therefore": "implies", r"\Leftarrow": "if", r"\impliedby": "if"}
@@ -206,6 +207,8 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
             result.append(Token(r"\langle" if text == "<" else r"\rangle", at))
         elif text == r"\!" and spell([*result[-1:], *pending[place : place + 1]]) in ("IE", "IP", "IR", "IN"):
             result[-1 - (spell(result[-2:-1]) == r"\rm") :] = [Token(r"\mathbb", at)]  # blackboard bold, home-made
+        elif text == r"\textbf" and re.match(r"\{[A-Za-z]\}", spell(pending[place : place + 3])):
+            result.append(Token(r"\mathbf", at))
         elif text not in _THIN:
             result.append(Token(r"\\" if text == r"\cr" else text, at))
     return result
@@ -342,6 +345,8 @@ def _is_prose(row: list[Token], place: int, *, after_gap: bool) -> bool:
 def _ends_formula(row: list[Token], place: int, chain: Chain) -> bool:
     rest, side = _trimmed(row[place:]), _trimmed(chain.sides[-1])
     if not rest or not side or sign_of(rest[0].text):
+        return False
+    if row[place - 1].text in _GAPS and r"\int" in spell(side) and _DIFFERENTIAL.match(spell(rest)):
         return False
     if row[place - 1].text in _GAPS:
         return standard(rest[0].text) not in ("+", "-", "*") and standard(side[-1].text) not in ("+", "-", "*")

@@ -24,6 +24,7 @@ _OPERATORS = {word: word for word in ("E", "P", "Var", "Cov", "sd")} | {
     "SD": "sd",
 }
 _BEGINS_A_MEAN = (r"\exp", r"\sup", r"\max", r"\sum", r"\prod", r"\|", r"\lVert")
+_COUNTS_UP_TO = re.compile(r"[ijkst] <=? [ijkmndtNT]")
 _BARS = ("|", r"\mid")
 _FONT = r"\\(?:operatorname|text[a-z]*|mbox|math(?:bb|bf|rm|sf|cal)|rm|bf)"
 _OPERATOR = re.compile(rf"\{{*(?:{_FONT}\{{*)+([A-Za-z]+|1)\}}*|\\?(Pr|[Vv]ar|Cov|SD|E|P|1|I)")
@@ -79,8 +80,12 @@ class OperatorParser(ListParser):
         """Whether a plain `E`, `P` or `Var` is the operator."""
         if word == "var":
             return self.peek() in ROUND and self.peek(1)[:1].isupper()
+        if word == "E" and not below and re.match(r"\^(2|\{2\})[(\[]", spell(self.tokens[self.place : self.place + 5])):
+            return word not in self.usage.numbers
         has_law = any(token.text in (r"\sim", r"\iid") for token in below)
         if word == "E" and self.starts_factor() and spell(below) == r"\sigma":
+            return True
+        if word == "E" and not below and word in self.usage.functions and self.starts_factor():
             return True
         if word == "E" and not below and self.peek() in _BEGINS_A_MEAN:
             return word not in self.usage.numbers
@@ -143,7 +148,8 @@ class OperatorParser(ListParser):
             if self.peek() in ("+", "-"):  # it may reach further
                 raise
             return opaque(self.tokens[start : self.place])
-        if word == "product" and body.kind == "factors" and node.args[2] is body and body.signs[-1] == "*":
+        may_end = word == "product" or (word in ("sup", "inf") and body.args and body.args[-1].kind == "big")
+        if may_end and body.kind == "factors" and node.args[2] is body and body.signs[-1] == "*":
             kept = max(place for place, arg in enumerate(body.args) if not place or show(node.args[0]) in labels(arg))
             if kept + 1 < len(body.args) and self.choose(("the end of a product", at)):
                 inside = run("factors", body.args[: kept + 1], body.signs[:kept])
@@ -155,6 +161,8 @@ class OperatorParser(ListParser):
         """An index with a condition, as in `a: D_a > 0` or `||w|| <= B`, runs over a set that is known by its text."""
         head, *conditions = split(script, ":", r"\mid", r"\colon", r"\notin")
         stated = self.part(head)
+        if stated.kind == "opaque" and spell(head[1:2]) == "in" and (index := self.part(head[:1])).kind == "name":
+            return Node("in", (index, opaque(script)))
         index = stated.args[0] if stated.kind == "in" or (stated.kind == "chain" and not conditions) else stated
         is_size = index.kind == "norm" or (index.kind == "call" and index.text == "abs")
         if is_size and not conditions and index.args[0].kind == "name":
@@ -193,6 +201,11 @@ class OperatorParser(ListParser):
                 index, among = item.args[1], Node("range", (item.args[0], item.args[2]))
             elif word in ("sum", "product") and item.signs == (">=",) and not (above or labels(item.args[1])):
                 index, among = item.args[0], Node("range", (item.args[1], Node("opaque", text="∞")))
+            elif word in ("sum", "product") and not above and _COUNTS_UP_TO.fullmatch(show(item)):
+                index, end = item.args
+                high = end if item.signs == ("<=",) else run("terms", [end, number(1)], "-")
+                is_from_zero = any(x.text in ("binomial", "factorial") for x in body.walk())
+                among = Node("range", (number(int(is_from_zero == self.choose("the start of a sum"))), high))
             elif item.kind in ("in", "bounded"):
                 index, among = item.args
                 if among.kind == "set" and among.args[0].kind == "span" and len(among.args) == 1:

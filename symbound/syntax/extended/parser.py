@@ -21,6 +21,7 @@ from symbound.syntax.names import LETTER_WORDS, canonical
 MOST_READINGS = 16
 CARRIED = ("rate",)  # the signs of an O(...) that is taken for a number
 _OTHER_FUNCTIONS = {rf"\{word}" for word in ("det", "dim", "gcd", "deg")}
+_GREEK_BIG = {r"\Pi": "product", r"\Sigma": "sum"}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
 _LETTER_FONTS = (r"\mathbf", r"\mathbb", r"\mathcal")
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Za-z]{4,}|Pr|Tr|KL|TV|VC|Id")
@@ -143,9 +144,10 @@ class NotesParser(AnalysisParser):
             return DOTS
         if text in BIG and (text not in (r"\max", r"\min") or self.peek(1) not in (*ROUND, "{")):
             return self.big(BIG[self.take()], at)
-        if text == r"\Pi" and re.match(r"_\{[a-z]=", spell(self.tokens[self.place + 1 : self.place + 5])):
-            self.take()
-            return self.big("product", at)
+        if text in (r"\cup", r"\cap") and self.peek(1) == "_":
+            return self.big(BIG[rf"\big{self.take()[1:]}"], at)
+        if text in _GREEK_BIG and self._is_at_greek_big():
+            return self.big(_GREEK_BIG[self.take()], at)
         if text in _OTHER_FUNCTIONS:
             self.take()
             power, argument = self.scripts()[1], self.operand()
@@ -182,6 +184,15 @@ class NotesParser(AnalysisParser):
         if text == "∞":
             raise FormulaError("infinity is not a number", at)
         return super().primary()
+
+    def _is_at_greek_big(self) -> bool:
+        """A capital Pi or Sigma with limits is a product or a sum. With a bare index it may be a letter too."""
+        ahead = spell(self.tokens[self.place + 1 :])
+        if re.match(r"_\{[a-z]=", ahead):
+            return True
+        found = re.match(r"_(?:([ijk])|\{([ijk])\})(?![-+^_])", ahead)
+        is_used = found and re.search(rf"_\{{?{found[1] or found[2]}", ahead[found.end() :])
+        return bool(is_used) and self.choose(("a Greek sum", self.at)) == (self.peek() == r"\Sigma")
 
     def _is_at_iverson(self) -> bool:
         """Whether square brackets open here round one comparison, which then stands for its indicator."""
@@ -353,6 +364,8 @@ class NotesParser(AnalysisParser):
 
     def applied(self, name: Node, *, raised: bool) -> Node:
         start, label = self.place, show(name)
+        if label in ("tr", "Tr", "trace") and self.peek() not in ROUND and self.starts_factor():
+            return Node("apply", (name, self.operand()), at=name.at)
         if self.peek() not in ("(", "[") or (label in "ijkn" and self._is_at_iverson()):
             return name
         inside = self._arguments(self.enclosed(), label)

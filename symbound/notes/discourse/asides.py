@@ -1,0 +1,109 @@
+"""The words that keep a relation in running text from being a lasting hypothesis.
+
+A plain relation such as x > 0 is assumed unless something says otherwise, since most are. These rules say otherwise.
+What they set aside is still mentioned, so a counterexample meets it. A rule is about its example's last relation.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.discourse.facts import Fact
+from symbound.syntax.extended.trees import labels
+
+Reach = Literal["nowhere", "sentence", "case"]  # how far it is assumed
+
+
+def _is_value(fact: Fact) -> bool:
+    return fact.kind == "definition" and not labels(fact.node.args[1])
+
+
+def _is_start(fact: Fact) -> bool:
+    """A value of a letter that has no index to say when it had it."""
+    return _is_value(fact) and fact.node.args[0].kind == "name" and not fact.node.args[0].args
+
+
+def _is_indexed(fact: Fact) -> bool:
+    return any(labels(*part.args) & INDICES for part in fact.node.walk() if part.kind == "name")
+
+
+def _is_no_formula(fact: Fact) -> bool:
+    """A formula for a letter, as where a bound is least, is put in afterwards."""
+    return fact.kind != "definition" or _is_value(fact) or fact.node.args[1].kind == "name"
+
+
+@dataclass(frozen=True)
+class Aside:
+    id: str
+    reach: Reach
+    before: str  # matches the end of the words before it, with § for each formula
+    after: str  # matches the start of those after it
+    example: str
+    applies: Callable[[Fact], bool] = lambda _: True
+    unless: str = "(?!)"  # anywhere before it
+
+
+_EVENT = r"(?:event|événement|ereignis|evento|событи\w|事件|사건)"
+_THAT = r"(?: (?:that|of|where|when|in which|at which|such that))?[,:]? ?(?:§(?:,|,? and|,? or) )*"
+_SUCH = r"(?:with|such that|where|for which|satisfying) "
+_HARMLESS = (
+    r"all|any|every|each|simpl|conven|brev|now|short|the (?:rest|remainder|moment)|notat|clar|concr|ex|inst|ease"
+)
+# fmt: off
+ASIDES = (  # the first that applies decides
+    Aside("event", "nowhere", rf"(?:{_EVENT}|chance|indicator(?: function| variable)? of|regions?|regimes?"
+          rf"|(?:two|three|both) cases|(?:first|last) (?:time|step|round|iteration)(?: §)?){_THAT}", "",
+          "let $I$ be the indicator of the event $x > 1$",
+          unless=r"\b(?:on|in|under|given|conditi\w+|consider\w*|assum\w+|suppos\w+)(?: \w+){0,3} (?:event|regi)"),
+    Aside("explained", "nowhere", "",
+          r" (?:corresponds? to|means|indicates|signifies|stands for|encodes|occurs|happens)\b",
+          "where $x = 0$ means failure"),
+    Aside("to-show", "nowhere", r"(?:\b(?:show|prove|verify) that |\bis it (?:true|the case) that "
+          r"|(?:[要需求即]证明?|只需)[^，。]*|(?:montr(?:er|ons)|zu zeigen|докажем|доказать)\b[^§]*)", "",
+          "prove that $x > 1$", unless=r"\b(?:can|could|easy to|to) (?:show|prove|verify) that $"),
+    Aside("unsure", "nowhere",
+          r"\b(?:(?:hope|expects?|happen|possible|(?:un)?likely) that|expects?|ideally,?|sometimes,?"
+          r"|without (?:the )?(?:assum\w+|condition)(?: that)?|(?:null|alternative) hypothesis(?: that| is)?|against) ",
+          "", "it can happen that $x > 1$"),
+    Aside("counted", "nowhere", rf"\bcounts? (?:[a-z]+ )+(?:§ )?{_SUCH}", "", "we count the pairs with $x > y$"),
+    Aside("bracketed", "nowhere", r"\((?:e\.g\.|for (?:example|instance)|which|such as)[^)]*", "",
+          "the bound (e.g. at $x = 2$)"),
+    Aside("either", "nowhere", "", r",? or §(?! (?:be|is))", "let $x > 1$ or $y$", unless=r"\b(?:if|when(?:ever)?) $"),
+    Aside("one-of", "nowhere", r"\bone of (?:§(?:,|,? and) )*", "", "one of $x > 1$ and its opposite"),
+    Aside("habit", "nowhere", r"\b(?:typical\w*|usually|often|in practice|experiments?|some authors|by default)\b[^§]*",
+          "", "typically $x = 2$", _is_value),
+    Aside("start", "nowhere", r"\b(?:initial\w*|start\w*|begin\w*)\b[^§]*", "", "initially $x = 0$", _is_start,
+          unless=r"\bcase\b"),
+    Aside("one-value", "nowhere", "", rf",? (?:with prob|w\.p|otherwise|(?:if|when) |for (?!§|{_HARMLESS}))",
+          "let $x = 1$ with probability one half", _is_value),
+    Aside("some-indices", "nowhere", "", r" for (?:half|most|even|odd|(?:all )?(?:sufficiently )?large|all but"
+          r"|the (?:first|last|remaining|other))\b", "suppose that $x_i > 1$ for most indices", _is_indexed),
+    Aside("one-index", "nowhere",
+          rf"(?:\b(?:there (?:is|are)|some|pick|choose|select)\b[^§]*§ {_SUCH}|(?<!for )\bsome )",
+          "", "pick $j$ such that $x_j > 1$", _is_indexed),
+    Aside("in-words", "sentence", r"\b(?:if|when|whenever) § (?:is|are|has|have|were)\b.*\bthen ", "",
+          "if $g$ is simple, then $x > 1$"),
+    Aside("remark", "sentence", r"\b(?:fails?|vacuous|trivial|false|tight|obvious|clear|use(?:less|ful)|interesting"
+          r"|better|worse|(?:in|de)creasing|positive|negative) (?:only )?for \w* ?", r"[^§]*$|(?= and \w+ for §)",
+          "the bound is vacuous for $x > 1$"),
+    Aside("afterthought", "sentence", r"[a-z§],? (?:if|when(?:ever)?|while|(?:vanishes|attained|achieved|zero) at) ",
+          r"(?:(?:,|,? and) §)*\W*$", "equality holds if $x = y$", _is_no_formula,
+          unless=r"\b(?:cases?|consider\w*|suppos\w+|assum\w+|situation|setting|happens)\b"),
+    Aside("example", "case", r"(?:^(?:for|as an?) (?:example|instance|illustration)\b.*|\bfor )", "",
+          "for example, take $x = 2$", _is_value),
+)
+# fmt: on
+_PATTERNS = [(aside, re.compile(f"(?:{aside.before})$"), re.compile(aside.after)) for aside in ASIDES]
+
+
+def aside_for(lead: str, rest: str, relations: Sequence[Fact]) -> Aside | None:
+    """`lead` and `rest` are the words of its sentence before the formula and after it."""
+    for aside, before, after in _PATTERNS if relations else ():
+        is_said = after.match(rest) and before.search(lead) and not re.search(aside.unless, lead)
+        if is_said and all(map(aside.applies, relations)):
+            return aside
+    return None
