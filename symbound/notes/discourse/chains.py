@@ -21,7 +21,7 @@ _NO_CLAIM = {"~~": "an approximation", DEFINES: DEFINITION, "=:": DEFINITION}
 _NO_CLAIM |= dict.fromkeys("⊆≼", "not a relation between numbers")
 _USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
 _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)E(?:[IS-Z]|e\^|\\xi)")
-_CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var")
+_CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 

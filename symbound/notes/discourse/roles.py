@@ -68,7 +68,8 @@ LIKELY = re.compile(
 )
 LOOSE = re.compile(
     r"(?:large|small|big) enough|sufficiently|for (?:large|small)|roughly|approximat|ignor|up to |neglect|asymptotic"
-    r"|order of|abus|informal|heuristic|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
+    r"|in the limit|\b(?:huge|tiny)\b|order of|abus|informal|heuristic"
+    r"|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
 )
 LOOSE_REMARK = re.compile(r"(?<!\\)(?:large|small)|\\exists|some|otherwise|mod|\bor\b")  # in a display, with no spaces
 REARRANGES = re.compile(
@@ -101,6 +102,8 @@ CAVEAT = re.compile(
     r"which of (?:the following|these)|true or false"
     r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
     r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
+    r"|\bterms?\b[^.]{0,30}\b(?:vanish|(?:is|are) zero)|pythagora|\bsums? (?:up )?to one|\bare (?:signs|orthogonal)"
+    r"|(?:drop|omit|absorb|discard)\w* (?:\w+ ){0,2}constant|line to line|in binary|integer division"
     r"|common logarithm|from here on|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
 )

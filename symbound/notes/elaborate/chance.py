@@ -193,6 +193,8 @@ class Translator(Linear):
     def _chance(self, node: Node) -> Term:
         if self.events.covers(node):
             return self.events.probability(node.args[0])
+        if node.text == "P" and self._is_no_event(node.args[0]):
+            return self.opaque(node)
         if not self.named.letters & bases(node.args[0]):
             return self.or_opaque(node, self._average)
         try:
@@ -201,6 +203,13 @@ class Translator(Linear):
             if not self.named.is_settled:
                 raise NotClosed from None
             return self.opaque(node)
+
+    def _is_no_event(self, body: Node) -> bool:
+        """Then P is a mass function, as in a sum of P(s' | s) over s', or a polynomial."""
+        if body.kind in ("given", "list", "and"):
+            return any(map(self._is_no_event, body.args))
+        is_arithmetic = body.kind in ("terms", "factors", "number") and not any(x[0].isupper() for x in bases(body))
+        return is_arithmetic or (body.kind == "name" and show(body) in self.bound)
 
     def _in_closed_form(self, node: Node) -> Term:
         is_given, laws = node.args[0].kind == "given", self.symbols.laws

@@ -45,7 +45,7 @@ class Events:
     def __init__(self, step: Node, parts: Sequence[Node], indices: set[str], laws: Mapping[str, Fact]) -> None:
         def leaves(average: Node) -> list[Node] | None:
             found = named_events(average.args[0]) if average.text == "P" and len(average.args) == 1 else None
-            return None if labels(*[arg for leaf in found or () for arg in leaf.args]) & indices else found
+            return None if labels(*found or ()) & indices else found
 
         own = [leaves(part) for part in step.walk() if part.kind == "chance"]
         self.nodes = {show(leaf): leaf for some in own for leaf in some or ()}

@@ -62,6 +62,8 @@ class Shapes:
             if fact.kind in ("vector", "matrix")
         }
         self._objectives = {fact.node.text for fact in facts if fact.kind == "objective"}
+        convex = {x.args[0].text for x in parts if x.kind == "property" and x.text == "convex"}
+        self._objectives |= {head for head in convex if self._takes_any_points(head)}
         self._known: dict[Key, Shape] = {}
         self._settled: dict[Node, Shape] | None = None  # kept once the letters have theirs
         # A capital is a matrix, unless it is used as no more than a vector, or only then fits where it stands.
@@ -81,6 +83,16 @@ class Shapes:
         if self._settled is None:
             return self._of(node)
         return self._settled.get(node) or self._settled.setdefault(node, self._of(node))
+
+    def _takes_any_points(self, head: str) -> bool:
+        """Whether its points are only ever added and scaled. What then holds for vectors holds for numbers too."""
+        arguments = [x.args[1:] for x in self._parts if x.kind == "apply" and x.args[0].text == head]
+        points = {x.text for x, *_ in arguments if x.kind == "name"}
+        inside = [part for each in arguments for part in each[0].walk()]
+        is_linear = all(x.kind in ("name", "number", "terms", "factors", "big", "range") for x in inside)
+        uses = [[x for x in some if x.kind == "name" and x.text in points] for some in (inside, self._parts)]
+        is_ranged = any(show(x) in self._numbers for x in uses[0])
+        return bool(points) and is_linear and len(uses[0]) == len(uses[1]) and not is_ranged
 
     def _of(self, node: Node) -> Shape:
         match node.kind:

@@ -105,6 +105,13 @@ class Evidence:
         return len(self.unread) == 1 and all(x in symbols.random and not symbols.is_described(x) for x in self.unread)
 
     @property
+    def is_requirement(self) -> bool:
+        """Whether it compares a letter of which nothing was said with a number, as n >= 185 does."""
+        claim = self.claim
+        is_bound = isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(claim.left, n.Var)
+        return is_bound and not (claim.right.free or self.step.link or any(premise.fact for premise in self.given))
+
+    @property
     def has_unsaid_count(self) -> bool:
         """Whether it has a sum over s with no range, and a number S, which may well be how many terms that has."""
         sums = [x for x in self.obligation.tree.walk() if x.kind == "big" and x.args[1] == EVERYTHING]

@@ -167,7 +167,7 @@ def _weighed(
         others = _other_readings(trees, against)
         verdict = among_many_readings(verdict) if len(others) > MOST_READINGS else verdict
         if verdict.level != "silent" and not all(_fails_too(against, *x, budget) for x in others[:MOST_READINGS]):
-            verdict = Judgement("silent", "it holds in another reading, or if log has base 2")
+            verdict = Judgement("silent", "it holds in another reading, or if log has another base")
     premises = [premise for premise in against.given if premise.text]
     if verdict.level == "silent":  # only a counterexample heeds what is merely mentioned
         premises = [premise for premise in premises if not (premise.fact and premise.fact.kind == "mention")]
@@ -214,7 +214,8 @@ def _other_readings(trees: Sequence[Node], evidence: Evidence) -> list[tuple[Nod
             for other in fact.others
         ],
     ]
-    bases = ("", "2") if has_plain_log(evidence.obligation.tree) and not step.log_base else (step.log_base,)
+    usual = ("", "2") if evidence.claim.free else ("", "2", "10")
+    bases = usual if has_plain_log(evidence.obligation.tree) and not step.log_base else (step.log_base,)
     return list(product(trees if step.sides[0] else [evidence.obligation.written], steps, bases))[1:]
 
 

@@ -319,10 +319,18 @@ class Trial:
                 return True
             return not isinstance(atom, n.App) and atom.free <= frozenset().union(*[other.free for other in others])
 
-        def rank(atom: Term) -> tuple[bool, int, bool]:
+        def is_spelled_otherwise(atom: Term) -> bool:
+            """Then the claim would not see a value that it was given."""
+            is_whole = isinstance(relation, n.Eq) and isinstance(atom, n.Binder)
+            return is_whole and any(
+                not is_number(x.sort) for x in atom.free & replace(self._claim, {atom: n.ZERO}).free
+            )
+
+        def rank(atom: Term) -> tuple[bool, bool, int, bool]:
             """A letter that names a moment follows from it. Otherwise what stands alone is solved for."""
             place = relation.args.index(atom) if atom in relation.args else 2
-            return is_bound(atom), 3 if is_moment and not place else place, isinstance(atom, n.Var)
+            place = 3 if is_moment and not place else place
+            return is_bound(atom), is_spelled_otherwise(atom), place, isinstance(atom, n.Var)
 
         for atom in sorted(atoms, key=rank):
             may_be_set = at_any_cost or isinstance(atom, n.Var) or not is_bound(atom)
