@@ -210,10 +210,12 @@ class _Reader:
             or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
         ):
             each.role = "claim"
-        if block.kind == "inline" and (each.role == "assume" or is_plain):
-            aside = aside_for(lead, re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2]), stated.relations)
-            each.reach = aside.reach if aside and (aside.reach == "nowhere" or self.scope.kind != "theorem") else None
-            each.role = "mention" if each.reach == "nowhere" else each.role
+        rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
+        if block.kind == "inline" and (aside := aside_for(lead, rest, stated.relations)):
+            if aside.reach != "nowhere":
+                each.reach = None if self.scope.kind == "theorem" else aside.reach
+            elif each.role == "assume" or is_plain:
+                each.role = "mention"
         return each
 
     def _is_case(self, each: _Said) -> bool:
