@@ -23,6 +23,7 @@ _USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
 _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)E(?:[IS-Z]|e\^|\\xi)")
 _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
+_DIFFERENTIALS = re.compile(r"(d|\\Delta)(?:\\left)?\([^,=]*=.*\1[a-z]$")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
 
@@ -114,10 +115,18 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
             step = replace(step, role="claim")
         if len(chain.signs) == 1 and step.role == "claim" and sign == "=" and _is_assignment(step):
             step = replace(step, role="hedge")
-        if link and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0" and not after:
+        is_solved = after[0] == "~~" if after else link > 0
+        if is_solved and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0":
             step = replace(step, role="goal")  # a derivative, say, is set to zero
-        steps.append(replace(step, role="hedge") if any(_MIXED_NUMBER.search(spaced(x)) for x in sides) else step)
+        steps.append(replace(step, role="hedge") if _is_no_plain_algebra(sides) else step)
     return steps
+
+
+def _is_no_plain_algebra(sides: Sequence[Sequence[Token]]) -> bool:
+    """Whether it has a mixed number, or is an equation of differentials."""
+    return any(_MIXED_NUMBER.search(spaced(x)) for x in sides) or bool(
+        _DIFFERENTIALS.match("=".join(map(spell, sides)))
+    )
 
 
 def with_reasons(steps: Sequence[Step], remarks: Sequence[Sequence[Token]]) -> list[Step]:

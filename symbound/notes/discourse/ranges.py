@@ -9,7 +9,7 @@ from symbound.notes.discourse.facts import RELATIONS, Fact
 from symbound.notes.discourse.formulas import Formula, read_chain, read_formula
 from symbound.syntax.extended.display import Parts, split
 from symbound.syntax.extended.lists import Usage
-from symbound.syntax.extended.trees import show
+from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node
 from symbound.syntax.latex_tokens import spell
 
@@ -54,6 +54,17 @@ def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     if later and len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" .")):
         members |= later[-1].labels
     return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels)
+
+
+def at_known_points(facts: Sequence[Fact], known: Sequence[Fact]) -> list[Fact]:
+    """Once m is E X, an equation for f(m) gives one value of f, and does not define it."""
+    fixed = {old.node.args[0] for old in known if old.kind == "definition" and labels(old.node.args[1])}
+
+    def is_one_value(fact: Fact) -> bool:
+        side = fact.node.args[0] if fact.kind == "definition" else None
+        return bool(side and side.kind == "apply" and fixed.issuperset(side.args[1:]))
+
+    return [replace(fact, kind="hypothesis") if is_one_value(fact) else fact for fact in facts]
 
 
 def _is_whole_range(limit: Node) -> bool:

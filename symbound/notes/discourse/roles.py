@@ -51,7 +51,8 @@ RULES = (
     Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither"
          r"|or(?! equal| equiv| more gen| simply)|would|might"
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
-         r"|were|convention|exists?|even if|iff|probability (?:of|that)|number of \w+ (?:with|such|for)"
+         r"|were|convention|exists?|even if|iff|number of \w+ (?:with|such|for)"
+         r"|probability (?:of|that)(?!.* (?:is|equals|becomes)(?: \w+){0,3}\W*$)"
          r"|(?<=\bof § )given(?= $)|conditional on(?= $)",
           "it is not true that §", holds_on=True),
 )
@@ -92,6 +93,7 @@ REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|
 # What follows is no condition on the formula before.
 NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
+ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
 OTHER_CASE = re.compile(r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely)\b")
 OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")
 RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
@@ -99,7 +101,7 @@ DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not tr
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
 # It narrows the setting in words, so a counterexample may not be one.
 CAVEAT = re.compile(
-    r"which of (?:the following|these)|true or false"
+    r"which of (?:the following|these)|true or false|following\b.{0,20} are equivalent"
     r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
     r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
     r"|\bterms?\b[^.]{0,30}\b(?:vanish|(?:is|are) zero)|pythagora|\bsums? (?:up )?to one|\bare (?:signs|orthogonal)"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from symbound.notes.discourse.facts import RELATIONS, Fact
 from symbound.syntax.extended.trees import bases, labels, symbols
+from symbound.syntax.grammar import Node
 
 _KINDS = {
     "proof": r"proof|solution|beweis|preuve|d[ée]monstra|dimostra|доказ|证明|証明|증명|พิสูจน์",
@@ -162,6 +163,11 @@ class Scope:
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
         self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
+
+    def forget_passing(self, letters: Sequence[Node]) -> None:
+        """These are introduced anew, so a value that one had in a remark is void."""
+        passing = {fact for fact in self.facts if fact.kind == "definition" and fact.in_passing} if letters else ()
+        self.frames[-1].facts = [fact for fact in self.facts if not (fact in passing and fact.node.args[0] in letters)]
 
     def retract(self) -> None:
         """The text gives up an assumption, and does not say in symbols which."""

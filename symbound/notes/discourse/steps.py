@@ -18,7 +18,7 @@ from symbound.notes.discourse.formulas import Formula, general, parse, read_form
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
 from symbound.notes.discourse.optima import optima
-from symbound.notes.discourse.ranges import at_indices, conditions_in, for_all
+from symbound.notes.discourse.ranges import at_indices, at_known_points, conditions_in, for_all
 from symbound.notes.discourse.rates import with_rates
 from symbound.notes.discourse.scope import Frame, Scope, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
@@ -141,6 +141,10 @@ class _Reader:
         fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
         fresh = [each for each in fresh if not roles.REFERS.search(each.lead)]
         renewed = {show(item) for each in fresh for item in each.stated.items if not _is_about_others(each)}
+        named = [
+            x for each in said if roles.ANY_ONE.search(each.lead) and not each.stated.facts for x in each.stated.items
+        ]
+        self.scope.forget_passing(named)
         self.scope.add(descriptions, renewed=frozenset(renewed), lasting=bool(roles.LASTING.search(words)))
         for theorem in filter(None, map(self.scope.labelled, sentence.references)) if roles.AS_IN.search(words) else ():
             self.scope.add([fact for fact in theorem.facts if fact.kind not in ("claim", "mention")])
@@ -187,8 +191,6 @@ class _Reader:
             and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens))
         ):
             each.role = "mention"  # as in: Newton's method for x^2 = a
-        elif rule and rule.role == "claim" and roles.DEFINES_A_TERM.search(lead) and not is_long:
-            each.role = "hedge"
         elif rule and rule.role in ("goal", "hedge"):
             each.role = "claim" if is_long and block.kind == "display" else rule.role
         elif block.kind == "display":
@@ -206,10 +208,12 @@ class _Reader:
         elif (
             rule
             or self.scope.kind == "theorem"
-            or is_long
+            or (is_long and self.scope.kind != "definition")
             or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
         ):
             each.role = "claim"
+        if each.role == "claim" and block.kind == "inline" and roles.DEFINES_A_TERM.search(lead):
+            each.role = "hedge"
         rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
         if block.kind == "inline" and (aside := aside_for(lead, rest, stated.relations)):
             if aside.reach != "nowhere":
@@ -262,7 +266,7 @@ class _Reader:
         if is_inline and (each.role != "claim" or each.is_plain):
             self._optimum(each, words, earlier)
             facts = [at_indices(fact, beside, words) for fact in self._facts(each, words)]
-            self.scope.add(facts, lasting=lasting)
+            self.scope.add(at_known_points(facts, self.scope.facts), lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return
         self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))
@@ -296,7 +300,7 @@ class _Reader:
             self.steps += steps
             made = [replace(fact, likely=is_likely) for fact in self._placed(asserted(steps))]
             made = [replace(fact, brief=self.scope.is_in_case and fact.kind == "claim") for fact in made]
-            made = [for_all(fact, conditions, beside) for fact in made]
+            made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts)
             self.scope.add(made)
             self.last = made[-1] if made else None
             self.last_side = self.last_side if is_inline else tuple(chain.sides[-1])

@@ -15,7 +15,7 @@ from symbound.notes.elaborate.conditions import Stage, Stages
 from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.linear import DIRECTION, Linear
-from symbound.notes.elaborate.symbols import Symbols, averaged_over
+from symbound.notes.elaborate.symbols import Symbols, averaged_over, parameters_of
 from symbound.syntax.extended.trees import bases, chance, labels, name, number, show
 from symbound.syntax.grammar import FormulaError, Node, call, run
 from symbound.syntax.meaning import Meaning
@@ -193,7 +193,7 @@ class Translator(Linear):
     def _chance(self, node: Node) -> Term:
         if self.events.covers(node):
             return self.events.probability(node.args[0])
-        if node.text == "P" and self._is_no_event(node.args[0]):
+        if (node.text == "P" and self._is_no_event(node.args[0])) or labels(*parameters_of(node)) & {*self.bound}:
             return self.opaque(node)
         if not self.named.letters & bases(node.args[0]):
             return self.or_opaque(node, self._average)
@@ -316,6 +316,7 @@ class Translator(Linear):
 def _kind(average: Node) -> str:
     """What its subscript says that it averages over."""
     laws = [show(item.args[1]) for item in average.args[1:] if item.kind == "drawn"]
+    laws += map(show, parameters_of(average))
     return ", ".join(sorted({item.text for item in averaged_over(average)})) + "".join(f" ~ {law}" for law in laws)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from symbound.kernel.normal import polynomial
 from symbound.notes.elaborate.symbols import SIZES
@@ -114,7 +115,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
         elif letter in rounds and (letter.sort == INT or letter.name in ("t", "k")):
             yield letter >= 0
     for base, exponent in (part.args for part in parts if isinstance(part, n.Pow) and part.right.free):
-        is_bare = isinstance(base, n.Var) and not any(limits(base, given)) and not exponent.free <= claim.free
+        is_bare = isinstance(base, n.Var) and {*limits(base, given)[0]} <= {n.ZERO} and not exponent.free <= claim.free
         if base.free and base.free <= claim.free and (_is_rest(base) or (is_bare and exponent.sort != INT)):
             yield base >= 0 if exponent.sort == INT else base > 0
     yield from (size >= 1 for size in sizes if not isinstance(size, n.Var) and size.free <= claim.free)
@@ -131,6 +132,11 @@ def _is_capped(letter: n.Var, given: Sequence[Term]) -> bool:
 
 def for_witness(terms: Sequence[Term], given: Sequence[Term], read: set[str]) -> Iterator[Term]:
     """A witness is a point that the author would accept. `read` are the letters whose range the text gives."""
+    curved = [term for term in given if isinstance(term, n.Convex | n.Smooth) and term.right.free]
+    for low, high in permutations(curved, 2):  # a counterexample in plain numbers would not know
+        yield from [low.right <= high.right] * (
+            low.left is high.left and (type(low), type(high)) == (n.Convex, n.Smooth)
+        )
     for letter in _letters(terms):
         below, above = limits(letter, given)
         is_small = _SMALL.fullmatch(letter.name) or (

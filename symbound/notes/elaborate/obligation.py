@@ -140,7 +140,7 @@ class Obligation:
         said = [premise.term for kind in self.premises.values() for premise in kind]
         letters = variables(self.claim, *said)
         stars = [x for x in letters if x.name.endswith("_star")]
-        for f in (f for f in letters if f.sort == n.OBJECTIVE):
+        for f in (f for f in letters if f.sort == n.OBJECTIVE and re.fullmatch(r"[A-Za-z]+(_bf|_cal)?", f.name)):
             points = [x for x in stars if x.sort == VECTOR]
             values = [x for x in stars if x.name == f"{f.name}_star" and is_number(x.sort)]
             for point in (points or [n.Var("minimiser", VECTOR)] * bool(values))[:1]:
@@ -249,9 +249,11 @@ class Obligation:
         return any(side in self.tree.args and is_symbol(side) and show(side) not in INDICES for side in sides)
 
     def _is_inside(self, said: Node) -> bool:
-        """Whether it is a property of one of the step's letters, or rewrites what the step takes a norm of."""
+        """Whether it is a property of a letter of the step, equates two of its values, or rewrites inside a norm."""
         if said.kind == "property":
             return said.args[0].text in bases(self.tree)
+        if said.signs == ("=",) and all(side.kind == "apply" for side in said.args):
+            return {*said.args} <= {*self.tree.walk()}
         return said.signs == ("=",) and any(
             x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
         )
@@ -316,6 +318,13 @@ class Obligation:
         reals = set(self.symbols.declared["real"])
         terms = [*conventions.for_proof(claim, [p.term for p in premises], self.translator.sizes, reals)]
         return [*map(convention, terms + [need for need in self._needs if need.free <= claim.free])]
+
+    def defined_positives(self) -> Iterator[Term]:
+        """An epsilon that has a formula is positive all the same."""
+        for part in symbols(self.written):
+            if part.kind == "name" and part.text in ("epsilon", "delta", "sigma", "eta") and self._meant(part) != part:
+                with suppress(InputError):
+                    yield self.claim_for(relation(part, ">", number(0)))
 
     def special_matrices(self) -> Iterator[Term]:
         """Conditions that make each matrix that was not described in full the identity, or a multiple of it."""
@@ -386,6 +395,7 @@ class Obligation:
 
     def plain_premises(self, claim: Term, premises: Sequence[Premise]) -> list[Premise]:
         """Those that are plain algebra on the atoms, and the ranges that atoms have by their nature."""
+        premises = [*premises, *[replace(p, term=term) for p in premises for term in _congruences(p.term, claim)]]
         found = [replace(premise, term=self.plain(premise.term)) for premise in premises]
         found = [premise for premise in found if is_scalar(premise.term)]
         used = variables(self.plain(claim), *[premise.term for premise in found])
@@ -397,6 +407,15 @@ class Obligation:
             if atom in used and (isinstance(term, n.Indicator) or is_square or atom.name.startswith("||")):
                 found.append(Premise(between(0, atom, 1) if isinstance(term, n.Indicator) else atom >= 0, ""))
         return found
+
+
+def _congruences(equation: Term, claim: Term) -> Iterator[Term]:
+    """That the claim's f(a) and f(b) are equal, if a = b. Once each is one number, nothing else would say so."""
+    values = [x for x in subterms(claim) if isinstance(x, n.App) and is_number(x.sort) and x.free <= claim.free]
+    if isinstance(equation, n.Eq) and equation.left.sort == equation.right.sort:
+        for value in (x for x in values if x not in equation.args):
+            other = replace_terms(value, {equation.left: equation.right})
+            yield from [n.Eq(value, other)] * (other is not value and other in values)
 
 
 def _constant_atoms(body: Term, index: n.Var) -> list[Term] | None:

@@ -64,6 +64,9 @@ class Shapes:
         self._objectives = {fact.node.text for fact in facts if fact.kind == "objective"}
         convex = {x.args[0].text for x in parts if x.kind == "property" and x.text == "convex"}
         self._objectives |= {head for head in convex if self._takes_any_points(head)}
+        self._real_valued = self._objectives | {
+            fact.node.args[0].text for fact in facts if fact.node.text in ("convex", "smooth") and fact.node.args
+        }
         self._known: dict[Key, Shape] = {}
         self._settled: dict[Node, Shape] | None = None  # kept once the letters have theirs
         # A capital is a matrix, unless it is used as no more than a vector, or only then fits where it stands.
@@ -219,7 +222,7 @@ class Shapes:
     def _mark(self, node: Node) -> None:
         """Take it for no number."""
         if node.kind in ("name", "apply") and labels(node) and show(node) not in self._numbers:
-            if node.kind == "name" or not is_trace(node.args[0]):
+            if node.kind == "name" or not (is_trace(node.args[0]) or node.args[0].text in self._real_valued):
                 self._known.setdefault(key_of(node), "matrix" if is_identity(node) else self._by_case(node))
         elif node.kind == "factors":
             above = [x for x, sign in zip(node.args, ("*", *node.signs), strict=True) if sign == "*" and labels(x)]

@@ -84,7 +84,7 @@ class Symbols:
         random = {item.text for average in averages for item in averaged_over(average)} | set(self.laws)
         for average in reversed(averages):
             values = [part for part in _values(average.args[0]) if part.text not in self.indices | sets | self.counts]
-            for part in values if not random & bases(average.args[0]) or not average.args[1:] else ():
+            for part in values if not random & bases(average.args[0]) or not averaged_over(average) else ():
                 is_parameter = _PARAMETERS.fullmatch(part.text.removesuffix("_star")) and (
                     not part.args or len(part.text) == 1
                 )
@@ -120,10 +120,17 @@ def _fractions(facts: Sequence[Fact]) -> set[str]:
 
 
 def averaged_over(node: Node) -> list[Node]:
-    """The letters in the subscript of an E or a P."""
-    items = [item.args[0] if item.kind == "drawn" else item for item in node.args[1:]]
+    """The letters in the subscript of an E or a P that vary."""
+    items = [x.args[0] if x.kind == "drawn" else x for x in node.args[1:] if x not in parameters_of(node)]
     items = [member for item in items for member in (item.args if item.kind in ("list", "set") else [item])]
     return [general(member)[0] for item in items for member in (item.args if item.kind == "list" else [item])]
+
+
+def parameters_of(node: Node) -> list[Node]:
+    """Those that only say under which law it is taken, as in the E_theta of an estimate."""
+    inside = bases(node.args[0])
+    is_of_data = any(x in "XYT" or re.search("_(hat|tilde|bar)", x) for x in inside)
+    return [x for x in node.args[1:] if x.kind == "name" and x.text in ("theta", "lamda", "mu") and is_of_data]
 
 
 def unaveraged(node: Node) -> Iterator[Node]:

@@ -105,9 +105,13 @@ class Evidence:
         return len(self.unread) == 1 and all(x in symbols.random and not symbols.is_described(x) for x in self.unread)
 
     @property
-    def is_requirement(self) -> bool:
-        """Whether it compares a letter of which nothing was said with a number, as n >= 185 does."""
-        claim = self.claim
+    def is_stipulation(self) -> bool:
+        """Whether it says something of an unknown thing, as n >= 185 and sign(2x) = sign(x) do."""
+        claim, (left, right) = self.claim, self.obligation.tree.args
+        if left.kind == right.kind == "apply" and left.args[0] == right.args[0]:
+            head, is_monotone = left.args[0].text, self.step.sign != "=" and not self.is_linear
+            is_invariant = head in ("sign", "sgn", "rank") or (len(head) > 2 and self.step.links == 1)
+            return (is_monotone or is_invariant) and head in self.unread and not self.obligation.premises["claim"]
         is_bound = isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(claim.left, n.Var)
         return is_bound and not (claim.right.free or self.step.link or any(premise.fact for premise in self.given))
 
@@ -174,6 +178,7 @@ class Evidence:
         obligation = self.obligation
         said = connected(self.claim, [*self.extra, *[p for kind in obligation.premises.values() for p in kind]])
         usual = [*conventions.for_witness([self.claim, *terms_of(said)], obligation.stated, self.ranged)]
+        usual += obligation.defined_positives()
         return consistent([*said, *obligation.conventions(self.claim, said), *map(convention, usual)], self.budget)
 
     @cached_property

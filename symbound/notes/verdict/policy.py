@@ -46,7 +46,7 @@ def judgement(evidence: Evidence) -> Judgement:
     step = evidence.step
     if step.role not in ("claim", "define") and (step.role != "goal" or evidence.claim.free):
         return Judgement("silent")
-    if evidence.has_unread_values or evidence.is_requirement or evidence.is_identity(evidence.claim):
+    if evidence.has_unread_values or evidence.is_stipulation or evidence.is_identity(evidence.claim):
         return Judgement("silent", "no proof was found")
     if _is_derived(evidence) and not step.caveat and (found := evidence.nowhere_defined()):
         return Judgement("alarm", witness=found)

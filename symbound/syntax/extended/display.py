@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
+from unicodedata import category
 
 from symbound.syntax.grammar import RELATIONS, FormulaError, Token
 from symbound.syntax.latex_tokens import TEXT, group_end, is_digit, spell, standard
@@ -158,7 +160,7 @@ def _with_loose_links(tokens: list[Token]) -> list[Token]:
 def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
     """Without layout and annotations, and with each relation sign as one token."""
     result: list[Token] = []
-    pending = list(tokens)
+    pending = _with_words_as_text(tokens)
     if pending and pending[0].text == r"\begin{array}" and pending[-1].text == r"\end{array}":
         pending = pending[argument(pending, 1)[1] : -1]
     place = 0
@@ -184,6 +186,14 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
             else:
                 script = [Token("_" if text == r"\underset" else "^", at), Token("{", at), *note, Token("}", at)]
                 pending[place:end] = base + script
+        elif text == r"\mathop" and sign_of(spell(argument(pending, place)[0])):
+            inner, end = argument(pending, place)
+            pending[place : end + (spell(pending[end : end + 1]) == r"\limits")] = inner
+        elif text == r"\mathop" and re.fullmatch("[a-z]{3,}", spell(argument(pending, place)[0])):
+            result.append(Token(r"\operatorname", at))
+        elif text == r"\xrightarrow":
+            result.append(Token(r"\to", at))
+            place = argument(pending, place)[1]
         elif text in _UNWRAPPED:
             inner, end = argument(pending, place) if spell(pending[place : place + 1]) == "{" else ([], place)
             pending[place:end] = inner
@@ -211,6 +221,17 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
             result.append(Token(r"\mathbf", at))
         elif text not in _THIN:
             result.append(Token(r"\\" if text == r"\cr" else text, at))
+    return result
+
+
+def _with_words_as_text(tokens: Sequence[Token]) -> list[Token]:
+    """Words in a script such as Chinese are often typed straight into a formula."""
+    result: list[Token] = []
+    for is_word, run in groupby(depths(tokens), lambda x: not x[1] and category(x[0].text[0]) == "Lo"):
+        some = [token for token, _ in run]
+        result += (
+            [Token(r"\text", some[0].at), Token("{", some[0].at), *some, Token("}", some[-1].at)] if is_word else some
+        )
     return result
 
 
@@ -376,9 +397,9 @@ def _is_range(rest: list[Token]) -> bool:
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
     start, end = 0, len(tokens)
-    while start < end and tokens[start].text in (*_GAPS, ",", ";"):
+    while start < end and tokens[start].text in (*_GAPS, ",", ";", ":"):
         start += 1
-    while start < end and tokens[end - 1].text in (*_GAPS, ",", ";", ".", "\\"):
+    while start < end and tokens[end - 1].text in (*_GAPS, ",", ";", ":", ".", "\\"):
         if end - start > 1 and tokens[end - 2].text == r"\right":
             break
         end -= 1

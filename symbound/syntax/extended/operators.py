@@ -82,18 +82,23 @@ class OperatorParser(ListParser):
             return self.peek() in ROUND and self.peek(1)[:1].isupper()
         if word == "E" and not below and re.match(r"\^(2|\{2\})[(\[]", spell(self.tokens[self.place : self.place + 5])):
             return word not in self.usage.numbers
+        if word in ("Var", "Cov", "Pr", "Prob") and below:
+            return self.peek() in ROUND
         has_law = any(token.text in (r"\sim", r"\iid") for token in below)
         if word == "E" and self.starts_factor() and spell(below) == r"\sigma":
             return True
         if word == "E" and not below and word in self.usage.functions and self.starts_factor():
             return True
-        if word == "E" and not below and self.peek() in _BEGINS_A_MEAN:
+        if word == "E" and not below and (self.peek() in _BEGINS_A_MEAN or self._is_at_function()):
             return word not in self.usage.numbers
         if word == "E" and self.peek() in ("|", r"\lvert") and self.peek() != self.closing:
             return not below and self.peek(1) in ("X", "Y", "Z")
         if word == "E" and not below and self.peek() in ("X", "Y", "Z"):
             return self.peek(-2) == "-" and self.peek() in spell(self.tokens[: self.place])  # as in X - EX
         return has_law or self.peek() == "[" or (self.peek() in ROUND and not below and word not in self.usage.numbers)
+
+    def _is_at_function(self) -> bool:
+        return self.peek() in ("f", "F", "g") and self.peek(1) == "("
 
     def _chance_operand(self, operator: str) -> Node:
         if self.peek() == "{" and self.peek(1) in ROUND:
@@ -121,6 +126,8 @@ class OperatorParser(ListParser):
 
     def _conditioned(self, tokens: list[Token]) -> Node:
         """What stands in the brackets of an E or a P, with any condition after a bar."""
+        while spell(tokens[:1]) == "{" and len(tokens) == group_end(tokens, 0) > 2:
+            tokens = tokens[1:-1]
         if all(token.text != r"\rvert" for token in tokens):
             tokens = [Token(r"\mid", token.at) if token.text == r"\lvert" else token for token in tokens]
         bars = [place for place, (token, depth) in enumerate(depths(tokens)) if not depth and token.text in _BARS]

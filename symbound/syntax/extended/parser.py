@@ -21,6 +21,7 @@ from symbound.syntax.names import LETTER_WORDS, canonical
 MOST_READINGS = 16
 CARRIED = ("rate",)  # the signs of an O(...) that is taken for a number
 _OTHER_FUNCTIONS = {rf"\{word}" for word in ("det", "dim", "gcd", "deg")}
+_NAMED_LIMIT = re.compile(r"(?:\\[a-z]+\{|[{\\])*(?:arg[}{\\]*(?:min|max)|ess\\?(?:sup|inf)|plim|lim(?:sup|inf))")
 _GREEK_BIG = {r"\Pi": "product", r"\Sigma": "sum"}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi")
 _LETTER_FONTS = (r"\mathbf", r"\mathbb", r"\mathcal")
@@ -166,8 +167,10 @@ class NotesParser(AnalysisParser):
             return self.integral(at)
         if text == r"\lim":
             return self.limit(at)
-        if text in (r"\arg", r"\argmin", r"\argmax", r"\limsup", r"\liminf") or text.startswith(r"\begin"):
+        if text in (r"\arg", r"\limsup", r"\liminf") or text.startswith(r"\begin") or self._is_at_named_limit():
             return opaque(self.up_to(lambda: False))
+        if text == r"\operatorname":
+            return self._named_operator()
         if gradient := _GRADIENT.match(spell(self.tokens[self.place : self.place + 6])):
             self.place += len(tokenize(gradient[0]))
             scripts, operand = [*filter(None, self.scripts())][::-1], self.postfix(self.primary())
@@ -184,6 +187,18 @@ class NotesParser(AnalysisParser):
         if text == "∞":
             raise FormulaError("infinity is not a number", at)
         return super().primary()
+
+    def _is_at_named_limit(self) -> bool:
+        """An argmax, say, takes in the rest of its side, and is no factor of it."""
+        is_word = self.peek() in (*TEXT, "{", "a", r"\argmin", r"\argmax")
+        return is_word and bool(_NAMED_LIMIT.match(spell(self.tokens[self.place : self.place + 16])))
+
+    def _named_operator(self) -> Node:
+        """What is set as an operator acts on what follows it, with brackets or without."""
+        node = super().primary()
+        if node.kind != "name" or len(node.text) < 3 or not self.starts_factor():
+            return node
+        return Node("apply", (node, self.operand()), at=node.at)
 
     def _is_at_greek_big(self) -> bool:
         """A capital Pi or Sigma with limits is a product or a sum. With a bare index it may be a letter too."""
