@@ -59,6 +59,7 @@ def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
 def at_known_points(facts: Sequence[Fact], known: Sequence[Fact]) -> list[Fact]:
     """Once m is E X, an equation for f(m) gives one value of f, and does not define it."""
     fixed = {old.node.args[0] for old in known if old.kind == "definition" and labels(old.node.args[1])}
+    fixed = {point for point in fixed if point.text[:1].islower()}
 
     def is_one_value(fact: Fact) -> bool:
         side = fact.node.args[0] if fact.kind == "definition" else None
