@@ -47,9 +47,6 @@ _END = re.compile(
     rf"\b(?:then|where|such|which|whose|so|let|assume|suppose|if|since|we|by(?<!bounded by))\b|[;:]|with (?=§)"
     rf"|(?:,|and) {SLOTS} (?:be|is|are|an?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
 )
-_BEFORE_ONE_THING = re.compile(
-    r"§(\d+)§(?:,|,? and) (?=§\d+§ (?:be |is )?an? (?!(?:\S+ ){0,3}(?:pair|sample|sequence|collection|family)))"
-)
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"
 )
@@ -162,15 +159,6 @@ TRAITS = (  # the earlier takes its words first
           "with values in §1§"),
 )
 # fmt: on
-
-
-def with_lists_apart(words: str, formulas: Sequence[Formula]) -> str:
-    """In "let t > 0 and X be a random variable", only the last is one."""
-
-    def apart(found: re.Match[str]) -> str:
-        return f"§{found[1]}§; let " if formulas[int(found[1])].facts else found[0]
-
-    return _BEFORE_ONE_THING.sub(apart, words)
 
 
 def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> Iterator[Fact]:

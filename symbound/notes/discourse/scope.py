@@ -174,6 +174,13 @@ class Scope:
         self.lapse(lambda fact: fact.kind != "definition")
         self.frames[-1].facts = [replace(fact, joint="") for fact in self.facts]
 
+    def end_case(self, *, for_good: bool) -> None:
+        """Independence is often supposed by an "if" and used long after, so only the text's word ends that."""
+        self.lapse(lambda fact: fact.brief)
+        ended = [fact for fact in self.facts if for_good and fact.brief and fact.joint]
+        self.frames[-1].facts = [replace(fact, joint="") if fact in ended else fact for fact in self.facts]
+        self.add([Fact("unread", fact.node, fact.at) for fact in ended])
+
     def lapse(self, has_ended: Callable[[Fact], bool]) -> None:
         """A case that has ended may yet be meant, so it stays as a mention."""
         self.frames[-1].facts = [

@@ -11,7 +11,8 @@ from symbound.notes.discourse import roles
 from symbound.notes.discourse.asides import Reach, aside_for
 from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in, with_reasons
 from symbound.notes.discourse.chance import is_given_value, with_chance
-from symbound.notes.discourse.descriptions import described, with_lists_apart
+from symbound.notes.discourse.clauses import describing
+from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
@@ -116,12 +117,9 @@ class _Reader:
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
         said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
-        formulas = [each.stated for each in said]
-        apart = with_lists_apart(words, formulas)
-        descriptions = with_chance(apart, formulas, [*described(apart, formulas, self.random)])
-        descriptions = self._placed(with_linear(apart, formulas, descriptions, self.scope.facts))
+        descriptions = self._descriptions(words, said)
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
-            self.scope.lapse(lambda fact: fact.brief)
+            self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
         if roles.OPPOSITE_CASE.search(words):
             self.scope.lapse(lambda fact: fact in self.supposed)
         if supposed := [each for each in said if each.rule and each.rule.id == "suppose" and each.role == "assume"]:
@@ -167,6 +165,15 @@ class _Reader:
         self._end_asides(words, said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
+
+    def _descriptions(self, words: str, said: Sequence[_Said]) -> list[Fact]:
+        """Independence that an "if" supposes ends with its case."""
+        formulas = [each.stated for each in said]
+        words = describing(words, formulas)
+        found = with_chance(words, formulas, [*described(words, formulas, self.random)])
+        cases = {each.block.tokens[0].at for each in said if each.block.tokens and self._is_case(each)}
+        found = [replace(fact, brief=True) if fact.joint and fact.at in cases else fact for fact in found]
+        return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
     def _end_asides(self, words: str, said: Sequence[_Said]) -> None:
         """A case that is given in words, or settled in them (`for x > 1 it is trivial`), ends with its sentence."""

@@ -1,0 +1,43 @@
+"""Which clauses of a sentence describe a letter. Those that only seem to are reworded before the traits are read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from symbound.notes.discourse.descriptions import SLOTS
+from symbound.notes.discourse.formulas import Formula
+from symbound.notes.discourse.roles import rule_for
+
+_UNREAD = "is spoken about; "  # words that no trait takes, so that the letter is marked as unread
+_MOMENT_OF = re.compile(
+    r"the (mean|expectation|expected value|variance|standard deviation) of (§\d+§) is (?=at |zero|one\b|\d)"
+)
+_BEFORE_ONE_THING = re.compile(
+    r"§(\d+)§(?:(,) (?=§\d+§ (?:is|has) )|(?:,|,? and) "
+    r"(?=§\d+§ (?:be |is )?an? (?!(?:\S+ ){0,3}(?:pair|sample|sequence|collection|family))))"
+)
+_PREDICATE = re.compile(rf"(?P<slots>{SLOTS}) (?:is|are|has|have) |^(?:is|are) (?P<asked>{SLOTS}) ")
+_IS_OBJECT = re.compile(
+    r"(?:(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )(?<!distribution )(?<!law )"
+    r"\bof(?: (?:the|an?)(?: \w+){1,2})?|\b(?:on|for|at|to|with|between|over|from|under|by)) $"
+)
+_IS_UNSURE = re.compile(
+    r"\b(?:sometimes|ideally|asymptotically|(?:hope|happen|possible|(?:un)?likely) that),? $"
+    r"|\b(?:(?:^|, )given|conditional(?:ly)? on|conditioned on|conditioning on) §[,;] (?:let |the \w+ )?$"
+)
+
+
+def describing(words: str, formulas: Sequence[Formula]) -> str:
+    """In "let t > 0 and X be a random variable", only X is one. "The label of x is positive" says nothing of x."""
+
+    def apart(found: re.Match[str]) -> str:
+        return f"§{found[1]}§; " if found[2] or formulas[int(found[1])].facts else found[0]
+
+    def if_stated(found: re.Match[str]) -> str:
+        lead = re.sub(r"§\d+§", "§", found.string[: found.start()])
+        rule = rule_for(lead)
+        is_doubted = found["asked"] or (rule and rule.role in ("goal", "hedge")) or _IS_UNSURE.search(lead)
+        return f"{found['slots'] or found['asked']} {_UNREAD}" if is_doubted or _IS_OBJECT.search(lead) else found[0]
+
+    return _PREDICATE.sub(if_stated, _BEFORE_ONE_THING.sub(apart, _MOMENT_OF.sub(r"\2 has \1 ", words)))
