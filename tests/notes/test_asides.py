@@ -1,9 +1,11 @@
-"""Relations that a text names without assuming them. Each display is false, and follows from its passage's relation."""
+# ruff: noqa: E501
+"""What a text names, doubts or says of other things is not assumed. Model-labelled."""
 
 import pytest
-from note_marks import displayed_steps
+from note_marks import assert_marks, displayed_steps
 
-PASSAGES = [
+# Each display is false, and would follow from a careless reading of its passage.
+MISLEADING = [
     r"Let $I$ be the indicator of the event $X \ge a$. Then \[ X + 1 \ge a + 1 \]",
     r"记 $I$ 为事件 $X \ge a$ 的示性函数，则有 \[ X + 1 \ge a + 1 \]",
     r"Let $\tau$ be the first time that $x_t \ge 1$. Then \[ \sum_{t=1}^n x_t \ge n \]",
@@ -74,10 +76,151 @@ PASSAGES = [
     r"Let $X = 1$ if the coin lands heads and $X = 0$ otherwise. Then \[ E[X] + 1 = 1 \]",
     r"Let $X = 1$ with probability $p$. Then \[ E[X] + 1 = 2 \]",
     r"Let $y = 1$ for positive examples and $y = -1$ for negative ones. Then \[ y + 1 = 0 \]",
+    r"Let $Y = f(X)$ for a random variable $X$. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X_1,\dots,X_n$ be independent and let $\bar X$ be their mean. \[ E[X_1 \bar X] = E[X_1]E[\bar X] \]",
+    r"Let $X_1,\dots,X_n$ be independent. \[ E[X_i X_j] = E[X_i]E[X_j] \]",
+    r"Let $X_1,\dots,X_n$ be independent. \[ \sum_{i=1}^n\sum_{j=1}^n E[X_i X_j] = \sum_{i=1}^n\sum_{j=1}^n E[X_i]E[X_j] \]",
+    r"Let $X$ and $Y$ be independent. Now let $Y = X$. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X$ and $Y$ be not necessarily independent. \[ E[XY] = E[X]E[Y] \]",
+    r"If $X$ and $Y$ are independent, life is easy. In general \[ E[XY] = E[X]E[Y] \]",
+    r"Are $X$ and $Y$ independent? We compute \[ E[XY] = E[X]E[Y] \]",
+    r"We want to show that $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Unless $X$ and $Y$ are independent, there is trouble. \[ E[XY] = E[X]E[Y] \]",
+    r"It is wrong to think that $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"We do not assume that $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Test whether $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Given $Z$, the variables $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Conditionally on $Z$, $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Asymptotically, $X$ and $Y$ are independent. \[ E[XY] = E[X]E[Y] \]",
+    r"We do not assume that $x$ is positive. \[ |x| = x \]",
+    r"We want to show that $x$ is positive. \[ |x| = x \]",
+    r"If $x$ is positive, we are done. Otherwise \[ |x| = x \]",
+    r"When $x$ is negative there is nothing to prove. So \[ |x| = -x \]",
+    r"The update is applied only if $x$ is positive. In any case \[ |x| = x \]",
+    r"Check whether $x$ is positive. \[ |x| = x \]",
+    r"Sometimes $x$ is positive. \[ |x| = x \]",
+    r"Either $x$ is positive or $y$ is positive. \[ |x| = x \]",
+    r"It may be that $x$ is negative. \[ |x| = -x \]",
+    r"The difference of $a$ and $b$ is positive. \[ |b| = b \]",
+    r"The derivative at $x$ is positive. \[ |x| = x \]",
+    r"The correlation between $a$ and $b$ is negative. \[ |b| = -b \]",
+    r"The coefficient of $x$ is positive. \[ |x| = x \]",
+    r"The label of $x$ is positive. \[ |x| = x \]",
+    r"The probability of $x$ is at most $1$. \[ x \le 1 + 0 \]",
+    r"The mean of $X$ is zero. \[ E[X^2] + 1 = 1 \]",
+    r"The norm of $w$ is at most $B$. \[ w + 1 \le B + 1 \]",
+    r"The loss on $x$ is between $0$ and $1$. \[ x^2 \le x \]",
+    r"The error for $h$ is at most $\epsilon$. \[ 2h \le 2\epsilon \]",
+    r"The distance from $x$ to $y$ is at most $r$. \[ 2y \le 2r \]",
+    r"The step with $\eta$ is at most $1$. \[ 2\eta \le 2 \]",
+    r"The variance of $X$ is at most $1$. \[ E[X] \le 1 \]",
+    r"The inverse of $A$ is symmetric only in rare cases. \[ x^TAy = y^TAx \]",
+    r"We will show that $A$ is symmetric. \[ x^TAy = y^TAx \]",
+    r"The product of $A$ and $B$ is symmetric. \[ x^TBy = y^TBx \]",
+    r"The Hessian at $A$ is positive definite. \[ x^TAx \ge 0 \]",
+    r"The logarithm of $f$ is convex. \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"The domain of $f$ is convex. \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"The function $-f$ is convex. \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"The sum of $f$ and $g$ is convex. \[ g(y) \ge g(x) + \nabla g(x)^T(y-x) \]",
+    r"A sum over $X$ is standard normal in the limit. \[ E[X^2] = 1 \]",
+    r"The logarithm of $X$ is standard normal. \[ E[X^2] = 1 \]",
+    r"The average of $X_1,\dots,X_n$ is standard normal. \[ E[X_1^2] = 1 \]",
+    r"Let $X \mid Y \sim N(0,1)$ and $Z \mid Y \sim N(Y,1)$. \[ E[Z] = Y \]",
+    r"Let $Y$ be a random variable and $Z \sim N(Y,1)$. \[ Var(Z) = 1 \]",
+    r"Let $p \sim Beta(2,2)$ and $X \sim Bin(n,p)$. \[ Var(X) = np(1-p) \]",
+    r"Suppose that $f(x) = 0$ at some point. Then \[ f(y) + 1 = 1 \]",
+    r"Let $x$ be a root, so that $f(x) = 0$. Then \[ f(y) + 1 = 1 \]",
+    r"Let $x^*$ be the fixed point $T(x^*) = x^*$. Then \[ T(y) + 1 = y + 1 \]",
+    r"Pick $h$ with $L(h) = \hat L(h)$. Then \[ L(g) + 1 = \hat L(g) + 1 \]",
+    r"Suppose that $h(x) = y$. Then \[ h(z) + 1 = y + 1 \]",
+    r"Suppose that $h(x_i) = y_i$. Then \[ h(z) + 1 = y + 1 \]",
+    r"They touch at the point $x$, where $g(x) = f(x)$. Then \[ g(y) + 1 = f(y) + 1 \]",
+    r"Let $f(x) = x$ for $x \ge 0$. Then \[ f(-1) + 1 = 0 \]",
+    r"Let $f(x) = x^2$ if $x \ge 0$. Then \[ f(-2) + 1 = 5 \]",
+    r"Let $f(x) = 2x$ for $x \in [0,1]$ and zero elsewhere. Then \[ f(3) + 1 = 7 \]",
+    r"Let $a_n = 2a_{n-1}$ for $n \ge 5$. Then \[ a_2 + 1 = 2a_1 + 1 \]",
+    r"Let $a_i = 0$ for $i > k$. Then \[ \sum_{i=1}^n a_i = 0 \]",
+    r"Let $a_i = 0$ for $i \ne j$. Then \[ \sum_{i=1}^n a_i = 0 \]",
+    r"Let $a_i = 0$ for $i \notin S$. Then \[ \sum_{i=1}^n a_i = 0 \]",
+    r"Let $a_i = 1$ for $i \in S$. Then \[ \sum_{i=1}^n a_i = n \]",
+    r"For $i \in S$ let $a_i = 1$. Then \[ \sum_{i=1}^n a_i = n \]",
+    r"For $i > k$ we have $a_i \ge 1$. Then \[ \sum_{i=1}^n a_i \ge n \]",
+    r"If $i \in S$ then $a_i \ge 1$. So \[ \sum_{i=1}^n a_i \ge n \]",
+    r"Suppose $a_i \ge 1$ whenever $b_i > 0$. So \[ \sum_{i=1}^n a_i \ge n \]",
+    r"Let $X_1,\dots,X_k$ be i.i.d. with mean $0$. \[ E[\sum_{i=1}^n X_i] = 0 \]",
+    r"Suppose that $E[X_i X_j] = 0$ for $i \ne j$. Then \[ \sum_{i=1}^n E[X_i X_i] = 0 \]",
+    r"Suppose that $\langle u_i, u_j \rangle = 0$ for $i \ne j$. Then \[ \sum_{i=1}^n\sum_{j=1}^n \langle u_i, u_j\rangle = 0 \]",
+    r"Suppose that $A_{ij} = 0$ for $i \ne j$. Then \[ \sum_{i=1}^n A_{ii} = 0 \]",
+    r"Let $y_i = x_i + 1$ for the first batch. Then \[ \sum_{i=1}^n y_i = \sum_{i=1}^n x_i + n \]",
+    r"Let $x = y$ \text{ mod } $n$. Then \[ x + 1 = y + 1 \]",
+    r"We have $x \equiv y \pmod n$. Then \[ x + 1 = y + 1 \]",
+    r"We have $x \equiv y$ (mod $n$). Then \[ x + 1 = y + 1 \]",
+    r"Let $X = Y$ in distribution. Then \[ E[XZ] = E[YZ] \]",
+    r"We have $a = b$ up to a constant. Then \[ a + 1 = b + 1 \]",
+    r"We have $a = b$ in expectation. Then \[ a^2 + 1 = b^2 + 1 \]",
+    r"Approximately, $a = b$. Then \[ a + 1 = b + 1 \]",
+    r"Let $a, b = 1, 2$. \[ a + 1 = 2 + b - b + 1 \]",
+    r"Let $x = \pm 1$. \[ x + 1 = 2 \]",
+    r"Let $x > 0$ (resp. $x < 0$). \[ |x| = -x \]",
+    r"Let $x \not> 0$. \[ |x| = x \]",
+    r"Let $x \notin [0,1]$. \[ x^2 \le x \]",
+    r"Let $x \in \mathbb{R} \setminus [0,1]$. \[ x^2 \le x \]",
+    r"Let $x \in [0,1] \cup [2,3]$. \[ x^2 \le x \]",
+    r"Let $x \in [0,1]^c$. \[ x^2 \le x \]",
+    r"Let $x \in 2[0,1]$. \[ x^2 \le x \]",
+    r"Let $x \in [0,1] + y$. \[ x^2 \le x \]",
+    r"Let $x$ be outside $[0,1]$. \[ x^2 \le x \]",
+    r"Let $x$ be a number not in $[0,1]$. \[ x^2 \le x \]",
+    r"Let $x$ be a point whose image lies in $[0,1]$. \[ x^2 \le x \]",
+    r"Let $x$ be an input with label in $[0,1]$. \[ x^2 \le x \]",
+    r"Let $X$ be a random variable with density supported in $[0,2]$ and mean in $[0,1]$. \[ E[X^2] \le E[X] \]",
+    r"Let $x$ be a positive example. \[ |x| = x \]",
+    r"Let $x$ be a negative sample. \[ |x| = -x \]",
+    r"Let $x$ be a state with positive reward. \[ |x| = x \]",
+    r"Let $X$ be a random variable with positive variance. \[ E|X| = E[X] \]",
+    r"Let $x$ be a point at distance at most $1$ from $y$. \[ x + 1 \le 2 \]",
+    r"Let $h$ be a hypothesis with error at most $\epsilon$. \[ 2h \le 2\epsilon \]",
+    r"Let $w$ be a weight with norm at most $B$. \[ 2w \le 2B \]",
+    r"Let $x$ be at most $1$ larger than $y$. \[ x + 1 \le 2 \]",
+    r"Suppose $a_i \ge 0$ for all $i \in S$. Then \[ \sum_{i \in S} a_i + \sum_{i \in T} a_i \ge 0 \]",
+    r"Suppose $a_i = 0$ for all $i \in S$. Then \[ \sum_{i \in T} a_i + \sum_{i \in S} a_i = 0 \]",
+]  # fmt: skip
+MEANT = [
+    r"The variance of $X$ is at most $1$. \[ 2Var(X) \le 2 \]",
+    r"Each of $a$ and $b$ is positive. \[ |ab| = ab \]",
+    r"If $X$ and $Y$ are independent, then \[ E[XY] = E[X]E[Y] \]",
+    r"Since $X$ and $Y$ are independent, \[ E[XY] = E[X]E[Y] \]",
+    r"The sum of independent random variables $X_1,\dots,X_n$ has variance \[ Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i) \]",
+    r"For $t>0$, $x$ is positive. \[ |tx| = tx \]",
+    r"Show that if $X$ and $Y$ are independent, then \[ E[XY] + 1 = E[X]E[Y] + 1 \]",
+    r"We will show that if $X$ and $Y$ are independent, all is well. Indeed \[ E[XY] + 1 = E[X]E[Y] + 1 \]",
+    r"We need a lemma: suppose that $x$ is positive. Then \[ |x| = x \]",
+    r"We may assume that $x$ is positive. Then \[ |x| = x \]",
+    r"Let $f(x) = 2x$ for $x \in [0,1]$. Then \[ \int_0^y f(x) dx = y^2 \]",
+    r"Let $w_i = 1$ for $i = 1,\dots,n$. Then \[ \sum_{i=1}^n w_i = n \]",
+    r"Let $a_i = 0$ for $i > k$. Then \[ \sum_{i=k+1}^n a_i = 0 \]",
+    r"For $t \ge 1$ let $x_{t+1} = x_t - g_t$. Then \[ x_{t+1} - x_t = -g_t \]",
+    r"For $i = 1,\dots,n$ let $a_i \ge 1$. Then \[ \sum_{i=1}^n a_i \ge n \]",
+    r"For all $t \ge 1$, $a_t \ge 1$. Then \[ \sum_{t=1}^n a_t \ge n \]",
+    r"Let $w_h = 1$ for $h \in H$. Then \[ \sum_{h \in H} w_h = |H| \]",
+    r"Let $X$ be a random variable with values in $[0,1]$. \[ E[X^2] \le E[X] \]",
+    r"Let $X$ be a random variable with variance at most $1$. \[ 2Var(X) \le 2 \]",
+    r"Let $a_i = 1$ for $i \in S$. Then \[ \sum_{i \in S} a_i = |S| \]",
+    r"Suppose $a_i \ge 0$ for all $i \in S$. Then \[ \sum_{i \in S} a_i \ge 0 \]",
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("text", PASSAGES)
+@pytest.mark.parametrize("text", MISLEADING)
 def test_nothing_is_proved_from_it(text, tmp_path):
     [step] = displayed_steps(text, tmp_path)
     assert step.verdict != "proved", step.assumed
+
+
+@pytest.mark.parametrize("text", MEANT)
+def test_what_is_meant_is_still_assumed(text, tmp_path):
+    assert_marks(text, "P", tmp_path)
+
+
+def test_a_density_is_put_in_only_on_its_range(tmp_path):
+    density = r"The density is \[ f(x) = e^{-x}, \quad x \ge 0. \] Then "
+    assert_marks(density + r"\[ \int_0^\infty f(x) dx = 1 \] \[ \int_{-1}^0 f(x) dx = e - 1 \]", "-P-", tmp_path)

@@ -66,12 +66,14 @@ ASIDES = (  # the first that applies decides
           r"|(?:[要需求即]证明?|只需)[^，。]*|(?:montr(?:er|ons)|zu zeigen|докажем|доказать)\b[^§]*)", "",
           "prove that $x > 1$", unless=r"\b(?:can|could|easy to|to) (?:show|prove|verify) that $"),
     Aside("unsure", "nowhere",
-          r"\b(?:(?:hope|expects?|happen|possible|(?:un)?likely) that|expects?|ideally,?|sometimes,?"
-          r"|without (?:the )?(?:assum\w+|condition)(?: that)?|(?:null|alternative) hypothesis(?: that| is)?|against) ",
-          "", "it can happen that $x > 1$"),
+          r"\b(?:(?:hope|expects?|happen|possible|(?:un)?likely) that|expects?|(?:ideal|approximate|rough)ly,?"
+          r"|without (?:the )?(?:assum\w+|condition)(?: that)?|(?:null|alternative) hypothesis(?: that| is)?|against"
+          r"|sometimes,?) ", "", "it can happen that $x > 1$"),
     Aside("counted", "nowhere", rf"\bcounts? (?:[a-z]+ )+(?:§ )?{_SUCH}", "", "we count the pairs with $x > y$"),
-    Aside("bracketed", "nowhere", r"\((?:e\.g\.|for (?:example|instance)|which|such as)[^)]*", "",
+    Aside("bracketed", "nowhere", r"\((?:e\.g\.|for (?:example|instance)|which|such as|resp)[^)]*", "",
           "the bound (e.g. at $x = 2$)"),
+    Aside("qualified", "nowhere", "", r" \(?(?:mod\b|modulo|in (?:distribution|law|expectation)|up to (?!§))",
+          "let $x = y$ in distribution"),
     Aside("either", "nowhere", "", r",? or §(?! (?:be|is))", "let $x > 1$ or $y$", unless=r"\b(?:if|when(?:ever)?) $"),
     Aside("one-of", "nowhere", r"\bone of (?:§(?:,|,? and) )*", "", "one of $x > 1$ and its opposite"),
     Aside("habit", "nowhere", r"\b(?:typical\w*|usually|often|in practice|experiments?|some authors|by default)\b[^§]*",

@@ -51,6 +51,9 @@ class Definitions:
         if node.kind == "chance" and node.text == "P":  # in P(x = 1), x is not the 1 that it was elsewhere
             constants = [fact.node.args[0] for fact, _ in self._known if not labels(fact.node.args[1])]
             inner |= {show(side) for side in node.args[0].args[:1] if side in constants}
+        if node.kind in ("big", "apply"):
+            ends = node.args[1].args if node.kind == "big" and node.args[1].kind == "interval" else node.args[1:]
+            within += tuple(fact for fact, _ in self._known if any(_is_outside(end, fact) for end in ends))
         is_indexed = node.kind == "name" and labels(*node.args) <= INDICES  # other subscripts are part of the name
         fixed = 1 if node.kind == "apply" else len(node.args) if node.kind == "name" and not is_indexed else 0
         args = node.args[:fixed] + tuple(self.unfold(arg, within, inner) for arg in node.args[fixed:])
@@ -96,6 +99,22 @@ class Definitions:
                 self.used[fact] = None
                 return Node("slope", (side.args[1], self.unfold(value, (*within, fact), bound | parameters), *points))
         return replace(node, args=(replace(node.args[0], args=(head, *points)), *node.args[1:]))
+
+
+def _is_outside(point: Node, definition: Fact) -> bool:
+    """Whether a number, or an infinity, lies beyond the range on which a function was defined."""
+    if not definition.conditions or definition.node.args[0].kind != "apply" or (value := _number(point)) is None:
+        return False
+    for condition in (x for x in definition.conditions if x.signs[:1] in (("<",), ("<=",), (">",), (">=",))):
+        low, high = map(_number, condition.args[:: 1 if "<" in condition.signs[0] else -1][:2])
+        if (low is not None and value < low) or (high is not None and value > high):
+            return True
+    return False
+
+
+def _number(node: Node) -> float | None:
+    is_number = not labels(node) and re.fullmatch(r"-?(∞|\d+(\.\d+)?)", text := show(node))
+    return float(text.replace("∞", "inf")) if is_number else None
 
 
 def _without_circles(latest_first: Sequence[Fact]) -> Iterator[Fact]:

@@ -106,6 +106,7 @@ class Trait:
 
 
 _LIMIT = "|".join(_BOUNDS)
+_OTHER_THING = r"(?!value|entr|mean|varianc\w+ at|expect|outcome|range|support|real|integer)[a-z]+"
 # fmt: off
 TRAITS = (  # the earlier takes its words first
     Trait("qualified", r"(?:pairwise|conditional(?:ly)?|possibly|biased(?: random)?|cent\w+(?= bern)"
@@ -113,6 +114,8 @@ TRAITS = (  # the earlier takes its words first
           r"|independent(?: of(?! each other| one another)|,? given| conditional\w*)|(?:dependent|correlated) \w+"
           r"|(?:positive|negative) (?:semi|definite|part|or)\S*|sub-?\w+"
           r"|(?:non-?\w+|positive|negative) mean|mean (?:in|between) .*|(?:sample|empirical) \w+"
+          rf"|(?:with|having|at) {_OTHER_THING} (?:{_LIMIT}|in|between)|(?:{_LIMIT}) \S+ [a-z]+ than"
+          rf"|(?:with|having) (?:non-?)?(?:positive|negative) {_OTHER_THING}|(?:positive|negative) (?:ex|s)amples?"
           r"|not necessarily \w+()", lambda x, fine: x.is_a("unread") * (fine is None),
           "pairwise independent"),
     Trait("one-space", r"(?:defined )?on (?:the same|a common|one|a) (?:probability )?space", lambda x: [],

@@ -71,8 +71,8 @@ class Fact:
         """The quantities that stand alone on a side: what the fact is about."""
         if self.kind not in RELATIONS:
             return frozenset([show(self.node)])
-        sides = self.node.args[0].args if self.node.kind == "or" else self.node.args
-        sides = sides[:1] if self.kind == "definition" or self.node.kind in ("in", "property") else sides
+        sides = self.node.args[0].args if self.node.kind in ("or", "not") else self.node.args
+        sides = sides[:1] if self.kind == "definition" or self.node.kind in ("in", "not", "property") else sides
         return frozenset(show(alone) for side in sides if is_symbol(alone := bare(side)))
 
     def __str__(self) -> str:

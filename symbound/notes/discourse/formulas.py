@@ -279,6 +279,9 @@ def _read_list(node: Node, at: int, result: Formula) -> None:
     """`x, y in A, z in B`: a relation is also about the bare items before it."""
     waiting: list[Node] = []
     for item in _members(node):
+        if item.kind == "not" and item.args[0].kind == "in" and item.args[0].args[0].kind == "name":
+            result.facts += [Fact("hypothesis", item, at), Fact("unread", item.args[0].args[0], at)]
+            continue
         if item.kind not in ("chain", "in", "drawn"):
             waiting.append(item)
             continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.chains import is_declaration
+from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import RELATIONS, Fact
 from symbound.notes.discourse.formulas import Formula, read_chain, read_formula
 from symbound.syntax.extended.display import Parts, split
@@ -32,23 +33,30 @@ def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
 
 
 def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> Fact:
-    """A claim that comes with its own ranges is about all that lies in them."""
+    """A claim that comes with its own ranges is about all that lies in them. A function is defined only there."""
     ranges = [other for other in (*conditions, *beside) if other.kind == "hypothesis" and other.subjects & fact.labels]
     letters = frozenset(subject for other in ranges for subject in other.subjects)
-    return (
-        replace(fact, general=letters, conditions=tuple(other.node for other in ranges))
-        if fact.kind == "claim"
-        else fact
-    )
+    if fact.kind == "claim":
+        return replace(fact, general=letters, conditions=tuple(other.node for other in ranges))
+    return at_indices(fact, ranges, "") if fact.kind == "definition" else fact
 
 
 def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     """What is said of x_t for t = 1, or for t > 5, is not said of every t; what is said for h in H is, of every h."""
     if fact.kind in ("vector", "matrix", "objective"):
         return fact
+    if fact.kind == "definition" and fact.node.args[0].kind == "apply":
+        points = {*map(show, fact.node.args[0].args[1:])}
+        return replace(fact, conditions=tuple(x.node for x in beside if x.kind == "hypothesis" and x.labels == points))
     indices = {show(arg) for part in fact.node.walk() if part.kind == "name" for arg in part.args}
     limits = [other.node for other in beside if other.kind in ("hypothesis", "definition") and other.subjects & indices]
     narrowing = [node for node in limits if node.kind == "chain" and not _is_whole_range(node)]
+    narrowing += [node for node in limits if node.kind in ("in", "not") and labels(node) & INDICES]
+    cases = [x.node for x in beside if x.brief and x.kind == "hypothesis" and x.node.kind == "chain" and x.at > fact.at]
+    narrowing += [node for node in cases if node not in limits and labels(node) & indices & INDICES]
+    is_number = fact.kind == "definition" and not labels(fact.node.args[1])
+    if is_number and any(len(labels(node)) > 1 for node in narrowing):  # it has that value at some indices only
+        fact = replace(fact, kind="hypothesis")
     members = {show(other.node.args[0]) for other in beside if other.kind == "hypothesis" and other.node.kind == "in"}
     later = [other for other in beside if other.kind == "hypothesis" and other.at > fact.at and len(other.labels) == 1]
     if later and len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" .")):
@@ -56,10 +64,10 @@ def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels)
 
 
-def at_known_points(facts: Sequence[Fact], known: Sequence[Fact]) -> list[Fact]:
-    """Once m is E X, an equation for f(m) gives one value of f, and does not define it."""
+def at_known_points(facts: Sequence[Fact], known: Sequence[Fact], chosen: Sequence[Node] = ()) -> list[Fact]:
+    """Once m is E X, or is `chosen` for it, an equation for f(m) gives one value of f, and does not define it."""
     fixed = {old.node.args[0] for old in known if old.kind == "definition" and labels(old.node.args[1])}
-    fixed = {point for point in fixed if point.text[:1].islower()}
+    fixed = {point for point in fixed if point.text[:1].islower()} | {*chosen}
 
     def is_one_value(fact: Fact) -> bool:
         side = fact.node.args[0] if fact.kind == "definition" else None

@@ -272,8 +272,11 @@ class _Reader:
         lasting = bool(roles.LASTING.search(words))
         if is_inline and (each.role != "claim" or each.is_plain):
             self._optimum(each, words, earlier)
-            facts = [at_indices(fact, beside, words) for fact in self._facts(each, words)]
-            self.scope.add(at_known_points(facts, self.scope.facts), lasting=lasting)
+            before = earlier[-1:] if roles.RANGE_FIRST.search(each.lead) else ()
+            ranges = [*beside, *[fact for other in before for fact in other.stated.relations]]
+            facts = [at_indices(fact, ranges, words) for fact in self._facts(each, words)]
+            chosen = earlier[-1].stated.items if earlier and roles.CHOSEN_FOR.search(each.lead) else ()
+            self.scope.add(at_known_points(facts, self.scope.facts, chosen), lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return
         self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))

@@ -261,8 +261,10 @@ class Obligation:
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
         translator, is_sure = self.translator, fact.surely or (fact.kind != "claim" and not fact.likely)
-        if fact.conditions and fact.kind == "hypothesis":
-            node = Node("implies", (run("and", fact.conditions), node))
+        ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
+        conditions = [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]
+        if conditions and fact.kind == "hypothesis":
+            node = Node("implies", (run("and", conditions), node))
         every = for_every_index(node, self.tree, translator.limits)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
