@@ -224,3 +224,8 @@ def test_what_is_meant_is_still_assumed(text, tmp_path):
 def test_a_density_is_put_in_only_on_its_range(tmp_path):
     density = r"The density is \[ f(x) = e^{-x}, \quad x \ge 0. \] Then "
     assert_marks(density + r"\[ \int_0^\infty f(x) dx = 1 \] \[ \int_{-1}^0 f(x) dx = e - 1 \]", "-P-", tmp_path)
+
+
+def test_a_hypothesis_on_the_step_itself_is_not_crowded_out(tmp_path):
+    others = " ".join(rf"Suppose that $f(x, {k}) \le a$." for k in range(20))
+    assert_marks(rf"Suppose that $a \ge 8 + b$. {others} Then \[ 2a - 2b \ge 16 \]", "P", tmp_path)

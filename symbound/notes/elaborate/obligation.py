@@ -226,7 +226,9 @@ class Obligation:
                 fact for fact in stated if bases(unfolded[fact]) & known - INDICES or labels(unfolded[fact]) <= known
             ]
             known |= bases(*[unfolded[fact] for fact in near if len(fact.labels) < 4])
-        for fact in near[-_MOST["hypothesis"] :]:
+        own = bases(self.tree) - INDICES  # what is said of these alone is the last to be left out
+        closest = sorted(near, key=lambda fact: bases(unfolded[fact]) <= own)[-_MOST["hypothesis"] :]
+        for fact in (fact for fact in near if fact in closest):
             match fact.node:
                 case Node("property", _, "lipschitz"):
                     found[fact] = [*lipschitz_bounds(fact.node, self.tree)]
