@@ -233,7 +233,7 @@ def test_what_is_not_the_json_of_a_proof_is_rejected(judge):
 def test_a_step_on_which_z3_is_unlucky_is_tried_again(judge, monkeypatch):
     with budget.metered(budget.Limits()):  # or the replay would get this answer
         document, limited, efforts = by_hand(x * y > 3, [x > 2, y > 5]), budget.limited, iter([1] * 5)
-    monkeypatch.setattr(budget, "limited", lambda z3, effort: limited(z3, next(efforts, effort)))
+    monkeypatch.setattr(budget, "limited", lambda z3, effort, *more: limited(z3, next(efforts, effort), *more))
     assert judge(document).accepted and next(efforts, None) is None
 
 
