@@ -51,8 +51,9 @@ def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
 def _has_bare_mean(chains: Sequence[Chain], known: Sequence[Fact]) -> bool:
     """Whether an E before a letter is a mean: the text is about chance, and says nothing else of E."""
     text = " ".join(spell(side) for chain in chains for side in chain.sides)
-    is_chance = _CHANCE.search(text) or any(fact.kind == "random" for fact in known)
-    return bool(is_chance and _BARE_MEAN.search(text)) and not any(fact.node.text == "E" for fact in known)
+    if not _BARE_MEAN.search(text) or any(fact.node.text == "E" for fact in known):
+        return False
+    return bool(_CHANCE.search(text)) or any(fact.kind == "random" for fact in known)
 
 
 def _iterates(node: Node) -> set[str]:

@@ -263,10 +263,10 @@ class Obligation:
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
         translator, is_sure = self.translator, fact.surely or (fact.kind != "claim" and not fact.likely)
-        ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
-        conditions = [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]
-        if conditions and fact.kind == "hypothesis":
-            node = Node("implies", (run("and", conditions), node))
+        if fact.conditions and fact.kind == "hypothesis":
+            ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
+            if conditions := [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]:
+                node = Node("implies", (run("and", conditions), node))
         every = for_every_index(node, self.tree, translator.limits)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
@@ -415,8 +415,8 @@ class Obligation:
 
 def _congruences(equation: Term, claim: Term) -> Iterator[Term]:
     """That the claim's f(a) and f(b) are equal, if a = b. Once each is one number, nothing else would say so."""
-    values = [x for x in subterms(claim) if isinstance(x, n.App) and is_number(x.sort) and x.free <= claim.free]
     if isinstance(equation, n.Eq) and equation.left.sort == equation.right.sort:
+        values = [x for x in subterms(claim) if isinstance(x, n.App) and is_number(x.sort) and x.free <= claim.free]
         for value in (x for x in values if x not in equation.args):
             other = replace_terms(value, {equation.left: equation.right})
             yield from [n.Eq(value, other)] * (other is not value and other in values)

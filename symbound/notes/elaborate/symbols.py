@@ -128,9 +128,9 @@ def averaged_over(node: Node) -> list[Node]:
 
 def parameters_of(node: Node) -> list[Node]:
     """Those that only say under which law it is taken, as in the E_theta of an estimate."""
-    inside = bases(node.args[0])
-    is_of_data = any(x in "XYT" or re.search("_(hat|tilde|bar)", x) for x in inside)
-    return [x for x in node.args[1:] if x.kind == "name" and x.text in ("theta", "lamda", "mu") and is_of_data]
+    usual = [x for x in node.args[1:] if x.kind == "name" and x.text in ("theta", "lamda", "mu")]
+    is_of_data = usual and any(x in "XYT" or re.search("_(hat|tilde|bar)", x) for x in bases(node.args[0]))
+    return usual if is_of_data else []
 
 
 def unaveraged(node: Node) -> Iterator[Node]:
