@@ -13,7 +13,9 @@ from typing import Literal
 
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import Fact
+from symbound.notes.source import Block
 from symbound.syntax.extended.trees import labels
+from symbound.syntax.latex_tokens import spell
 
 Reach = Literal["nowhere", "sentence", "case"]  # how far it is assumed
 
@@ -29,6 +31,14 @@ def _is_start(fact: Fact) -> bool:
 
 def _is_indexed(fact: Fact) -> bool:
     return any(labels(*part.args) & INDICES for part in fact.node.walk() if part.kind == "name")
+
+
+def _is_equation(fact: Fact) -> bool:
+    return fact.node.signs == ("=",)
+
+
+def _is_function_value(fact: Fact) -> bool:
+    return fact.kind == "definition" and fact.node.args[0].kind == "apply"
 
 
 def _is_no_formula(fact: Fact) -> bool:
@@ -47,12 +57,13 @@ class Aside:
     unless: str = "(?!)"  # anywhere before it
 
 
-_EVENT = r"(?:event|événement|ereignis|evento|событи\w|事件|사건)"
+_EVENT = r"(?:events?|événement|ereignis|evento|событи\w|事件|사건)"
 _THAT = r"(?: (?:that|of|where|when|in which|at which|such that))?[,:]? ?(?:§(?:,|,? and|,? or) )*"
 _SUCH = r"(?:with|such that|where|for which|satisfying) "
 _HARMLESS = (
     r"all|any|every|each|simpl|conven|brev|now|short|the (?:rest|remainder|moment)|notat|clar|concr|ex|inst|ease"
 )
+_PLAIN_ROUND = r"(?:single|given|fixed|time|particular|generic|gradient|descent|update) "
 # fmt: off
 ASIDES = (  # the first that applies decides
     Aside("event", "nowhere", rf"(?:{_EVENT}|chance|indicator(?: function| variable)? of|regions?|regimes?"
@@ -74,7 +85,10 @@ ASIDES = (  # the first that applies decides
           "the bound (e.g. at $x = 2$)"),
     Aside("qualified", "nowhere", "", r" \(?(?:mod\b|modulo|in (?:distribution|law|expectation)|up to (?!§))",
           "let $x = y$ in distribution"),
-    Aside("either", "nowhere", "", r",? or §(?! (?:be|is))", "let $x > 1$ or $y$", unless=r"\b(?:if|when(?:ever)?) $"),
+    Aside("in-the-limit", "nowhere", "", r",? (?:as §|in the limit|asymptotically)", "$x = y$ in the limit",
+          _is_equation),
+    Aside("either", "nowhere", "", r"(?:, §)*,? or §(?! (?:be|is))", "let $x > 1$ or $y$",
+          unless=r"\b(?:if|when(?:ever)?) $"),
     Aside("one-of", "nowhere", r"\bone of (?:§(?:,|,? and) )*", "", "one of $x > 1$ and its opposite"),
     Aside("habit", "nowhere", r"\b(?:typical\w*|usually|often|in practice|experiments?|some authors|by default)\b[^§]*",
           "", "typically $x = 2$", _is_value),
@@ -87,6 +101,12 @@ ASIDES = (  # the first that applies decides
     Aside("one-index", "nowhere",
           rf"(?:\b(?:there (?:is|are)|some|pick|choose|select)\b[^§]*§ {_SUCH}|(?<!for )\bsome )",
           "", "pick $j$ such that $x_j > 1$", _is_indexed),
+    Aside("some-rounds", "nowhere", rf"\b(?:on|in|at) (?:an?|each|every|any|such an?) (?!{_PLAIN_ROUND})[a-z-]+ "
+          r"(?:round|step|iteration)(?: §)?,? (?:we have )?", "", "on a mistake round, $x_t > 1$", _is_indexed),
+    Aside("named-index", "nowhere", "", r",? where § is the (?:best|worst|first|last|optimal|chosen|index of)\b",
+          "$x_j > 1$, where $j$ is the best arm", _is_indexed),
+    Aside("kind-of-point", "nowhere", r"^an? (?!function|map)(?:[a-z-]+ ){1,2}(?:§ )?(?:has|satisfies) ", "",
+          "a fixed point has $f(x) = x$", _is_function_value),
     Aside("in-words", "sentence", r"\b(?:if|when|whenever) § (?:is|are|has|have|were)\b.*\bthen ", "",
           "if $g$ is simple, then $x > 1$"),
     Aside("remark", "sentence", r"\b(?:fails?|vacuous|trivial|false|tight|obvious|clear|use(?:less|ful)|interesting"
@@ -95,6 +115,7 @@ ASIDES = (  # the first that applies decides
     Aside("afterthought", "sentence", r"[a-z§],? (?:if|when(?:ever)?|while|(?:vanishes|attained|achieved|zero) at) ",
           r"(?:(?:,|,? and) §)*\W*$", "equality holds if $x = y$", _is_no_formula,
           unless=r"\b(?:cases?|consider\w*|suppos\w+|assum\w+|situation|setting|happens)\b"),
+    Aside("tested", "case", r"\bunder the (?:null|alternative)\b[^§]*", "", "under the null, $x = 0$"),
     Aside("example", "case", r"(?:^(?:for|as an?) (?:example|instance|illustration)\b.*|\bfor )", "",
           "for example, take $x = 2$", _is_value),
 )
@@ -109,3 +130,14 @@ def aside_for(lead: str, rest: str, relations: Sequence[Fact]) -> Aside | None:
         if is_said and all(map(aside.applies, relations)):
             return aside
     return None
+
+
+def reach_of(block: Block, lead: str, rest: str, relations: Sequence[Fact]) -> Reach | None:
+    """How far a formula is assumed, if something sets it aside. In braces, a relation is an event or a set."""
+    if block.kind != "inline" or not relations:
+        return None
+    if block.is_aside:
+        return "nowhere"
+    is_braced = re.fullmatch(r"(?:\\left)?\\\{.*\\\}\W*", spell(block.tokens)) and relations[0].node.args[0].kind != "set"
+    aside = aside_for(lead + "event " * bool(is_braced), rest, relations)
+    return aside.reach if aside else None

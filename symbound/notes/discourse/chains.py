@@ -30,22 +30,20 @@ _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
     """Letters that have a range, or that arithmetic is done on, are numbers; those before an argument, functions."""
     functions = {label for fact in known for label in fact.functions}
-    if _has_bare_mean(chains, known):
-        functions.add("E")
-    numbers = set(_USUAL_NUMBERS - functions)
+    usage, numbers = Usage(has_bare_mean=_has_bare_mean(chains, known)), set(_USUAL_NUMBERS - functions)
     for fact in known:
         is_compared = fact.kind in ("hypothesis", "definition") and fact.node.kind == "chain"
         numbers |= fact.subjects if fact.kind in ("integer", "real", "matrix") or is_compared else set()
     vectors = {fact.node.text for fact in known if fact.kind == "vector"}
     vectors |= {letter for fact in known if fact.kind == "definition" for letter in _iterates(fact.node)}
     for side in (side for chain in chains for side in chain.sides):
-        if found := parse(side, Usage(frozenset(numbers), frozenset(functions), carries_rates=True)):
+        if found := parse(side, replace(usage, numbers=frozenset(numbers), functions=frozenset(functions), carries_rates=True)):
             numbers |= set.intersection(*map(_operands, found))
             vectors |= _iterates(found[0])
             functions |= set.intersection(
                 *[{show(x.args[0]) for x in tree.walk() if x.kind == "apply"} for tree in found]
             )
-    return Usage(frozenset(numbers), frozenset(functions), vectors=frozenset(vectors))
+    return replace(usage, numbers=frozenset(numbers), functions=frozenset(functions), vectors=frozenset(vectors))
 
 
 def _has_bare_mean(chains: Sequence[Chain], known: Sequence[Fact]) -> bool:

@@ -138,11 +138,11 @@ def _martingale(x: Subject, _: str, slot: str | None) -> list[Fact]:
     return facts
 
 
-def _subgaussian(x: Subject, words: str, *slots: str | None) -> list[Fact]:
+def _subgaussian(x: Subject, _: str, before: str | None, proxy: str | None, after: str) -> list[Fact]:
     """Authors differ on whether it has mean 0, so only what is left after centring is bounded."""
-    if not (scale := _whole(x, next(filter(None, slots)))):
+    if not (scale := _whole(x, before or after)):
         return []
-    is_square = re.search("variance", words) or scale.kind == "power" or scale.text in ("v", "nu")
+    is_square = proxy or scale.kind == "power" or scale.text in ("v", "nu")
     said = Node("property", (x.node, scale if is_square else squared(scale)), "subgaussian")
     return [*x.is_a("random"), Fact("hypothesis", said, x.at)]
 
@@ -181,7 +181,7 @@ PHRASES = (
     Phrase("bernoulli", "bernoulli", rf"(?:success )?(?:parameter|probability|mean) {VALUE}",
            lambda x, _, bias: _law(x, ("Bernoulli", _whole(x, bias))), "§0§ is bernoulli with parameter §1§"),
     Phrase("subgaussian", rf"(?:(?:cent(?:re|ere)d|zero.mean|mean.zero),? )?(?:{_SLOT}[- ]+sub-?gaussian|sub-?gaussian"
-           rf"{_PLAIN}(?:parameters?|variance (?:prox\w+|factors?|parameters?)) {_SLOT})", "", _subgaussian,
+           rf"{_PLAIN}(?:parameters?|variance (prox\w+|factors?|parameters?)) {_SLOT})", "", _subgaussian,
            "§0§ is sub-gaussian with variance proxy §1§"),
     Phrase("spelled", rf"{_SLOT}(?=[ -](?:distributed|random|variables?|r\.v)|\W*$)", "", _spelled_law,
            "§0§ is a §3§ variable"),

@@ -17,6 +17,8 @@ _BEFORE_ONE_THING = re.compile(
     r"§(\d+)§(?:(,) (?=§\d+§ (?:is|has) )|(?:,|,? and) "
     r"(?=§\d+§ (?:be |is )?an? (?!(?:\S+ ){0,3}(?:pair|sample|sequence|collection|family))))"
 )
+_PART = r"(?:[a-z-]+ ){1,3}?§\d+§"
+_BEFORE_ITS_PART = re.compile(rf"({SLOTS})(,? with {_PART}(?: and {_PART})?),? (?=(?:is|are|be) )")
 _PREDICATE = re.compile(rf"(?P<slots>{SLOTS}) (?:is|are|has|have) |^(?:is|are) (?P<asked>{SLOTS}) ")
 _IS_OBJECT = re.compile(
     r"(?:(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )(?<!distribution )(?<!law )"
@@ -40,4 +42,5 @@ def describing(words: str, formulas: Sequence[Formula]) -> str:
         is_doubted = found["asked"] or (rule and rule.role in ("goal", "hedge")) or _IS_UNSURE.search(lead)
         return f"{found['slots'] or found['asked']} {_UNREAD}" if is_doubted or _IS_OBJECT.search(lead) else found[0]
 
-    return _PREDICATE.sub(if_stated, _BEFORE_ONE_THING.sub(apart, _MOMENT_OF.sub(r"\2 has \1 ", words)))
+    words = _BEFORE_ITS_PART.sub(r"\1 is\2; \1 ", _MOMENT_OF.sub(r"\2 has \1 ", words))
+    return _PREDICATE.sub(if_stated, _BEFORE_ONE_THING.sub(apart, words))

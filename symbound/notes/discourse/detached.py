@@ -101,7 +101,7 @@ def _narrowed(step: Step) -> Step:
     known = _grown(own.union(*[facts[key] for key in kept]), [facts[key] for key in facts.keys() - said])
     kept |= {key for key in facts.keys() - said if facts[key] & known}
     numbers, functions, vectors = (
-        frozenset(label for label in labels if _root(label) in known or label == "E")
+        frozenset(label for label in labels if _root(label) in known)
         for labels in (step.usage.numbers, step.usage.functions, step.usage.vectors)
     )
     usage = replace(step.usage, numbers=numbers, functions=functions, vectors=vectors)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from string import ascii_letters
 from unicodedata import normalize
 
@@ -170,9 +170,9 @@ def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> li
     if left and right and sign in (*RELATIONS, *ORDERS, DEFINES, "=:") and not is_assignment:
         if len(left) + len(right) > 2:
             return [with_readings([state(one, sign, other, at) for one in left for other in right])]
-        return [
-            state(one, sign, other, at) for one in _general(left[0], right[0]) for other in _general(right[0], left[0])
-        ]
+        limits = general(left[0])[1] or general(right[0])[1]
+        pairs = product(_general(left[0], right[0]), _general(right[0], left[0]))
+        return [replace(state(one, sign, other, at), limits=limits) for one, other in pairs]
     if sign == "≼":
         return [Fact("unread", side[0], at) for side in (left, right) if side and side[0].kind == "name"]
     if sign == "⊆":

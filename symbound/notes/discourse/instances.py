@@ -47,8 +47,8 @@ def at_members(fact: Fact, step: Node) -> Iterator[Node]:
         yield from (filled(fact.node, {letter: member}) for member in dict.fromkeys(alike))
 
 
-def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]]) -> Node:
-    """What is said of x_i, with no i at hand, is said of each that the step sums over."""
+def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]], own: tuple[Node, Node] | None = None) -> Node:
+    """What is said of x_i, with no i at hand, is said of each that the step sums over, within its `own` limits."""
     ranges = {show(part.args[0]): part.args[1] for part in step.walk() if part.kind == "big"}
     arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply") for arg in part.args])
     ranges = {label: among for label, among in ranges.items() if label in arguments & labels(node) - labels(step)}
@@ -58,8 +58,17 @@ def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]]
             if among := Node("range", limits[part.text]) if part.text in limits else next(iter(others), None):
                 ranges.setdefault(label, among)
     for label, among in ranges.items():
-        node = Node("big", (name(label), among, node), "forall")
+        node = Node("big", (name(label), Node("range", own) if own and _exceeds(among, own) else among, node), "forall")
     return node
+
+
+def _exceeds(among: Node, limits: tuple[Node, Node]) -> bool:
+    """Whether a range starts before these limits, or ends at another size. A running index is taken to be in them."""
+    if among.kind != "range":
+        return False
+    (low, high), (first, last) = among.args, limits
+    is_early = low.kind == first.kind == "number" and float(low.text) < float(first.text)
+    return is_early or not labels(high) <= labels(last) | INDICES
 
 
 def in_every_round(node: Node, step: Node) -> Iterator[Node]:

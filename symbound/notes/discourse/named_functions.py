@@ -48,6 +48,12 @@ USUAL_MOMENTS = [
 ]
 
 
+_ORDINARY = {"E": r"\b(?:error|energy|loss|cost|objective)\b", "P": r"polynomial"}
+_OF_CHANCE = re.compile(r"expect|mean|probabilit|distribut")
+# With a formula in squares of its argument, E(w) is no mean.
+_OF_A_POINT = re.compile(r"([EP])\((?:\\\w+\{)?([a-z]|\\theta)\}?\)(?:$|(?<=[wa}]\))(?<!P\(.\))(=[^E]*\2[^E]*\^)|=)")
+
+
 def sample_means(step: Node) -> list[Fact]:
     """What a bar usually means over a letter whose entries the step adds up."""
     means: dict[Node, Fact] = {}
@@ -68,9 +74,14 @@ class NamedFunctions:
     def __init__(self) -> None:
         self._known: dict[str, Fact] = {}
         self._own: set[str] = set()  # the author has given these another meaning
+        self.own_operators = frozenset[str]()  # and these, E or P, that of an ordinary function
 
     def read(self, sentence: Sentence) -> None:
         formulas = [_LAYOUT.sub("", "".join(standard(text) for text, _ in each.tokens)) for each in sentence.formulas]
+        for letter, nouns in _ORDINARY.items():
+            is_named = re.search(nouns, sentence.words) and not _OF_CHANCE.search(sentence.words)
+            if any((found := _OF_A_POINT.match(x)) and found[1] == letter and (is_named or found[3]) for x in formulas):
+                self.own_operators |= {letter}
         for letter, meaning, words, use in _FUNCTIONS:
             if not any(f"\\{letter}" in formula for formula in formulas):
                 continue

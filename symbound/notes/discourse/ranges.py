@@ -61,7 +61,10 @@ def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
     later = [other for other in beside if other.kind == "hypothesis" and other.at > fact.at and len(other.labels) == 1]
     if later and len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" .")):
         members |= later[-1].labels
-    return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels)
+    ends = [node.args for node in limits if node.kind == "chain" and _is_whole_range(node)]
+    is_span = len(ends) == 2 and ends[0][1] == ends[1][0] and fact.kind == "hypothesis"
+    span = (ends[0][0], ends[1][1]) if is_span else fact.limits
+    return replace(fact, conditions=tuple(narrowing), general=frozenset(members) & fact.labels, limits=span)
 
 
 def at_known_points(facts: Sequence[Fact], known: Sequence[Fact], chosen: Sequence[Node] = ()) -> list[Fact]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symbound.notes.discourse import roles
-from symbound.notes.discourse.asides import Reach, aside_for
+from symbound.notes.discourse.asides import Reach, reach_of
 from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in, with_reasons
 from symbound.notes.discourse.chance import is_given_value, with_chance
 from symbound.notes.discourse.clauses import describing
@@ -27,6 +27,7 @@ from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
 from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
 from symbound.syntax.extended.display import Chain, Parts, take_apart
+from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import spell
@@ -187,7 +188,7 @@ class _Reader:
     def _read(self, block: Block, words: str, place: int) -> _Said:
         lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
         parts, rule = take_apart(block.tokens), roles.rule_for(lead)
-        stated = read_formula(block.tokens, usage_in(parts.chains, [*self.given, *self.scope.facts]), parts)
+        stated = read_formula(block.tokens, self._usage(parts), parts)
         each = _Said(block, lead, rule, parts, stated)
         each.is_plain = is_plain = all(is_declaration(fact, self.scope.facts) for fact in stated.relations)
         is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
@@ -222,12 +223,15 @@ class _Reader:
         if each.role == "claim" and block.kind == "inline" and roles.DEFINES_A_TERM.search(lead):
             each.role = "hedge"
         rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
-        if block.kind == "inline" and (aside := aside_for(lead, rest, stated.relations)):
-            if aside.reach != "nowhere":
-                each.reach = None if self.scope.kind == "theorem" else aside.reach
-            elif each.role == "assume" or is_plain:
-                each.role = "mention"
+        reach = reach_of(block, lead, rest, stated.relations)
+        if reach != "nowhere":
+            each.reach = None if self.scope.kind == "theorem" else reach
+        elif each.role == "assume" or is_plain:
+            each.role = "mention"
         return each
+
+    def _usage(self, parts: Parts) -> Usage:
+        return replace(usage_in(parts.chains, [*self.given, *self.scope.facts]), own=self.functions.own_operators)
 
     def _is_case(self, each: _Said) -> bool:
         opens = each.rule and (each.rule.is_brief or (each.role == "assume" and each.lead.startswith("case")))
@@ -280,7 +284,7 @@ class _Reader:
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return
         self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))
-        usage = usage_in(each.parts.chains, [*self.given, *self.scope.facts])
+        usage = self._usage(each.parts)
         chains = [chain for chain in each.parts.chains if chain.role != "condition" and chain.signs]
         for chain in chains[:1] if not is_inline else ():
             chain.sides[0] = chain.sides[0] or list(self.last_side)
@@ -345,7 +349,7 @@ class _Reader:
         """As in: the bound is smallest at eta = ..."""
         definitions = [fact for fact in each.stated.facts if fact.kind == "definition"]
         if len(definitions) == 1 and len(each.parts.chains) == 1 and roles.MINIMISES.search(words):
-            letter, usage = show(definitions[0].node.args[0]), usage_in(each.parts.chains, self.scope.facts)
+            letter, usage = show(definitions[0].node.args[0]), self._usage(each.parts)
             sides = [self.last_side, *[chain.sides[-1] for other in earlier for chain in other.parts.chains]]
             bounds = [tree for side in sides for tree in parse(side, usage)[:1] if _has_twice(tree, letter)]
             if bounds:

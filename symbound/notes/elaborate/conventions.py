@@ -137,10 +137,12 @@ def for_witness(terms: Sequence[Term], given: Sequence[Term], read: set[str]) ->
         yield from [low.right <= high.right] * (
             low.left is high.left and (type(low), type(high)) == (n.Convex, n.Smooth)
         )
+    factors = {x for part in subterms(*terms) if isinstance(part, n.Mul) for x in part.args}
     for letter in _letters(terms):
         below, above = limits(letter, given)
+        is_weight = {letter, 1 - letter} <= factors  # as in t x + (1 - t) y
         is_small = _SMALL.fullmatch(letter.name) or (
-            letter.name not in read and _SMALL_IF_UNREAD.fullmatch(letter.name)
+            letter.name not in read and (is_weight or _SMALL_IF_UNREAD.fullmatch(letter.name))
         )
         if is_small and all(end is n.ZERO for end in below) and not any(end is n.ZERO for end in above):
             yield n.Lt(0, letter) & (letter < 1)

@@ -267,7 +267,7 @@ class Obligation:
             ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
             if conditions := [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]:
                 node = Node("implies", (run("and", conditions), node))
-        every = for_every_index(node, self.tree, translator.limits)
+        every = for_every_index(node, self.tree, translator.limits, fact.limits)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
             return

@@ -19,6 +19,7 @@ class Block(NamedTuple):
     text: str = ""  # the words, the title, the environment (`name printed numbered:title`), the directive or the label
     tokens: tuple[Token, ...] = ()  # of mathematics, with macros expanded
     level: int = 0  # of a heading: larger is deeper; of a directive: 1 inside a formula
+    is_aside: bool = False  # it stands in a footnote, or in the condition of an algorithm's branch or loop
 
 
 class Place(NamedTuple):

@@ -23,6 +23,7 @@ _REFERENCE = re.compile(r"\\(?:eq|auto|name|labelc|[cCvV])?ref|\\label")
 _NOT_PROSE = re.compile(
     r"\\(?:cite[a-z]*|index|(?:text)?color|[vh]space|includegraphics|caption|title|author|bibliography(?:style)?)"
 )
+_ASIDE = re.compile(r"(?i)\\(?:footnote(?:text)?|marginpar|sidenote|[eul]?(?:else?)?if|while|until)")
 _EMPHASIS = re.compile(r"\\(?:text(?:bf|it|sc|sl)|emph|underline|(?P<switch>bf|it|em|sc|sl|bfseries|itshape|scshape))")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}", re.DOTALL)
 _WITH_OPTIONS = re.compile(
@@ -112,6 +113,10 @@ class Writer:
         elif _NOT_PROSE.fullmatch(text):
             _skip_options(rest)
             rest.optional("{", "}")
+        elif _ASIDE.fullmatch(text) and rest.peek() == "{":
+            start = len(self.blocks)
+            self.read(rest.argument())
+            self.blocks[start:] = [block._replace(is_aside=True) for block in self.blocks[start:]]
         elif text in (PARAGRAPH, r"\item"):
             self.add(Block("paragraph", at))
         elif text == r"\documentclass":

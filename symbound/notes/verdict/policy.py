@@ -196,7 +196,9 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     if edit.kind == "direction":
         has_same_letters = len({side.free for side in evidence.claim.args}) == 1
         is_described = any(map(evidence.obligation.symbols.is_described, bases(evidence.obligation.written)))
-        return step.sign != "=" or step.link > 0 or (step.is_asserted and has_same_letters and not is_described)
+        may_be_disjoint = is_described and _is_of_an_event(evidence.obligation.written.args[0], ("big", "or"))
+        is_placed = step.link > 0 or (step.is_asserted and has_same_letters and not is_described)
+        return step.sign != "=" or (is_placed and not may_be_disjoint)
     is_trivial = not evidence.claim.right.free or (edit.kind == "form" and not correction.is_tight)
     if step.sign != "=" and not uses_claims and evidence.obligation.symbols.random and is_trivial:
         return False  # any probability is at most 1
@@ -233,8 +235,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     return correction.is_tight or (is_related and fails())
 
 
-def _is_of_an_event(side: Node) -> bool:
-    return side.text == "P" and side.kind == "chance" and side.args[0].kind == "chain"
+def _is_of_an_event(side: Node, kinds: tuple[str, ...] = ("chain",)) -> bool:
+    return side.text == "P" and side.kind == "chance" and side.args[0].kind in kinds
 
 
 def _no_longer_squared(evidence: Evidence, correction: Correction) -> set[str]:

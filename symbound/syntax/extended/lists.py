@@ -26,6 +26,8 @@ class Usage:
     has_rates: bool = False  # O(...) and the like are read. They are not numbers, so only one kind of step may
     carries_rates: bool = False  # each of them is an unknown number, as when both sides have it
     vectors: frozenset[str] = frozenset()  # so that x^k is an iterate
+    has_bare_mean: bool = False  # an E before a letter is a mean
+    own: frozenset[str] = frozenset()  # of E and P, those that the text has made ordinary functions
 
 
 class ListParser(LatexParser):

@@ -25,6 +25,7 @@ _OPERATORS = {word: word for word in ("E", "P", "Var", "Cov", "sd")} | {
 }
 _BEGINS_A_MEAN = (r"\exp", r"\sup", r"\max", r"\sum", r"\prod", r"\|", r"\lVert")
 _COUNTS_UP_TO = re.compile(r"[ijkst] <=? [ijkmndtNT]")
+_PLAIN_ARGUMENT = r"\((?![^)]*(?:[XYZ<>=|]|\\mid))"
 _BARS = ("|", r"\mid")
 _FONT = r"\\(?:operatorname|text[a-z]*|mbox|math(?:bb|bf|rm|sf|cal)|rm|bf)"
 _OPERATOR = re.compile(rf"\{{*(?:{_FONT}\{{*)+([A-Za-z]+|1)\}}*|\\?(Pr|[Vv]ar|Cov|SD|E|P|1|I)")
@@ -78,6 +79,8 @@ class OperatorParser(ListParser):
 
     def _is_operator(self, word: str, below: list[Token]) -> bool:
         """Whether a plain `E`, `P` or `Var` is the operator."""
+        if word in self.usage.own and re.match(_PLAIN_ARGUMENT, spell(self.tokens[self.place :])):
+            return False
         if word == "var":
             return self.peek() in ROUND and self.peek(1)[:1].isupper()
         if word == "E" and not below and re.match(r"\^(2|\{2\})[(\[]", spell(self.tokens[self.place : self.place + 5])):
@@ -87,7 +90,7 @@ class OperatorParser(ListParser):
         has_law = any(token.text in (r"\sim", r"\iid") for token in below)
         if word == "E" and self.starts_factor() and spell(below) == r"\sigma":
             return True
-        if word == "E" and not below and word in self.usage.functions and self.starts_factor():
+        if word == "E" and not below and self.usage.has_bare_mean and self.starts_factor():
             return True
         if word == "E" and not below and (self.peek() in _BEGINS_A_MEAN or self._is_at_function()):
             return word not in self.usage.numbers

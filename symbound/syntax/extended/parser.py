@@ -418,7 +418,7 @@ class NotesParser(AnalysisParser):
         has_class = any(part.text[:1].isupper() for arg in head.args for part in arg.walk())
         if (is_product or has_class) and not (is_number or re.fullmatch("[a-ei-z]", head.text)):
             return True
-        if head.text in _FUNCTION_LETTERS and not is_number and not raised:
+        if head.text in (*_FUNCTION_LETTERS, *self.usage.own) and not is_number and not raised:
             return True  # so that Jensen's inequality for f is not proved by taking f for a factor
         if is_number == is_function and not raised:
             return self.choose(label)
