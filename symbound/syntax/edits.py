@@ -16,6 +16,7 @@ _OPENING = ("{", "(", "[", r"\{", "|", r"\|", r"\langle", r"\lVert", r"\lvert", 
 _BEFORE_A_TERM = (*_OPENING, "+", "-", "<", ">", "<=", ">=", "=")
 _TAKES_NAME = (r"\mathbb", r"\mathcal", r"\mathrm", r"\mathbf", r"\text", r"\operatorname", r"\hat", r"\bar", r"\tilde")
 _STARTS_A_TERM = (r"\sum", r"\int", r"\log", r"\ln")
+_MARKS = ("*", r"\star", r"\top", "∞", "'")
 _FUNCTIONS = (r"\exp", r"\log", r"\ln", r"\sqrt")
 
 
@@ -103,7 +104,7 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
     for factor in ("2", r"\frac{1}{2}"):
         yield from (Edit("constant", k, k, factor) for k in starts if not is_digit(texts[k]))
     for place, text in enumerate(texts[:-1]):
-        if text == "^" and texts[place + 1] not in ("{", "2"):
+        if text == "^" and texts[place + 1] not in ("{", "2", *_MARKS):
             yield from (Edit("limit", place + 1, place + 2, f"{{{tokens[place + 1].text}{by}}}") for by in ("-1", "+1"))
         elif _is_off_by_one(texts, place):
             yield Edit("limit", place, place + 2, "")
@@ -112,7 +113,7 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
             yield from (Edit("limit", place + 1, place + 1, by) for by in ("-1", "+1"))
     for place in (k for k in letters if texts[k + 1 : k + 2] not in (["_"], ["^"], ["("]) and texts[k - 1] == "/"):
         yield Edit("form", place, place + 1, rf"\sqrt{{{tokens[place].text}}}")
-    yield from _forms(tokens, texts)
+    yield from _forms(tokens, texts, other)
     known = letters_in([*other, *tokens])[:7]
     yield from (
         Edit("factor", place, place + 1, "")
@@ -133,6 +134,14 @@ def _is_off_by_one(texts: Sequence[str], place: int) -> bool:
     """Whether a + 1 or a - 1 stands there, at the end of a sum."""
     is_one = [*texts[place : place + 2]] in (["+", "1"], ["-", "1"]) and texts[place - 1] not in _OPENING
     return place > 0 and is_one and [*texts[place + 2 : place + 3]] in ([], ["}"], [")"])
+
+
+def multiples(tokens: Sequence[Token]) -> Iterator[Edit]:
+    """A lost 3 or 4 before one of the first terms. Only an equation can tell of that: any bound has a true multiple."""
+    texts = [standard(token.text) for token in tokens]
+    starts = [k for k in range(len(texts)) if (not k or texts[k - 1] in ("+", "-")) and _begins_term(texts, k)]
+    outer = [k for k in starts if texts[:k].count("{") == texts[:k].count("}") and not is_digit(texts[k])]
+    return (Edit("constant", k, k, factor) for k in outer[:3] for factor in "34")
 
 
 def matrix_edits(tokens: Sequence[Token]) -> Iterator[Edit]:
@@ -163,7 +172,7 @@ def _factor_spans(tokens: Sequence[Token]) -> Iterator[tuple[int, int, int]]:
         yield start, middle, group_end(tokens, middle + 1) if texts[middle : middle + 1] == ["^"] else middle
 
 
-def _forms(tokens: Sequence[Token], texts: Sequence[str]) -> Iterator[Edit]:
+def _forms(tokens: Sequence[Token], texts: Sequence[str], other: Sequence[Token]) -> Iterator[Edit]:
     """A function too many or too few, and a fraction upside down."""
     for place, text in enumerate(texts[:-1]):
         if text in _FUNCTIONS:
@@ -180,9 +189,8 @@ def _forms(tokens: Sequence[Token], texts: Sequence[str]) -> Iterator[Edit]:
                 for a, b, x in ((place + 1, middle, above), (middle, end, below))
             )
     whole = _tight(" ".join(token.text for token in tokens))
-    yield from (
-        Edit("form", 0, len(tokens), form) for form in (rf"\sqrt{{{whole}}}", f"e^{{{whole}}}", f"e^{{-{whole}}}")
-    )
+    forms = [rf"\sqrt{{{whole}}}", *[f"e^{{{sign}{whole}}}" for sign in ("", "-") if spell(other) != "1"]]
+    yield from (Edit("form", 0, len(tokens), form) for form in forms)
 
 
 def _tight(text: str) -> str:

@@ -126,7 +126,7 @@ TRAITS = (  # the earlier takes its words first
           Subject.has_moment, "with variance at most 1"),
     Trait("centred", r"zero.mean|mean-zero|cent(?:re|ere)d", lambda x: x.has_moment("mean", None, "0"), "centred"),
     Trait("unit-variance", r"unit.variance", lambda x: x.has_moment("variance", None, "1"), "of unit variance"),
-    Trait("finite-moment", r"finite (?:mean|variance|second moment)|integrable", lambda x: x.is_a("random"),
+    Trait("finite-moment", r"finite (?:mean|expectation|variance|second moment)(?: and variance(?! §))?(?! §)|integrable", lambda x: x.is_a("random"),
           "integrable"),
     Trait("standard-normal", r"standard (?:normal|gaussian)s?",
           lambda x: x.has_moment("mean", None, "0") + x.has_moment("variance", None, "1") + x.is_a("unread"),

@@ -15,15 +15,16 @@ from symbound.notes.discourse.facts import Fact
 from symbound.notes.elaborate.obligation import Premise
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.evidence import Evidence
+from symbound.notes.verdict.likelihood import Likelihood
 from symbound.notes.verdict.proofs import Proof, Prover, terms_of
 from symbound.notes.verdict.trials import Trial
 from symbound.prover import atoms
 from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
-from symbound.syntax.edits import Edit, edits, letters_in, matrix_edits
+from symbound.syntax.edits import Edit, edits, letters_in, matrix_edits, multiples
 from symbound.syntax.extended.parser import readings
 from symbound.syntax.extended.trees import bases, free_names, relation
-from symbound.syntax.grammar import Node
+from symbound.syntax.grammar import RELATIONS, Node
 from symbound.syntax.latex_tokens import is_letter, tokenize
 from symbound.terms import Term
 from symbound.terms.base import Polynomial
@@ -40,6 +41,7 @@ _SMALL = ("sign", "constant", "exponent", "factor")
 _CLOSE = 0.6  # of the two sides together, so one is at most four times the other
 _SHARP = 20  # times less to spare than was lacking
 _MOST_PROOFS, _NO_PROOF = 3, Proof((), (), ())
+_SLACK_WEIGHT = 4  # against the doubt in an edit
 _QUICK = 0.001  # effort for one value in a trial
 
 
@@ -53,6 +55,7 @@ class Correction:
     is_sharp: bool = False  # it leaves next to nothing to spare in a trial that the step broke by far
     is_close: bool = False  # it leaves little to spare in some trial, as the usual inequalities do
     is_reversal: bool = False  # it turns an inequality round
+    restores: bool = False  # it puts back a part that the step has elsewhere
 
     @property
     def is_identity(self) -> bool:
@@ -71,15 +74,29 @@ class Corrections:
         self.step, self.claim = evidence.step, evidence.claim
         self._faithful: dict[Trial, bool] = {}
 
+    @cached_property
+    def _likelihood(self) -> Likelihood:
+        step, is_right_sound = self.step, False
+        with suppress(InputError):
+            if step.after and step.after[0] in RELATIONS and not step.link:
+                is_right_sound = all(trial.holds(self._onwards()[1]) for trial in self.evidence.trials)
+        has_mean = any(isinstance(part, n.Expect) for part in subterms(self.claim))  # which may vanish unsaid
+        return Likelihood(step, may_vanish=has_mean, is_right_sound=is_right_sound)
+
+    def _onwards(self) -> tuple[Node, Term]:
+        """The next line, and the link to it."""
+        assert self.step.after
+        last = readings(self.step.after[1], self.step.usage)[0]
+        return last, self.obligation.claim_for(relation(self.obligation.written.args[1], self.step.after[0], last))
+
     def bridges(self) -> bool:
         """Whether the next link fails too, and yet the line before this one leads to the line after it."""
-        step, left, middle = self.step, *self.obligation.written.args
+        step, left = self.step, self.obligation.written.args[0]
         signs = {step.sign, step.after[0]} - {"="} or {"="} if step.after else set()
         if not step.after or not any(signs <= set(family) for family in (["="], ["<", "<="], [">", ">="])):
             return False
         with suppress(InputError):
-            last = readings(step.after[1], step.usage)[0]
-            onwards = self.obligation.claim_for(relation(middle, step.after[0], last))
+            last, onwards = self._onwards()
             across = self.obligation.claim_for(relation(left, max(signs), last))
             has_unknowns = self.claim.right.free & self.obligation.translator.unknowns
             between, ends = (self.obligation.plain(x) if has_unknowns else x for x in (self.claim.right, across))
@@ -116,6 +133,7 @@ class Corrections:
                 at_edge = [slack for trial, slack in slacks if trial in self.evidence.at_edge]
                 if any(tested := at_edge or [slack for _, slack in slacks]):
                     is_likely = side == SIGN or self._may_leave_slack(edit) or self._is_sharp(edit, slacks)
+                    is_likely |= self._likelihood.restores(side, edit)
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
@@ -125,7 +143,7 @@ class Corrections:
 
     def _closest(self, loose: Sequence[_Candidate], would_speak: Callable[[Correction], bool]) -> Correction | None:
         """One of which nothing would be said is proved only as a rival to a later one."""
-        closest = sorted(loose, key=lambda found: (found[1].kind == "factor", self._mean_slack(found[3])))
+        closest = sorted(loose, key=lambda x: self._likelihood.doubt(*x[:2]) + _SLACK_WEIGHT * self._mean_slack(x[3]))
         chosen = closest
         if len(closest) > 2:
             further = [trial for trial in self.evidence.further_trials if self._is_faithful(trial)]
@@ -136,7 +154,8 @@ class Corrections:
             slacks = self._holds_in_trials(claim)
             is_sharp, is_close = self._is_sharp(edit, slacks), self._is_close(edit, claim, slacks)
             is_reversal = side == SIGN and self.step.sign != "="
-            hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal)
+            restores = self._likelihood.restores(side, edit)
+            hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal, restores)
             if side != SIGN and not would_speak(hoped):
                 rivals.append((hoped, claim))
             elif proof := self._proved(claim):
@@ -270,6 +289,7 @@ class Corrections:
         sizes = [size for size in sizes if is_letter(size)] * self.evidence.is_linear
         meant = [[*tokenize(" ".join(sizes)), *side] for side in step.sides[::-1]]
         changes = [(side, edit) for side in sides for edit in edits(step.sides[side], meant[side])]
+        changes += [(1, edit) for edit in multiples(step.sides[1]) if step.sign == "=" and step.role == "claim"]
         if any(part.sort == MATRIX for part in subterms(self.claim)):
             changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
         order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
@@ -277,18 +297,8 @@ class Corrections:
             (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises
         ]
 
-        has_mean = any(isinstance(part, n.Expect) for part in subterms(self.claim))  # which may vanish unsaid
-
         def rank(change: tuple[int, Edit]) -> tuple[float, int]:
-            """The side that an earlier link led to is least in doubt, and what is there more than what is not."""
-            side, edit = change
-            if side == SIGN:
-                return (9, 0) if step.sign == "=" else (0, -1)
-            if (edit.kind, edit.new) == ("constant", "0") and not has_mean:  # whatever was wrong with the term
-                return 8, 0
-            is_unlikely = edit.kind not in order[:4]
-            doubt = (side == 0 and (step.link > 0 or is_unlikely)) + 1.5 * (edit.start == edit.end) + 2 * is_unlikely
-            return doubt, order.index(edit.kind)
+            return self._likelihood.doubt(*change), order.index(change[1].kind)
 
         oddities = _oddities(written)
         for side, edit in sorted((x for x in changes if self._only_excuses(*x) == as_excuses), key=rank):

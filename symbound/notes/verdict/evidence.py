@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice, product
 
-from symbound.kernel.normal import polynomial
+from symbound.kernel.normal import polynomial, same
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.named_functions import sample_means
 from symbound.notes.elaborate import conventions
@@ -28,6 +28,7 @@ from symbound.syntax.extended.trees import EVERYTHING, labels, show, symbols
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
+from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms
 from symbound.theories.inspection import replace as replace_terms
@@ -200,7 +201,7 @@ class Evidence:
         if claimed and obligation.atoms:  # claims of different cases may clash once their quantities are numbers
             kept = consistent([premise for premise in on_atoms if premise.fact], self.budget)
             on_atoms = [p for p in on_atoms if p in kept or not p.fact or p.fact.kind not in ("claim", "mention")]
-        given = terms_of(on_atoms) + plain_domain(plain)
+        given = self._without_outsiders(terms_of(on_atoms), plain) + plain_domain(plain)
         if not (is_scalar(plain) and (found := PointSearch(plain, given).run(self.budget.afresh(0.15), _LOOKS))):
             return None
         atoms = [term for term, atom in obligation.atoms.items() if atom in plain.free]
@@ -228,6 +229,13 @@ class Evidence:
             return judge(n.Eq(*claim.left.arg.args), [], {}, self.budget.plus(0.1)) or found  # a rounded number
         names = {variable.name for variable in plain.free}
         return replace(found, values={name: value for name, value in found.values.items() if name in names})
+
+    def _without_outsiders(self, given: list[Term], claim: Term) -> list[Term]:
+        """A quantity that the claim lacks, and that has a formula, is put in: intervals could not confirm its value."""
+        for atom in [x for x in self.obligation.atoms.values() if x not in claim.free and x.sort == REAL]:
+            values = [x.right for x in given if isinstance(x, n.Eq) and x.left is atom and atom not in x.right.free]
+            given = [substitute(term, {atom: values[0]}) for term in given] if values else given
+        return [term for term in given if not (isinstance(term, n.Eq) and same(term.left, term.right))]
 
     @cached_property
     def is_linear(self) -> bool:
@@ -393,7 +401,7 @@ class Evidence:
             if p in self.extra or (p.fact and p.fact.kind != "mention" and len(p.term.free) > 1)
         ]
         edges = [term for term in claims if isinstance(term, n.Le | n.Ge | n.Lt | n.Gt) or is_about_rounds(term)]
-        edges = sorted(edges, key=lambda term: len(term.free & self.claim.free))[-1:]
+        edges = sorted(edges, key=lambda x: (len(x.free & self.claim.free), x.free <= self.claim.free))[-1:]
         edges = [*self._bounds_beside(edges), *edges]
         self.at_edge = trials(self.claim, given, edges, _TRIALS // 2, self.budget, self._claimed) if edges else []
         found = [*self.at_edge, *trials(self.claim, given, [], _TRIALS - len(self.at_edge), self.budget, self._claimed)]

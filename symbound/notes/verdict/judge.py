@@ -26,10 +26,11 @@ from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.extended.display import ORDER
 from symbound.syntax.extended.parser import CARRIED, MOST_READINGS, readings
-from symbound.syntax.extended.trees import has_plain_log, labels, relation, show
+from symbound.syntax.extended.trees import has_plain_log, is_symbol, labels, relation, show
 from symbound.syntax.grammar import RELATIONS, Node
 from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
+from symbound.theories.inspection import is_scalar
 
 _BEST_EFFORT, _RECALL_EFFORT = 2.0, 1.0
 
@@ -128,11 +129,12 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
     found = _weighed(finding, trees, firm or evidence, budget, is_loose=is_loose)
     if firm and is_formula and not found.is_flagged and not (recalled and recalled.suspect):
         recalled = _weighed(finding, trees, evidence, budget, is_loose=True)
-    if len(trees) == 2 and step.link and not (found.is_flagged or is_loose or step.source):
-        with suppress(InputError):  # the slip may show only in the other reading
-            other = Evidence(Obligation(trees[1], step, Definitions(step.facts), step.log_base), [], budget)
-            unusual = replace(finding, formula=other.claim, read_as=show(trees[1]))
-            unusual = _weighed(unusual, trees[::-1], [other], budget, is_loose=True)
+    has_few = len(trees) <= (4 if is_scalar(whole.claim) else 2)
+    for tree in trees[1:] if has_few and step.link and not (found.is_flagged or is_loose or step.source) else ():
+        with suppress(InputError):  # the slip may show only in another reading
+            other = Evidence(Obligation(tree, step, Definitions(step.facts), step.log_base), [], budget)
+            unusual = replace(finding, formula=other.claim, read_as=show(tree))
+            unusual = _weighed(unusual, [tree, *[x for x in trees if x is not tree]], [other], budget, is_loose=True)
             recalled = unusual if unusual.suspect else recalled
     return recalled if recalled and recalled.suspect and not found.is_flagged else found
 
@@ -162,11 +164,13 @@ def _weighed(
         evidence[-1].witness or (verdict.correction and verdict.correction.is_tight)
     ):
         verdict = Judgement("silent", "no proof was found")
-    verdict = loosened(verdict, is_link=step.links > 1) if is_loose else verdict
+    verdict = loosened(verdict, is_derived=step.links > 1 or (step.is_asserted and not is_symbol(whole.written.args[0]))) if is_loose else verdict
     if verdict.level != "silent":
         others = _other_readings(trees, against)
         verdict = among_many_readings(verdict) if len(others) > MOST_READINGS else verdict
-        if verdict.level != "silent" and not all(_fails_too(against, *x, budget) for x in others[:MOST_READINGS]):
+        is_exact = bool(verdict.correction and verdict.correction.is_identity and verdict.correction.proof)
+        fail = (_fails_too(against, *x, budget, is_exact=is_exact) for x in others[:MOST_READINGS])
+        if verdict.level != "silent" and not all(fail):
             verdict = Judgement("silent", "it holds in another reading, or if log has another base")
     premises = [premise for premise in against.given if premise.text]
     if verdict.level == "silent":  # only a counterexample heeds what is merely mentioned
@@ -219,13 +223,13 @@ def _other_readings(trees: Sequence[Node], evidence: Evidence) -> list[tuple[Nod
     return list(product(trees if step.sides[0] else [evidence.obligation.written], steps, bases))[1:]
 
 
-def _fails_too(evidence: Evidence, tree: Node, step: Step, base: str, budget: Budget) -> bool:
-    """A reading in which it has no value was not meant."""
+def _fails_too(evidence: Evidence, tree: Node, step: Step, base: str, budget: Budget, *, is_exact: bool) -> bool:
+    """A reading in which it has no value was not meant. Beside an edit that `is_exact`, a failing trial will do."""
     with suppress(InputError):
         obligation = Obligation(tree, step, Definitions(step.facts), base)
         other = Evidence(obligation, source_as_premise(obligation), budget.plus(0.5))
         if any(trial.slack(other.claim) is not None for trial in other.trials):
-            if not evidence.witness:
+            if is_exact or not evidence.witness:
                 return other.seems_false()
             return bool(other.witness) or all(trial.breaks(other.claim) for trial in other.trials)
     return True

@@ -107,13 +107,13 @@ def _needs_no_witness(evidence: Evidence, correction: Correction | None) -> bool
     return bool(correction and correction.is_reversal and _is_derived(evidence))
 
 
-def loosened(verdict: Judgement, *, is_link: bool) -> Judgement:
+def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
     """Where the text may not mean all that was taken, as with a definition from an earlier section, or a rate."""
     correction = verdict.correction
     is_exact = (
         correction and correction.is_tight and correction.edit.kind in _UNMISTAKABLE and correction.edit.new != "0"
     )
-    is_turned = correction and correction.is_reversal and is_link and correction.claims
+    is_turned = correction and correction.is_reversal and is_derived and correction.claims
     if verdict.level == "silent" or not (is_exact or is_turned):
         return Judgement("silent", "it does not follow from what was read")
     reason = "one edit makes it exact" if is_exact else "the other direction follows"
@@ -163,8 +163,10 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
     """From the edit that makes it provable."""
     step, kind, is_exact = evidence.step, correction.edit.kind, correction.is_tight
     if not _is_telling(evidence, correction):
-        is_sharp = correction.is_sharp and step.links > 1 and step.role == "claim" and not correction.claims
-        if correction.is_close and step.role == "claim" and not correction.claims:
+        is_placed = (step.is_asserted and correction.is_close) if correction.claims else step.links > 1
+        is_sharp = correction.is_sharp and is_placed and step.role == "claim"
+        is_copy = correction.restores and kind != "letter"
+        if step.role == "claim" and (is_copy or (correction.is_close and not correction.claims)):
             return "suspect", "one edit makes it true"
         return ("suspect", "one edit makes it true, with next to nothing to spare") if is_sharp else _SILENT
     if not correction.proof:

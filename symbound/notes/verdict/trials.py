@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import takewhile
 from operator import is_not
 from random import Random
@@ -27,7 +27,7 @@ from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify
 from symbound.theories.convexity.values import quadratic
-from symbound.theories.inspection import is_scalar, replace, subterms, variables
+from symbound.theories.inspection import is_scalar, replace, spine, subterms, variables
 from symbound.theories.solving import solutions
 from symbound.theories.worlds import Distribution, Table, Universe, is_plain
 
@@ -36,6 +36,7 @@ _UNIVERSE, _STEPS, _REDRAWS, _MISSES = Universe({}, 3), 8_000, 14, 2
 _MOST_ROUNDS, _FURTHER_SEEDS = 5, range(100, 160)
 _EFFORT, _MOST_EFFORT = 0.07, 0.5  # for each trial; and after which none is begun, though none was found
 _PALETTE = [fmpq(k, 10) for k in (-13, -7, -3, 4, 6, 9, 11, 17)]
+_GRID = [n.Num(3**k) / 27 for k in range(7)]
 _NO_VALUE = (Uncertain, Undefined, TooCostly, ArithmeticError, KeyError)
 
 
@@ -52,6 +53,20 @@ class _Noise:
         if (key := _rounded(argument)) not in self.known:
             self.known[key] = _drawn(f"{self.seed}({key})", self.sort.target, self.signed)
         return self.known[key]
+
+
+class _Counts(_Noise):
+    """Its values are whole numbers from 2 up, as those of a covering number are."""
+
+    def at(self, argument: Any) -> Any:
+        seed, sort = f"{self.seed}({_rounded(argument)})", self.sort.target
+        return _Counts(seed, sort, signed=False) if isinstance(sort, Fun) else fmpq(Random(seed).randint(2, 999))
+
+
+def _counting(claim: Term) -> set[Term]:
+    """The functions whose logarithm has a root."""
+    roots = [part.arg for part in subterms(claim) if isinstance(part, n.Sqrt)]
+    return {spine(x.arg)[0] for x in subterms(*roots) if isinstance(x, n.Log) and isinstance(x.arg, n.App)}
 
 
 def _rounded(value: Any) -> str:
@@ -102,6 +117,8 @@ class Trial:
         if isinstance(claim, n.Eq):  # the same supremum on both sides may as well be over a few points
             left, right = ({x.among for x in subterms(side) if isinstance(x, n.Extremum)} for side in claim.args)
             self._set = {x: n.Var(f"%{x.digest}", x.sort) for x in left & right if isinstance(x, n.Lambda)}
+        self._numerous = _counting(claim)
+        self._has_grid = isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt) and _on_grid(claim) is not claim
         counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
         self._counts = {x for part in counted for limit in part.args[1:3] for x in limit.free if x.sort == INT}
         self._counts |= {x for premise in premises if isinstance(premise, n.ForAll) for x in premise.body.left.free}
@@ -109,7 +126,8 @@ class Trial:
     @property
     def is_a_world(self) -> bool:
         """Whether each sum and expectation has the value that its parts give it."""
-        return all(isinstance(atom, n.App) and atom.function.sort != n.OBJECTIVE for atom in self._set)
+        is_own = all(isinstance(atom, n.App) and atom.function.sort != n.OBJECTIVE for atom in self._set)
+        return is_own and not self._has_grid
 
     def holds(self, relation: Term) -> bool:
         return (slack := self.slack(relation)) is not None and slack >= 0
@@ -131,6 +149,8 @@ class Trial:
             return fmpq(_UNIVERSE.dimension - is_smaller)
         if variable.sort == INT:
             return fmpq(random.choice((2, 3, 3, 4) if variable in self._counts else (1, 2, 3, 5, 7, 12, 40, 150, 1000)))
+        if variable in self._numerous:
+            return _Counts(f"{self._seed}:{random.random()}", variable.sort, signed=False)
         if variable.sort != REAL:
             return _drawn(f"{self._seed % 6}:{random.random()}", variable.sort, self._seed % 3 == 2)
         size = fmpq(random.randint(5, 96), 101) * random.choice((1, 1, 1, 7, 7, fmpq(1, 9), 60))
@@ -138,6 +158,7 @@ class Trial:
 
     def value(self, term: Term) -> Any:
         """None if it has none."""
+        term = _on_grid(term) if self._has_grid else term
         term = replace(self._spelled_out(term), self._set) if self._set else term
         for variable in term.free - self._values.keys():
             self._values[variable] = self._draw(variable, Random(f"{self._seed}{variable.name}"))
@@ -349,6 +370,15 @@ class Trial:
                 self._set |= {} if atom is unknown else {atom: unknown}
                 return True
         return False
+
+
+@lru_cache(maxsize=1 << 10)
+def _on_grid(term: Term) -> Term:
+    """With each supremum or infimum over the positive numbers taken over a few of them, so that it has a value."""
+    match term:
+        case n.Extremum(among=n.Lambda(x, n.Gt(y, n.ZERO) | n.Ge(y, n.ZERO))) if x is y and x.sort == REAL:
+            return reduce(n.Max if isinstance(term, n.Sup) else n.Min, [body_at(term, at) for at in _GRID])
+    return term if isinstance(term, n.Binder) or not term.args else term.rebuild(*map(_on_grid, term.args))
 
 
 def _is_square(atom: Term) -> bool:
