@@ -37,6 +37,7 @@ from symbound.notes.elaborate.obligation import Obligation, connected
 from symbound.notes.report import Finding, Suggestion
 from symbound.notes.source import Document, Place, read_document
 from symbound.notes.verdict.judge import judge, trees_of
+from symbound.notes.verdict.proofs import consistent
 from symbound.notes.verdict.sequence import note_steps
 from symbound.notes.verdict.trials import Trial
 from symbound.run.workers import Task, available_cores, run_all
@@ -191,7 +192,7 @@ class Original:
         self.context = context = Obligation(tree, step, Definitions(step.facts), step.log_base)
         used = [p for p in context.premises["claim"] if p.fact and found.rests_on & {p.fact.at, *p.fact.links}]
         premises = connected(context.claim, [*context.premises["hypothesis"], *used])
-        self.premises = [*premises, *context.conventions(context.claim, premises)]
+        self.premises = consistent([*premises, *context.conventions(context.claim, premises)], Budget(1))
         self.given = [premise.term for premise in self.premises]
         self.source = step.source and context.claim_for(step.source.node)
 

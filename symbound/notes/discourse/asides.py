@@ -17,7 +17,7 @@ from symbound.notes.source import Block
 from symbound.syntax.extended.trees import labels
 from symbound.syntax.latex_tokens import spell
 
-Reach = Literal["nowhere", "sentence", "case"]  # how far it is assumed
+Reach = Literal["named", "nowhere", "sentence", "case"]  # how far it is assumed. What is named is not claimed either
 
 
 def _is_value(fact: Fact) -> bool:
@@ -66,7 +66,7 @@ _HARMLESS = (
 _PLAIN_ROUND = r"(?:single|given|fixed|time|particular|generic|gradient|descent|update) "
 # fmt: off
 ASIDES = (  # the first that applies decides
-    Aside("event", "nowhere", rf"(?:{_EVENT}|chance|indicator(?: function| variable)? of|regions?|regimes?"
+    Aside("event", "named", rf"(?:{_EVENT}|chance|indicator(?: function| variable)? of|regions?|regimes?"
           rf"|(?:two|three|both) cases|(?:first|last) (?:time|step|round|iteration)(?: §)?){_THAT}", "",
           "let $I$ be the indicator of the event $x > 1$",
           unless=r"\b(?:on|in|under|given|conditi\w+|consider\w*|assum\w+|suppos\w+)(?: \w+){0,3} (?:event|regi)"),

@@ -22,6 +22,7 @@ class Rule:
     qualifies: bool = False  # it also bears on the formula before it
 
 
+_NOT_EASY = "".join(f"(?<!{word} )" for word in ("easy", "straightforward", "not hard", "not difficult", "possible"))
 # fmt: off
 RULES = (
     Rule("let", "assume", r"let|fix(?:ed)?|(?<!\ba )(?<!the )(?<!\bof § )given|consider(?:ing)?|denot\w+|defin\w+"
@@ -46,10 +47,10 @@ RULES = (
          r"|in order|solves?|solution|equation"
          r"|condition|constraint|until|designed|find(?<!we find)|determine", "we want to have §",
           holds_on=True),
-    Rule("to-show", "goal", r"(?:to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+|enough to|remains"
-         r"|claim", "it remains to check §", holds_on=True),
+    Rule("to-show", "goal", rf"(?:{_NOT_EASY}to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+"
+         r"|enough to|remains|claim", "it remains to check §", holds_on=True),
     Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither"
-         r"|or(?! equal| equiv| more gen| simply)|would|might"
+         r"|(?<!\()or(?! equal| equiv| more gen| simply| by )|would|might"
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
          r"|were|convention|exists?|even if|iff|number of \w+ (?:with|such|for)"
          r"|probability (?:of|that)(?!.* (?:is|equals|becomes)(?: \w+){0,3}\W*$)"

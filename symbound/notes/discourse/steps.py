@@ -224,9 +224,9 @@ class _Reader:
             each.role = "hedge"
         rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
         reach = reach_of(block, lead, rest, stated.relations)
-        if reach != "nowhere":
+        if reach not in ("named", "nowhere"):
             each.reach = None if self.scope.kind == "theorem" else reach
-        elif each.role == "assume" or is_plain:
+        elif each.role == "assume" or is_plain or (reach == "named" and not is_long):
             each.role = "mention"
         return each
 

@@ -106,7 +106,8 @@ class Translator(Linear):
             return notation.draw(letter, notation.law(title, Fun(INT, REAL)))
         laws = {"signs": n.FairSign(), "iid": notation.law(title), "independent": notation.sequence(title, Law(REAL))}
         low, high = self.limits.get(letter) or (number(1), name("number of terms"))
-        if low != number(1) or any(part.kind not in ("name", "number", "terms", "factors") for part in high.walk()):
+        is_from_one = low == number(1) and all(use.args[:1] != (number(0),) for use in self._uses(letter))
+        if not is_from_one or any(part.kind not in ("name", "number", "terms", "factors") for part in high.walk()):
             return None
         self.integers = {*self.integers, *labels(high)}
         size = Meaning(labels(high)).term(high)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -23,9 +24,9 @@ from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
 from symbound.syntax.edits import Edit, edits, letters_in, matrix_edits, multiples
 from symbound.syntax.extended.parser import readings
-from symbound.syntax.extended.trees import bases, free_names, relation
+from symbound.syntax.extended.trees import bases, free_names, number, relation
 from symbound.syntax.grammar import RELATIONS, Node
-from symbound.syntax.latex_tokens import is_letter, tokenize
+from symbound.syntax.latex_tokens import is_letter, spell, tokenize
 from symbound.terms import Term
 from symbound.terms.base import Polynomial
 from symbound.terms.sorts import MATRIX, REAL
@@ -290,6 +291,7 @@ class Corrections:
         meant = [[*tokenize(" ".join(sizes)), *side] for side in step.sides[::-1]]
         changes = [(side, edit) for side in sides for edit in edits(step.sides[side], meant[side])]
         changes += [(1, edit) for edit in multiples(step.sides[1]) if step.sign == "=" and step.role == "claim"]
+        changes += [(1, edit) for edit in self._right_digits()]
         if any(part.sort == MATRIX for part in subterms(self.claim)):
             changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
         order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
@@ -314,6 +316,15 @@ class Corrections:
                 if _oddities(tree) <= oddities and (claim := self.obligation.claim_for(tree)) not in seen:
                     seen.add(claim)
                     yield side, edit, tree, claim
+
+    def _right_digits(self) -> Iterator[Edit]:
+        """For a decimal that is given as the value of a formula in numbers: that value, to as many places."""
+        tokens = self.step.sides[1]
+        if (decimal := re.fullmatch(r"-?(\d*)\.(\d{1,12})", spell(tokens))) and not self.claim.free:
+            difference = self.obligation.claim_for(relation(self.obligation.written.args[0], "<", number(0)))
+            if (value := Trial(0, difference, self.budget).value(difference.left)) is not None:
+                digits = f"{float(value):.{len(decimal[2])}f}"
+                yield Edit("constant", 0, len(tokens), digits if decimal[1] else re.sub(r"\b0\.", ".", digits))
 
     def _holds_in_trials(self, claim: Term) -> list[tuple[Trial, float]]:
         """It may fail in a few that are not known to meet the premises, if it mends one in which the step fails."""

@@ -55,6 +55,8 @@ class Likelihood:
         is_whole = edit.end - edit.start == len(self.step.sides[side])
         if (edit.kind, edit.new) == ("constant", "0") and not (self._may_vanish or is_whole):
             return UNLIKELY  # it would do away with whatever was wrong with the term
+        if edit.kind == "constant" and "." in edit.new:  # it was worked out
+            return -UNLIKELY
         is_unusual = edit.kind not in _USUAL_SLIPS
         of_side = (1.9 if self.step.link else 0.2 + is_unusual) if side == 0 else 0.6 * self._is_right_sound
         echo = max(-2, min(2, self._gain(side, edit) / 4))
