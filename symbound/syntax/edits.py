@@ -88,6 +88,7 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
             value / 10,
         ]
         least = _is_off_by_one(texts, start - 1)  # there a zero is better deleted
+        near = [x for x in near if x != 1 or not (kind == "exponent" and texts[start - 1] == "^")]  # and so is a 1
         for new in dict.fromkeys(int(x) for x in near if x == int(x) and x != value and x >= least):
             yield Edit(
                 kind, start, end, f"{{{new}}}" if new > 9 and (is_script or texts[start - 1] == r"\frac") else str(new)

@@ -102,6 +102,8 @@ def _uniform(x: Subject, _: str, slot: str) -> list[Fact]:
 def _distribution(x: Subject, words: str, slot: str | None) -> list[Fact]:
     where: Node | None = Node("range", x.limits) if x.limits else None
     match slot and _among(x, slot):
+        case Node("in", (_, size)) if re.search(rf"{slot} (?:points|outcomes|symbols|elements|values)", words):
+            where = Node("range", (number(1), size))
         case Node("in", (_, Node("set", (Node("span", ends),)))):
             where = Node("range", ends)
         case Node("in", (_, Node("name") as among)) if not re.match("[RNZ]_bb", among.text):

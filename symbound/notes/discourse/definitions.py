@@ -65,7 +65,7 @@ class Definitions:
             side, value = fact.node.args
             is_primed = order and len(parameters) == len(side.args[1:]) == 1 and side.args[0] == plain.args[0]
             values = match(side, plain if is_primed else node, parameters)
-            if values is None or fact in within:
+            if values is None or fact in within or _is_earlier_term(node, fact):
                 continue
             if value.kind == "name" and show(value) in bound - parameters:
                 continue  # after `when A = k`, a sum over k has another k
@@ -99,6 +99,12 @@ class Definitions:
                 self.used[fact] = None
                 return Node("slope", (side.args[1], self.unfold(value, (*within, fact), bound | parameters), *points))
         return replace(node, args=(replace(node.args[0], args=(head, *points)), *node.args[1:]))
+
+
+def _is_earlier_term(node: Node, definition: Fact) -> bool:
+    """The x_{t-1} by which a recurrence gives x_t. To put that in again would keep it apart from the x_t beside it."""
+    side, value = definition.node.args
+    return node.kind == "name" and node != side and node.text == side.text and node in value.walk()
 
 
 def _is_outside(point: Node, definition: Fact) -> bool:

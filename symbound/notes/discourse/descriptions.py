@@ -45,7 +45,7 @@ _DESCRIBED = (
 )
 _END = re.compile(
     rf"\b(?:then|where|such|which|whose|so|let|assume|suppose|if|since|we|by(?<!bounded by))\b|[;:]|with (?=§)"
-    rf"|(?:,|and) {SLOTS} (?:be|is|are|an?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
+    rf"|(?:,|and) {SLOTS} (?:be|is|are|an?|fixed|arbitrary|constants?|vectors?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
 )
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"

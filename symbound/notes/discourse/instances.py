@@ -86,6 +86,14 @@ def in_every_round(node: Node, step: Node) -> Iterator[Node]:
             return
 
 
+def holds_in_each_round(condition: Node, rounds: Node) -> bool:
+    """Whether `t >= 0`, say, leaves out none of those that `in_every_round` gave."""
+    least = re.fullmatch(r"[a-z] >= (\d)|(\d) <= [a-z]", show(condition))
+    first = rounds.args[1].args[0] if rounds.text == "forall" and rounds.args[1].kind == "range" else None
+    is_bound = not labels(condition) & labels(rounds)
+    return bool(least and first and is_bound and show(first).isdigit() and int(show(first)) >= int(least[1] or least[2]))
+
+
 def _runs_over(big: Node, base: str) -> bool:
     return any(part.kind == "name" and part.text == base and big.args[0] in part.args for part in big.args[2].walk())
 
@@ -100,6 +108,18 @@ def at_best_values(claim: Fact, facts: Sequence[Fact], step: Node) -> Fact:
     return replace(
         claim, node=filled(claim.node, values), conditions=tuple(filled(x, values) for x in claim.conditions)
     )
+
+
+def tangents(said: Node, step: Node) -> Iterator[Node]:
+    """A convex function lies above a line through its value at a mean, and a concave one below."""
+    function = said.args[0]
+    values = [x for x in dict.fromkeys(step.walk()) if x.kind == "apply" and x.args[0] == function and len(x.args) == 2]
+    averaged = {x for part in step.walk() if part.kind == "chance" for x in part.walk()}
+    for centre in (x for x in values if x.args[1].kind == "chance" and x not in averaged):
+        slope = Node("apply", (name(f"slope of {function.text}"), centre.args[1]))
+        for value in (x for x in values if x in averaged):
+            rise = run("factors", [slope, run("terms", [value.args[1], centre.args[1]], "-")], "*")
+            yield relation(value, ">=" if said.text == "convex" else "<=", run("terms", [centre, rise], "+"))
 
 
 def lipschitz_bounds(said: Node, step: Node) -> Iterator[Node]:

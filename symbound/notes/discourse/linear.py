@@ -124,7 +124,7 @@ TRAITS = (  # the earlier takes its words first
     Trait("waived", r"(?:not necessarily|need not be|possibly) (?:non-?)?[a-z]+", lambda x: [],
           "not necessarily symmetric"),
     Trait("denied", r"(?:not |non-?)(?!singular)[a-z]+|skew-?\w*|anti-?\w*"
-          r"|(?:quasi|weakly|locally|strictly)[- ]?convex",
+          r"|(?:quasi|weakly|locally|strictly)[- ]?convex|(?:quasi|weakly|locally|log|exp|§\d+§)[- ]?(?:strongly )?concave",
           lambda x: x.unread, "not convex"),
     Trait("strongly-convex", rf"{_SLOT}[- ]+strongly[- ]convex|strongly[- ]convex{_CONSTANT}{_SLOT}",
           lambda x, *at: x.curved("convex", *at), "§1§-strongly convex"),
@@ -134,6 +134,7 @@ TRAITS = (  # the earlier takes its words first
     Trait("lipschitz", rf"{_SLOT}[- ]+lipschitz(?:[- ]continuous)?",
           lambda x, at: x.curved("smooth" if x.node.kind == "gradient" else "lipschitz", at), "§1§-Lipschitz"),
     Trait("convex", r"convex", lambda x: x.is_a("convex"), "convex"),
+    Trait("concave", r"concave", lambda x: x.is_a("concave") + x.unread, "concave"),
     Trait("differentiable", r"(?:twice |continuously )*differentiable", lambda x: x.is_a("differentiable"),
           "differentiable"),
     Trait("has-minimiser", rf"(?:with|has|having) (?:an? |the )?{_MINIMISER} {_SLOT}",
@@ -225,7 +226,9 @@ def with_linear(
     explained, open_ended = set[str](), set[str]()
     for match, text, goes_on in _descriptions(words):
         named = [formulas[int(slot)] for slot in re.findall(r"\d+", match["slots"])]
-        nodes = [general(item)[0] for formula in named for item in formula.items]
+        is_array = re.search("vector|matri", text)  # and so no number, as one with a range is
+        ranged = [x for x in named[1:] if is_array and any(f.node.signs[:1] in ((">",), ("<",)) for f in x.facts)]
+        nodes = [general(item)[0] for formula in named if formula not in ranged for item in formula.items]
         rule = roles.rule_for(re.sub(r"§\d+§", "§", words[: match.start("slots")]))
         for place, node in enumerate(nodes):
             subject = Subject(node, nodes[place + 1 :], formulas, named[0].tokens[0].at)

@@ -133,6 +133,6 @@ def rule_for(words: str) -> Rule | None:
         )
     # "for x > 0, §" has left its assumption behind, where "let x > 0 and §" has not.
     is_left = re.search(r"§\W*(?:,|we |$)[^§]*$", words) and not _CUES.search(words.rpartition("§")[2])
-    is_listed = re.search(r"§(?:[a-z ]*,)? and $", words) or (cues and cues[-1].id in ("let", "suppose", "choice"))
+    is_listed = re.search(r"§(?:[a-z ]*,)? and $|§\W*(?:since|because|using) (?:§, )+$", words) or (cues and cues[-1].id in ("let", "suppose", "choice"))
     is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
     return None if not cues or is_far or (is_left and not is_listed) else cues[-1]

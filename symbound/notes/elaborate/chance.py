@@ -86,10 +86,13 @@ class Translator(Linear):
 
     def _with_own_laws(self) -> list[str]:
         heads = {part.args[0].text for part in self.symbols.parts if part.kind == "apply"}
+        classes = [big for big in self._binders if big.text in ("sup", "inf") and big.args[1].kind == "name"]
+        members = {big.args[0] for big in classes if show(big.args[1]) not in self._listed}  # they index no sample
         simple = [
             letter
             for letter in self.joints
-            if letter not in heads and len({len(use.args) for use in self._uses(letter)}) == 1
+            if letter not in heads and not any(members & {*use.args} for use in self._uses(letter))
+            if len({len(use.args) for use in self._uses(letter)}) == 1
             if all(len(use.args) < 2 and self.symbols.shape(use) == "number" for use in self._uses(letter))
         ]
         others = [letter for letter, joint in self.joints.items() if joint != "signs"]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from symbound.kernel.normal import same
 from symbound.notes.discourse import optima
@@ -16,9 +15,11 @@ from symbound.notes.discourse.instances import (
     at_best_values,
     at_members,
     for_every_index,
+    holds_in_each_round,
     in_every_round,
     instances,
     lipschitz_bounds,
+    tangents,
 )
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.chance import Translator
@@ -26,6 +27,7 @@ from symbound.notes.elaborate.conditions import Conditions, gives_conditional_me
 from symbound.notes.elaborate.information import Information
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed, is_named
 from symbound.notes.elaborate.linear import ANY_DIRECTION
+from symbound.notes.elaborate.rounding import to_the_digits_shown
 from symbound.notes.elaborate.shapes import is_trace
 from symbound.notes.elaborate.sizes import Sizes
 from symbound.notes.elaborate.symbols import Symbols, unaveraged
@@ -43,7 +45,7 @@ from symbound.syntax.extended.trees import (
     show,
     symbols,
 )
-from symbound.syntax.grammar import LETTER_FUNCTIONS, FormulaError, Node, run
+from symbound.syntax.grammar import FormulaError, Node, run
 from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined, implies
@@ -232,6 +234,10 @@ class Obligation:
             match fact.node:
                 case Node("property", _, "lipschitz"):
                     found[fact] = [*lipschitz_bounds(fact.node, self.tree)]
+                case Node("property", _, "concave"):
+                    found[fact] = [*tangents(fact.node, self.tree)]
+                case Node("property", (_,), "convex") if lines := [*tangents(fact.node, self.tree)]:
+                    found[fact] = [fact.node, *lines]
                 case Node("property", _, optima.OPTIMUM):
                     found[fact] = [*map(self._meant, optima.what_it_attains(fact.node, self.written))]
                 case _:
@@ -265,7 +271,8 @@ class Obligation:
         translator, is_sure = self.translator, fact.surely or (fact.kind != "claim" and not fact.likely)
         if fact.conditions and fact.kind == "hypothesis":
             ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
-            if conditions := [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]:
+            conditions = [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]
+            if conditions := [x for x in conditions if not holds_in_each_round(x, node)]:
                 node = Node("implies", (run("and", conditions), node))
         every = for_every_index(node, self.tree, translator.limits, fact.limits)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
@@ -329,6 +336,13 @@ class Obligation:
             if part.kind == "name" and part.text in ("epsilon", "delta", "sigma", "eta") and self._meant(part) != part:
                 with suppress(InputError):
                     yield self.claim_for(relation(part, ">", number(0)))
+
+    def whole_thresholds(self) -> Iterator[Term]:
+        """The k of P(X > k) is whole if X is, though nobody says so."""
+        is_written = any(part.text in ("floor", "ceil") for part in self.tree.walk())
+        for part in subterms(self.claim) if not is_written else ():
+            if isinstance(part, n.Floor | n.Ceil) and isinstance(part.arg, n.Var) and part.arg in self.claim.free:
+                yield n.Eq(part, part.arg)
 
     def special_matrices(self) -> Iterator[Term]:
         """Conditions that make each matrix that was not described in full the identity, or a multiple of it."""
@@ -483,28 +497,7 @@ def _as_relation(tree: Node, step: Step) -> Node:
     left, right = tree.args
     if step.minimises:
         return relation(filled(step.minimises, {show(left): right}), "<=", step.minimises)
-    rounded = [side for side in (right, left) if _last_place(side, whole=tree.signs == ("≈",) or "." in show(tree))]
-    if rounded and tree.signs in (("=",), ("≈",)) and (tree.signs == ("≈",) or labels(tree) <= {*LETTER_FUNCTIONS}):
-        # To the digits shown, give or take what rounding on the way may cost.
-        digits = Fraction(show(rounded[0]).lstrip("-"))
-        slack = max(_last_place(rounded[0], whole=True) * Fraction(3, 2), digits / 100)
-        gap = Node("call", (Node("terms", (left, right), signs=("-",)),), "abs")
-        return relation(gap, "<=", Node("factors", (number(slack.numerator), number(slack.denominator)), signs=("/",)))
-    if tree.signs == ("≈",):
-        raise FormulaError("an approximation", tree.at)
-    return tree
-
-
-def _last_place(side: Node, *, whole: bool) -> Fraction:
-    """The unit of a number's last digit; 0 if the side is no number, or is an integer that is meant exactly."""
-    text = show(side).lstrip("-")
-    if not text.replace(".", "", 1).isdigit() or not (whole or "." in text):
-        return Fraction(0)
-    return (
-        Fraction(1, 10 ** len(text.partition(".")[2]))
-        if "." in text
-        else Fraction(10 ** (len(text) - len(text.rstrip("0"))))
-    )
+    return to_the_digits_shown(tree)
 
 
 def _is_guess_of_shape(fact: Fact) -> bool:

@@ -29,7 +29,7 @@ from symbound.syntax.grammar import RELATIONS, Node
 from symbound.syntax.latex_tokens import is_letter, spell, tokenize
 from symbound.terms import Term
 from symbound.terms.base import Polynomial
-from symbound.terms.sorts import MATRIX, REAL
+from symbound.terms.sorts import INT, MATRIX, REAL
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms
 
@@ -134,7 +134,7 @@ class Corrections:
                 at_edge = [slack for trial, slack in slacks if trial in self.evidence.at_edge]
                 if any(tested := at_edge or [slack for _, slack in slacks]):
                     is_likely = side == SIGN or self._may_leave_slack(edit) or self._is_sharp(edit, slacks)
-                    is_likely |= self._likelihood.restores(side, edit)
+                    is_likely |= self._restores(side, edit)
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
@@ -155,7 +155,7 @@ class Corrections:
             slacks = self._holds_in_trials(claim)
             is_sharp, is_close = self._is_sharp(edit, slacks), self._is_close(edit, claim, slacks)
             is_reversal = side == SIGN and self.step.sign != "="
-            restores = self._likelihood.restores(side, edit)
+            restores = self._restores(side, edit)
             hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal, restores)
             if side != SIGN and not would_speak(hoped):
                 rivals.append((hoped, claim))
@@ -165,9 +165,11 @@ class Corrections:
         return None
 
     def turned(self) -> Correction | None:
-        """The other direction, if it follows from the text's claims. Trials meet those too roughly to show that."""
+        """The other direction, if it follows from the text's claims or from convexity. Trials meet those too roughly to show that."""
         sign, written = _REVERSED.get(self.step.sign), self.obligation.written
-        if not (sign and self.step.sides[0] and self.obligation.premises["claim"]) or self.step.minimises:
+        is_curved = any(x.fact and x.fact.node.text in ("convex", "concave") for x in self.evidence.given)
+        is_rough = self.obligation.premises["claim"] or (is_curved and not self.evidence.is_linear)
+        if not (sign and self.step.sides[0] and is_rough) or self.step.minimises:
             return None
         tree = replace(written, signs=(sign,))
         claim, given = self.obligation.claim_for(tree), terms_of(self.evidence.given)
@@ -196,9 +198,8 @@ class Corrections:
     def _if_exact(self, side: int, edit: Edit, tree: Node) -> Correction | None:
         """Sides that agree to twelve digits at random points hardly do so by chance."""
         is_plain = side != SIGN and edit.kind not in ("letter", "factor") and (edit.kind, edit.new) != ("constant", "0")
-        is_coarse = any(
-            isinstance(part, n.Indicator | n.Floor | n.Ceil | n.Min | n.Max) for part in subterms(self.claim)
-        )  # few values are possible
+        coarse = [x for x in subterms(self.claim) if isinstance(x, n.Indicator | n.Floor | n.Ceil | n.Min | n.Max)]
+        is_coarse = any(x.free & self.claim.free or {y.sort for y in x.free} != {INT} for x in coarse)  # few values
         return Correction(side, edit, tree, True, None) if is_plain and not is_coarse else None
 
     def _lateness(self, trial: Trial) -> tuple[bool, int, float]:
@@ -213,13 +214,14 @@ class Corrections:
     def _is_close(self, edit: Edit, claim: Term, slacks: Sequence[tuple[Trial, float]]) -> bool:
         """With a letter that only the left side has, a bound is more likely about what went unread."""
         is_small = edit.kind in _SMALL and edit.new != "0" and (edit.kind, edit.new) != ("factor", "")
-        if not (is_small and isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt)):
+        is_root = edit.start == 0 and edit.new.startswith(r"\sqrt") and _is_of_squares(self.claim)
+        if not ((is_small or is_root) and isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt)):
             return False
         is_alike = claim.left.free == claim.right.free
         is_about_unread = not (claim.left.free <= claim.right.free or self.evidence.is_tied)
         if is_about_unread or (not is_alike and (edit.kind == "factor" or (self.step.inline and self.step.links == 1))):
             return False
-        if len(self.obligation.symbols.random & bases(self.obligation.tree)) > 1:
+        if len(self.obligation.symbols.random & bases(self.obligation.tree)) > 1 and not is_root:
             return False  # their independence may go unsaid
         is_chance = [(side.kind, side.text) == ("chance", "P") for side in self.obligation.tree.args]
         bounds = [trial.value(claim.args[is_chance[0]]) for trial, _ in slacks]
@@ -253,8 +255,19 @@ class Corrections:
 
     def _restores_a_letter(self, side: int, edit: Edit) -> bool:
         """Whether it puts in as a factor a letter that only the other side has."""
-        is_new = edit.kind == "factor" and edit.start == edit.end and is_scalar(self.claim)
+        is_new = edit.kind == "factor" and edit.start == edit.end
+        is_new = is_new and (is_scalar(self.claim) or self._restores_a_count(side, edit))
         return is_new and edit.new.strip() not in letters_in(self.step.sides[side])
+
+    def _restores_a_count(self, side: int, edit: Edit) -> bool:
+        """Whether it puts in the number of terms on the left, which a bound on each of them was to be taken times."""
+        left, right = self.claim.args[:2]
+        ends = {str(x.high) for x in subterms(left) if isinstance(x, n.Fold)} - {x.name for x in right.free}
+        is_bound = any(x.free & right.free and not is_scalar(x) for x in self.obligation.stated)
+        return (side, edit.kind, edit.start) == (1, "factor", edit.end) and edit.new.strip() in ends and is_bound
+
+    def _restores(self, side: int, edit: Edit) -> bool:
+        return self._likelihood.restores(side, edit) or self._restores_a_count(side, edit)
 
     @cached_property
     def _may_restate(self) -> bool:
@@ -359,6 +372,11 @@ class Corrections:
         return None
 
 
+def _is_of_squares(claim: Term) -> bool:
+    """Whether one side alone has squares, as when the root over them was lost."""
+    return len({any(x is n.Num(2) or isinstance(x, n.Inner) for x in subterms(side)) for side in claim.args}) == 2
+
+
 def _spare(term: Term) -> Polynomial:
     gap = atoms.slack(term) if isinstance(term, n.Le | n.Lt | n.Ge | n.Gt) else None
     return {} if gap is None else polynomial(gap)
@@ -368,7 +386,8 @@ def _oddities(tree: Node) -> int:
     """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n."""
     joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
     empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
-    return empty + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
+    unread = sum(x.kind == "opaque" for x in tree.walk())
+    return empty + unread + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
 
 
 def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:

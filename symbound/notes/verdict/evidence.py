@@ -13,6 +13,7 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.named_functions import sample_means
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
+from symbound.notes.elaborate.rounding import allowing_for_rounding
 from symbound.notes.verdict.proofs import Prover, consistent, terms_of
 from symbound.notes.verdict.trials import TIE, Trial, further_trials, is_about_rounds, trials
 from symbound.prover.repair import find_repair
@@ -179,6 +180,7 @@ class Evidence:
         obligation = self.obligation
         said = connected(self.claim, [*self.extra, *[p for kind in obligation.premises.values() for p in kind]])
         usual = [*conventions.for_witness([self.claim, *terms_of(said)], obligation.stated, self.ranged)]
+        usual += obligation.whole_thresholds()
         usual += obligation.defined_positives()
         return consistent([*said, *obligation.conventions(self.claim, said), *map(convention, usual)], self.budget)
 
@@ -223,7 +225,7 @@ class Evidence:
             return None
         if (
             obligation.written.signs in (("=",), ("≈",))
-            and isinstance(claim, n.Le)
+            and isinstance(claim, n.Lt)
             and not (claim.free or self.step.minimises)
         ):
             return judge(n.Eq(*claim.left.arg.args), [], {}, self.budget.plus(0.1)) or found  # a rounded number
@@ -291,11 +293,11 @@ class Evidence:
     def is_rounded(self) -> bool:
         """Whether an equation has a new decimal of two places or more, and its sides are close in every trial.
 
-        Or a quotient is given as the nearest whole number, to three digits or more.
+        Or a value in digits is as near as rounding on the way would leave it.
         """
         tree, claim = self.obligation.tree, self.claim
-        if isinstance(claim, n.Eq) and not claim.free and re.fullmatch(r"\d{3,}", show(tree.args[1])):
-            return any(trial.holds(abs(claim.left - claim.right) < 1) for trial in self.trials)
+        if not claim.free and (roughly := allowing_for_rounding(self.obligation.written)):
+            return any(trial.holds(self.obligation.claim_for(roughly)) for trial in self.trials)
         exact = {part for fact in self.step.facts if fact.kind == "hypothesis" for part in fact.node.walk()}
         has_decimal = any(part.kind == "number" and re.search(r"\.\d\d", part.text) for part in {*tree.walk()} - exact)
         slacks = [trial.slack(self.claim) for trial in self.trials] if has_decimal else []
@@ -401,7 +403,9 @@ class Evidence:
             if p in self.extra or (p.fact and p.fact.kind != "mention" and len(p.term.free) > 1)
         ]
         edges = [term for term in claims if isinstance(term, n.Le | n.Ge | n.Lt | n.Gt) or is_about_rounds(term)]
+        of_its_terms = [x for x in edges if isinstance(x, n.Le | n.Lt) and x.left in _summands(self.claim.args[0])]
         edges = sorted(edges, key=lambda x: (len(x.free & self.claim.free), x.free <= self.claim.free))[-1:]
+        edges = list({x.left: x for x in of_its_terms}.values()) if len(of_its_terms) > 1 else edges
         edges = [*self._bounds_beside(edges), *edges]
         self.at_edge = trials(self.claim, given, edges, _TRIALS // 2, self.budget, self._claimed) if edges else []
         found = [*self.at_edge, *trials(self.claim, given, [], _TRIALS - len(self.at_edge), self.budget, self._claimed)]
@@ -498,3 +502,7 @@ class Evidence:
         slacks = [slack for trial in (*self.trials, *more) if (slack := trial.slack(self.claim)) is not None]
         is_strictly = max(slacks, default=1) <= 0 and sum(slack < 0 for slack in slacks) > 2 * _TRIALS
         return not isinstance(self.claim, n.Eq | n.Ne) and right <= left and is_strictly
+
+
+def _summands(term: Term) -> list[Term]:
+    return [part for side in term.args for part in _summands(side)] if isinstance(term, n.Add) else [term]

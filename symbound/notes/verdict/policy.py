@@ -80,7 +80,8 @@ def judgement(evidence: Evidence) -> Judgement:
     if level != "silent" and evidence.witness is None:
         level, reason = ("suspect", "it fails in trials") if _needs_no_witness(evidence, correction) else _SILENT
     if level != "silent" and not evidence.fails_for_any_matrices():
-        is_plain = correction and correction.is_identity and correction.edit.kind in ("sign", "constant")
+        is_plain = correction and correction.is_tight and correction.edit.kind in ("sign", "constant", "limit")
+        is_plain = is_plain and correction and not correction.claims
         level, reason = ("suspect", "one edit makes it true of any matrices") if is_plain else _SILENT
     if level == "silent":
         return Judgement("silent", "it does not follow from what was read")

@@ -270,6 +270,7 @@ class Trial:
             for premise in solved:
                 if self.slack(premise) != 0:
                     self._solve(premise, taken, at_any_cost=premise in tight)
+                taken.update(_atoms(premise) if premise in tight and len(tight) > 2 else ())
             unmet = [p for p in checked if (slack := self.slack(p)) is None or (slack < 0 and p not in solved)]
             if not (unmet := unmet or self._tailor(setting, premises)):
                 for premise in premises:  # one about unknown things is met by giving one of them a value
@@ -364,6 +365,7 @@ class Trial:
         if atom.sort != REAL or (atom is not unknown and is_scalar(atom)):  # a formula has the value that it has
             return False
         left, right = (replace(side, {atom: unknown}) for side in relation.args)
+        left = left.arg if isinstance(left, n.Abs) and unknown not in right.free else left
         for solution in solutions(left, right, unknown):
             if (value := self.value(solution)) is not None and not (_is_square(atom) and value < 0):
                 self._values[unknown] = value

@@ -63,6 +63,18 @@ def jensen_sqrt(step: Step) -> None:
 
 
 @finds("bound", n.Expect)
+def _beside_a_line(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """Of a function with no formula, which a hypothesis puts on one side of a line through its value at the mean."""
+    for given in scene.given if isinstance(body := mean.body, n.App) and not scene.is_equation else ():
+        match given:
+            case n.ForAll(_, n.Implies(_, n.Ge(n.App(f), n.Add(at, n.Mul(rise))) | n.Le(n.App(f), n.Add(at, n.Mul(rise))))):
+                if f is body.function and at in scene.parts and given.var not in rise.free:
+                    sign = 1 if isinstance(given.body.right, n.Ge) else -1
+                    by = jensen(phi=fn[x](sign * f(x)), slope=sign * rise, X=fn[mean.var](body.arg), D=mean.law)
+                    yield sign * at <= E[mean.var, mean.law](sign * body), by
+
+
+@finds("bound", n.Expect)
 def _size(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     """The mean of a size lies between the size of the mean and the root of the mean square."""
     expect, body = E[mean.var, mean.law], mean.body

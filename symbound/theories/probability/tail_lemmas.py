@@ -19,6 +19,7 @@ from symbound.theories.notation import (
 )
 from symbound.theories.probability.lemmas import chebyshev
 from symbound.theories.probability.moment_lemmas import ends_of, moments_of_sums, typical_point, with_stated_means
+from symbound.theories.suprema.finite_lemmas import maximum_is_counted
 
 
 @finds("bound", n.Expect)
@@ -38,6 +39,19 @@ def _term_by_term(fold: n.Fold, scene: Scene) -> Iterator[Suggestion]:
     for mean in subterms(fold.body):
         if isinstance(mean, n.Expect) and mean.free <= fold.body.free and mean not in scene.parts:
             yield from ((forall[fold.var, fold.low, fold.high](formula), by) for formula, by in _by_shape(mean, scene))
+
+
+@finds("bound", n.Expect)
+def _of_a_maximum(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """The union bound, where the event is about the largest of finitely many numbers."""
+    event, z, y = _event(mean), mean.var, n.Var("?")
+    if isinstance(event, n.Ge | n.Gt) and isinstance(top := event.left, n.Sup) and not scene.is_equation:
+        if isinstance(top.among, n.Range) and z not in top.among.free and top.var not in event.right.free:
+            low, high = top.among.args
+            count = n.Sum(top.var, low, high, n.Indicator(event.rebuild(top.body, event.right)))
+            by = maximum_is_counted(A=fn[y](event.rebuild(y, event.right)), f=fn[top.var](top.body), low=low, high=high)
+            yield forall[z, mean.law](mean.body <= count), by
+            yield mean <= E[z, mean.law](count), ()
 
 
 def _like_a_known_event(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
