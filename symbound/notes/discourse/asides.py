@@ -138,6 +138,8 @@ def reach_of(block: Block, lead: str, rest: str, relations: Sequence[Fact]) -> R
         return None
     if block.is_aside:
         return "nowhere"
-    is_braced = re.fullmatch(r"(?:\\left)?\\\{.*\\\}\W*", spell(block.tokens)) and relations[0].node.args[0].kind != "set"
+    is_braced = (
+        re.fullmatch(r"(?:\\left)?\\\{.*\\\}\W*", spell(block.tokens)) and relations[0].node.args[0].kind != "set"
+    )
     aside = aside_for(lead + "event " * bool(is_braced), rest, relations)
     return aside.reach if aside else None

@@ -37,7 +37,9 @@ def usage_in(chains: Sequence[Chain], known: Sequence[Fact]) -> Usage:
     vectors = {fact.node.text for fact in known if fact.kind == "vector"}
     vectors |= {letter for fact in known if fact.kind == "definition" for letter in _iterates(fact.node)}
     for side in (side for chain in chains for side in chain.sides):
-        if found := parse(side, replace(usage, numbers=frozenset(numbers), functions=frozenset(functions), carries_rates=True)):
+        if found := parse(
+            side, replace(usage, numbers=frozenset(numbers), functions=frozenset(functions), carries_rates=True)
+        ):
             numbers |= set.intersection(*map(_operands, found))
             vectors |= _iterates(found[0])
             functions |= set.intersection(

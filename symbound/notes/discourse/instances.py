@@ -47,7 +47,9 @@ def at_members(fact: Fact, step: Node) -> Iterator[Node]:
         yield from (filled(fact.node, {letter: member}) for member in dict.fromkeys(alike))
 
 
-def for_every_index(node: Node, step: Node, limits: dict[str, tuple[Node, Node]], own: tuple[Node, Node] | None = None) -> Node:
+def for_every_index(
+    node: Node, step: Node, limits: dict[str, tuple[Node, Node]], own: tuple[Node, Node] | None = None
+) -> Node:
     """What is said of x_i, with no i at hand, is said of each that the step sums over, within its `own` limits."""
     ranges = {show(part.args[0]): part.args[1] for part in step.walk() if part.kind == "big"}
     arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply") for arg in part.args])
@@ -87,11 +89,13 @@ def in_every_round(node: Node, step: Node) -> Iterator[Node]:
 
 
 def holds_in_each_round(condition: Node, rounds: Node) -> bool:
-    """Whether `t >= 0`, say, leaves out none of those that `in_every_round` gave."""
+    """Whether `t >= 0`, say, leaves out none of those that a formula is said for."""
     least = re.fullmatch(r"[a-z] >= (\d)|(\d) <= [a-z]", show(condition))
     first = rounds.args[1].args[0] if rounds.text == "forall" and rounds.args[1].kind == "range" else None
     is_bound = not labels(condition) & labels(rounds)
-    return bool(least and first and is_bound and show(first).isdigit() and int(show(first)) >= int(least[1] or least[2]))
+    return bool(
+        least and first and is_bound and show(first).isdigit() and int(show(first)) >= int(least[1] or least[2])
+    )
 
 
 def _runs_over(big: Node, base: str) -> bool:

@@ -95,7 +95,9 @@ REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|
 NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
-OTHER_CASE = re.compile(r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b")
+OTHER_CASE = re.compile(
+    r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
+)
 GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case)\b")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
 CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such that|satisfying)|point §,? where) $")
@@ -107,10 +109,11 @@ SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:in
 CAVEAT = re.compile(
     r"which of (?:the following|these)|true or false|following\b.{0,20} are equivalent"
     r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
-    r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|precision|rescal"
+    r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|rescal"
     r"|\bterms?\b[^.]{0,30}\b(?:vanish|(?:is|are) zero)|pythagora|\bsums? (?:up )?to one|\bare (?:signs|orthogonal)"
     r"|(?:drop|omit|absorb|discard)\w* (?:\w+ ){0,2}constant|line to line|in binary|integer division"
-    r"|common logarithm|from here on|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
+    r"|(?:finite|machine|double|single|limited|bits? of|digits? of).precision|common logarithm|from here on"
+    r"|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
 )
 LOG_BASES = {
@@ -133,6 +136,8 @@ def rule_for(words: str) -> Rule | None:
         )
     # "for x > 0, §" has left its assumption behind, where "let x > 0 and §" has not.
     is_left = re.search(r"§\W*(?:,|we |$)[^§]*$", words) and not _CUES.search(words.rpartition("§")[2])
-    is_listed = re.search(r"§(?:[a-z ]*,)? and $|§\W*(?:since|because|using) (?:§, )+$", words) or (cues and cues[-1].id in ("let", "suppose", "choice"))
+    is_listed = re.search(r"§(?:[a-z ]*,)? and $|§\W*(?:since|because|using) (?:§, )+$", words) or (
+        cues and cues[-1].id in ("let", "suppose", "choice")
+    )
     is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
     return None if not cues or is_far or (is_left and not is_listed) else cues[-1]

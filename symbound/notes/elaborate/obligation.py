@@ -269,12 +269,14 @@ class Obligation:
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
         translator, is_sure = self.translator, fact.surely or (fact.kind != "claim" and not fact.likely)
+        every = for_every_index(node, self.tree, translator.limits, fact.limits)
         if fact.conditions and fact.kind == "hypothesis":
             ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
             conditions = [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]
-            if conditions := [x for x in conditions if not holds_in_each_round(x, node)]:
-                node = Node("implies", (run("and", conditions), node))
-        every = for_every_index(node, self.tree, translator.limits, fact.limits)
+            node, each = (
+                _under([x for x in conditions if not holds_in_each_round(x, form)], node) for form in (node, every)
+            )
+            every = for_every_index(each, self.tree, translator.limits, fact.limits)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
             return
@@ -336,6 +338,12 @@ class Obligation:
             if part.kind == "name" and part.text in ("epsilon", "delta", "sigma", "eta") and self._meant(part) != part:
                 with suppress(InputError):
                     yield self.claim_for(relation(part, ">", number(0)))
+
+    @property
+    def solves_an_equation(self) -> bool:
+        """Whether it gives a value to a letter for which the text has set a formula to zero."""
+        zeros = [x.left for x in self.stated if isinstance(x, n.Eq) and x.right is n.ZERO and is_scalar(x)]
+        return any(self.claim.args[0] in x.free and self.claim.free <= x.free for x in zeros)
 
     def whole_thresholds(self) -> Iterator[Term]:
         """The k of P(X > k) is whole if X is, though nobody says so."""
@@ -425,6 +433,10 @@ class Obligation:
             if atom in used and (isinstance(term, n.Indicator) or is_square or atom.name.startswith("||")):
                 found.append(Premise(between(0, atom, 1) if isinstance(term, n.Indicator) else atom >= 0, ""))
         return found
+
+
+def _under(conditions: Sequence[Node], node: Node) -> Node:
+    return Node("implies", (run("and", conditions), node)) if conditions else node
 
 
 def _congruences(equation: Term, claim: Term) -> Iterator[Term]:

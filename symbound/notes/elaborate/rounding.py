@@ -33,7 +33,9 @@ def allowing_for_rounding(tree: Node) -> Node | None:
     is_sum = all(x.kind in ("number", "terms", "negative") for other in tree.args for x in other.walk())
     if is_sum and all(len(other.partition(".")[2]) < 2 for other in others):
         return None
-    return _within(tree, max(unit * (3 if "." not in text and unit > 1 else Fraction(3, 2)), Fraction(text) / 100), "<=")
+    return _within(
+        tree, max(unit * (3 if "." not in text and unit > 1 else Fraction(3, 2)), Fraction(text) / 100), "<="
+    )
 
 
 def _given_value(tree: Node) -> Node | None:

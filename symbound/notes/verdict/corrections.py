@@ -17,14 +17,14 @@ from symbound.notes.elaborate.obligation import Premise
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.likelihood import Likelihood
-from symbound.notes.verdict.proofs import Proof, Prover, terms_of
+from symbound.notes.verdict.proofs import Proof, Prover, Use, terms_of
 from symbound.notes.verdict.trials import Trial
 from symbound.prover import atoms
 from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
 from symbound.syntax.edits import Edit, edits, letters_in, matrix_edits, multiples
 from symbound.syntax.extended.parser import readings
-from symbound.syntax.extended.trees import bases, free_names, number, relation
+from symbound.syntax.extended.trees import bases, free_names, labels, number, relation, show
 from symbound.syntax.grammar import RELATIONS, Node
 from symbound.syntax.latex_tokens import is_letter, spell, tokenize
 from symbound.terms import Term
@@ -74,6 +74,7 @@ class Corrections:
         self.evidence, self.obligation, self.budget = evidence, evidence.obligation, evidence.budget
         self.step, self.claim = evidence.step, evidence.claim
         self._faithful: dict[Trial, bool] = {}
+        self._untried: list[_Candidate] = []
 
     @cached_property
     def _likelihood(self) -> Likelihood:
@@ -116,7 +117,7 @@ class Corrections:
         if exact and exact.proof:
             return exact
         if not (found := self._closest(loose, would_speak)):
-            return exact or self.turned()
+            return exact or self.turned() or self._restored()
         excuse = self._exact(self._candidates(self.budget.share(0.6), as_excuses=True), [])
         return excuse if excuse and excuse.proof else found
 
@@ -140,6 +141,8 @@ class Corrections:
                     return Correction(side, edit, tree, True, proof)
                 elif len(tested) > 1:
                     unproved = unproved or self._if_exact(side, edit, tree)
+            elif self._restores(side, edit) and not isinstance(claim, n.Eq):
+                self._untried.append((side, edit, tree, claim))
         return unproved
 
     def _closest(self, loose: Sequence[_Candidate], would_speak: Callable[[Correction], bool]) -> Correction | None:
@@ -164,8 +167,16 @@ class Corrections:
                 return next(earlier, replace(hoped, proof=proof))
         return None
 
+    def _restored(self) -> Correction | None:
+        """The likeliest edit that puts a part back, and that fails only in trials which missed a hypothesis."""
+        for side, edit, tree, claim in self._untried[:1]:
+            is_open = not any(trial.breaks(claim) and self._is_faithful(trial) for trial in self.evidence.trials)
+            if is_open and self.evidence.witness and (proof := self._proved(claim)):
+                return Correction(side, edit, tree, False, proof, restores=True)
+        return None
+
     def turned(self) -> Correction | None:
-        """The other direction, if it follows from the text's claims or from convexity. Trials meet those too roughly to show that."""
+        """The other direction, if the text's claims or convexity give it. Trials meet those too roughly to tell."""
         sign, written = _REVERSED.get(self.step.sign), self.obligation.written
         is_curved = any(x.fact and x.fact.node.text in ("convex", "concave") for x in self.evidence.given)
         is_rough = self.obligation.premises["claim"] or (is_curved and not self.evidence.is_linear)
@@ -176,7 +187,8 @@ class Corrections:
         if any(trial.breaks(claim) and all(map(trial.holds, given)) for trial in self.evidence.trials):
             return None
         prover, budget = Prover(self.obligation, self.evidence.extra), self.budget.plus(0.3).share(at_most=0.6)
-        proofs = (prover.prove(claim, budget.share(0.7), in_full=x, claims="always") for x in (False, True))
+        use: Use = "always" if self.obligation.premises["claim"] else "never"
+        proofs = (prover.prove(claim, budget.share(0.7), in_full=x, claims=use) for x in (False, True))
         if proof := next(filter(None, proofs), None):
             return Correction(SIGN, Edit("direction", 0, 1, sign), tree, False, proof, is_reversal=True)
         return None
@@ -387,7 +399,8 @@ def _oddities(tree: Node) -> int:
     joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
     empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
     unread = sum(x.kind == "opaque" for x in tree.walk())
-    return empty + unread + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
+    idle = sum(x.kind == "big" and show(x.args[0]) not in labels(x.args[2]) for x in tree.walk())
+    return empty + unread + idle + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
 
 
 def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:

@@ -115,6 +115,9 @@ class Evidence:
             is_invariant = head in ("sign", "sgn", "rank") or (len(head) > 2 and self.step.links == 1)
             return (is_monotone or is_invariant) and head in self.unread and not self.obligation.premises["claim"]
         is_bound = isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(claim.left, n.Var)
+        is_size = (left.kind == "norm" or left.text == "abs") and left.args[0].kind == "name" and self.step.sign != "="
+        if is_size and self.step.inline and self.step.links == 1 and not claim.right.free:
+            return not any(premise.fact and premise.fact.kind != "mention" for premise in self.given)
         return is_bound and not (claim.right.free or self.step.link or any(premise.fact for premise in self.given))
 
     @property

@@ -110,7 +110,7 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
     finding = Finding(Verdict.UNKNOWN, "", whole.claim, show(trees[0]))
     if step.role == "assume" or any(fact.kind == "hypothesis" and fact.node == trees[0] for fact in step.facts):
         return replace(finding, verdict=Verdict.SKIPPED, reason="a condition")
-    if step.role == "define" and not whole.unfolded and not whole.premises["claim"]:
+    if step.role == "define" and not (whole.unfolded or whole.premises["claim"] or whole.solves_an_equation):
         return replace(finding, verdict=Verdict.SKIPPED, reason=DEFINITION)
     evidence = [Evidence(obligation, extra, budget) for obligation, extra in directions(whole)]
     if finding_of_proof := proved(trees, step, whole, evidence, budget):
@@ -164,7 +164,11 @@ def _weighed(
         evidence[-1].witness or (verdict.correction and verdict.correction.is_tight)
     ):
         verdict = Judgement("silent", "no proof was found")
-    verdict = loosened(verdict, is_derived=step.links > 1 or (step.is_asserted and not is_symbol(whole.written.args[0]))) if is_loose else verdict
+    verdict = (
+        loosened(verdict, is_derived=step.links > 1 or (step.is_asserted and not is_symbol(whole.written.args[0])))
+        if is_loose
+        else verdict
+    )
     if verdict.level != "silent":
         others = _other_readings(trees, against)
         verdict = among_many_readings(verdict) if len(others) > MOST_READINGS else verdict

@@ -26,7 +26,7 @@ def _runs(tokens: Sequence[Token]) -> Counter[tuple[str, ...]]:
 
 
 class Likelihood:
-    """`may_vanish` says that a term may rightly be zero, and `is_right_sound` that the next step bears that side out."""
+    """`may_vanish`: a term may rightly be zero. `is_right_sound`: the next step bears the right side out."""
 
     def __init__(self, step: Step, *, may_vanish: bool, is_right_sound: bool) -> None:
         self.step, self._may_vanish, self._is_right_sound = step, may_vanish, is_right_sound

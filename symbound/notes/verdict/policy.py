@@ -221,7 +221,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
         return False
     if edit.kind in ("letter", "factor"):  # one thing put for another is how a text uses what it knows
-        is_conditional = any(part.kind == "given" for part in correction.tree.walk()) or evidence.may_be_constrained
+        is_conditional = bool(evidence.unread) and any(part.kind == "given" for part in correction.tree.walk())
+        is_conditional |= evidence.may_be_constrained
         is_naming = step.sign == "=" and all(map(is_symbol, evidence.obligation.written.args))
         is_naming &= not any(isinstance(side, n.Trace) for side in evidence.claim.args)
         is_naming &= not (edit.kind == "factor" and all(map(_is_of_an_event, evidence.obligation.written.args)))
@@ -286,5 +287,6 @@ def _is_near(evidence: Evidence) -> bool:
     facts = [premise.fact for premise in evidence.given if premise.fact]
     has_past = bool(evidence.obligation.unfolded) or any(fact.kind != "hypothesis" for fact in facts)
     told = {label for fact in facts for label in (*fact.labels, *fact.bases)}
+    has_past |= evidence.obligation.solves_an_equation
     is_new = {label for label in right - left - told if label.partition("_")[0] not in told}
     return len(is_new) <= 2 and (evidence.step.role == "claim" or has_past)

@@ -149,7 +149,7 @@ class Trial:
             return fmpq(_UNIVERSE.dimension - is_smaller)
         if variable.sort == INT:
             return fmpq(random.choice((2, 3, 3, 4) if variable in self._counts else (1, 2, 3, 5, 7, 12, 40, 150, 1000)))
-        if variable in self._numerous:
+        if variable in self._numerous and isinstance(variable.sort, Fun):
             return _Counts(f"{self._seed}:{random.random()}", variable.sort, signed=False)
         if variable.sort != REAL:
             return _drawn(f"{self._seed % 6}:{random.random()}", variable.sort, self._seed % 3 == 2)

@@ -67,11 +67,13 @@ def _beside_a_line(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     """Of a function with no formula, which a hypothesis puts on one side of a line through its value at the mean."""
     for given in scene.given if isinstance(body := mean.body, n.App) and not scene.is_equation else ():
         match given:
-            case n.ForAll(_, n.Implies(_, n.Ge(n.App(f), n.Add(at, n.Mul(rise))) | n.Le(n.App(f), n.Add(at, n.Mul(rise))))):
+            case n.ForAll(
+                _, n.Implies(_, n.Ge(n.App(f), n.Add(at, n.Mul(rise))) | n.Le(n.App(f), n.Add(at, n.Mul(rise))))
+            ):
                 if f is body.function and at in scene.parts and given.var not in rise.free:
                     sign = 1 if isinstance(given.body.right, n.Ge) else -1
                     by = jensen(phi=fn[x](sign * f(x)), slope=sign * rise, X=fn[mean.var](body.arg), D=mean.law)
-                    yield sign * at <= E[mean.var, mean.law](sign * body), by
+                    yield n.Le(sign * at, E[mean.var, mean.law](sign * body)), by
 
 
 @finds("bound", n.Expect)

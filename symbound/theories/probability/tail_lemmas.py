@@ -45,13 +45,14 @@ def _term_by_term(fold: n.Fold, scene: Scene) -> Iterator[Suggestion]:
 def _of_a_maximum(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     """The union bound, where the event is about the largest of finitely many numbers."""
     event, z, y = _event(mean), mean.var, n.Var("?")
-    if isinstance(event, n.Ge | n.Gt) and isinstance(top := event.left, n.Sup) and not scene.is_equation:
-        if isinstance(top.among, n.Range) and z not in top.among.free and top.var not in event.right.free:
-            low, high = top.among.args
-            count = n.Sum(top.var, low, high, n.Indicator(event.rebuild(top.body, event.right)))
-            by = maximum_is_counted(A=fn[y](event.rebuild(y, event.right)), f=fn[top.var](top.body), low=low, high=high)
-            yield forall[z, mean.law](mean.body <= count), by
-            yield mean <= E[z, mean.law](count), ()
+    if scene.is_equation or not (isinstance(event, n.Ge | n.Gt) and isinstance(top := event.left, n.Sup)):
+        return
+    if isinstance(top.among, n.Range) and z not in top.among.free and top.var not in event.right.free:
+        low, high = top.among.args
+        count = n.Sum(top.var, low, high, n.Indicator(event.rebuild(top.body, event.right)))
+        by = maximum_is_counted(A=fn[y](event.rebuild(y, event.right)), f=fn[top.var](top.body), low=low, high=high)
+        yield forall[z, mean.law](mean.body <= count), by
+        yield mean <= E[z, mean.law](count), ()
 
 
 def _like_a_known_event(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:

@@ -31,5 +31,7 @@ def maximum_attained(step: Step) -> None:
 @lemma(Indicator(A(sup[i](f[i]))) <= total[i](Indicator(A(f[i]))), given=[low <= high])
 def maximum_is_counted(step: Step) -> None:
     """what holds of a finite maximum holds of one of the numbers."""
-    step.obtain(best, between(low, best, high) & Eq(sup[i](f[i]), f[best]), by=maximum_attained(f=f, low=low, high=high))
+    step.obtain(
+        best, between(low, best, high) & Eq(sup[i](f[i]), f[best]), by=maximum_attained(f=f, low=low, high=high)
+    )
     step.by(term_le_sum(f=fn[i](Indicator(A(f[i]))), k=best, low=low, high=high))
