@@ -50,8 +50,9 @@ class Phrase:
         for shape in shapes:
             for found in re.finditer(shape, words):
                 if is_tie or self.id == "distribution" or not _UNSURE.search(words):
+                    groups = [x for k, x in enumerate(found.groups(), 1) if k != found.re.groupindex["slots"]]
                     for subject in _subjects(found["slots"], formulas):
-                        yield from self.facts(subject, words, *found.groups()[1:])
+                        yield from self.facts(subject, words, *groups)
 
 
 def _law(x: Subject, *readings: tuple[str, *tuple[Node | None, ...]]) -> list[Fact]:
