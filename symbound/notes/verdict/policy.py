@@ -221,7 +221,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
         return False
     if edit.kind in ("letter", "factor"):  # one thing put for another is how a text uses what it knows
-        is_conditional = bool(evidence.unread) and any(part.kind == "given" for part in correction.tree.walk())
+        has_law = bool(evidence.obligation.translator.named.values) and not evidence.unread
+        is_conditional = not has_law and any(part.kind == "given" for part in correction.tree.walk())
         is_conditional |= evidence.may_be_constrained
         is_naming = step.sign == "=" and all(map(is_symbol, evidence.obligation.written.args))
         is_naming &= not any(isinstance(side, n.Trace) for side in evidence.claim.args)
@@ -231,6 +232,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         )
     squared = _no_longer_squared(evidence, correction) if edit.kind == "exponent" and edit.new in ("", "1") else set()
     has_one_letter = len(evidence.claim.free) == 1 and bool(evidence.unranged)
+    if edit.kind == "form" and step.links == 1 and evidence.holds_for_two_values():
+        return False
     if squared and (has_one_letter or squared & evidence.obligation.symbols.random & {*evidence.unread}):
         return False  # it may be a bit
     # No unread condition is likely to undo a slip of logic, and a variable that is only called random has none.
