@@ -1,8 +1,12 @@
 # ruff: noqa: E501
 """What a text names, doubts or says of other things is not assumed. Model-labelled."""
 
+import re
+
 import pytest
 from note_marks import assert_marks, displayed_steps
+
+from symbound.notes.discourse.qualifiers import QUALIFIERS, own_words
 
 # Each display is false, and would follow from a careless reading of its passage.
 MISLEADING = [
@@ -184,6 +188,102 @@ MISLEADING = [
     r"Let $x$ be at most $1$ larger than $y$. \[ x + 1 \le 2 \]",
     r"Suppose $a_i \ge 0$ for all $i \in S$. Then \[ \sum_{i \in S} a_i + \sum_{i \in T} a_i \ge 0 \]",
     r"Suppose $a_i = 0$ for all $i \in S$. Then \[ \sum_{i \in T} a_i + \sum_{i \in S} a_i = 0 \]",
+    r"As we saw, the events $\{x = 1\}$ and $\{x + y \ge 2\}$ are not independent. Then \[ 2x + 2y \ge 4 \]",
+    r"The set $\{x \ge a\}$ is closed. Then \[ x + 1 \ge a + 1 \]",
+    r"Let $a_1,\dots,a_k \ge 1$. Then \[ \sum_{i=1}^n a_i \ge n \]",
+    r"Let $a_1,\dots,a_n \ge 1$. Then \[ \sum_{i=0}^n a_i \ge n + 1 \]",
+    r"Let $a_i \ge 1$ for $i = 1,\dots,k$. Then \[ \sum_{i=1}^n a_i \ge n \]",
+    r"On a mistake round, $a_t \ge 1$. So \[ \sum_{t=1}^n a_t \ge n \]",
+    r"We have $a_k \ge 1$, where $k$ is the best arm. So \[ \sum_{k=1}^n a_k \ge n \]",
+    r"A fixed point has $f(x) = x$. Then \[ f(y) + 1 = y + 1 \]",
+    r"Under the null, $\mu = 0$. Under the alternative, \[ \mu + 1 = 1 \]",
+    r"The bound is known.\footnote{For $x \ge 0$ see the book.} Then \[ |x| = x \]",
+    r"The bound is known.\footnote{Some take $x = 2$.} Then \[ x^2 = 2x \]",
+    r"\begin{algorithm}\begin{algorithmic}\State $w = 0$ \If{$s \le 0$} \State stop \EndIf \end{algorithmic}\end{algorithm} Then \[ 2s \le 0 \]",
+    r"Let $E(w)$ be the error of the weights $w$. Then \[ E(w + v) = E(w) + E(v) \]",
+    r"Let $E(w) = w^2$ be the error function. Then \[ E(2w) = 2E(w) \]",
+    r"Let $P(x)$ be a polynomial. Then \[ P(x) \le 1 \]",
+    r"We have $a = b$ as $n \to \infty$. Then \[ 2a = 2b \]",
+    r"Let $x = 1$, $2$ or $3$. Then \[ x^2 = x \]",
+    r"Let $x = 1, 2$ or $3$. Then \[ x^2 = x \]",
+    r"Let $x = 0, 1, 2$. Then \[ 3x = 2x \]",
+    r"Let $\ell$ be convex in its second argument. Then \[ \ell((x+z)/2, y) \le (\ell(x,y) + \ell(z,y))/2 \]",
+    r"A random variable $X$ with mean $\mu$ is positive. Then \[ P(X \ge 1) \le \mu - 1 \]",
+    r"A step $x$ with size $h$ is positive. Then \[ |h| = h \]",
+    r"A matrix $A$ with inverse $B$ is positive definite. A vector $v$ with weight $w$ is non-negative. Then \[ |w| = w \]",
+    r"Let $X$ be sub-Gaussian with parameter $\sigma = 4$. Then for $t > 0$ \[ P(X - E[X] \ge t) \le e^{-t^2/8} \]",
+    r"Let $X$ be $\sigma$-sub-Gaussian, and say that $X$ has variance proxy $\sigma^2$. Then for $t > 0$ \[ P(X - E[X] \ge t) \le e^{-t^2/(2\sigma)} \]",
+    r"We say that $X$ is $\sigma$-sub-Gaussian and say it has variance proxy $\sigma^2$. Then for $t > 0$ \[ P(X - E[X] \ge t) \le e^{-t^2/(2\sigma)} \]",
+    r"Let $X$ be $\sigma$-sub-Gaussian with variance one. Then for $t > 0$ \[ P(X - E[X] \ge t) \le e^{-t^2/(2\sigma)} \]",
+    r"Let $f$ be log-concave and $X$ a random variable. Then \[ E[f(X)] \le f(E[X]) \]",
+    r"Let $f$ be quasi-concave and $X$ a random variable. Then \[ E[f(X)] \le f(E[X]) \]",
+    r"Suppose that $f$ is not concave and $X$ is a random variable. Then \[ E[f(X)] \le f(E[X]) \]",
+    r"Suppose $\log f$ is concave and $X$ is a random variable. Then \[ E[f(X)] \le f(E[X]) \]",
+    r"Let $f$ be convex or concave and $X$ a random variable. Then \[ E[f(X)] \le f(E[X]) \]",
+    r"Let $f$ be convex or concave and $X$ a random variable. Then \[ E[f(X)] \ge f(E[X]) \]",
+    r"Let $f$ be the difference of two convex functions and $X$ a random variable. Then \[ E[f(X)] \ge f(E[X]) \]",
+    r"Let $f$ be a function with convex domain and $X$ a random variable. Then \[ E[f(X)] \ge f(E[X]) \]",
+    r"Let $f$ be a function on a convex set. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be the minimum of convex functions. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be a nonconvex $L$-smooth function. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be the convex conjugate of $g$. Then \[ g(y) \ge g(x) + \nabla g(x)^T(y-x) \]",
+    r"Let $f$ be convex near $x^*$. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $A$ be a matrix with symmetric part $S$. Then \[ x^TAy = y^TAx \]",
+    r"Let $A$ be similar to a symmetric matrix. Then \[ x^TAy = y^TAx \]",
+    r"Let $A$ be a product of two positive definite matrices. Then \[ x^TAx \ge 0 \]",
+    r"Let $A$ be a perturbation of an orthogonal matrix. Then \[ \|Ax\|^2 = \|x\|^2 \]",
+    r"Let $A$ be nearly orthogonal. Then \[ \|Ax\|^2 = \|x\|^2 \]",
+    r"Let $A$ be a matrix with orthogonal columns. Then \[ \|Ax\|^2 = \|x\|^2 \]",
+    r"Let $v$ be a multiple of a unit vector. Then \[ \|v\|^2 + 1 = 2 \]",
+    r"Let $X$ be a mixture of standard normal and Cauchy. Then \[ E[X^2] = 1 \]",
+    r"Let $X$ be the square of a standard normal. Then \[ E[X^2] = 1 \]",
+    r"Let $X$ be a truncated standard normal. Then \[ E[X^2] = 1 \]",
+    r"Let $X$ be twice a standard normal. Then \[ E[X^2] = 1 \]",
+    r"Let $X$ be a scaled Rademacher variable. Then \[ E[X^2] = 1 \]",
+    r"Let $X$ be a shifted Bernoulli variable. Then \[ E[X^2] = E[X] \]",
+    r"Let $x$ be minus a positive number. Then \[ |x| = x \]",
+    r"Let $x$ be less than a positive number. Then \[ |x| = x \]",
+    r"Let $x$ be close to a positive number. Then \[ |x| = x \]",
+    r"Let $x$ be half an integer. Then \[ \lfloor x \rfloor = x \]",
+    r"Let $X_1,\dots,X_n$ be a Markov chain with independent increments. \[ E[X_1X_2] = E[X_1]E[X_2] \]",
+    r"Let $X$ and $Y$ be random vectors with independent coordinates. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X$ and $Y$ be functions driven by independent noise. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X$ and $Y$ be approximately independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X$ and $Y$ be linearly independent. \[ E[XY] = E[X]E[Y] \]",
+    r"Let $X$ and $Y$ be the independent variable and the response. \[ E[XY] = E[X]E[Y] \]",
+    r"Suppose $a_{t+1} \le \rho a_t$ for all $t \ge 1$, with $\rho \in (0,1)$. Then \[ a_T \le \rho^{T} a_0. \]",
+    r"Suppose $a_t \ge 1$ for all $t \ge 2$. Then \[ \sum_{t=1}^T a_t \ge T. \]",
+    r"Suppose $a_t \ge 1$ for all $t \ge 1$. Then \[ \sum_{t=0}^T a_t \ge T+1. \]",
+    r"Let $\delta > 0$. With probability $1-\delta$, $X \le 1$. Then \[ E[X] \le 1. \]",
+    r"Let $x$ be a random variable on $[0,1]$ or $[2,3]$. Then \[ E[x] \le 1 \]",
+    r"Let $x$ be the log of a positive number. Then \[ |x| = x \]",
+    r"Let $x$ be positive at first. Later \[ |x| = x \]",
+    r"Let $n$ be even or odd. Then \[ (-1)^n = 1 \]",
+    r"Let $x$ be positive or zero. Then \[ x^2 > 0 \]",
+    r"Let $X$ be non-negative in expectation. Then \[ E[|X|] = E[X] \]",
+    r"Let $X$ be positive with high probability. Then \[ E[|X|] = E[X] \]",
+    r"Let $X$ be at most $1$ on average. Then \[ P(X > 1) = 0 \]",
+    r"Let $X$ be mostly positive. Then \[ E[|X|] = E[X] \]",
+    r"Let $x$ be usually positive. Then \[ |x| = x \]",
+    r"Let $X$ and $Y$ be independent under the null. Under the alternative \[ E[XY] = E[X]E[Y] \]",
+    r"Let $A$ be symmetric up to noise. Then \[ x^TAy = y^TAx \]",
+    r"Let $A$ be positive definite on the subspace. Then \[ x^TAx \ge 0 \]",
+    r"Let $f$ be convex in each coordinate. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be geodesically convex. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be star-convex. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be $L$-smooth with respect to the $\ell_1$ norm. Then \[ f(y) \le f(x) + \nabla f(x)^T(y-x) + \frac L2\|y-x\|_2^2 \]",
+    r"Let $f$ be $L$-smooth relative to $h$. Then \[ f(y) \le f(x) + \nabla f(x)^T(y-x) + \frac L2\|y-x\|_2^2 \]",
+    r"Let $f$ be $\mu$-strongly convex with respect to the $\ell_\infty$ norm. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) + \frac\mu2\|y-x\|_2^2 \]",
+    r"Let $f$ be an $L$-smooth function with a convex regulariser. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $x$ be an integer multiple of $h$. Then \[ \lfloor x \rfloor = x \]",
+    r"Let $x$ be a positive multiple of $h$. Then \[ |x| = x \]",
+    r"Let $X$ be a Bernoulli mixture. Then \[ E[X^2] = E[X] \]",
+    r"Let $R$ be the Rademacher complexity. Then \[ E[R^2] = 1 \]",
+    r"Let $R$ be a Rademacher average. Then \[ E[R^2] = 1 \]",
+    r"Let $\Phi$ be the standard normal distribution function. Then \[ E[\Phi^2] = 1 \]",
+    r"Let $S$ be a Bernoulli sum. Then \[ E[S^2] = E[S] \]",
+    r"We have \[ \Pr[x_0 = 1 \wedge x_1 = 1] = \Pr[\{210, 111\}] \]",
+    r"We have \[ \sup_{0 \le t \le 1} |x_t| \le |x_0| + |x_1|. \]",
 ]  # fmt: skip
 MEANT = [
     r"The variance of $X$ is at most $1$. \[ 2Var(X) \le 2 \]",
@@ -207,6 +307,15 @@ MEANT = [
     r"Let $X$ be a random variable with variance at most $1$. \[ 2Var(X) \le 2 \]",
     r"Let $a_i = 1$ for $i \in S$. Then \[ \sum_{i \in S} a_i = |S| \]",
     r"Suppose $a_i \ge 0$ for all $i \in S$. Then \[ \sum_{i \in S} a_i \ge 0 \]",
+    r"Let $a_1,\dots,a_n \ge 1$. Then \[ \sum_{i=1}^n a_i \ge n \]",
+    r"A random variable $X$ with finite mean $\mu$ is $\sigma$-sub-Gaussian. Then for $t > 0$ \[ P(X - \mu \ge t) \le e^{-t^2/(2\sigma^2)} \]",
+    r"Let $X$ with mean $\mu$ be sub-Gaussian with variance proxy $\sigma^2$. Then for $t > 0$ \[ P(X - \mu \ge t) \le e^{-t^2/(2\sigma^2)} \]",
+    r"Let $X_1,\dots,X_n$ be a sequence of independent random variables. \[ E[X_1X_2] = E[X_1]E[X_2] \]",
+    r"Let $f$ be a convex function on a convex set. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be a convex function of a vector. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $f$ be twice differentiable and convex. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $x^*$ be a minimiser of a convex function $f$. Then \[ f(y) \ge f(x) + \nabla f(x)^T(y-x) \]",
+    r"Let $A$ be a symmetric matrix of a quadratic form. Then \[ x^TAy = y^TAx \]",
 ]  # fmt: skip
 
 
@@ -229,3 +338,9 @@ def test_a_density_is_put_in_only_on_its_range(tmp_path):
 def test_a_hypothesis_on_the_step_itself_is_not_crowded_out(tmp_path):
     others = " ".join(rf"Suppose that $f(x, {k}) \le a$." for k in range(20))
     assert_marks(rf"Suppose that $a \ge 8 + b$. {others} Then \[ 2a - 2b \ge 16 \]", "P", tmp_path)
+
+
+@pytest.mark.parametrize("qualifier", QUALIFIERS, ids=lambda qualifier: qualifier.id)
+def test_each_qualifier_takes_its_example_away(qualifier):
+    words = re.search(qualifier.cue, qualifier.example)[0]
+    assert words not in own_words(qualifier.example)

@@ -160,7 +160,7 @@ def _tied(kind: str) -> Callable[..., list[Fact]]:
 
 # fmt: off
 PHRASES = (
-    Phrase("standard-normal", r"standard (?:normal|gaussian)s?", "",
+    Phrase("standard-normal", r"standard (?:normal|gaussian)s?(?! distribution function| quantile| density| cdf)", "",
            lambda x, _: _law(x, ("Normal", number(0), number(1))), "§0§ is standard normal"),
     Phrase("normal", r"(?:normal(?:ly)?|gaussian)s?", rf"mean {VALUE},? and (variance|standard deviation) {VALUE}",
            _normal, "§0§ is normal with mean §1§ and variance 2"),

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from symbound.notes.discourse.facts import Fact, Joint, Kind
 from symbound.notes.discourse.formulas import Formula, about, coin, general, parse
+from symbound.notes.discourse.qualifiers import own_words
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import chance, name, number, relation, show
 from symbound.syntax.grammar import Node, Token, call
@@ -47,6 +48,7 @@ _END = re.compile(
     rf"\b(?:then|where|such|which|whose|so|let|assume|suppose|if|since|we|by(?<!bounded by))\b|[;:]|with (?=§)"
     rf"|(?:,|and) {SLOTS} (?:be|is|are|an?|fixed|arbitrary|constants?|vectors?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
 )
+_MEMBERS = re.compile(r"^ ?an? (?:(?:in)?finite )?(?:sequence|collection|family) of ")
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"
 )
@@ -116,6 +118,7 @@ TRAITS = (  # the earlier takes its words first
           r"|(?:non-?\w+|positive|negative) mean|mean (?:in|between) .*|(?:sample|empirical) \w+"
           rf"|(?:with|having|at) {_OTHER_THING} (?:{_LIMIT}|in|between)|(?:{_LIMIT}) \S+ [a-z]+ than"
           rf"|(?:with|having) (?:non-?)?(?:positive|negative) {_OTHER_THING}|(?:positive|negative) (?:ex|s)amples?"
+          r"|(?:convex|concave|continuous|differentiable|(?:in|de)creasing|smooth|positive|negative) on §\d+§"
           r"|not necessarily \w+()", lambda x, fine: x.is_a("unread") * (fine is None),
           "pairwise independent"),
     Trait("one-space", r"(?:defined )?on (?:the same|a common|one|a) (?:probability )?space", lambda x: [],
@@ -126,8 +129,8 @@ TRAITS = (  # the earlier takes its words first
           Subject.has_moment, "with variance at most 1"),
     Trait("centred", r"zero.mean|mean-zero|cent(?:re|ere)d", lambda x: x.has_moment("mean", None, "0"), "centred"),
     Trait("unit-variance", r"unit.variance", lambda x: x.has_moment("variance", None, "1"), "of unit variance"),
-    Trait("finite-moment", r"finite (?:mean|expectation|variance|second moment)(?: and variance(?! §))?(?! §)|integrable",
-          lambda x: x.is_a("random"), "integrable"),
+    Trait("finite-moment", r"finite (?:mean|expectation|variance|second moment)(?: and variance(?! §))?(?! §)"
+          r"|integrable", lambda x: x.is_a("random"), "integrable"),
     Trait("standard-normal", r"standard (?:normal|gaussian)s?",
           lambda x: x.has_moment("mean", None, "0") + x.has_moment("variance", None, "1") + x.is_a("unread"),
           "standard normal"),
@@ -196,10 +199,10 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
 
 
 def _traits(subject: Subject, text: str, *, is_whole: bool) -> list[Fact]:
+    text = _MEMBERS.sub("", text, 1) if subject.node.args else text
     # "The number of positive examples" and "the mean of the X" describe another thing than their last words do.
     text, *other = re.split(r"(?<!independent )(?<!copies )\bof\b(?! mean| var| unit)", text, maxsplit=1)
-    if not is_whole:
-        text = other[0] if other else text
+    text = own_words(other[0] if other and not is_whole else text)
     facts: list[Fact] = []
     for trait in TRAITS:
         while found := re.search(rf"(?<![a-z-])(?:{trait.cue})(?![a-z])", text):

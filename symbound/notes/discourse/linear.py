@@ -13,6 +13,7 @@ from symbound.notes.discourse import roles
 from symbound.notes.discourse.descriptions import SLOTS
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import Formula, array_in, general, sized
+from symbound.notes.discourse.qualifiers import own_words
 from symbound.syntax.extended.trees import name, number, relation, show
 from symbound.syntax.grammar import Node, run
 
@@ -200,7 +201,7 @@ _OF_EARLIER = re.compile(  # matrices that it does not name
 
 def traits_in(subject: Subject, text: str) -> tuple[list[Fact], bool]:
     """What the words say, and whether that is all that they say."""
-    facts = []
+    facts, text = [], own_words(text)
     for trait in TRAITS:
         while found := re.search(rf"(?<![a-z-])(?:{trait.cue})(?![a-z])", text):
             facts += trait.facts(subject, *found.groups())

@@ -27,15 +27,14 @@ def allowing_for_rounding(tree: Node) -> Node | None:
     others = [x.text for other in tree.args if other is not side for x in other.walk() if x.kind == "number"]
     text, unit = show(side).lstrip("-"), _unit(tree)
     if unit is None:  # a whole number
-        has_decimal = any("." in other for other in others)
-        zeros = len(text) - len(text.rstrip("0")) if has_decimal and len(text.rstrip("0")) > 1 else 0
-        return _within(tree, Fraction(10**zeros), "<") if len(text) > 2 else None
+        has_decimal, digits = any("." in other for other in others), text.rstrip("0")
+        if len(text) < 3:
+            return _within(tree, Fraction(1, 2), "<") if has_decimal else None
+        return _within(tree, Fraction(10 ** (len(text) - len(digits)) if has_decimal and digits[1:] else 1), "<")
     is_sum = all(x.kind in ("number", "terms", "negative") for other in tree.args for x in other.walk())
     if is_sum and all(len(other.partition(".")[2]) < 2 for other in others):
         return None
-    return _within(
-        tree, max(unit * (3 if "." not in text and unit > 1 else Fraction(3, 2)), Fraction(text) / 100), "<="
-    )
+    return _within(tree, max(unit * (Fraction(3, 2) if "." in text else 3), Fraction(text) / 100), "<=")
 
 
 def _given_value(tree: Node) -> Node | None:
@@ -52,7 +51,7 @@ def _unit(tree: Node) -> Fraction | None:
     if not side or tree.signs == ("=",):
         return None
     zeros = len(whole) - len(whole.rstrip("0") or "0")
-    return Fraction(10**zeros, 2) if zeros else Fraction(1)
+    return Fraction(10**zeros, 2)
 
 
 def _within(tree: Node, slack: Fraction, sign: str) -> Node:

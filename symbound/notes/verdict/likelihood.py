@@ -51,7 +51,8 @@ class Likelihood:
     def doubt(self, side: int, edit: Edit) -> float:
         """The side that another link bears out is least in doubt, and what is there more than what is not."""
         if side == SIGN:
-            return UNLIKELY + 1 if self.step.sign == "=" else -0.5
+            is_borne_out = self.step.after and self.step.after[0] == self.step.sign
+            return UNLIKELY + 1 if self.step.sign == "=" else 1 if is_borne_out else -0.5
         is_whole = edit.end - edit.start == len(self.step.sides[side])
         if (edit.kind, edit.new) == ("constant", "0") and not (self._may_vanish or is_whole):
             return UNLIKELY  # it would do away with whatever was wrong with the term

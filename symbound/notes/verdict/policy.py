@@ -111,9 +111,8 @@ def _needs_no_witness(evidence: Evidence, correction: Correction | None) -> bool
 def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
     """Where the text may not mean all that was taken, as with a definition from an earlier section, or a rate."""
     correction = verdict.correction
-    is_exact = (
-        correction and correction.is_tight and correction.edit.kind in _UNMISTAKABLE and correction.edit.new != "0"
-    )
+    is_plain = correction and correction.edit.kind in _UNMISTAKABLE and correction.edit.new != "0"
+    is_exact = is_plain and correction and correction.is_tight and correction.proof
     is_turned = correction and correction.is_reversal and is_derived and correction.claims
     if verdict.level == "silent" or not (is_exact or is_turned):
         return Judgement("silent", "it does not follow from what was read")

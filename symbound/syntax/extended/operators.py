@@ -41,10 +41,12 @@ def _index_of(body: Node, high: Node | None, at: int) -> Node:
     return found.pop()
 
 
-def _is_subscript(letter: Node, body: Node) -> bool:
-    """Of an iterate. A capital with a time, as B_t, may be a process in continuous time."""
+def _counts_rounds(word: str, limits: Node, body: Node) -> bool:
+    """Whether the t of `1 <= t <= T` numbers iterates. A supremum from 0, or of a B_t, may be in continuous time."""
+    first, letter, last = limits.args
     uses = [part for part in body.walk() if part.kind == "name" and letter in part.args]
-    return bool(uses) and not any(part.text[0].isupper() for part in uses)
+    is_discrete = bool(labels(last)) and (word == "inf" or show(first) == "1")
+    return is_discrete and bool(uses) and not any(part.text[0].isupper() for part in uses)
 
 
 class OperatorParser(ListParser):
@@ -212,7 +214,7 @@ class OperatorParser(ListParser):
             elif (
                 item.kind == "chain"
                 and item.signs == ("<=", "<=")
-                and (word in ("sum", "product") or show(item.args[1]) in "ijk" or _is_subscript(item.args[1], body))
+                and (word in ("sum", "product") or show(item.args[1]) in "ijk" or _counts_rounds(word, item, body))
             ):
                 index, among = item.args[1], Node("range", (item.args[0], item.args[2]))
             elif word in ("sum", "product") and item.signs == (">=",) and not (above or labels(item.args[1])):

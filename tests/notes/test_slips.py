@@ -1,0 +1,99 @@
+# ruff: noqa: E501
+"""Textbook steps, each right and with one slip, written as ⟦right¦wrong⟧. Model-labelled."""
+
+import re
+
+import pytest
+from note_marks import assert_marks, displayed_steps
+
+from symbound.notes import check_notes
+
+PAIRS = [
+    r"Let $f$ be convex and $X$ a random variable. By Jensen's inequality, \[ f(E[X]) ⟦\le¦\ge⟧ E[f(X)]. \]",
+    r"Let $\phi$ be a concave function and $X$ a random variable. Then \[ E[\phi(X)] ⟦\le¦\ge⟧ \phi(E[X]). \]",
+    r"By Cauchy-Schwarz, \[ |E[XY]| \le ⟦\sqrt{E[X^2] E[Y^2]}¦E[X^2] E[Y^2]⟧. \]",
+    r"Let $Z_h$ be random variables, for $h \in H$. Then \[ \sup_{h \in H} E[Z_h] ⟦\le¦\ge⟧ E[\sup_{h \in H} Z_h]. \]",
+    r"By the triangle inequality \[ |f(x) - g(x)| \le |f(x) - f(y)| + |f(y) - g(y)| + |g(y) - g(x)| \le ⟦3¦2⟧\epsilon, \] since $|f(x) - f(y)| \le \epsilon$, $|f(y) - g(y)| \le \epsilon$ and $|g(y) - g(x)| \le \epsilon$.",
+    r"For vectors $a,b$ and $\eta > 0$, \[ \langle a,b\rangle \le \frac{\eta}{2}\|a\|^2 + \frac{1}{⟦2¦4⟧\eta}\|b\|^2. \]",
+    r"Suppose $a_{t+1} \le (1-\rho)a_t + b$ for all $t \ge 0$, with $\rho \in (0,1)$ and $b \ge 0$. Then \[ a_T \le (1-\rho)^T a_0 + ⟦b/\rho¦b\rho⟧. \]",
+    r"We have \[ 0.2 + 0.3 = ⟦0.5¦0.6⟧. \]",
+    r"We have \[ 0.5 \times 100 = ⟦50¦60⟧. \]",
+    r"We have \[ 1/3 = ⟦0.33¦0.35⟧. \]",
+    r"We have \[ e^{-1} \approx ⟦0.37¦0.39⟧. \]",
+    r"We have \[ 2^{10} \approx ⟦1000¦3000⟧. \]",
+    r"We have \[ \sum_{i=1}^{10} i^2 = ⟦385¦380⟧. \]",
+    r"We have \[ 0.3 \cdot 0.3 = ⟦0.09¦0.9⟧. \]",
+    r"Suppose $a_{t+1} \le \rho a_t$ for all $t \ge 1$, with $\rho \in (0,1)$. Then \[ a_T \le \rho^{T⟦-1¦⟧} a_1. \]",
+    r"Suppose $\|g_t\| \le G$ for all $t$. Then \[ \sum_{t=1}^T \|g_t\|^2 \le ⟦T¦⟧G^2. \]",
+    r"Let $X_1,\dots,X_n$ be independent with $E[e^{\lambda X_i}] \le e^{\lambda^2\sigma^2/2}$. Then \[ E[e^{\lambda\sum_{i=1}^n X_i}] = \prod_{i=1}^n E[e^{\lambda X_i}] \le e^{⟦n¦⟧\lambda^2\sigma^2/2}. \]",
+    r"Suppose $\|x_t\| \le R$, $y_t \in \{-1,1\}$ and $y_t\langle w_t,x_t\rangle \le 0$. Then \[ \|w_t + y_tx_t\|^2 \le \|w_t\|^2 + R⟦^2¦⟧. \]",
+    r"Suppose $\|V_{k+1} - V^*\|_\infty \le \gamma\|V_k - V^*\|_\infty$ for all $k \ge 0$, where $\gamma \in (0,1)$. Then \[ \|V_n - V^*\|_\infty \le \gamma^{n⟦¦+1⟧}\|V_0 - V^*\|_\infty. \]",
+    r"Let $p$ be a probability vector on $n$ points. Then \[ -\sum_{i=1}^n p_i\log p_i ⟦\le¦\ge⟧ \log n. \]",
+    r"Let $\sigma_i$ be Rademacher variables and $x_i$ fixed vectors. Then \[ E\Big\|\sum_{i=1}^n\sigma_ix_i\Big\|^2 = \sum_{i=1}^n\|x_i\|⟦^2¦⟧. \]",
+    r"Since $\theta_t = (1-\beta)\theta_{t-1} + \beta z_t$, we have \[ \theta_t - z_t = (1-\beta)(\theta_{t-1} ⟦-¦+⟧ z_t). \]",
+    r"Suppose $f(x_{t+1}) \le f(x_t) - \frac{1}{2L}\|\nabla f(x_t)\|^2$ for all $t \ge 0$. Summing, \[ \sum_{t=0}^{T-1}\|\nabla f(x_t)\|^2 \le ⟦2¦⟧L(f(x_0) - f(x_T)). \]",
+    r"We have \[ \min_{1 \le t \le T} a_t ⟦\le¦\ge⟧ \frac1T\sum_{t=1}^T a_t. \]",
+    r"The posterior precision is $\tau_n = \tau_0 + n\tau$, so \[ \mu_n = \frac{\tau_0\mu_0 + n\tau\bar x}{\tau_n} = \mu_0 + \frac{⟦n¦⟧\tau}{\tau_n}(\bar x - \mu_0). \]",
+    r"Using $\|a\|_1 \le 1$ and Hölder's inequality, for vectors $a, b \in \mathbb{R}^d$, \[ \langle a,b\rangle \le \|a\|_1\|b\|_\infty \le ⟦¦\frac12⟧\|b\|_\infty. \]",
+    r"Setting the derivative to zero, $2\lambda w + 2(w - y) = 0$, so \[ w = \frac{y}{1 ⟦+¦-⟧ \lambda}. \]",
+    r"Let $T$ be exponential with rate $\lambda$. For $s,t>0$, \[ P(T > s+t \mid T > s) = e^{-\lambda ⟦t¦s⟧}. \]",
+    r"We have \[ \sup_{f \in F}(A(f) + B(f)) ⟦\le¦\ge⟧ \sup_{f \in F}A(f) + \sup_{f \in F}B(f). \]",
+    r"Let $X_1,\dots,X_n$ be random variables. \[ P\Big(\max_{1\le i\le n} |X_i| \ge t\Big) ⟦\le¦\ge⟧ \sum_{i=1}^n P(|X_i| \ge t). \]",
+]  # fmt: skip
+
+
+def version(pair, place):
+    return re.sub("⟦(.*?)¦(.*?)⟧", lambda found: found[place], pair)
+
+
+@pytest.mark.parametrize("pair", PAIRS)
+def test_the_right_one_is_proved_and_the_slip_is_flagged(pair, tmp_path):
+    right = displayed_steps(version(pair, 1), tmp_path)
+    assert all(step.verdict == "proved" or step.reason == "a definition" for step in right), right
+    assert not any(step.is_flagged for step in check_notes(tmp_path / "notes.tex", jobs=1).steps)
+    assert any(step.is_flagged for step in displayed_steps(version(pair, 2), tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (r"\[ \int_1^5 0.3 e^{-0.3x} dx \approx .617 \]", ".617", ".518"),
+        (r"\[ e^{-1} = 0.39 \]", "0.39", "0.37"),
+        (r"\[ |a - b + b - d| \le |a - b| - |b - d| \le 2 \]", "-", "+"),
+        (r"\[ 2e^{a}e^{-2a} = 2e^{a - 2a} = e^{-a} \]", "e", "2e"),
+        (r"\[ x + x + x = x + 2x = x \]", "x", "3x"),
+    ],
+)
+def test_the_likeliest_edit_is_suggested(text, old, new, tmp_path):
+    [flagged] = [step for step in displayed_steps(text, tmp_path) if step.is_flagged]
+    assert (flagged.suggestion.old, flagged.suggestion.new) == (old, new)
+
+
+@pytest.mark.parametrize(
+    ("relation", "mark"),
+    [
+        (r"1 + 2 + \cdots + 100 = 5000", "F"),
+        (r"\prod_{i=1}^{5} i = 100", "F"),
+        (r"\sqrt{2} = 1.4", "P"),
+        (r"\ln 1000 \approx 7", "P"),
+        (r"1/3 \approx 1", "-"),
+        (r"0.33 + 0.33 + 0.33 \approx 1.00", "-"),
+        (r"1.96^2 \times 0.25/0.03^2 = 1068", "-"),
+        (r"12.4 + 7.7 = 20", "-"),
+    ],
+)
+def test_a_value_is_proved_only_to_its_digits_and_rounding_is_no_slip(relation, mark, tmp_path):
+    assert_marks(rf"We have \[ {relation} \]", mark, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X$ be geometric with success probability $p$, counting trials. Then \[ P(X > k) = (1-p)^k \]",
+        r"Let $B_i$ be disjoint. Then \[ P(\bigcup_i B_i) = \sum_i P(B_i) \]",
+        r"Then \[ \max(ta, tb) + \max((1-t)c, (1-t)d) = t\max(a, b) + (1-t)\max(c, d) \]",
+        r"For a $\sigma$-sub-Gaussian variable $X$ and $Y$, \[ P(X \ge t) \le e^{-t^2/(2\sigma^2)} \]",
+    ],
+)
+def test_what_goes_without_saying_raises_no_flag(text, tmp_path):
+    assert_marks(text, ".", tmp_path)
