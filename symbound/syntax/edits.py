@@ -120,6 +120,7 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
         Edit("factor", place, place + 1, "")
         for place in letters
         if texts[place - 1] not in ("^", "_") and not _in_name(texts, place)
+        if not (texts[place - 1 : place] == ["{"] and texts[place + 1 : place + 2] in (["+"], ["-"]))  # a whole term
     )
     yield from (
         Edit("letter", place, place + 1, new) for place in letters for new in known if new != tokens[place].text

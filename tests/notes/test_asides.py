@@ -284,6 +284,11 @@ MISLEADING = [
     r"Let $S$ be a Bernoulli sum. Then \[ E[S^2] = E[S] \]",
     r"We have \[ \Pr[x_0 = 1 \wedge x_1 = 1] = \Pr[\{210, 111\}] \]",
     r"We have \[ \sup_{0 \le t \le 1} |x_t| \le |x_0| + |x_1|. \]",
+    r"Let $\xi_i$ be i.i.d. and $S_n = \xi_1 + \cdots + \xi_n$. Then \[ E[\xi_n (\xi_n + S_{n-1})^m] \le E[\xi_n] - 5 \]",
+    r"Let $X_1,\dots,X_n$ be i.i.d. Then \[ E[X_{n+1} \sum_{i=1}^n X_i] \le E[X_1] - 5 \]",
+    r"For $0 \le j \le k$ it is clear. Similarly for $-k \le j \le 0$ we have \[ |j| = j \]",
+    r"It helps, as $E[X^2] = Var(X)$ if $X$ is centered and $E(X) = 0$. Next \[ 2E[X] = 0 \]",
+    r"\section{Properties} For example, if $X$ is fair, then $E[X] = 0$. Next \[ 2E[X] = 0 \]",
 ]  # fmt: skip
 MEANT = [
     r"The variance of $X$ is at most $1$. \[ 2Var(X) \le 2 \]",
@@ -344,3 +349,8 @@ def test_a_hypothesis_on_the_step_itself_is_not_crowded_out(tmp_path):
 def test_each_qualifier_takes_its_example_away(qualifier):
     words = re.search(qualifier.cue, qualifier.example)[0]
     assert words not in own_words(qualifier.example)
+
+
+def test_a_display_with_a_condition_in_words_is_no_general_law(tmp_path):
+    law = r"\[ Var(X + Y) = Var(X) + Var(Y) \qquad \text{if } X, Y \text{ independent} \]"
+    assert displayed_steps(law + r" Next \[ 2Cov(X, Y) = 0 \]", tmp_path)[-1].verdict != "proved"

@@ -39,6 +39,8 @@ PAIRS = [
     r"Let $T$ be exponential with rate $\lambda$. For $s,t>0$, \[ P(T > s+t \mid T > s) = e^{-\lambda ⟦t¦s⟧}. \]",
     r"We have \[ \sup_{f \in F}(A(f) + B(f)) ⟦\le¦\ge⟧ \sup_{f \in F}A(f) + \sup_{f \in F}B(f). \]",
     r"Let $X_1,\dots,X_n$ be random variables. \[ P\Big(\max_{1\le i\le n} |X_i| \ge t\Big) ⟦\le¦\ge⟧ \sum_{i=1}^n P(|X_i| \ge t). \]",
+    r"For a random variable $X$, \[ E[(X - E[X])^2] = E[X^2 - 2E[X]X + E[X]^2] = E[X⟦^2¦⟧] - 2E[X]E[X] + E[X]^2 \]",
+    r"We have \[ 1 \cdot 0.5 + 0 \cdot 0.5 = ⟦0.5¦0.6⟧ \]",
 ]  # fmt: skip
 
 
@@ -59,7 +61,7 @@ def test_the_right_one_is_proved_and_the_slip_is_flagged(pair, tmp_path):
     [
         (r"\[ \int_1^5 0.3 e^{-0.3x} dx \approx .617 \]", ".617", ".518"),
         (r"\[ e^{-1} = 0.39 \]", "0.39", "0.37"),
-        (r"\[ |a - b + b - d| \le |a - b| - |b - d| \le 2 \]", "-", "+"),
+        (r"\[ (a + b)^2 = a^2 + 2ab + b^2 = a(a + b) - b(a + b) \]", "-", "+"),
         (r"\[ 2e^{a}e^{-2a} = 2e^{a - 2a} = e^{-a} \]", "e", "2e"),
         (r"\[ x + x + x = x + 2x = x \]", "x", "3x"),
     ],

@@ -74,6 +74,7 @@ LOOSE = re.compile(
     r"|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
 )
 LOOSE_REMARK = re.compile(r"(?<!\\)(?:large|small)|\\exists|some|otherwise|mod|\bor\b")  # in a display, with no spaces
+CONDITION_IN_WORDS = re.compile(r"independent|uncorrelated|disjoint")  # in a display, so what it says is no general law
 REARRANGES = re.compile(
     r"equivalent|solving|solve for|rearrang|that is|i\.e|other words|inverting|whence|other way|same as"
 )
@@ -98,6 +99,7 @@ ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!i
 OTHER_CASE = re.compile(
     r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
 )
+TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
 GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case)\b")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
 CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such that|satisfying)|point §,? where) $")

@@ -14,7 +14,8 @@ _KINDS = {
     "proof": r"proof|solution|beweis|preuve|d[ée]monstra|dimostra|доказ|证明|証明|증명|พิสูจน์",
     "definition": r"def|assum|notation",
     "example": r"examp|exer|problem|question|remark|quiz|homework",
-    "theorem": r"theor[eè]m|thm|lem|prop|cor|claim|fact|satz|teorema|numbered|теор|лемм|定理|引理|ทฤษฎี",
+    "theorem": r"theor[eè]m|thm|lem|prop(?!er|ort|ag)|cor(?![renp])|claim|fact(?!or)|satz|teorema|numbered"
+    r"|теор|лемм|定理|引理|ทฤษฎี",
 }
 _MOST_CLAIMS, _MOST_ENDED, _LONGEST_WAIT = 16, 60, 4
 
@@ -209,8 +210,10 @@ def _is_of_the_law(fact: Fact, letters: set[str]) -> bool:
 
 
 def _is_denied(old: Fact, new: Fact) -> bool:
-    """`d != 0` after `d = 0`, or the other way round."""
+    """`d != 0` after `d = 0`, or the other way round; and `k <= 0` after `k >= 0`, which together would fix k."""
     is_opposite = {old.node.signs, new.node.signs} == {("=",), ("!=",)} and old.node.args == new.node.args
+    is_weak = old.kind == "hypothesis" and {old.node.signs, new.node.signs} <= {("<=",), (">=",)}
+    is_opposite |= is_weak and old.node.args == new.node.args[:: -1 if old.node.signs == new.node.signs else 1]
     return is_opposite and new.kind in ("hypothesis", "definition")
 
 

@@ -181,7 +181,8 @@ class _Reader:
         for place, each in enumerate(said):
             rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
             is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
-            if is_settled or each.reach == "sentence":
+            is_trailing = roles.TRAILING_CASE.search(each.lead) and not re.search(r"\bthen\b", rest)
+            if is_settled or each.reach == "sentence" or (is_trailing and self._is_case(each)):
                 ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
                 self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
 
@@ -296,6 +297,7 @@ class _Reader:
         is_loose = roles.LOOSE.search(words) or roles.LOOSE_REMARK.search(remarks)
         is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks))
         caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else self.caveat
+        is_conditional = roles.CONDITION_IN_WORDS.search(remarks) and all(x.kind != "hypothesis" for x in conditions)
         made: list[Fact] = []
         for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
             is_source = following.role in ("implies", "iff") and len(chain.signs) == 1
@@ -314,6 +316,7 @@ class _Reader:
             self.steps += steps
             made = [replace(fact, likely=is_likely) for fact in self._placed(asserted(steps))]
             made = [replace(fact, brief=self.scope.is_in_case and fact.kind == "claim") for fact in made]
+            made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
             made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts)
             self.scope.add(made)
             self.last = made[-1] if made else None

@@ -16,7 +16,7 @@ from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.linear import DIRECTION, Linear
 from symbound.notes.elaborate.symbols import Symbols, averaged_over, parameters_of
-from symbound.syntax.extended.trees import bases, chance, labels, name, number, show
+from symbound.syntax.extended.trees import bases, chance, labels, name, number, offset, show
 from symbound.syntax.grammar import FormulaError, Node, call, run
 from symbound.syntax.meaning import Meaning
 from symbound.terms import Term
@@ -82,7 +82,11 @@ class Translator(Linear):
             big.args[1].args for big in self._binders if big.args[1].kind == "range" and letter in bases(big.args[2])
         ]
         declared = self.symbols.laws.get(letter)
-        return (declared and declared.limits) or next(((low, high) for low, high in sums), None)
+        if (declared and declared.limits) or not sums:
+            return declared.limits if declared else None
+        low, high = sums[0]
+        places = [high, *[end for _, end in sums], *[arg for use in self._uses(letter) for arg in use.args]]
+        return low, max((x for x in places if offset(x)[0] == offset(high)[0]), key=lambda x: offset(x)[1])
 
     def _with_own_laws(self) -> list[str]:
         heads = {part.args[0].text for part in self.symbols.parts if part.kind == "apply"}

@@ -98,7 +98,7 @@ class Obligation:
             raise FormulaError("an approximation", tree.at)
         if _is_complex(self.tree):
             raise FormulaError("complex numbers", tree.at)
-        self._needs = list(self.translator.needs)
+        self.needs = list(self.translator.needs)
         self.premises: dict[str, list[Premise]] = {"hypothesis": [], "claim": [], "mention": []}
         self.lost: list[Fact] = []  # they bear on the step, but have no term
         self.premises["hypothesis"] += [Premise(term, "") for term in self.translator.events.conditions()]
@@ -330,7 +330,7 @@ class Obligation:
     def conventions(self, claim: Term, premises: Sequence[Premise]) -> list[Premise]:
         reals = set(self.symbols.declared["real"])
         terms = [*conventions.for_proof(claim, [p.term for p in premises], self.translator.sizes, reals)]
-        return [*map(convention, terms + [need for need in self._needs if need.free <= claim.free])]
+        return [*map(convention, terms + [need for need in self.needs if need.free <= claim.free])]
 
     def defined_positives(self) -> Iterator[Term]:
         """An epsilon that has a formula is positive all the same."""

@@ -31,8 +31,9 @@ def allowing_for_rounding(tree: Node) -> Node | None:
         if len(text) < 3:
             return _within(tree, Fraction(1, 2), "<") if has_decimal else None
         return _within(tree, Fraction(10 ** (len(text) - len(digits)) if has_decimal and digits[1:] else 1), "<")
-    is_sum = all(x.kind in ("number", "terms", "negative") for other in tree.args for x in other.walk())
-    if is_sum and all(len(other.partition(".")[2]) < 2 for other in others):
+    parts = [x for other in tree.args for x in other.walk()]
+    is_exact = all(x.kind in ("number", "terms", "negative", "factors") and "/" not in x.signs for x in parts)
+    if is_exact and all(len(other.partition(".")[2]) < 2 for other in others):
         return None
     return _within(tree, max(unit * (Fraction(3, 2) if "." in text else 3), Fraction(text) / 100), "<=")
 

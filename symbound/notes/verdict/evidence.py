@@ -330,6 +330,7 @@ class Evidence:
             return False
         left, right = ({x for x in subterms(side) if isinstance(x, n.Expect)} for side in claim.args)
         dropped = left - right if left & right else set()
+        dropped = {x for x in dropped if not (isinstance(x.body, n.Pow) and x.body.right is n.Num(2))}
         rests = (replace_terms(claim, {mean: n.ZERO}) for mean in dropped)
         return any({trial.slack(rest) for trial in self.trials} - {None} == {0} for rest in rests)
 

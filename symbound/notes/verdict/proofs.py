@@ -108,7 +108,10 @@ class Prover:
             return None
         premises += [*obligation.conventions(claim, premises), *obligation.finite_moments()]
         premises = [premise for premise in premises if not _is_never_met(premise.term, budget)]
-        premises = consistent(premises, budget) + [convention(part, _DEFINED) for part in conjuncts(defined(claim))]
+        kept = consistent(premises, budget)
+        if any(premise.term in obligation.needs for premise in premises if premise not in kept):
+            return None  # a point lies outside its sample, and so has no law
+        premises = kept + [convention(part, _DEFINED) for part in conjuncts(defined(claim))]
         given = list(dict.fromkeys([*terms_of(premises), *declared_conditions([claim])]))
         if find_world(claim, given, budget.share(0.1, 0.04), attempts=12, is_shown=False):
             return None
