@@ -353,4 +353,4 @@ def test_each_qualifier_takes_its_example_away(qualifier):
 
 def test_a_display_with_a_condition_in_words_is_no_general_law(tmp_path):
     law = r"\[ Var(X + Y) = Var(X) + Var(Y) \qquad \text{if } X, Y \text{ independent} \]"
-    assert displayed_steps(law + r" Next \[ 2Cov(X, Y) = 0 \]", tmp_path)[-1].verdict != "proved"
+    assert displayed_steps(law + r" Next \[ Var(X + Y) - Var(X) = Var(Y) \]", tmp_path)[-1].verdict != "proved"

@@ -74,7 +74,7 @@ LOOSE = re.compile(
     r"|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
 )
 LOOSE_REMARK = re.compile(r"(?<!\\)(?:large|small)|\\exists|some|otherwise|mod|\bor\b")  # in a display, with no spaces
-CONDITION_IN_WORDS = re.compile(r"independent|uncorrelated|disjoint")  # in a display, so what it says is no general law
+CONDITION_IN_WORDS = re.compile(r"text\w*\{(?:if|when|for|provided).*(?:indep|uncorrelated|disjoint)")  # in a display
 REARRANGES = re.compile(
     r"equivalent|solving|solve for|rearrang|that is|i\.e|other words|inverting|whence|other way|same as"
 )

@@ -297,7 +297,7 @@ class _Reader:
         is_loose = roles.LOOSE.search(words) or roles.LOOSE_REMARK.search(remarks)
         is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks))
         caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else self.caveat
-        is_conditional = roles.CONDITION_IN_WORDS.search(remarks) and all(x.kind != "hypothesis" for x in conditions)
+        is_conditional = roles.CONDITION_IN_WORDS.search(spell(each.block.tokens))  # and so it is no general law
         made: list[Fact] = []
         for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
             is_source = following.role in ("implies", "iff") and len(chain.signs) == 1

@@ -385,8 +385,11 @@ class Corrections:
 
 
 def _is_of_squares(claim: Term) -> bool:
-    """Whether one side alone has squares, as when the root over them was lost."""
-    return len({any(x is n.Num(2) or isinstance(x, n.Inner) for x in subterms(side)) for side in claim.args}) == 2
+    """Whether its sides have the same letters and one alone has squares, as when the root over them was lost."""
+    return (
+        len({side.free for side in claim.args}) == 1
+        and len({any(x is n.Num(2) or isinstance(x, n.Inner) for x in subterms(side)) for side in claim.args}) == 2
+    )
 
 
 def _spare(term: Term) -> Polynomial:
