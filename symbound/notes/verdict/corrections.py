@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,30 +10,23 @@ from itertools import islice
 from statistics import fmean
 
 from symbound.kernel.normal import polynomial
-from symbound.notes.discourse.facts import Fact
 from symbound.notes.elaborate.obligation import Premise
 from symbound.notes.report import SIGN
+from symbound.notes.verdict.candidates import Candidate, Candidates
 from symbound.notes.verdict.evidence import Evidence
-from symbound.notes.verdict.likelihood import Likelihood
 from symbound.notes.verdict.proofs import Proof, Prover, Use, terms_of
 from symbound.notes.verdict.trials import Trial
 from symbound.prover import atoms
-from symbound.support.budget import Budget, spend
 from symbound.support.errors import InputError
-from symbound.syntax.edits import Edit, edits, letters_in, matrix_edits, multiples
-from symbound.syntax.extended.parser import readings
-from symbound.syntax.extended.trees import bases, free_names, labels, number, relation, show
-from symbound.syntax.grammar import RELATIONS, Node
-from symbound.syntax.latex_tokens import is_letter, spell, tokenize
+from symbound.syntax.edits import Edit
+from symbound.syntax.extended.trees import bases, relation
+from symbound.syntax.grammar import Node
 from symbound.terms import Term
 from symbound.terms.base import Polynomial
-from symbound.terms.sorts import INT, MATRIX, REAL
+from symbound.terms.sorts import INT
 from symbound.theories import operators as n
-from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.inspection import subterms
 
-_Candidate = tuple[int, Edit, Node, Term]  # its side, and the step as it then reads and as a claim
-_OTHER_SIGNS = {"<=": (">=",), ">=": ("<=",), "<": (">", ">="), ">": ("<", "<="), "=": ("<=", ">=")}
-_OTHER_SIGNS |= {"⪯": ("⪰",), "⪰": ("⪯",)}
 _REVERSED = {"<=": ">=", ">=": "<=", "<": ">=", ">": "<="}
 PLAIN_SLIPS = ("sign", "constant", "exponent", "limit", "direction")
 _SMALL = ("sign", "constant", "exponent", "factor")
@@ -73,23 +64,9 @@ class Corrections:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.obligation, self.budget = evidence, evidence.obligation, evidence.budget
         self.step, self.claim = evidence.step, evidence.claim
+        self._candidates = Candidates(evidence)
         self._faithful: dict[Trial, bool] = {}
-        self._untried: list[_Candidate] = []
-
-    @cached_property
-    def _likelihood(self) -> Likelihood:
-        step, is_right_sound = self.step, False
-        with suppress(InputError):
-            if step.after and step.after[0] in RELATIONS and not step.link:
-                is_right_sound = all(trial.holds(self._onwards()[1]) for trial in self.evidence.trials)
-        has_mean = any(isinstance(part, n.Expect) for part in subterms(self.claim))  # which may vanish unsaid
-        return Likelihood(step, may_vanish=has_mean, is_right_sound=is_right_sound)
-
-    def _onwards(self) -> tuple[Node, Term]:
-        """The next line, and the link to it."""
-        assert self.step.after
-        last = readings(self.step.after[1], self.step.usage)[0]
-        return last, self.obligation.claim_for(relation(self.obligation.written.args[1], self.step.after[0], last))
+        self._untried: list[Candidate] = []
 
     def bridges(self) -> bool:
         """Whether the next link fails too, and yet the line before this one leads to the line after it."""
@@ -98,7 +75,7 @@ class Corrections:
         if not step.after or not any(signs <= set(family) for family in (["="], ["<", "<="], [">", ">="])):
             return False
         with suppress(InputError):
-            last, onwards = self._onwards()
+            last, onwards = self._candidates.onwards()
             across = self.obligation.claim_for(relation(left, max(signs), last))
             has_unknowns = self.claim.right.free & self.obligation.translator.unknowns
             between, ends = (self.obligation.plain(x) if has_unknowns else x for x in (self.claim.right, across))
@@ -111,17 +88,17 @@ class Corrections:
     def likeliest(self, would_speak: Callable[[Correction], bool]) -> Correction | None:
         """The likeliest single edit after which the step is proved. One that leaves nothing to spare comes first."""
         self.evidence.trials.sort(key=self._lateness)
-        loose: list[_Candidate] = []
+        loose: list[Candidate] = []
         budget = self.budget.share(0.6)
-        exact = self._exact(self._candidates(budget, as_excuses=False), loose)
+        exact = self._exact(self._candidates.read(budget, as_excuses=False), loose)
         if exact and exact.proof:
             return exact
         if not (found := self._closest(loose, would_speak)):
             return exact or self.turned() or self._restored()
-        excuse = self._exact(self._candidates(self.budget.share(0.6), as_excuses=True), [])
+        excuse = self._exact(self._candidates.read(self.budget.share(0.6), as_excuses=True), [])
         return excuse if excuse and excuse.proof else found
 
-    def _exact(self, candidates: Iterable[_Candidate], loose: list[_Candidate]) -> Correction | None:
+    def _exact(self, candidates: Iterable[Candidate], loose: list[Candidate]) -> Correction | None:
         """The first that is proved, or else seems exact. Those that seem to hold with room to spare go to `loose`."""
         attempts, unproved = 0, None
         for side, edit, tree, claim in candidates:
@@ -135,19 +112,21 @@ class Corrections:
                 at_edge = [slack for trial, slack in slacks if trial in self.evidence.at_edge]
                 if any(tested := at_edge or [slack for _, slack in slacks]):
                     is_likely = side == SIGN or self._may_leave_slack(edit) or self._is_sharp(edit, slacks)
-                    is_likely |= self._restores(side, edit)
+                    is_likely |= self._candidates.restores(side, edit)
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
                 elif len(tested) > 1:
                     unproved = unproved or self._if_exact(side, edit, tree)
-            elif self._restores(side, edit) and not isinstance(claim, n.Eq):
+            elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
                 self._untried.append((side, edit, tree, claim))
         return unproved
 
-    def _closest(self, loose: Sequence[_Candidate], would_speak: Callable[[Correction], bool]) -> Correction | None:
+    def _closest(self, loose: Sequence[Candidate], would_speak: Callable[[Correction], bool]) -> Correction | None:
         """One of which nothing would be said is proved only as a rival to a later one."""
-        closest = sorted(loose, key=lambda x: self._likelihood.doubt(*x[:2]) + _SLACK_WEIGHT * self._mean_slack(x[3]))
+        closest = sorted(
+            loose, key=lambda x: self._candidates.likelihood.doubt(*x[:2]) + _SLACK_WEIGHT * self._mean_slack(x[3])
+        )
         chosen = closest
         if len(closest) > 2:
             further = [trial for trial in self.evidence.further_trials if self._is_faithful(trial)]
@@ -158,7 +137,7 @@ class Corrections:
             slacks = self._holds_in_trials(claim)
             is_sharp, is_close = self._is_sharp(edit, slacks), self._is_close(edit, claim, slacks)
             is_reversal = side == SIGN and self.step.sign != "="
-            restores = self._restores(side, edit)
+            restores = self._candidates.restores(side, edit)
             hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal, restores)
             if side != SIGN and not would_speak(hoped):
                 rivals.append((hoped, claim))
@@ -257,100 +236,6 @@ class Corrections:
             )
         )
 
-    def _only_excuses(self, side: int, edit: Edit) -> bool:
-        """Whether the policy would raise no flag over it, so that it matters only as a rival to another edit."""
-        evidence, step = self.evidence, self.step
-        if edit.kind not in ("letter", "factor") or step.minimises or self._restores_a_letter(side, edit):
-            return False
-        is_unread = evidence.may_be_constrained or (evidence.unread and step.links == 1)
-        return bool(is_unread or not (step.sign == "=" or self._may_restate)) or self._strays > 2
-
-    def _restores_a_letter(self, side: int, edit: Edit) -> bool:
-        """Whether it puts in as a factor a letter that only the other side has."""
-        is_new = edit.kind == "factor" and edit.start == edit.end
-        is_new = is_new and (is_scalar(self.claim) or self._restores_a_count(side, edit))
-        return is_new and edit.new.strip() not in letters_in(self.step.sides[side])
-
-    def _restores_a_count(self, side: int, edit: Edit) -> bool:
-        """Whether it puts in the number of terms on the left, which a bound on each of them was to be taken times."""
-        left, right = self.claim.args[:2]
-        ends = {str(x.high) for x in subterms(left) if isinstance(x, n.Fold)} - {x.name for x in right.free}
-        is_bound = any(x.free & right.free and not is_scalar(x) for x in self.obligation.stated)
-        return (side, edit.kind, edit.start) == (1, "factor", edit.end) and edit.new.strip() in ends and is_bound
-
-    def _restores(self, side: int, edit: Edit) -> bool:
-        return self._likelihood.restores(side, edit) or self._restores_a_count(side, edit)
-
-    @cached_property
-    def _may_restate(self) -> bool:
-        """Whether some of the text's claims could give an edit of it exactly: each letter that it lacks must cancel."""
-        said: dict[Fact | None, frozenset[n.Var]] = {}
-        for premise in (*self.evidence.extra, *self.obligation.premises["claim"]):
-            lacking = frozenset(x for x in premise.term.free - self.claim.free if x.sort == REAL)
-            said[premise.fact] = said.get(premise.fact, lacking) & lacking
-        equations = [term.free for term in self.obligation.stated if isinstance(term, n.Eq)]
-        mentions = Counter(x for letters in (*said.values(), *equations) for x in letters)
-        return any(all(mentions[x] > 1 for x in letters) for letters in said.values())
-
-    @cached_property
-    def _strays(self) -> int:
-        """The letters that stand once, and that no fact ties to another. One edit can account for two."""
-        counts = Counter(part.text for part in free_names(self.obligation.written))
-        tied = {base for fact in self.step.facts if len(fact.bases) > 1 for base in fact.bases}
-        return sum(counts[x.name] == 1 and x.name not in tied for x in self.claim.free)
-
-    @cached_property
-    def _reading(self) -> list[int]:
-        """Which of its readings each side is taken in."""
-        every = [readings(side, self.step.usage) for side in self.step.sides]
-        taken = zip(every, self.obligation.written.args, strict=True)
-        return [some.index(side) if side in some else 0 for some, side in taken]
-
-    def _candidates(self, budget: Budget, *, as_excuses: bool) -> Iterator[_Candidate]:
-        step, written, seen = self.step, self.obligation.written, {self.claim}
-        if not step.sides[0]:
-            return
-        sides = (1,) if step.minimises else (1, 0)
-        sizes = [x.text for fact in step.facts if fact.kind in ("vector", "matrix") for x in fact.conditions]
-        sizes = [size for size in sizes if is_letter(size)] * self.evidence.is_linear
-        meant = [[*tokenize(" ".join(sizes)), *side] for side in step.sides[::-1]]
-        changes = [(side, edit) for side in sides for edit in edits(step.sides[side], meant[side])]
-        changes += [(1, edit) for edit in multiples(step.sides[1]) if step.sign == "=" and step.role == "claim"]
-        changes += [(1, edit) for edit in self._right_digits()]
-        if any(part.sort == MATRIX for part in subterms(self.claim)):
-            changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
-        order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
-        changes += [
-            (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises
-        ]
-
-        def rank(change: tuple[int, Edit]) -> tuple[float, int]:
-            return self._likelihood.doubt(*change), order.index(change[1].kind)
-
-        oddities = _oddities(written)
-        for side, edit in sorted((x for x in changes if self._only_excuses(*x) == as_excuses), key=rank):
-            if budget.is_spent:
-                return
-            with suppress(InputError, RecursionError):
-                if side == SIGN:
-                    tree = replace(written, signs=(edit.new,))
-                else:
-                    spend(40 * len(step.sides[side]))
-                    read = readings(edit.applied(step.sides[side]), step.usage, usual=not self._reading[side])
-                    tree = replace(written, args=_with(written.args, side, read[: self._reading[side] + 1][-1]))
-                if _oddities(tree) <= oddities and (claim := self.obligation.claim_for(tree)) not in seen:
-                    seen.add(claim)
-                    yield side, edit, tree, claim
-
-    def _right_digits(self) -> Iterator[Edit]:
-        """For a decimal that is given as the value of a formula in numbers: that value, to as many places."""
-        tokens = self.step.sides[1]
-        if (decimal := re.fullmatch(r"-?(\d*)\.(\d{1,12})", spell(tokens))) and not self.claim.free:
-            difference = self.obligation.claim_for(relation(self.obligation.written.args[0], "<", number(0)))
-            if (value := Trial(0, difference, self.budget).value(difference.left)) is not None:
-                digits = f"{float(value):.{len(decimal[2])}f}"
-                yield Edit("constant", 0, len(tokens), digits if decimal[1] else re.sub(r"\b0\.", ".", digits))
-
     def _holds_in_trials(self, claim: Term) -> list[tuple[Trial, float]]:
         """It may fail in a few that are not known to meet the premises, if it mends one in which the step fails."""
         slacks, excused, trials = [], 0, self.evidence.trials
@@ -395,16 +280,3 @@ def _is_of_squares(claim: Term) -> bool:
 def _spare(term: Term) -> Polynomial:
     gap = atoms.slack(term) if isinstance(term, n.Le | n.Lt | n.Ge | n.Gt) else None
     return {} if gap is None else polynomial(gap)
-
-
-def _oddities(tree: Node) -> int:
-    """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n."""
-    joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
-    empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
-    unread = sum(x.kind == "opaque" for x in tree.walk())
-    idle = sum(x.kind == "big" and show(x.args[0]) not in labels(x.args[2]) for x in tree.walk())
-    return empty + unread + idle + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
-
-
-def _with(sides: tuple[Node, ...], place: int, side: Node) -> tuple[Node, ...]:
-    return (*sides[:place], side, *sides[place + 1 :])
