@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from symbound.notes.discourse.facts import Fact
+from symbound.notes.elaborate.shapes import is_inverse
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.likelihood import Likelihood
@@ -73,7 +74,9 @@ class Candidates:
                     yield side, edit, tree, claim
 
     def restores(self, side: int, edit: Edit) -> bool:
-        return self.likelihood.restores(side, edit) or self._restores_a_count(side, edit)
+        """A letter that only the right side has shows that the step uses more than its own text."""
+        is_closed = self.claim.args[1].free <= self.claim.args[0].free
+        return (is_closed and self.likelihood.restores(side, edit)) or self._restores_a_count(side, edit)
 
     @cached_property
     def likelihood(self) -> Likelihood:
@@ -147,9 +150,11 @@ class Candidates:
 
 
 def _oddities(tree: Node) -> int:
-    """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n."""
+    """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n or 1/n."""
     joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
     empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
+    ends = [y for x in tree.walk() if x.kind == "range" for y in x.args[1].walk()]
+    empty += sum(y.kind == "transpose" or "/" in y.signs or is_inverse(y) for y in ends)
     unread = sum(x.kind == "opaque" for x in tree.walk())
     idle = sum(x.kind == "big" and show(x.args[0]) not in labels(x.args[2]) for x in tree.walk())
     return empty + unread + idle + sum(len(pair.args) == 2 and pair.args[0] == pair.args[1] for pair in joining)
