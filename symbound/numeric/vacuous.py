@@ -10,7 +10,7 @@ from symbound.numeric.function import NumericFunction
 from symbound.terms import Term
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
-from symbound.theories.inspection import subterms, unfold_all
+from symbound.theories.inspection import addends, subterms, unfold_all
 
 
 def vacuity(function: NumericFunction, values: Mapping[str, Any], result: Enclosure) -> str:
@@ -42,12 +42,8 @@ def _bounded_by(formula: Term, statement: Term) -> Iterator[Term]:
     for part in subterms(statement):
         if isinstance(part, n.Le | n.Lt | n.Ge | n.Gt):
             small, large = part.args if isinstance(part, n.Le | n.Lt) else part.args[::-1]
-            if set(_summands(formula)) <= set(_summands(large)):
+            if set(addends(formula)) <= set(addends(large)):
                 yield small
-
-
-def _summands(term: Term) -> list[Term]:
-    return [*_summands(term.left), *_summands(term.right)] if isinstance(term, n.Add) else [term]
 
 
 def _head(term: Term) -> Term:

@@ -96,3 +96,8 @@ def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
     if any(var in new.free for new in inner.values()):
         var = fresh(var, term.body.free.union(*[old.free | new.free for old, new in inner.items()]))
     return term.rebuild(var, *[replace(arg, changes) for arg in term.outer], replace(body_at(term, var), inner))
+
+
+def addends(term: Term) -> list[Term]:
+    """What is joined by plus signs, as it is written."""
+    return [part for side in term.args for part in addends(side)] if isinstance(term, n.Add) else [term]

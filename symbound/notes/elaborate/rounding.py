@@ -22,7 +22,7 @@ def to_the_digits_shown(tree: Node) -> Node:
 
 def allowing_for_rounding(tree: Node) -> Node | None:
     """The weaker claim that is left if the author rounded on the way. None if nothing can have been rounded."""
-    if tree.signs not in (("=",), ("≈",)) or not (side := _given_value(tree)):
+    if not (side := _given_value(tree)):
         return None
     others = [x.text for other in tree.args if other is not side for x in other.walk() if x.kind == "number"]
     text, unit = show(side).lstrip("-"), _unit(tree)
@@ -39,13 +39,13 @@ def allowing_for_rounding(tree: Node) -> Node | None:
 
 
 def _given_value(tree: Node) -> Node | None:
-    is_closed = tree.signs == ("≈",) or labels(tree) <= {*LETTER_FUNCTIONS}
+    is_closed = tree.signs == ("≈",) or (tree.signs == ("=",) and labels(tree) <= {*LETTER_FUNCTIONS})
     return next((side for side in tree.args[::-1] if is_closed and _DIGITS.fullmatch(show(side))), None)
 
 
 def _unit(tree: Node) -> Fraction | None:
     """None if the relation gives no value in digits, or an integer that is meant exactly."""
-    side = _given_value(tree) if tree.signs in (("=",), ("≈",)) else None
+    side = _given_value(tree)
     whole, point, places = show(side).lstrip("-").partition(".") if side else ("", "", "")
     if point:
         return Fraction(1, 10 ** len(places))

@@ -83,7 +83,8 @@ class Candidates:
         step, is_right_sound = self.step, False
         with suppress(InputError):
             if step.after and step.after[0] in RELATIONS and not step.link:
-                is_right_sound = all(trial.holds(self.onwards()[1]) for trial in self.evidence.trials)
+                _, link = self.onwards()
+                is_right_sound = all(trial.holds(link) for trial in self.evidence.trials)
         has_mean = any(isinstance(part, n.Expect) for part in subterms(self.claim))  # which may vanish unsaid
         return Likelihood(step, may_vanish=has_mean, is_right_sound=is_right_sound)
 

@@ -31,7 +31,7 @@ from symbound.terms.domain import defined
 from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
 from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
-from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.inspection import addends, is_scalar, subterms
 from symbound.theories.inspection import replace as replace_terms
 from symbound.theories.vectors.notation import frobenius
 
@@ -407,7 +407,7 @@ class Evidence:
             if p in self.extra or (p.fact and p.fact.kind != "mention" and len(p.term.free) > 1)
         ]
         edges = [term for term in claims if isinstance(term, n.Le | n.Ge | n.Lt | n.Gt) or is_about_rounds(term)]
-        of_its_terms = [x for x in edges if isinstance(x, n.Le | n.Lt) and x.left in _summands(self.claim.args[0])]
+        of_its_terms = [x for x in edges if isinstance(x, n.Le | n.Lt) and x.left in addends(self.claim.args[0])]
         edges = sorted(edges, key=lambda x: (len(x.free & self.claim.free), x.free <= self.claim.free))[-1:]
         edges = list({x.left: x for x in of_its_terms}.values()) if len(of_its_terms) > 1 else edges
         edges = [*self._bounds_beside(edges), *edges]
@@ -506,7 +506,3 @@ class Evidence:
         slacks = [slack for trial in (*self.trials, *more) if (slack := trial.slack(self.claim)) is not None]
         is_strictly = max(slacks, default=1) <= 0 and sum(slack < 0 for slack in slacks) > 2 * _TRIALS
         return not isinstance(self.claim, n.Eq | n.Ne) and right <= left and is_strictly
-
-
-def _summands(term: Term) -> list[Term]:
-    return [part for side in term.args for part in _summands(side)] if isinstance(term, n.Add) else [term]
