@@ -1,6 +1,6 @@
 """The rules of logic. Wherever two formulas must agree, it is enough that their normal forms do."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from symbound.kernel.normal import same
 from symbound.kernel.theorem import Theorem, _conclude, require, rule
@@ -70,9 +70,9 @@ def specialise(theorem: Theorem, value: Term) -> Theorem:
 
 
 @rule
-def instantiate(theorem: Theorem, values: Mapping[n.Var, Term], spaces: Mapping[Space, Sort] | None = None) -> Theorem:
+def instantiate(theorem: Theorem, values: dict[n.Var, Term], spaces: dict[Space, Sort] | None = None) -> Theorem:
     """Put terms for free variables and sorts for spaces, in the hypotheses too."""
-    values, spaces = dict(values), dict(spaces or {})
+    require(type(values) is dict and type(spaces := spaces or {}) is dict, "the values are not a dict")
     hypotheses = frozenset(substitute(hypothesis, values, spaces) for hypothesis in theorem.hypotheses)
     return _conclude(substitute(theorem.conclusion, values, spaces), theorem, hypotheses=hypotheses)
 

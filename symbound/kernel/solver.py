@@ -98,7 +98,8 @@ def arithmetic(
 ) -> Theorem | None:
     """The goal, if Z3 finds that it follows from the premises, within `effort` of its resource units."""
     require(goal.sort == BOOL, "{} is not a condition", goal)
-    premises, script = tuple(premises), Script(method)
+    require(isinstance(premises, list | tuple), "the premises are not a list")
+    script = Script(method)
     for formula in (*[premise.conclusion for premise in premises], ~goal):
         script.lines.append(f"(assert {script.text(normal(formula))})")
     text, work = "\n".join(script.lines), budget.Budget()

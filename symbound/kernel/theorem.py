@@ -51,7 +51,8 @@ def rule(function: _Rule) -> _Rule:
 
     @wraps(function)
     def recording(*args: Any, **options: Any) -> Any:
-        args = tuple([arg.copy() if type(arg) in (list, dict) else arg for arg in args])  # the caller may change them
+        args = tuple([arg.copy() if isinstance(arg, (list, dict)) else arg for arg in args])  # they may be changed
+        options = options and {name: x.copy() if isinstance(x, (list, dict)) else x for name, x in options.items()}
         made = function(*args, **options)
         for place, theorem in enumerate(made if type(made) is tuple else [made] if made else []):
             object.__setattr__(theorem, "origin", (function.__name__, args, options, place))
@@ -77,12 +78,11 @@ def _conclude(
     """The one place where a theorem is made. Unless told otherwise it inherits its premises' hypotheses."""
     require(isinstance(conclusion, Term) and conclusion.sort == BOOL, "{} is not a condition", conclusion)
     require(all(type(premise) is Theorem for premise in premises), "a premise is not a theorem")
-    nothing: frozenset[Any] = frozenset()
     fields = {
         "conclusion": conclusion,
-        "hypotheses": nothing.union(*[p.hypotheses for p in premises]) if hypotheses is None else hypotheses,
-        "citations": nothing.union(*[p.citations for p in premises], () if citation is None else [citation]),
-        "uses": frozenset([fact]) if fact else nothing.union(*[p.uses for p in premises]),
+        "hypotheses": frozenset().union(*[p.hypotheses for p in premises]) if hypotheses is None else hypotheses,
+        "citations": frozenset().union(*[p.citations for p in premises], () if citation is None else [citation]),
+        "uses": frozenset([fact]) if fact else frozenset().union(*[p.uses for p in premises]),
     }
     theorem = object.__new__(Theorem)
     for name, value in fields.items():

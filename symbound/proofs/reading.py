@@ -145,7 +145,7 @@ class Reader:
         if shape is Sequence:
             item = self.decoder(parts[0])
             return lambda value: tuple(map(item, _list(value)))
-        if shape is Mapping:
+        if shape in (dict, Mapping):
             pair = self.decoder(tuple.__class_getitem__(parts))
             return lambda value: _Pairs(map(pair, _list(value)))
         if shape is tuple:

@@ -90,7 +90,7 @@ def _written(value: Any, hint: Any) -> Any:
     shape, parts = get_origin(hint), get_args(hint)
     if shape is UnionType:
         return _written(value, parts[0])
-    if shape is Mapping:
+    if shape in (dict, Mapping):
         return [[_written(key, parts[0]), _written(item, parts[1])] for key, item in value.items()]
     if shape is Sequence:
         return [_written(item, parts[0]) for item in value]

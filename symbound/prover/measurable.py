@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import same
 from symbound.proofs import stored
 from symbound.prover.context import Context
 from symbound.prover.scalar import prove_scalar
@@ -34,6 +35,7 @@ def _exists(guards: Guards, mean: n.Expect) -> bool:
     if store and (entry := store.get(key)) is not None and (not entry or stored.recalled(entry, given >> goal)):
         return bool(entry)
     theorem = Prover(theorem_of, prove_scalar).prove(Context(), given >> goal, None, Budget(_EFFORT), QUICK)
+    theorem = theorem if theorem and not theorem.hypotheses and same(theorem.conclusion, given >> goal) else None
     if store:
         with suppress(Exception):  # a proof that cannot be recorded is still a proof
             store.put(key, stored.written(theorem) if theorem else "")

@@ -4,6 +4,7 @@ import ast
 import copy
 import pickle
 import traceback
+from collections import ChainMap
 from fractions import Fraction
 from pathlib import Path
 
@@ -55,6 +56,8 @@ REFUSED = {
     "a sequence as a primitive": lambda: integrals.fundamental_theorem(area, n.Lambda(k, k), n.ZERO, n.ONE),
     "reversing an infinite end": lambda: integrals.integral_reverses(area),
     "a substitution that neither rises nor falls": lambda: integrals.integral_by_substitution(area, area, 2),
+    "premises that may be used up": lambda: solver.arithmetic(positive, iter([known])),
+    "values that may change": lambda: logic.instantiate(known, ChainMap({x: y})),
     "a theorem made by hand": lambda: Theorem(),
     "a subclass of Theorem": lambda: type("Mine", (Theorem,), {}),
     "a changed theorem": lambda: setattr(known, "hypotheses", frozenset()),

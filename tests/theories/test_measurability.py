@@ -1,5 +1,7 @@
 """What a proof assumes to be measurable is printed, and nothing else is."""
 
+import pytest
+
 from symbound import (
     INT,
     REAL,
@@ -25,7 +27,8 @@ from symbound import (
     sup,
     theorem,
 )  # fmt: skip
-from symbound.kernel import logic
+from symbound.kernel import RuleError, logic
+from symbound.kernel.solver import arithmetic
 from symbound.lemmas import exchange
 from symbound.prover.measurable import assumed_measurable
 from symbound.render.reports import as_json, summary
@@ -118,3 +121,19 @@ def test_the_statement_has_needs_of_its_own():
     S = sample("S", D, m)
     assert prove(P[S](forall[h](loss(h, S[1]) <= 0)) <= 1, given=[m >= 1]).measurable == ("suprema over F",)
     assert prove(P[x](u(x) <= 0) <= 1).measurable == ()
+
+
+def test_a_need_is_not_lost_in_a_collection_of_premises():
+    swapped = probability.exchange(E[x](E[y](function("g", Z, Z, REAL)(x, y))))
+    again = arithmetic(swapped.conclusion, premises=(premises := [swapped]))
+    premises.clear()
+    assert assumed_measurable(again, n.TRUE) == ("g, jointly in its arguments",)
+    for unlisted in ({swapped}, iter([swapped])):
+        with pytest.raises(RuleError, match="not a list"):
+            arithmetic(swapped.conclusion, unlisted)
+
+
+def test_equality_is_assumed_measurable_once_functions_are_put_for_a_space():
+    swapped = probability.exchange(E[x](E[y](n.Indicator(Eq(x, y)))))
+    assert assumed_measurable(swapped, n.TRUE) == ()
+    assert assumed_measurable(logic.instantiate(swapped, {}, {Z: Fun(REAL, REAL)}), n.TRUE) == ("x == y",)

@@ -18,7 +18,7 @@ from symbound.kernel.normal import normal
 from symbound.kernel.theorem import RULES
 from symbound.terms import Term
 from symbound.terms.domain import all_of, opened
-from symbound.terms.sorts import BOOL, INT, VECTOR, Fun, Law, Sort, Space, fill_spaces
+from symbound.terms.sorts import BOOL, INT, VECTOR, Fun, Law, Sort, Space, fill_spaces, is_number
 from symbound.terms.substitution import fresh, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, spine
@@ -102,8 +102,8 @@ def _left(need: Need, guards: Guards) -> Iterator[tuple[Need, Guards]]:
         elif head.free & varying and need.moving:
             yield bare
         parts = [head, *arguments]
-    elif isinstance(term, n.Eq | n.Ne) and not _has_measurable_diagonal(term.left.sort):
-        yield bare
+    elif isinstance(term, n.Eq | n.Ne) and not is_number(term.left.sort):  # any sort may yet be put for a space
+        yield (need, guards) if _has_measurable_diagonal(term.left.sort) else bare
     elif isinstance(term, n.Property) and any(isinstance(x.sort, Fun) and x.free & varying for x in parts):
         yield bare  # it hides a quantifier over the function's arguments
     elif isinstance(term, n.Property | n.Gradient):  # it applies its function, at points that may vary
@@ -136,10 +136,6 @@ def _moved(guard: Term, values: frozenset[tuple[n.Var, Term]], spaces: frozenset
     return substitute(guard, dict(values), dict(spaces))
 
 
-def _of_draws(draws: Sequence[tuple[n.Var, Term]], body: Term) -> Iterator[tuple[Need, Guards]]:
-    return _left(Need(body, frozenset(x for x, _ in draws)), frozenset(inside for _, inside in draws))
-
-
 def _of_statement(term: Term, every: frozenset[n.Var] = frozenset()) -> Iterator[tuple[Need, Guards]]:
     """For each of its means to be an integral. They exist, as the statement is defined."""
     if isinstance(term := unfold(term), n.Binder):
@@ -167,7 +163,8 @@ def _after(theorem: Theorem, before: Needs) -> Needs:
     """The needs of a theorem, from those of its premises."""
     name = theorem.origin[0]
     if name in INTEGRANDS:
-        return _merged([*before.items(), *_of_draws(*INTEGRANDS[name](*_arguments(theorem)))])
+        draws, body = INTEGRANDS[name](*_arguments(theorem))
+        return _merged([*before.items(), *_left(Need(body, frozenset(dict(draws))), frozenset(x for _, x in draws))])
     if name == "cite":
         return _merged(_of_statement(theorem.conclusion))
     if not before or name not in ("discharge", "instantiate", "generalise", "exists_elimination"):
@@ -231,4 +228,5 @@ def _settled(need: Need, guards: Guards, bounds: Sequence[Theorem], exists: Exis
 
 def needs_of(theorem: Theorem, statement: Term, exists: Exists) -> list[Need]:
     """Where these are measurable, the theorem holds for all laws, and the statement's means are integrals."""
-    return [*_merged([*_of_statement(statement), *_of_result(theorem, exists).items()])]
+    needs = _merged([*_of_statement(statement), *_of_result(theorem, exists).items()])
+    return [x for x in needs if not (isinstance(x.term, n.Eq | n.Ne) and _has_measurable_diagonal(x.term.left.sort))]
