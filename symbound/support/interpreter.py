@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import TypeVar, cast
 
 _Result = TypeVar("_Result")
-_GC_THRESHOLD = 200_000  # terms and modules are many and long-lived, so frequent collections find nothing
+_GC_THRESHOLD = 1_000_000  # terms and modules are many and long-lived, so frequent collections find nothing
 _ROOM = 1 << 17  # slots
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
-from symbound.kernel.normal import polynomial
+from symbound.kernel.normal import normal, polynomial
 from symbound.notes.elaborate.obligation import Premise
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.candidates import Candidate, Candidates
@@ -127,7 +127,8 @@ class Corrections:
         closest = sorted(
             loose, key=lambda x: self._candidates.likelihood.doubt(*x[:2]) + _SLACK_WEIGHT * self._mean_slack(x[3])
         )
-        chosen = closest
+        forms = [(type(x[3]), *map(normal, x[3].args)) for x in closest]
+        chosen = closest = [x for place, x in enumerate(closest) if forms.index(forms[place]) == place]
         if len(closest) > 2:
             further = [trial for trial in self.evidence.further_trials if self._is_faithful(trial)]
             chosen = [*islice((x for x in closest if x[0] == SIGN or not any(t.breaks(x[3]) for t in further)), 2)]
@@ -139,9 +140,10 @@ class Corrections:
             is_reversal = side == SIGN and self.step.sign != "="
             restores = self._candidates.restores(side, edit)
             hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal, restores)
+            from_claims = replace(hoped, proof=Proof((), tuple(self.obligation.premises["claim"]), ()))
             if side != SIGN and not would_speak(hoped):
                 rivals.append((hoped, claim))
-            elif proof := self._proved(claim):
+            elif proof := self._proved(claim, "if needed" if side == SIGN or would_speak(from_claims) else "never"):
                 earlier = (replace(rival, proof=other) for rival, term in rivals if (other := self._proved(term)))
                 return next(earlier, replace(hoped, proof=proof))
         return None
@@ -257,14 +259,14 @@ class Corrections:
             self._faithful[trial] = trial.is_known_to_meet(terms_of(self.evidence.given))
         return self._faithful[trial]
 
-    def _proved(self, claim: Term) -> Proof | None:
+    def _proved(self, claim: Term, claims: Use = "if needed") -> Proof | None:
         usual = [premise for premise in self.evidence.given if not premise.fact and premise.text]
         is_turned = type(claim) is not type(self.claim)  # positive letters alone would make many a direction true
         has_more = bool(usual) and not (is_turned and isinstance(self.claim, n.Eq))
         for extra in (self.evidence.extra, [*self.evidence.extra, *usual])[: 1 + has_more]:
             prover = Prover(self.obligation, extra)
             for in_full in (False, True):
-                if proof := prover.prove(claim, self.budget.plus(0.6).share(0.5, 1.5), in_full=in_full):
+                if proof := prover.prove(claim, self.budget.plus(0.6).share(0.5, 1.5), in_full=in_full, claims=claims):
                     return proof
         return None
 
