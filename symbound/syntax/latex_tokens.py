@@ -50,6 +50,11 @@ def is_letter(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text.isalpha()
 
 
+def is_any_letter(text: str) -> bool:
+    """Latin or Greek."""
+    return is_letter(text) or text.removeprefix("\\") in LETTER_WORDS
+
+
 def is_digit(text: str) -> bool:
     return len(text) == 1 and text in "0123456789"
 

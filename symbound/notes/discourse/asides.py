@@ -71,7 +71,7 @@ ASIDES = (  # the first that applies decides
           "let $I$ be the indicator of the event $x > 1$",
           unless=r"\b(?:on|in|under|given|conditi\w+|consider\w*|assum\w+|suppos\w+)(?: \w+){0,3} (?:event|regi)"),
     Aside("explained", "nowhere", "",
-          r" (?:corresponds? to|means|indicates|signifies|stands for|encodes|occurs|happens)\b",
+          r" (?:corresponds? to|mean(?:s|ing)|(?:indicat|signifi|encod)(?:es|ing)|stands for|occurs|happens)\b",
           "where $x = 0$ means failure"),
     Aside("to-show", "nowhere", r"(?:\b(?:show|prove|verify) that |\bis it (?:true|the case) that "
           r"|(?:[要需求即]证明?|只需)[^，。]*|(?:montr(?:er|ons)|zu zeigen|докажем|доказать)\b[^§]*)", "",
@@ -94,8 +94,10 @@ ASIDES = (  # the first that applies decides
           "", "typically $x = 2$", _is_value),
     Aside("start", "nowhere", r"\b(?:initial\w*|start\w*|begin\w*)\b[^§]*", "", "initially $x = 0$", _is_start,
           unless=r"\bcase\b"),
-    Aside("one-value", "nowhere", "", rf",? (?:with prob|w\.p|otherwise|(?:if|when) |for (?!§|{_HARMLESS}))",
+    Aside("one-value", "nowhere", "", rf",? (?:with prob|w\.p|.*\botherwise|(?:if|when) |for (?!§|{_HARMLESS}))",
           "let $x = 1$ with probability one half", _is_value),
+    Aside("other-value", "nowhere", r"§.*\b(?:otherwise|else),? ", "", "let $x = 1$ on heads, otherwise $x = 0$",
+          _is_value),
     Aside("some-indices", "nowhere", "", r" for (?:half|most|even|odd|(?:all )?(?:sufficiently )?large|all but"
           r"|the (?:first|last|remaining|other))\b", "suppose that $x_i > 1$ for most indices", _is_indexed),
     Aside("one-index", "nowhere",

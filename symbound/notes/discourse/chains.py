@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.definitions import Definitions
@@ -14,7 +14,7 @@ from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
 from symbound.syntax.grammar import RELATIONS as SIGNS
 from symbound.syntax.grammar import Node, Token
-from symbound.syntax.latex_tokens import spaced, spell, standard
+from symbound.syntax.latex_tokens import is_any_letter, spaced, spell, standard
 
 DEFINITION = "a definition"
 _NO_CLAIM = {"~~": "an approximation", DEFINES: DEFINITION, "=:": DEFINITION}
@@ -23,7 +23,8 @@ _USUAL_NUMBERS = frozenset(["n", "m", "k", "t", "lamda", "epsilon", "eta"])
 _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)E(?:[IS-Z]|e\^|\\xi)")
 _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
-_DIFFERENTIALS = re.compile(r"(d|\\Delta)(?:\\left)?\([^,=]*=.*\1[a-z]$")
+_CONVOLUTION = re.compile(r"(?<![\^_{])\\ast *\\?[A-Za-z]")
+_AROUND_D = (r"\left", r"\mathrm", r"\mathbf", "{", "}")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
 
@@ -100,12 +101,17 @@ def _without_asides(chain: Chain) -> Chain:
 
 
 def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
-    """`model` has what the links share. A reason on a link's own row bears on that link alone."""
+    """`model` has what the links share. A reason on a link's own row bears on that link alone.
+
+    But a condition on any row is one of the whole chain, and authors often set it a row early.
+    """
     steps, chain = list[Step](), _without_asides(chain)
     ends = [sign.at for sign in chain.signs[1:]] + [1 << 62]
+    of_rows = [x for x in beside if x.kind == "hypothesis" and chain.signs[0].at <= x.at] if len(ends) > 1 else []
     for link, (sign, at) in enumerate(chain.signs):
         sides = tuple(chain.sides[link]), tuple(chain.sides[link + 1])
         own = [fact for fact in beside if not fact.brief or at <= fact.at < ends[link]]
+        own += [x if x.at < at else replace(x, kind="mention") for x in of_rows if x not in own]
         after = (chain.signs[link + 1].text, tuple(chain.sides[link + 2])) if link + 1 < len(chain.signs) else None
         head = [fact for fact in asserted(steps[:1]) if fact.kind == "definition"]
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
@@ -119,15 +125,26 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         is_solved = after[0] == "~~" if after else link > 0
         if is_solved and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0":
             step = replace(step, role="goal")  # a derivative, say, is set to zero
-        steps.append(replace(step, role="hedge") if _is_no_plain_algebra(sides) else step)
+        steps.append(replace(step, role="hedge") if _is_no_plain_algebra(sides, model.facts) else step)
     return steps
 
 
-def _is_no_plain_algebra(sides: Sequence[Sequence[Token]]) -> bool:
-    """Whether it has a mixed number, or is an equation of differentials."""
-    return any(_MIXED_NUMBER.search(spaced(x)) for x in sides) or bool(
-        _DIFFERENTIALS.match("=".join(map(spell, sides)))
-    )
+def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]) -> bool:
+    """Whether it has a mixed number or a convolution, or is an equation of differentials."""
+    if any(_MIXED_NUMBER.search(spaced(side)) or _CONVOLUTION.search(spaced(side)) for side in sides):
+        return True
+    marks = [[*_after_each_d(side)] for side in sides]
+    is_number = any(fact.subjects == {"d"} for fact in known if fact.kind in ("integer", "hypothesis", "definition"))
+    return all(marks) and not is_number and len({*marks[0], *marks[1]}) > 1 and all(map(all, marks))
+
+
+def _after_each_d(side: Sequence[Token]) -> Iterator[str]:
+    """The letter or bracket that it would be the differential of; or nothing, where it cannot be one."""
+    texts = ["", *[token.text for token in side if token.text not in _AROUND_D], ""]
+    is_calculus = any(text in (r"\int", r"\frac", "/") for text in texts)
+    for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
+        if text in ("d", r"\Delta") and before not in ("^", "_"):
+            yield after * ((is_any_letter(after) or after == "(") and not is_calculus)
 
 
 def with_reasons(steps: Sequence[Step], remarks: Sequence[Sequence[Token]]) -> list[Step]:

@@ -24,6 +24,7 @@ _IS_OBJECT = re.compile(
     r"(?:(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )(?<!distribution )(?<!law )"
     r"\bof(?: (?:the|an?)(?: \w+){1,2})?|\b(?:on|for|at|to|with|between|over|from|under|by)) $"
 )
+_INSERTED = re.compile(r"(, (?:where|when|if|for) §\d+§),(?= (?:is|are|has|have) )")  # the subject is further back
 _IS_UNSURE = re.compile(
     r"\b(?:sometimes|ideally|asymptotically|(?:hope|happen|possible|(?:un)?likely) that),? $"
     r"|\b(?:(?:^|, )given|conditional(?:ly)? on|conditioned on|conditioning on) §[,;] (?:let |the \w+ )?$"
@@ -42,5 +43,6 @@ def describing(words: str, formulas: Sequence[Formula]) -> str:
         is_doubted = found["asked"] or (rule and rule.role in ("goal", "hedge")) or _IS_UNSURE.search(lead)
         return f"{found['slots'] or found['asked']} {_UNREAD}" if is_doubted or _IS_OBJECT.search(lead) else found[0]
 
+    words = _INSERTED.sub(r"\1;", words)
     words = _BEFORE_ITS_PART.sub(r"\1 is\2; \1 ", _MOMENT_OF.sub(r"\2 has \1 ", words))
     return _PREDICATE.sub(if_stated, _BEFORE_ONE_THING.sub(apart, words))

@@ -45,7 +45,7 @@ RULES = (
          r"|holds|shows|whence|becomes|expand\w*|simplif\w+", "hence §"),
     Rule("wish", "goal", r"(?:want|need|wish|like|aim|goal|seek|requir\w+|ensur\w+|desire|demand)s?|so that|must|should"
          r"|in order|solves?|solution|equation"
-         r"|condition|constraint|until|designed|find(?<!we find)|determine", "we want to have §",
+         r"|condition|constraint|until|designed|guess|find(?<!we find)|determine", "we want to have §",
           holds_on=True),
     Rule("to-show", "goal", rf"(?:{_NOT_EASY}to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+"
          r"|enough to|remains|claim", "it remains to check §", holds_on=True),
@@ -99,6 +99,7 @@ ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!i
 OTHER_CASE = re.compile(
     r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
 )
+IN_A_CASE = re.compile(r"\bin (?:this|that|the (?!general|worst|same)[\w-]+) (?:case|regime)\b")
 TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
 GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case)\b")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
@@ -111,7 +112,8 @@ SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:in
 CAVEAT = re.compile(
     r"which of (?:the following|these)|true or false|following\b.{0,20} are equivalent"
     r"|after (?:\w+ing|which)|otherwise|opposite|other (?:case|regime)|without loss|w\.?l\.?o\.?g|normali[sz]e"
-    r"|by (?:independence|symmetry)|contradiction|absurd|imagine|reinterpret|rescal"
+    r"|by (?:independence|symmetry)|(?:follow|have) the same (?:distribution|law)"
+    r"|contradiction|absurd|imagine|reinterpret|rescal"
     r"|\bterms?\b[^.]{0,30}\b(?:vanish|(?:is|are) zero)|pythagora|\bsums? (?:up )?to one|\bare (?:signs|orthogonal)"
     r"|(?:drop|omit|absorb|discard)\w* (?:\w+ ){0,2}constant|line to line|in binary|integer division"
     r"|(?:finite|machine|double|single|limited|bits? of|digits? of).precision|common logarithm|from here on"

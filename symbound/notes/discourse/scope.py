@@ -17,6 +17,7 @@ _KINDS = {
     "theorem": r"theor[eè]m|thm|lem|prop(?!er|ort|ag)|cor(?![renp])|claim|fact(?!or)|satz|teorema|numbered"
     r"|теор|лемм|定理|引理|ทฤษฎี",
 }
+_ARITHMETIC = ("chain", "terms", "factors", "negative", "number")
 _MOST_CLAIMS, _MOST_ENDED, _LONGEST_WAIT = 16, 60, 4
 
 
@@ -100,7 +101,7 @@ class Scope:
         frame = self.frames.pop()
         own = [fact for fact in frame.facts if fact.at >= frame.start]
         if frame.kind == "theorem":
-            self.theorem, self._pending = frame, [_general(fact, own) for fact in own if fact.kind == "claim"]
+            self.theorem, self._pending = frame, [_general(fact, frame) for fact in own if fact.kind == "claim"]
             self.named |= dict.fromkeys(frame.labels, self._pending)
             frame.end = max([fact.at for fact in own], default=-1)
             self.theorems.append(frame)
@@ -222,12 +223,17 @@ def _is_notation(definition: Fact) -> bool:
     return left.kind == "apply" and len(left.args[0].text) > 1 and bool(labels(*left.args[1:]))
 
 
-def _general(claim: Fact, stated: Sequence[Fact]) -> Fact:
-    """A theorem's conclusion, for whatever meets its hypotheses."""
+def _general(claim: Fact, theorem: Frame) -> Fact:
+    """A theorem's conclusion, for whatever meets its hypotheses, and what was said of its letters before it."""
+    earlier = {fact for fact in theorem.facts if fact.at < theorem.start and fact.subjects & claim.labels}
+    stated = [fact for fact in theorem.facts if fact.at >= theorem.start or fact in earlier]
     conditions = tuple(fact.node for fact in stated if fact.kind in ("hypothesis", "definition"))
     described = {subject for fact in stated if fact.kind in ("unread", "random") for subject in fact.bases}
     heads = {part.args[0].text for part in claim.node.walk() if part.kind == "apply"}
-    return replace(claim, general=claim.labels - described - heads, conditions=conditions)
+    # Plain arithmetic that held of any numbers would need no lemma, so it is about these ones.
+    is_arithmetic = all(x.kind in _ARITHMETIC or (x.kind == "name" and not x.args) for x in claim.node.walk())
+    general = frozenset[str]() if is_arithmetic else claim.labels - described - heads
+    return replace(claim, general=general, conditions=conditions)
 
 
 def _is_choice(definition: Fact) -> bool:

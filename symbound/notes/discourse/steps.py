@@ -28,6 +28,7 @@ from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
 from symbound.syntax.extended.display import Chain, Parts, take_apart
 from symbound.syntax.extended.lists import Usage
+from symbound.syntax.extended.primes import has_prime_transposes
 from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import spell
@@ -54,6 +55,7 @@ class _Said:
 class _Reader:
     document: Document
     given: Sequence[Fact]
+    has_prime_transposes: bool
     scope: Scope = field(default_factory=Scope)
     steps: list[Step] = field(default_factory=list)
     labelled: dict[str, list[Fact]] = field(default_factory=dict)
@@ -232,7 +234,8 @@ class _Reader:
         return each
 
     def _usage(self, parts: Parts) -> Usage:
-        return replace(usage_in(parts.chains, [*self.given, *self.scope.facts]), own=self.functions.own_operators)
+        usage = usage_in(parts.chains, [*self.given, *self.scope.facts])
+        return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
 
     def _is_case(self, each: _Said) -> bool:
         opens = each.rule and (each.rule.is_brief or (each.role == "assume" and each.lead.startswith("case")))
@@ -315,7 +318,8 @@ class _Reader:
                 steps = [replace(step, role="hedge") for step in steps]
             self.steps += steps
             made = [replace(fact, likely=is_likely) for fact in self._placed(asserted(steps))]
-            made = [replace(fact, brief=self.scope.is_in_case and fact.kind == "claim") for fact in made]
+            is_in_case = self.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
+            made = [replace(fact, brief=is_in_case and fact.kind == "claim") for fact in made]
             made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
             made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts)
             self.scope.add(made)
@@ -364,7 +368,7 @@ class _Reader:
 
 
 def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
-    reader = _Reader(document, given)
+    reader = _Reader(document, given, has_prime_transposes(block.tokens for block in document.blocks))
     for item in sentences(document.blocks):
         reader.sentence(item) if isinstance(item, Sentence) else reader.structure(item)
     reader.structure(Block("heading", 0))

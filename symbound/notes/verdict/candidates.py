@@ -153,7 +153,7 @@ class Candidates:
 def _oddities(tree: Node) -> int:
     """Nobody meant to write the same thing twice, as in P(B and B) or x - x, or a sum that ends at -n or 1/n."""
     joining = [x for x in tree.walk() if x.kind in ("chain", "and", "or", "given") or x.signs == ("-",)]
-    empty = sum(x.kind == "range" and x.args[1].kind == "negative" != x.args[0].kind for x in tree.walk())
+    empty = sum(x.kind == "range" and show(x.args[1])[:1] == "-" != show(x.args[0])[:1] for x in tree.walk())
     ends = [y for x in tree.walk() if x.kind == "range" for y in x.args[1].walk()]
     empty += sum(y.kind == "transpose" or "/" in y.signs or is_inverse(y) for y in ends)
     unread = sum(x.kind == "opaque" for x in tree.walk())

@@ -116,7 +116,7 @@ class Corrections:
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
-                elif len(tested) > 1:
+                elif len(tested) > 1 and (self.step.link or self.step.is_asserted):
                     unproved = unproved or self._if_exact(side, edit, tree)
             elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
                 self._untried.append((side, edit, tree, claim))
@@ -262,6 +262,8 @@ class Corrections:
     def _proved(self, claim: Term, claims: Use = "if needed") -> Proof | None:
         usual = [premise for premise in self.evidence.given if not premise.fact and premise.text]
         is_turned = type(claim) is not type(self.claim)  # positive letters alone would make many a direction true
+        unknowns = self.obligation.translator.unknowns
+        usual = [premise for premise in usual if not (is_turned and premise.term.free & unknowns)]
         has_more = bool(usual) and not (is_turned and isinstance(self.claim, n.Eq))
         for extra in (self.evidence.extra, [*self.evidence.extra, *usual])[: 1 + has_more]:
             prover = Prover(self.obligation, extra)

@@ -26,6 +26,7 @@ from symbound.refute.worlds.weights import totals
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.syntax.extended.trees import EVERYTHING, labels, show, symbols
+from symbound.syntax.grammar import Node
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
@@ -86,12 +87,30 @@ class Evidence:
         return [x for x in dict.fromkeys(found) if x not in understood and x.partition("_")[0] not in understood]
 
     @property
-    def may_be_tuned(self) -> bool:
-        """Whether a letter that nothing was said of drops out, as it does at the value that makes a bound exact."""
-        left, right = (labels(side) for side in self.obligation.tree.args)
-        return any(
-            not conventions.has_usual_range(x) for x in left - right - self.ranged - self.obligation.symbols.random
-        )
+    def may_be_exact(self) -> bool:
+        """Whether what went unsaid could make a bound an equation.
+
+        It may be the value of a letter that drops out, the range of a maximum, or that a variable is a count.
+        """
+        tree, random = self.obligation.tree, self.obligation.symbols.random
+        left, right = (labels(side) for side in tree.args)
+        dropped = left - right - self.ranged - random
+        has_any_range = any(x.kind == "big" and x.text != "sum" and x.args[1] == EVERYTHING for x in tree.walk())
+        points = [x.args[0] for x in tree.walk() if x.kind == "chance" and x.args[0].signs == ("=",)]
+        may_count = any(labels(x) <= random & {*self.unread} and x.args[1].kind == "number" for x in points)
+        return has_any_range or may_count or any(not (right and conventions.has_usual_range(x)) for x in dropped)
+
+    @property
+    def trades_letters(self) -> bool:
+        """Whether each side has a quantity that the other lacks, as where one is put for another."""
+        left, right = (side.free for side in self.claim.args)
+        return bool(left - right and right - left)
+
+    def is_last_said(self, tree: Node) -> bool:
+        """Whether this is the claim that the text made just before the step."""
+        last = max((fact for fact in self.step.facts if fact.kind == "claim"), key=lambda fact: fact.at, default=None)
+        said = [premise.term for premise in self.obligation.premises["claim"] if premise.fact == last]
+        return bool(last and last.at < self.step.at) and self.obligation.claim_for(tree) in said
 
     @property
     def is_general_link(self) -> bool:

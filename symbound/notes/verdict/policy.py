@@ -193,8 +193,12 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     is_restated = uses_claims or step.role == "define"
     if is_restated and step.sign == "=" and (step.link > 0 if edit.kind == "direction" else is_lone):
         return False  # it may be one more equation of a system or of another example, or use one that went unread
-    if edit.kind == "direction" and step.sign == "=" and (evidence.may_be_tuned or (step.inline and evidence.unread)):
+    if edit.kind == "direction" and step.sign == "=" and (evidence.may_be_exact or (step.inline and evidence.unread)):
         return False
+    if uses_claims and edit.kind != "direction" and not step.is_asserted and evidence.is_last_said(correction.tree):
+        return False  # nobody repeats the last line, so this is a variant of it
+    if edit.kind == "letter" and not evidence.claim.args[1 - correction.side].free:
+        return False  # it makes its side collapse
     if edit.kind == "direction":
         has_same_letters = len({side.free for side in evidence.claim.args}) == 1
         is_described = any(map(evidence.obligation.symbols.is_described, bases(evidence.obligation.written)))
@@ -216,7 +220,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return False  # it makes a term vanish, as any unread reason might
     is_by_logic = edit.kind == "sign" and edit.start < edit.end and step.links > 1
     is_by_logic |= edit.kind == "constant" and correction.side == 1 and evidence.is_general_link
-    is_related = evidence.is_tied or is_by_logic or (edit.kind == "sign" and step.links > 1)
+    is_related = is_by_logic or (edit.kind == "sign" and step.links > 1)
+    is_related = evidence.is_tied or (is_related and not evidence.trades_letters)
     if step.sign != "=" and not (uses_claims or is_related or evidence.has_same_quantities):
         return False
     if edit.kind in ("letter", "factor"):  # one thing put for another is how a text uses what it knows

@@ -10,7 +10,7 @@ from itertools import groupby
 from unicodedata import category
 
 from symbound.syntax.grammar import RELATIONS, FormulaError, Token
-from symbound.syntax.latex_tokens import TEXT, group_end, is_digit, spell, standard
+from symbound.syntax.latex_tokens import TEXT, group_end, is_any_letter, is_digit, spell, standard
 
 DEFINES = ":="
 _OTHER_SIGNS = {
@@ -43,10 +43,11 @@ _OF_A_LAW = re.compile(
 )
 _DIFFERENTIAL = re.compile(r"(?:d|\\(?:mathrm|text)\{d\})(?:[A-Za-z]|\\(?![lg]e|in)[a-z]+)")
 _LONGEST_LETTER = 6  # tokens
+_LONGEST_WORD = 8  # characters, in the name of a quantity
 _GAPS = (r"\quad", r"\qquad")
 _ARROWS = {"implies": "implies", "iff": "iff", r"\therefore": "implies", r"\Leftarrow": "if", r"\impliedby": "if"}
 _CONDITION = re.compile(
-    r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|let|using)"
+    r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|let|using|.*case:?$)"
 )
 _CONNECTING = re.compile(
     r"[,.]?(and|or|so|hence|thus|then|i\.e\.|vs\.?|otherwise|w\.h?\.?p\.?|a\.s\.|by.*|with(high)?prob.*),?$|.*[^\x00-\x7f]"
@@ -359,8 +360,10 @@ def _is_prose(row: list[Token], place: int, *, after_gap: bool) -> bool:
         return False
     if _CONDITION.match(words) or _CONNECTING.match(words) or row[place - 1].text.endswith("intertext"):
         return True
+    if len(words) > _LONGEST_WORD and not _trimmed(row[: place - 1]) and is_any_letter(spell(row[end : end + 1])):
+        return True  # a caption before the formula
     stands_apart = place > 1 and row[place - 2].text in (*_GAPS, ",", ".")
-    return after_gap and (stands_apart or words[:1] in "([" or (len(words) > 8 and not _trimmed(row[end:])))
+    return after_gap and (stands_apart or words[:1] in "([" or (len(words) > _LONGEST_WORD and not _trimmed(row[end:])))
 
 
 def _ends_formula(row: list[Token], place: int, chain: Chain) -> bool:

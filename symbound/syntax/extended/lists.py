@@ -27,6 +27,7 @@ class Usage:
     carries_rates: bool = False  # each of them is an unknown number, as when both sides have it
     vectors: frozenset[str] = frozenset()  # so that x^k is an iterate
     has_bare_mean: bool = False  # an E before a letter is a mean
+    has_prime_transposes: bool = False
     own: frozenset[str] = frozenset()  # of E and P, those that the text has made ordinary functions
 
 

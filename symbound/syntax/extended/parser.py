@@ -11,6 +11,7 @@ from symbound.syntax.extended.analysis import AnalysisParser
 from symbound.syntax.extended.display import CLOSING, OPENING, split
 from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
 from symbound.syntax.extended.operators import BIG
+from symbound.syntax.extended.primes import with_transposes
 from symbound.syntax.extended.runs import opaque
 from symbound.syntax.extended.trees import DOTS, TUPLE, labels, name, number, show
 from symbound.syntax.grammar import MAX_LENGTH, ORDER_NAMES, RELATIONS, FormulaError, Node, Token, call, run
@@ -40,6 +41,7 @@ def readings(tokens: Sequence[Token], usage: Usage, *, usual: bool = False) -> l
     if not 0 < len(tokens) <= MAX_LENGTH:
         raise FormulaError("the formula is too long" if tokens else "a side is missing", tokens[0].at if tokens else 0)
     tokens, found = _with_marks_apart(_with_fonts_apart(normalize(tokens))), dict[Node, None]()
+    tokens = with_transposes(tokens, usage.functions) if usage.has_prime_transposes else tokens
     pending: list[frozenset[object]] = [frozenset()]
     for unusual in pending:
         doubts: list[object] = []
