@@ -7,7 +7,7 @@ whatever it depends on. A proof then holds for every meaning of it.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
@@ -36,6 +36,7 @@ class Algebra(Meaning):
         self.written: dict[Term, str] = {}  # how the text spells a term that is not plain algebra
         self.unknowns: set[Term] = set()  # variables that stand for something with a meaning that was not read
         self.sizes: set[Term] = set()  # of sets
+        self.over_reals: set[str] = set()  # the letters of extrema that are taken to be over all the reals
         self.ranges: dict[Term, Term] = {}  # of the indices
         self.needs: dict[Term, None] = {}  # that indices lie within their samples, and that means exist
         parts = symbols.parts
@@ -46,6 +47,10 @@ class Algebra(Meaning):
 
     def drawn_for(self, node: Node) -> list[Term]:
         """The draws that the node's own name, or else anything in it, may depend on here."""
+        raise NotImplementedError
+
+    def varying(self, value: Term, letters: set[str]) -> AbstractContextManager[object]:
+        """Within it, these letters are functions of the value."""
         raise NotImplementedError
 
     def surely(self, node: Node) -> Term:
@@ -206,6 +211,9 @@ class Algebra(Meaning):
             scope = n.Lambda(variable, self.under(label, variable, among))
         elif among == EVERYTHING and is_listed:
             scope = n.Range(1, self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT))
+        elif (among == EVERYTHING or show(among) == "R_bb") and self._is_over_numbers(node):
+            scope = n.Lambda(variable, n.TRUE)
+            self.over_reals.add(label)
         elif is_listed:
             members = self.opaque(Node("set", (among,)), Fun(INT, self.sort_of(index)))
             scope, value = n.Range(1, self._size(among)), members(variable)
@@ -214,10 +222,18 @@ class Algebra(Meaning):
         if is_fold and not isinstance(scope, n.Range):
             raise FormulaError(f"the range of this {node.text} is not read", node.at)
         other = self._other_of_pair(node, scope)
-        with self.binding({label: value}):
+        with self.binding({label: value}), self.varying(value, self.symbols.moved_by(node)):
             inside = {"exists": self.event, "forall": self.surely}.get(node.text, self.term)
             whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
         return whole if other is None else whole - self.under(label, other, body.args[1])
+
+    def _is_over_numbers(self, node: Node) -> bool:
+        """Whether it is the extremum of a formula that is quadratic in its letter, and so may be over all the reals."""
+        index, _, body = node.args
+        uses = [x for x in body.walk() if index in x.args]
+        is_plain = all(x.kind in ("terms", "factors", "negative", "power") for x in uses)
+        is_squared = any(x.kind == "power" and show(x.args[1]) == "2" for x in uses)
+        return node.text in ("sup", "inf") and self.sort_of(index) == REAL and is_plain and is_squared
 
     def _bound_body(self, node: Node, sort: Sort) -> tuple[n.Var, Term]:
         label = show(node.args[0])

@@ -125,6 +125,9 @@ class Translator(Linear):
         is_unread = any(part.kind == "opaque" for part in node.walk() if part is not node) and node.kind != "name"
         return list(dict.fromkeys(draw for draw, varying in self._open if letters & varying or is_unread))
 
+    def varying(self, value: Term, letters: set[str]) -> AbstractContextManager[object]:
+        return self._opening([*self._open, *[(value, letters)] * bool(letters)], [], {})
+
     def _name(self, node: Node) -> Term:
         source = self._itself.get(node.text, self.own.get(node.text))
         if source is None or source not in self.drawn_for(node) or show(node) in self.bound:

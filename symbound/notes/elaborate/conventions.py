@@ -95,6 +95,8 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     levels |= {x for part in parts if isinstance(part, n.Indicator) for x in _tilts(part.arg)}
     levels |= {x for part in parts if isinstance(part, n.DefiniteIntegral | n.Approach) for x in _decay_of(part)}
     levels |= _step_sizes(parts)
+    bounds = [x.right for x in subterms(*given) if isinstance(x, n.Le | n.Lt) and not is_scalar(x.left)]
+    levels |= {x.left for x in bounds if isinstance(x, n.Pow) and x.right is n.Num(2)}  # the G of E|g|^2 <= G^2
     ratios = {x for part in parts if isinstance(part, n.Series) for x in _ratio_of(part)}
     rounds = {part.arg for part in parts if isinstance(part, n.App)} & {
         part.right for part in parts if isinstance(part, n.Pow)

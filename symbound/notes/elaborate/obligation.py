@@ -388,6 +388,7 @@ class Obligation:
                 yield str(symbols.declared["integer"].get(variable.name) or f"{variable} is an integer (convention)")
         for letter, joint in translator.joints.items() if modelled else ():
             yield str(symbols.laws.get(letter) or Fact("random", name(letter), origin="convention", joint=joint))
+        yield from (f"{letter} ranges over the reals (convention)" for letter in sorted(translator.over_reals))
         if modelled and symbols.random:
             yield "the other letters are constants (convention)"
         if modelled and len(translator.own) > 1:

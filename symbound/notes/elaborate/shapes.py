@@ -64,6 +64,8 @@ class Shapes:
         self._objectives = {fact.node.text for fact in facts if fact.kind == "objective"}
         convex = {x.args[0].text for x in parts if x.kind == "property" and x.text == "convex"}
         self._objectives |= {head for head in convex if self._takes_any_points(head)}
+        sloped = [x.args[0].args for x in parts if x.kind == "gradient" and len(x.args) == 1]
+        self._objectives |= {args[0].text for args in sloped if len(args) == 2} & convex
         self._real_valued = self._objectives | {
             fact.node.args[0].text for fact in facts if fact.node.text in ("convex", "smooth") and fact.node.args
         }
@@ -161,8 +163,9 @@ class Shapes:
                 return product_shape(shapes) is None or (
                     ("vector", "vector") in pairwise(shapes) and self._is_odd(node)
                 )
-            case "power":
-                return self(node.args[0]) in ("vector", "row")
+            case "power":  # of the X in (X^T X)^{-1}, too
+                is_gram = is_inverse(node) and any(self(x) == "row" and show(x)[0].isupper() for x in node.args[0].args)
+                return self(node.args[0]) in ("vector", "row") or (is_gram and self(node.args[0]) == "number")
             case "call":
                 return shapes[:1] not in ([], ["number"])
             case "norm":

@@ -34,6 +34,11 @@ class Symbols:
             fact.node.text: fact for fact in sorted(facts, key=lambda f: bool(f.joint)) if fact.kind == "random"
         }
         self.random = self._random(step, facts)
+        self._fixed = {*_outside_idle_extrema(step)} | self.random | self.counts | self.indices
+
+    def moved_by(self, binder: Node) -> set[str]:
+        """A supremum over Theta, of a formula that has no Theta, is over some of the letters that it does have."""
+        return bases(binder.args[2]) - self._fixed - {"e", "pi"} if _is_idle(binder) else set()
 
     def is_described(self, letter: str) -> bool:
         return any(fact.node.text == letter and not fact.in_passing for fact in self.declared["unread"].values())
@@ -111,6 +116,16 @@ class Symbols:
             if is_made and bases(*unaveraged(fact.node.args[1])) & random:
                 random.add(fact.node.args[0].text)
         return random & bases(*[average.args[0] for average in averages])
+
+
+def _is_idle(node: Node) -> bool:
+    return node.kind == "big" and node.text in ("sup", "inf") and node.args[0].text not in bases(node.args[2])
+
+
+def _outside_idle_extrema(node: Node) -> Iterator[str]:
+    yield from [node.text] * (node.kind == "name")
+    for arg in node.args[1:2] if _is_idle(node) else node.args:
+        yield from _outside_idle_extrema(arg)
 
 
 def _fractions(facts: Sequence[Fact]) -> set[str]:

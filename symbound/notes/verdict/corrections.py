@@ -131,8 +131,8 @@ class Corrections:
         chosen = closest = [x for place, x in enumerate(closest) if forms.index(forms[place]) == place]
         if len(closest) > 2:
             further = [trial for trial in self.evidence.further_trials if self._is_faithful(trial)]
-            chosen = [*islice((x for x in closest if x[0] == SIGN or not any(t.breaks(x[3]) for t in further)), 2)]
-            chosen += [found for found in closest if found[0] == SIGN and found not in chosen][:1]
+            best = [*islice((x for x in closest if x[0] != SIGN and not any(t.breaks(x[3]) for t in further)), 2)]
+            chosen = [x for x in closest if x in best or x[0] == SIGN]
         rivals: list[tuple[Correction, Term]] = []
         for side, edit, tree, claim in chosen:
             slacks = self._holds_in_trials(claim)

@@ -58,7 +58,8 @@ class Likelihood:
             return UNLIKELY  # it would do away with whatever was wrong with the term
         if edit.kind == "constant" and "." in edit.new:  # it was worked out
             return -UNLIKELY
-        is_unusual = edit.kind not in _USUAL_SLIPS
+        is_after_greek = edit.start == edit.end and self.step.sides[side][edit.start - 1].text.startswith("\\")
+        is_unusual = edit.kind not in _USUAL_SLIPS or (edit.kind == "limit" and is_after_greek)  # which counts nothing
         of_side = (1.9 if self.step.link else 0.2 + is_unusual) if side == 0 else 0.6 * self._is_right_sound
         echo = max(-2, min(2, self._gain(side, edit) / 4))
         return of_side + 1.5 * (edit.start == edit.end) + 2 * is_unusual - echo

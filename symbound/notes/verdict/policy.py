@@ -92,7 +92,8 @@ def _outweighs_words(evidence: Evidence, correction: Correction | None) -> bool:
     """Whether a slip is likelier than that words near it, which were not understood, make the step true."""
     is_later = evidence.step.link > 0
     if correction and correction.is_tight:
-        is_plain = evidence.step.links > 1 and correction.edit.kind in PLAIN_SLIPS
+        is_lost_factor = is_later and correction.edit.kind == "factor" and correction.edit.new and not correction.claims
+        is_plain = evidence.step.links > 1 and (correction.edit.kind in PLAIN_SLIPS or is_lost_factor)
         if is_plain or (is_later and evidence.is_all_ranged and _is_all_read(evidence)):
             return True
     is_usual = correction and correction.is_close and len({frozenset(labels(x)) for x in correction.tree.args}) == 1
@@ -172,7 +173,9 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
     if not correction.proof:
         return ("suspect", "one edit makes it exact in every trial") if step.role == "claim" else _SILENT
     if correction.claims or step.role == "define":
-        return ("suspect", "it is one edit from what the text has said") if is_exact or kind == "direction" else _SILENT
+        is_slip = kind in ("sign", "constant", "exponent") and (correction.restores or correction.is_close)
+        is_near = is_exact or kind == "direction" or (is_slip and (step.is_asserted or step.links > 1))
+        return ("suspect", "it is one edit from what the text has said") if is_near else _SILENT
     if step.minimises:
         return "suspect", _NOT_LEAST
     if kind in PLAIN_SLIPS and (step.sign != "=" if kind == "direction" else is_exact):

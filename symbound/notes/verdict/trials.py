@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from symbound.kernel.normal import normal
 from symbound.notes.elaborate.products import multiplied_out
+from symbound.prover.stationary import stationary_points
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
 from symbound.refute.worlds.linear import Setting, Tailor, is_about_arrays
 from symbound.refute.worlds.moments import stated_moments, with_moments
@@ -118,7 +119,8 @@ class Trial:
             left, right = ({x.among for x in subterms(side) if isinstance(x, n.Extremum)} for side in claim.args)
             self._set = {x: n.Var(f"%{x.digest}", x.sort) for x in left & right if isinstance(x, n.Lambda)}
         self._numerous = _counting(claim)
-        self._has_grid = isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt) and _on_grid(claim) is not claim
+        is_smooth = any(isinstance(x, n.Extremum) and stationary_points(x) for x in subterms(claim))
+        self._has_grid = (is_smooth or isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt)) and _on_grid(claim) is not claim
         counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
         self._counts = {x for part in counted for limit in part.args[1:3] for x in limit.free if x.sort == INT}
         self._counts |= {x for premise in premises if isinstance(premise, n.ForAll) for x in premise.body.left.free}
@@ -376,10 +378,16 @@ class Trial:
 
 @lru_cache(maxsize=1 << 10)
 def _on_grid(term: Term) -> Term:
-    """With each supremum or infimum over the positive numbers taken over a few of them, so that it has a value."""
+    """With each supremum or infimum over numbers taken over a few of them, so that it has a value."""
     match term:
         case n.Extremum(among=n.Lambda(x, n.Gt(y, n.ZERO) | n.Ge(y, n.ZERO))) if x is y and x.sort == REAL:
-            return reduce(n.Max if isinstance(term, n.Sup) else n.Min, [body_at(term, at) for at in _GRID])
+            points = [*map(abs, stationary_points(term)), *_GRID]
+        case n.Extremum(among=n.Lambda(_, n.TRUE)):
+            points = [*stationary_points(term)]
+        case _:
+            points = []
+    if points:
+        return reduce(n.Max if isinstance(term, n.Sup) else n.Min, [body_at(term, at) for at in points])
     return term if isinstance(term, n.Binder) or not term.args else term.rebuild(*map(_on_grid, term.args))
 
 

@@ -28,7 +28,7 @@ from symbound.terms.sorts import BOOL, INT, Fun, is_number
 from symbound.terms.substitution import fresh, unfold
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, follows, hence
-from symbound.theories.inspection import is_scalar, spine
+from symbound.theories.inspection import is_scalar, replace, spine
 from symbound.theories.sums import fold_lemmas as folds
 
 _MOST_PAIRS = 30
@@ -175,7 +175,7 @@ def signs(search: Search, context: Context, goal: Term) -> list[Theorem]:
 def by_events(search: Search, context: Context, goal: Term) -> Theorem | None:
     """Compare two indicators by showing that one event implies the other."""
     events = [atom.arg for atom in atoms(goal) if isinstance(atom, n.Indicator)]
-    if len(events) != 2 or has_binder(goal):
+    if len(events) != 2 or has_binder(replace(goal, {n.Indicator(x): n.ZERO for x in events if not is_quantified(x)})):
         return None
     found = [search.under(context, one, other, ()) for one, other in (events, events[::-1])]
     return follows(goal, *filter(None, found)) if any(found) else None

@@ -25,6 +25,7 @@ from symbound.prover.rearranging import is_fold
 from symbound.prover.scalar.shapes import linear_in
 from symbound.prover.schema import Schema
 from symbound.prover.search import Hints, Search
+from symbound.prover.stationary import stationary_points
 from symbound.prover.tactics.instances import saturated
 from symbound.terms import Term
 from symbound.terms.domain import belongs
@@ -71,11 +72,11 @@ def upper_bounds(search: Search, context: Context, goal: Term) -> list[Theorem]:
 
 
 def members(context: Context, sup: n.Sup, goal: Term) -> list[Term]:
-    """The variables known to lie in the class of a supremum, the latest first."""
+    """The variables known to lie in the class of a supremum, the latest first; and before them, where it is flat."""
     named = dict.fromkeys([*reversed(context.introduced), *sorted(goal.free, key=str)])
     fitting = [x for x in named if fits(x.sort, sup.var.sort)]
     if isinstance(sup.among, n.Range | n.Lambda):
-        return list(fitting)
+        return [*stationary_points(sup), *fitting]
     return [x for x in fitting if normal(belongs(x, sup.among)) in context.facts]
 
 

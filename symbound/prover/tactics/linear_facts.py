@@ -275,7 +275,9 @@ class Facts:
                     yield from self._said_at(smooth, x, y)
         for g, mu in (formula.args for formula in self._of_kind(n.Convex) if formula.right is not n.ZERO):
             for x, y in self._pairs(g, parts):
-                yield from self._by(convexity.gradient_above_gap(f=g, mu=mu, x=x, y=y))
+                is_divided = any(isinstance(part, n.Div) and part.right.free & mu.free for part in subterms(goal))
+                form = convexity.gap_below_gradient if is_divided else convexity.gradient_above_gap
+                yield from self._by(form(f=g, mu=mu, x=x, y=y))
 
     def bound_on_sum(self, x: Term) -> tuple[Term, list[Theorem]] | None:
         """For a multiple of a sum of vectors: the same multiple of the sum of their norms, which is no less."""

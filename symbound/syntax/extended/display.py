@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from unicodedata import category
 
 from symbound.syntax.grammar import RELATIONS, FormulaError, Token
@@ -42,6 +42,7 @@ _OF_A_LAW = re.compile(
     r"[A-MO-SU-Z]|[NT](?:\\left)?\(|\\(?:chi|math|text|operatorname|mid|nu|rho|mu)|(?<!\\su)[a-z]_|[pqf]\(|,"
 )
 _DIFFERENTIAL = re.compile(r"(?:d|\\(?:mathrm|text)\{d\})(?:[A-Za-z]|\\(?![lg]e|in)[a-z]+)")
+_BARE_WORDS = re.compile(r"\((?=.*[a-z]{5})[A-Za-z'-]+(?:(?:\\[ ,;]|~)+[A-Za-z'-]+)+\)")
 _LONGEST_LETTER = 6  # tokens
 _LONGEST_WORD = 8  # characters, in the name of a quantity
 _GAPS = (r"\quad", r"\qquad")
@@ -226,8 +227,13 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
 
 
 def _with_words_as_text(tokens: Sequence[Token]) -> list[Token]:
-    """Words in a script such as Chinese are often typed straight into a formula."""
-    result: list[Token] = []
+    """Words are often typed straight into a formula: in a script such as Chinese, or as a reason in brackets."""
+    result, tokens = list[Token](), [*tokens]
+    ends = [place for place, token in enumerate(tokens) if token.text in "()"]
+    for start, end in reversed([*pairwise(ends)]):
+        if _BARE_WORDS.fullmatch(spell(inside := tokens[start : end + 1])):
+            at = inside[0].at
+            tokens[start : end + 1] = [Token(r"\text", at), Token("{", at), *inside, Token("}", inside[-1].at)]
     for is_word, run in groupby(depths(tokens), lambda x: not x[1] and category(x[0].text[0]) == "Lo"):
         some = [token for token, _ in run]
         result += (
@@ -360,10 +366,15 @@ def _is_prose(row: list[Token], place: int, *, after_gap: bool) -> bool:
         return False
     if _CONDITION.match(words) or _CONNECTING.match(words) or row[place - 1].text.endswith("intertext"):
         return True
-    if len(words) > _LONGEST_WORD and not _trimmed(row[: place - 1]) and is_any_letter(spell(row[end : end + 1])):
+    if len(words) > _LONGEST_WORD and not _trimmed(row[: place - 1]) and _starts_a_factor(row[end : end + 1]):
         return True  # a caption before the formula
     stands_apart = place > 1 and row[place - 2].text in (*_GAPS, ",", ".")
     return after_gap and (stands_apart or words[:1] in "([" or (len(words) > _LONGEST_WORD and not _trimmed(row[end:])))
+
+
+def _starts_a_factor(tokens: Sequence[Token]) -> bool:
+    """Other than a bracket, which may hold an argument."""
+    return is_any_letter(text := spell(tokens)) or text in (r"\|", r"\lVert", r"\langle", r"\frac", r"\sum")
 
 
 def _ends_formula(row: list[Token], place: int, chain: Chain) -> bool:

@@ -43,7 +43,7 @@ def _is_transpose(before: Sequence[Token], following: str, functions: Collection
     if not (found := re.search(r"(\\[A-Za-z]+|[A-Za-z)\]])\}?$", marked)) or following == "'":
         return False
     head, is_second = found[1].lstrip("\\"), re.search(r"[A-Za-z)}]$", marked[: found.start()])
-    if following == "(" and (head in (*"fghFG", "phi", "psi", "ell") or head in functions):
+    if following == "(" and (head in (*"fghFG", "phi", "psi", "ell") or (head.islower() and head in functions)):
         return False
     is_first = is_any_letter(following) or following in ("(", r"\hat", r"\mathbf", r"\widehat", r"\tilde")
     return bool(is_first or is_second or not head.islower())

@@ -156,6 +156,12 @@ def gradient_above_gap(step: Step) -> None:
     step.have(2 * mu * (f(x) + Inner(g, y - x) + mu / 2 * Inner(y - x, y - x)) <= 2 * mu * f(y), by=above_tangent)
 
 
+@lemma(Le(f(x) - f(y), Inner(g, g) / (2 * mu)), given=[Convex(f, mu), Differentiable(f), mu > 0])
+def gap_below_gradient(step: Step) -> None:
+    """strong convexity."""
+    step.by(gradient_above_gap)
+
+
 @lemma(Le(mu, L), given=[Convex(f, mu), Smooth(f, L)])
 def curvatures_are_ordered(step: Step) -> None:
     """smoothness and strong convexity bound the same curvature."""
