@@ -289,6 +289,14 @@ MISLEADING = [
     r"For $0 \le j \le k$ it is clear. Similarly for $-k \le j \le 0$ we have \[ |j| = j \]",
     r"It helps, as $E[X^2] = Var(X)$ if $X$ is centered and $E(X) = 0$. Next \[ 2E[X] = 0 \]",
     r"\section{Properties} For example, if $X$ is fair, then $E[X] = 0$. Next \[ 2E[X] = 0 \]",
+    r"Define $X_{ij} = 1$ denoting a collision, otherwise, $X_{ij} = 0$. Then \[ \sum_i \sum_j X_{ij} + 1 = 1 \]",
+    r"Define $X_{ij} = 1$ denoting a collision, and zero otherwise. Then \[ \sum_{i=1}^n X_{ij} = n \]",
+    r"If $p$ is a prime, then $\phi(p) = p - 1$. So \[ \phi(4) + 1 = 4 \]",
+    r"If $n$ is even, all is well. The case where $n$ is odd takes more. \[ 2\lfloor n/2 \rfloor + 1 = n + 1 \]",
+    r"The chance of a miss, where $k = 2m$, is at most $1/2$. So \[ 4m \le 1 \]",
+    r"\[ X(X'X)^{-1}X' y + y = 2y \]",
+    r"\[ E_\sigma \sup_{\Theta} \frac1n \sum_i \sigma_i w^\top g(x_i) = E_\sigma \sup_\Theta \frac{2}{n}\sum_i \sigma_i w^\top g(x_i) \]",
+    r"\[ \sup_{\theta} (a + b) = \sup_\theta a + \sup_\theta b \]",
 ]  # fmt: skip
 MEANT = [
     r"The variance of $X$ is at most $1$. \[ 2Var(X) \le 2 \]",
@@ -354,3 +362,16 @@ def test_each_qualifier_takes_its_example_away(qualifier):
 def test_a_display_with_a_condition_in_words_is_no_general_law(tmp_path):
     law = r"\[ Var(X + Y) = Var(X) + Var(Y) \qquad \text{if } X, Y \text{ independent} \]"
     assert displayed_steps(law + r" Next \[ Var(X + Y) - Var(X) = Var(Y) \]", tmp_path)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("lemma", "misuse"),
+    [
+        (r"We write $p$ for the chance of heads. \begin{lemma} \[ p + q = 1 \] \end{lemma}", r"2(a + b) = 2"),
+        (r"Let $p \in (0,1/2)$. \begin{lemma} \[ \log(1+p) \le 1/2 \] \end{lemma}", r"2\log(1+a) \le 1"),
+        (r"\begin{lemma} \[ \text{Convex case } \mu = 0 \] \end{lemma}", r"ab + 1 = 1"),
+    ],
+)
+def test_a_lemma_about_particular_letters_is_not_used_of_others(lemma, misuse, tmp_path):
+    steps = displayed_steps(rf"{lemma} \section{{Next}} Let $a, b > 0$. Then \[ {misuse} \]", tmp_path)
+    assert steps[-1].verdict != "proved", steps[-1].assumed

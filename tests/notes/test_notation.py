@@ -122,6 +122,14 @@ PASSAGES = {
     "a reason bears on its own row": (r"\begin{align*} E[XY] + 2(a+b) &= E[YX] + 2(a+b) && \text{by symmetry} \\ &= E[YX] + 2a + 2b \\ &= E[YX] + a + b \end{align*}", "PPF"),
     "a reason that describes a letter": (r"\begin{align*} \sum_{j=1}^n x_j E[g_j] &= \sum_{j=1}^n x_j 0 && \text{(since $g_j$ is centred)} \end{align*}", "-"),
     "a letter that is introduced anew": (r"This is larger than the step $h = 1/L$. If a step size $h$ is accepted, then \[ 2hL = 2 \]", "-"),
+    "a prime as a transpose": (r"\[ (y - X\beta)'(y - X\beta) = y'y - 2\beta' X'y + \beta'X'X\beta \] \[ (y + X\beta)^\prime(y + X\beta) = y'y + \beta' X'y + \beta'X^{\prime}X\beta \]", "PF"),
+    "a transposed entry": (r"\[ \sum_{i=1}^n (x'_i\beta)^2 = \sum_{i=1}^n \beta'x_ix_i'\beta \]", "P"),
+    "other primes beside a transpose": (r"With $X'X$ given and $f(x) = x^2$, \[ f'(x) + 1 = 2x + 1 \] and \[ (x - x')^2 \ge 0 \]", "PP"),
+    "a vector of ones": (r"\[ 1^T(u + v) = 1^Tu + 1^T v \] \[ 1^T(u + v) = u + v \]", "P-"),
+    "a condition a row early": (r"\begin{align*} x + (3d/2 + 1)m &= x + m + 3dm/2 & (d \le -2) \\ &\le x + dm \end{align*}", "PP"),
+    "a reason in bare words": (r"\begin{align*} E[X + 2Y] &= E[X] + 2E[Y]\ (Linearity\ of\ expectation) \\ &= E[X] + E[Y] \end{align*}", "PF"),
+    "a caption before a formula": (r"\[ \text{smoothness} \|2x\|^2 = 4\|x\|^2 \]", "P"),
+    "constraints": (r"\begin{align*} & \min_u \max_i u_i \\ & \text{s.t. } u \ge 0 \\ & 2u = u + 1 \end{align*}", ""),
 }  # fmt: skip
 
 

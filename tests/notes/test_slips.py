@@ -9,6 +9,12 @@ from note_marks import assert_marks, displayed_steps
 from symbound.notes import check_notes
 
 PAIRS = [
+    r"Let $t>0$. \[ \inf_{\lambda \ge 0} \left( \frac{\lambda^2\sigma^2}{2} - \lambda t \right) = -\frac{t^2}{⟦2¦4⟧\sigma^2} \]",
+    r"Let $t>0$. \[ \inf_{\lambda > 0} \exp\left( \frac{n\lambda^2}{8} - \lambda t \right) = \exp(-⟦2¦4⟧t^2/n) \]",
+    r"Let $a,b>0$. \[ \min_{\eta>0} \left( \frac{a}{\eta} + b\eta \right) = ⟦2¦⟧\sqrt{ab} \]",
+    r"Let $\alpha>0$. \[ \max_t \left( a t - \frac{\alpha}{2} t^2 \right) = \frac{a^2}{⟦2¦⟧\alpha} \]",
+    r"Let $f$ be $\beta$-smooth and $y = x - \frac1\beta \nabla f(x)$. Then \[ f(y) - f(x) \le -\frac{1}{⟦2¦⟧\beta}\|\nabla f(x)\|^2 \]",
+    r"Let $f$ be $\alpha$-strongly convex with minimizer $x^*$. Then \[ f(x) - f(x^*) \le \frac{1}{⟦2¦4⟧\alpha}\|\nabla f(x)\|^2 \]",
     r"Let $f$ be convex and $X$ a random variable. By Jensen's inequality, \[ f(E[X]) ⟦\le¦\ge⟧ E[f(X)]. \]",
     r"Let $\phi$ be a concave function and $X$ a random variable. Then \[ E[\phi(X)] ⟦\le¦\ge⟧ \phi(E[X]). \]",
     r"By Cauchy-Schwarz, \[ |E[XY]| \le ⟦\sqrt{E[X^2] E[Y^2]}¦E[X^2] E[Y^2]⟧. \]",
@@ -92,6 +98,11 @@ def test_a_value_is_proved_only_to_its_digits_and_rounding_is_no_slip(relation, 
     "text",
     [
         r"Let $X$ be geometric with success probability $p$, counting trials. Then \[ P(X > k) = (1-p)^k \]",
+        r"Let $u = a z^2$. Then \[ du = 2az dz \]",
+        r"Then \[ dW = dU \Sigma V^T + U d\Sigma V^T + U \Sigma dV^T \]",
+        r"If $g \ast f = \delta$, then \[ g = g \ast \delta \]",
+        r"So we have \[ p^* \ge d^* \]",
+        r"So \[ P(C = 0) = 1 - P(C \ge 1) \]",
         r"Let $B_i$ be disjoint. Then \[ P(\bigcup_i B_i) = \sum_i P(B_i) \]",
         r"Then \[ \max(ta, tb) + \max((1-t)c, (1-t)d) = t\max(a, b) + (1-t)\max(c, d) \]",
         r"For a $\sigma$-sub-Gaussian variable $X$ and $Y$, \[ P(X \ge t) \le e^{-t^2/(2\sigma^2)} \]",
@@ -99,3 +110,8 @@ def test_a_value_is_proved_only_to_its_digits_and_rounding_is_no_slip(relation, 
 )
 def test_what_goes_without_saying_raises_no_flag(text, tmp_path):
     assert_marks(text, ".", tmp_path)
+
+
+def test_a_variant_of_the_last_line_is_no_slip(tmp_path):
+    explicit, implicit = (rf"\[ \frac{{x_{{k+1}} - x_k}}{{\alpha}} = -\nabla f(x_{{{k}}}) \]" for k in ("k", "k+1"))
+    assert_marks(f"Explicit: {explicit} Implicit: {implicit}", "--", tmp_path)

@@ -215,6 +215,10 @@ def _is_denied(old: Fact, new: Fact) -> bool:
     is_opposite = {old.node.signs, new.node.signs} == {("=",), ("!=",)} and old.node.args == new.node.args
     is_weak = old.kind == "hypothesis" and {old.node.signs, new.node.signs} <= {("<=",), (">=",)}
     is_opposite |= is_weak and old.node.args == new.node.args[:: -1 if old.node.signs == new.node.signs else 1]
+    if old.kind == "hypothesis" and old.node.signs == new.node.signs == ("=",):  # n is odd, after n is even
+        is_opposite = (
+            old.node.args[0] == new.node.args[0] and old.node.args[1].kind == new.node.args[1].kind == "number"
+        )
     return is_opposite and new.kind in ("hypothesis", "definition")
 
 

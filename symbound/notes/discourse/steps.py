@@ -170,12 +170,12 @@ class _Reader:
             self.caveat = ""
 
     def _descriptions(self, words: str, said: Sequence[_Said]) -> list[Fact]:
-        """Independence that an "if" supposes ends with its case."""
+        """What an "if" supposes ends with its case."""
         formulas = [each.stated for each in said]
         words = describing(words, formulas)
         found = with_chance(words, formulas, [*described(words, formulas, self.random)])
         cases = {each.block.tokens[0].at for each in said if each.block.tokens and self._is_case(each)}
-        found = [replace(fact, brief=True) if fact.joint and fact.at in cases else fact for fact in found]
+        found = [replace(x, brief=True) if (x.joint or x.kind == "hypothesis") and x.at in cases else x for x in found]
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
     def _end_asides(self, words: str, said: Sequence[_Said]) -> None:
@@ -238,7 +238,9 @@ class _Reader:
         return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
 
     def _is_case(self, each: _Said) -> bool:
-        opens = each.rule and (each.rule.is_brief or (each.role == "assume" and each.lead.startswith("case")))
+        opens = each.rule and (
+            each.rule.is_brief or (each.role == "assume" and each.lead.startswith(("case", "the case whe")))
+        )
         return (bool(opens) and self.scope.kind != "theorem") or each.reach == "case"
 
     def _facts(self, each: _Said, words: str) -> list[Fact]:
@@ -278,13 +280,16 @@ class _Reader:
     def _take(self, each: _Said, words: str, beside: list[Fact], earlier: Sequence[_Said]) -> None:
         is_inline, first = each.block.kind == "inline", len(self.steps)
         lasting = bool(roles.LASTING.search(words))
+        special = [
+            x for other in earlier if self._is_case(other) and not other.stated.facts for x in other.stated.items
+        ]
         if is_inline and (each.role != "claim" or each.is_plain):
             self._optimum(each, words, earlier)
             before = earlier[-1:] if roles.RANGE_FIRST.search(each.lead) else ()
             ranges = [*beside, *[fact for other in before for fact in other.stated.relations]]
             facts = [at_indices(fact, ranges, words) for fact in self._facts(each, words)]
             chosen = earlier[-1].stated.items if earlier and roles.CHOSEN_FOR.search(each.lead) else ()
-            self.scope.add(at_known_points(facts, self.scope.facts, chosen), lasting=lasting)
+            self.scope.add(at_known_points(facts, self.scope.facts, [*chosen, *special]), lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
             return
         self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))
@@ -321,7 +326,7 @@ class _Reader:
             is_in_case = self.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
             made = [replace(fact, brief=is_in_case and fact.kind == "claim") for fact in made]
             made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
-            made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts)
+            made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts, special)
             self.scope.add(made)
             self.last = made[-1] if made else None
             self.last_side = self.last_side if is_inline else tuple(chain.sides[-1])

@@ -61,6 +61,7 @@ class Shapes:
             for fact in facts
             if fact.kind in ("vector", "matrix")
         }
+        self._declared |= {key_of(letter): "matrix" for letter in _in_inverted_grams(parts)}
         self._objectives = {fact.node.text for fact in facts if fact.kind == "objective"}
         convex = {x.args[0].text for x in parts if x.kind == "property" and x.text == "convex"}
         self._objectives |= {head for head in convex if self._takes_any_points(head)}
@@ -163,9 +164,8 @@ class Shapes:
                 return product_shape(shapes) is None or (
                     ("vector", "vector") in pairwise(shapes) and self._is_odd(node)
                 )
-            case "power":  # of the X in (X^T X)^{-1}, too
-                is_gram = is_inverse(node) and any(self(x) == "row" and show(x)[0].isupper() for x in node.args[0].args)
-                return self(node.args[0]) in ("vector", "row") or (is_gram and self(node.args[0]) == "number")
+            case "power":
+                return self(node.args[0]) in ("vector", "row")
             case "call":
                 return shapes[:1] not in ([], ["number"])
             case "norm":
@@ -237,6 +237,13 @@ class Shapes:
         elif node.kind in ("terms", "negative", "transpose", "power", "chance", "given", "big"):
             for arg in node.args if node.kind == "terms" else node.args[2:] if node.kind == "big" else node.args[:1]:
                 self._mark(arg)
+
+
+def _in_inverted_grams(parts: Sequence[Node]) -> list[Node]:
+    """The X of (X^T X)^{-1}, whatever that letter was before."""
+    products = [part.args[0].args for part in parts if is_inverse(part) and part.args[0].kind == "factors"]
+    pairs = [pair for pair in products if len(pair) == 2 and pair[0] == Node("transpose", pair[1:])]
+    return [letter for _, letter in pairs if letter.kind == "name" and letter.text[0].isupper()]
 
 
 def _bare(node: Node) -> Node:

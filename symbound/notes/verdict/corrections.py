@@ -105,7 +105,7 @@ class Corrections:
             if self.evidence.is_identity(claim):
                 if (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
-                unproved = unproved or self._if_exact(side, edit, tree)
+                unproved = unproved or self._if_exact(side, edit, tree, claim)
             elif self._is_said(claim) and (proof := self._proved(claim)):
                 return Correction(side, edit, tree, True, proof)
             elif slacks := self._holds_in_trials(claim):
@@ -116,8 +116,8 @@ class Corrections:
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
-                elif len(tested) > 1 and (self.step.link or self.step.is_asserted):
-                    unproved = unproved or self._if_exact(side, edit, tree)
+                elif len(tested) > 1 and (self.step.link or self.step.is_asserted) and not isinstance(claim, n.Eq):
+                    unproved = unproved or self._if_exact(side, edit, tree, claim)
             elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
                 self._untried.append((side, edit, tree, claim))
         return unproved
@@ -188,9 +188,12 @@ class Corrections:
         ratios = ({ours[term] / theirs[term] for term in ours} for theirs in self._said if theirs.keys() == ours.keys())
         return any(len(each) == 1 and min(each) > 0 for each in ratios)
 
-    def _if_exact(self, side: int, edit: Edit, tree: Node) -> Correction | None:
+    def _if_exact(self, side: int, edit: Edit, tree: Node, claim: Term) -> Correction | None:
         """Sides that agree to twelve digits at random points hardly do so by chance."""
         is_plain = side != SIGN and edit.kind not in ("letter", "factor") and (edit.kind, edit.new) != ("constant", "0")
+        is_plain &= (
+            claim.free <= self.claim.free and not (self.claim.free - claim.free) & self.obligation.translator.unknowns
+        )
         coarse = [x for x in subterms(self.claim) if isinstance(x, n.Indicator | n.Floor | n.Ceil | n.Min | n.Max)]
         is_coarse = any(x.free & self.claim.free or {y.sort for y in x.free} != {INT} for x in coarse)  # few values
         return Correction(side, edit, tree, True, None) if is_plain and not is_coarse else None

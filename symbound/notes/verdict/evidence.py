@@ -137,7 +137,9 @@ class Evidence:
         is_size = (left.kind == "norm" or left.text == "abs") and left.args[0].kind == "name" and self.step.sign != "="
         if is_size and self.step.inline and self.step.links == 1 and not claim.right.free:
             return not any(premise.fact and premise.fact.kind != "mention" for premise in self.given)
-        return is_bound and not (claim.right.free or self.step.link or any(premise.fact for premise in self.given))
+        is_bare = isinstance(claim.right, n.Var) or (is_bound and claim.left in self.obligation.translator.unknowns)
+        is_lone = not claim.right.free and not self.step.link
+        return is_bound and (is_bare or is_lone) and not any(premise.fact for premise in self.given)
 
     @property
     def has_unsaid_count(self) -> bool:

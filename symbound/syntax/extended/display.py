@@ -48,8 +48,9 @@ _LONGEST_WORD = 8  # characters, in the name of a quantity
 _GAPS = (r"\quad", r"\qquad")
 _ARROWS = {"implies": "implies", "iff": "iff", r"\therefore": "implies", r"\Leftarrow": "if", r"\impliedby": "if"}
 _CONDITION = re.compile(
-    r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|let|using|.*case:?$)"
+    r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|subjectto|let|using|.*case:?$)"
 )
+_SUBJECT_TO = re.compile(r"s\.t\b|subjectto")
 _CONNECTING = re.compile(
     r"[,.]?(and|or|so|hence|thus|then|i\.e\.|vs\.?|otherwise|w\.h?\.?p\.?|a\.s\.|by.*|with(high)?prob.*),?$|.*[^\x00-\x7f]"
 )
@@ -311,7 +312,8 @@ def _resume(row: list[Token], parts: Parts) -> None:
         parts.chains.remove(main[-1])
         parts.chains.append(main[-1])
     else:
-        parts.chains.append(Chain())
+        has_constraints = any(_SUBJECT_TO.match(spell(remark).lower()) for remark in parts.remarks)
+        parts.chains.append(Chain("condition" * has_constraints))
 
 
 def _add(row: list[Token], parts: Parts) -> None:

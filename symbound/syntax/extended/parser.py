@@ -100,7 +100,9 @@ class NotesParser(AnalysisParser):
     def postfix(self, node: Node) -> Node:
         if node.kind == "number" and is_letter(self.peek()) and self.peek(1) == "!" and self.choose(("2m!", self.at)):
             node = run("factors", [node, name(self.take())], "*")
-        if self._is_transposed(node):
+        if node == number(1) and self._is_transposed(name("ones_bf"), may_be_power=False):
+            node = name("ones_bf")  # nobody raises 1 to a power
+        if self._is_transposed(node, may_be_power=node != name("ones_bf")):
             start, self.place = self.place, group_end(self.tokens, self.place + 1)
             node = Node("power", (node, number(-1))) if "-" in spell(self.tokens[start : self.place]) else node
             return Node("transpose", (node,), at=node.at)
@@ -124,7 +126,7 @@ class NotesParser(AnalysisParser):
             return run("factors", [node, Node("power", (number(10), number(-int(scale[1]))))], "*")
         return super().postfix(node)
 
-    def _is_transposed(self, node: Node) -> bool:
+    def _is_transposed(self, node: Node, *, may_be_power: bool = True) -> bool:
         if self.peek() != "^":
             return False
         mark = spell(self.tokens[self.place + 1 : group_end(self.tokens, self.place + 1)])
@@ -132,7 +134,7 @@ class NotesParser(AnalysisParser):
         is_number = "T" in self.usage.numbers or node.kind == "number" or show(node) == "e"
         is_number |= node.kind == "terms" and any(arg.kind == "number" for arg in node.args)
         is_number |= mark == "-T" and not node.text[:1].isupper()
-        return mark.removeprefix("-") in (r"\top", r"\intercal", *"T" * (not is_number))
+        return mark.removeprefix("-") in (r"\top", r"\intercal", *"T" * (not (is_number and may_be_power)))
 
     # Factors
 
