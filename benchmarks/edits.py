@@ -33,7 +33,8 @@ from clones import check_out, rows_of
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Step
 from symbound.notes.discourse.steps import find_steps
-from symbound.notes.elaborate.obligation import Obligation, connected
+from symbound.notes.elaborate.obligation import Obligation
+from symbound.notes.elaborate.premises import connected
 from symbound.notes.report import Finding, Suggestion
 from symbound.notes.source import Document, Place, read_document
 from symbound.notes.verdict.judge import judge, trees_of

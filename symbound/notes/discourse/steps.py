@@ -8,25 +8,25 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symbound.notes.discourse import roles
-from symbound.notes.discourse.asides import Reach, reach_of
-from symbound.notes.discourse.chains import asserted, is_declaration, steps_of, usage_in, with_reasons
-from symbound.notes.discourse.chance import is_given_value, with_chance
+from symbound.notes.discourse.chains import asserted, steps_of, usage_in, with_reasons
+from symbound.notes.discourse.chance import with_chance
 from symbound.notes.discourse.clauses import describing
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
-from symbound.notes.discourse.formulas import Formula, general, parse, read_formula
+from symbound.notes.discourse.formulas import general, parse
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
 from symbound.notes.discourse.optima import optima
 from symbound.notes.discourse.ranges import at_indices, at_known_points, conditions_in, for_all
 from symbound.notes.discourse.rates import with_rates
+from symbound.notes.discourse.said import Said, read_said
 from symbound.notes.discourse.scope import Frame, Scope, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
 from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
-from symbound.syntax.extended.display import Chain, Parts, take_apart
+from symbound.syntax.extended.display import Chain, Parts
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.primes import has_prime_transposes
 from symbound.syntax.extended.trees import labels, show
@@ -35,20 +35,6 @@ from symbound.syntax.latex_tokens import spell
 
 _NEXT_TO = 120  # characters
 _RUN_IN = 9  # the level of a title such as "Proof."
-
-
-@dataclass
-class _Said:
-    """A formula in its sentence."""
-
-    block: Block
-    lead: str  # the words before it
-    rule: roles.Rule | None
-    parts: Parts
-    stated: Formula
-    role: Role = "mention"
-    reach: Reach | None = None  # how far it is assumed, if it is an aside
-    is_plain: bool = False  # it only gives letters ranges or values
 
 
 @dataclass
@@ -119,7 +105,9 @@ class _Reader:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
-        said = [self._read(block, words, place) for place, block in enumerate(sentence.formulas)]
+        said = [
+            read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)
+        ]
         descriptions = self._descriptions(words, said)
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
@@ -169,7 +157,7 @@ class _Reader:
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
 
-    def _descriptions(self, words: str, said: Sequence[_Said]) -> list[Fact]:
+    def _descriptions(self, words: str, said: Sequence[Said]) -> list[Fact]:
         """What an "if" supposes ends with its case."""
         formulas = [each.stated for each in said]
         words = describing(words, formulas)
@@ -178,7 +166,7 @@ class _Reader:
         found = [replace(x, brief=True) if (x.joint or x.kind == "hypothesis") and x.at in cases else x for x in found]
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
-    def _end_asides(self, words: str, said: Sequence[_Said]) -> None:
+    def _end_asides(self, words: str, said: Sequence[Said]) -> None:
         """A case that is given in words, or settled in them (`for x > 1 it is trivial`), ends with its sentence."""
         for place, each in enumerate(said):
             rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
@@ -188,62 +176,17 @@ class _Reader:
                 ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
                 self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
 
-    def _read(self, block: Block, words: str, place: int) -> _Said:
-        lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
-        parts, rule = take_apart(block.tokens), roles.rule_for(lead)
-        stated = read_formula(block.tokens, self._usage(parts), parts)
-        each = _Said(block, lead, rule, parts, stated)
-        each.is_plain = is_plain = all(is_declaration(fact, self.scope.facts) for fact in stated.relations)
-        is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
-        if (
-            rule
-            and rule.id == "for-all"
-            and block.kind == "inline"
-            and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens))
-        ):
-            each.role = "mention"  # as in: Newton's method for x^2 = a
-        elif rule and rule.role in ("goal", "hedge"):
-            each.role = "claim" if is_long and block.kind == "display" else rule.role
-        elif block.kind == "display":
-            is_led = rule and rule.role == "assume" and (rule.id == "suppose" or "§" not in lead[-12:] or is_plain)
-            is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
-            is_assumed = (is_led and is_direct) or roles.SUPPOSED_TO_SATISFY.search(lead)
-            is_argument = is_long or any(chain.role in ("implies", "iff") for chain in parts.chains)
-            each.role = "assume" if is_assumed and not is_argument else "claim"
-        elif stated.relations and all(is_given_value(fact, lead, self.scope.facts) for fact in stated.relations):
-            each.role = "assume"
-        elif is_plain or (rule and rule.role == "assume"):
-            is_value = all(fact.kind == "definition" for fact in stated.relations) and self.scope.kind != "theorem"
-            is_result = rule and rule.id == "result" and "§" not in lead.rpartition(" then ")[2][-12:] and not is_value
-            each.role = "claim" if is_result and stated.relations else "assume"
-        elif (
-            rule
-            or self.scope.kind == "theorem"
-            or (is_long and self.scope.kind != "definition")
-            or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
-        ):
-            each.role = "claim"
-        if each.role == "claim" and block.kind == "inline" and roles.DEFINES_A_TERM.search(lead):
-            each.role = "hedge"
-        rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
-        reach = reach_of(block, lead, rest, stated.relations)
-        if reach not in ("named", "nowhere"):
-            each.reach = None if self.scope.kind == "theorem" else reach
-        elif each.role == "assume" or is_plain or (reach == "named" and not is_long):
-            each.role = "mention"
-        return each
-
     def _usage(self, parts: Parts) -> Usage:
         usage = usage_in(parts.chains, [*self.given, *self.scope.facts])
         return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
 
-    def _is_case(self, each: _Said) -> bool:
+    def _is_case(self, each: Said) -> bool:
         opens = each.rule and (
             each.rule.is_brief or (each.role == "assume" and each.lead.startswith(("case", "the case whe")))
         )
         return (bool(opens) and self.scope.kind != "theorem") or each.reach == "case"
 
-    def _facts(self, each: _Said, words: str) -> list[Fact]:
+    def _facts(self, each: Said, words: str) -> list[Fact]:
         """What the formula adds to what is known."""
         is_brief = self._is_case(each) or bool(each.rule and each.rule.role == "claim" and self.scope.is_in_case)
         is_likely = bool(roles.LIKELY.search(words)) and not (each.rule and each.rule.renews)
@@ -258,7 +201,7 @@ class _Reader:
 
         return self._placed([said(fact) if fact.kind in RELATIONS else fact for fact in each.stated.facts])
 
-    def _qualify(self, words: str, said: Sequence[_Said], descriptions: Sequence[Fact], unread: Sequence[Fact]) -> None:
+    def _qualify(self, words: str, said: Sequence[Said], descriptions: Sequence[Fact], unread: Sequence[Fact]) -> None:
         """The words after a display may hold what it depends on, so a counterexample must meet them too."""
         explains = re.match(r"(here|where|the (\w+ ){1,2}(inequalit|equalit|step|line))", words)
         inline = [each for each in said if each.block.kind == "inline" and not (each.rule and each.rule.id == "let")]
@@ -277,7 +220,7 @@ class _Reader:
         named = self.scope.named
         return self.scope.citable([fact for label in names for fact in self.labelled.get(label, named.get(label, []))])
 
-    def _take(self, each: _Said, words: str, beside: list[Fact], earlier: Sequence[_Said]) -> None:
+    def _take(self, each: Said, words: str, beside: list[Fact], earlier: Sequence[Said]) -> None:
         is_inline, first = each.block.kind == "inline", len(self.steps)
         lasting = bool(roles.LASTING.search(words))
         special = [
@@ -357,7 +300,7 @@ class _Reader:
             return step if last.kind == "definition" else replace(step, direction="either")
         return step
 
-    def _optimum(self, each: _Said, words: str, earlier: Sequence[_Said]) -> None:
+    def _optimum(self, each: Said, words: str, earlier: Sequence[Said]) -> None:
         """As in: the bound is smallest at eta = ..."""
         definitions = [fact for fact in each.stated.facts if fact.kind == "definition"]
         if len(definitions) == 1 and len(each.parts.chains) == 1 and roles.MINIMISES.search(words):
@@ -380,7 +323,7 @@ def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
     return without_skipped(with_rates(reader.steps, document), document)
 
 
-def _spoken_of(said: Sequence[_Said], facts: Sequence[Fact]) -> list[Fact]:
+def _spoken_of(said: Sequence[Said], facts: Sequence[Fact]) -> list[Fact]:
     """The letters that a sentence names, and that have no range. Its words may say anything of them."""
     bare = [each.stated for each in said if each.block.kind == "inline" and not each.stated.facts]
     known = {label for fact in facts if fact.kind not in ("claim", "mention") for label in fact.subjects}
@@ -397,16 +340,11 @@ def _is_spent_instance(fact: Fact, at: int) -> bool:
     return fact.brief and fact.in_passing and not labels(*fact.node.args[1:]) and at - fact.at > _NEXT_TO
 
 
-def _is_about_others(each: _Said) -> bool:
+def _is_about_others(each: Said) -> bool:
     """Whether it only compares letters that are known, as `for m >= d` does."""
     return any(
         len(fact.labels) > 1 and fact.kind == "hypothesis" and fact.node.kind == "chain" for fact in each.stated.facts
     ) and (each.rule is None or each.rule.id != "let")
-
-
-def _is_identity(fact: Fact) -> bool:
-    """Whether an equation has the same letters on both sides, as no condition does."""
-    return fact.node.signs == ("=",) and labels(fact.node.args[0]) == labels(fact.node.args[1])
 
 
 def _is_equation_to_solve(fact: Fact, role: Role) -> bool:

@@ -5,21 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symbound.kernel.normal import same
-from symbound.notes.discourse import optima
 from symbound.notes.discourse.definitions import INDICES, Definitions, filled
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.instances import (
-    at_best_values,
-    at_members,
     for_every_index,
     holds_in_each_round,
-    in_every_round,
-    instances,
-    lipschitz_bounds,
-    tangents,
 )
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.chance import Translator
@@ -27,6 +20,8 @@ from symbound.notes.elaborate.conditions import Conditions, gives_conditional_me
 from symbound.notes.elaborate.information import Information
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed, is_named
 from symbound.notes.elaborate.linear import ANY_DIRECTION
+from symbound.notes.elaborate.premises import Premise, convention
+from symbound.notes.elaborate.relevance import Relevance
 from symbound.notes.elaborate.rounding import to_the_digits_shown
 from symbound.notes.elaborate.shapes import is_trace
 from symbound.notes.elaborate.sizes import Sizes
@@ -35,9 +30,7 @@ from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import (
     bases,
     chance,
-    free_names,
     is_identity,
-    is_symbol,
     labels,
     name,
     number,
@@ -50,24 +43,11 @@ from symbound.syntax.meaning import check_depth
 from symbound.terms import Term
 from symbound.terms.domain import all_of, defined, implies
 from symbound.terms.sorts import BOOL, INT, MATRIX, VECTOR, is_number
-from symbound.terms.substitution import body_at, substitute
+from symbound.terms.substitution import substitute
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, is_scalar, spine, subterms, variables
 from symbound.theories.inspection import replace as replace_terms
 from symbound.theories.notation import between
-
-_MOST = {"hypothesis": 14, "claim": 4, "mention": 6}
-
-
-@dataclass(frozen=True)
-class Premise:
-    term: Term
-    text: str
-    fact: Fact | None = None  # a convention has none
-
-
-def convention(term: Term, text: str = "") -> Premise:
-    return Premise(term, f"{text or term} (convention)")
 
 
 class Obligation:
@@ -85,7 +65,7 @@ class Obligation:
         self.tree = self._meant(_as_relation(tree, step))
         self.step = step = replace(step, facts=tuple(dict.fromkeys([*step.facts, *self._information.facts(self.tree)])))
         self.unfolded = list(definitions.used)
-        nodes = self._related(step.facts)
+        nodes = Relevance(step, tree, self.tree, definitions, self._meant).related()
         try:
             self._translate_beside([node for _, node in nodes], log_base, closed=closed)
         except InputError:  # another formula may have used a letter of it as something else
@@ -186,85 +166,6 @@ class Obligation:
     def claim_for(self, tree: Node) -> Term:
         """The term of another relation in the same context."""
         return self._sizes.for_another(self.translator.term(self._meant(_as_relation(tree, self.step))))
-
-    def _related(self, facts: Sequence[Fact]) -> list[tuple[Fact, Node]]:
-        """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
-        found: dict[Fact, list[Node]] = {}
-        known, quantities = bases(self.tree, self.written), _quantities(self.tree)
-        facts = [fact for fact in facts if not _is_of_a_namesake(fact, self.tree)]
-        for fact in facts:
-            if fact.kind in ("claim", "mention") and fact != self.step.source:
-                forms = [
-                    self._meant(node) for node in instances(at_best_values(fact, facts, self.written), self.written)
-                ]
-                forms = [
-                    x
-                    for x in dict.fromkeys(forms)
-                    if _bears_on(_quantities(x), quantities)
-                    or self._is_inside(x)
-                    or self._has_side_of(x)
-                    or self._is_averaged(x)
-                ]
-                forms = [*in_every_round(self._meant(fact.node), self.tree)] * _is_of_all_rounds(fact) or forms
-                found |= {fact: forms} if forms else {}
-        same_as = [
-            x.args for forms in found.values() for x in forms if x.signs == ("=",) and all(map(is_symbol, x.args))
-        ]
-        for fact in facts if same_as else ():  # a bound on what one of the step's quantities is equal to
-            if fact.kind == "claim" and fact not in found and fact != self.step.source and not fact.conditions:
-                said = self._meant(fact.node)
-                found |= {fact: [said]} if any(said.args[0] in pair for pair in same_as) else {}
-        nearest = sorted(found, key=lambda fact: (len(_quantities(found[fact][0]) & quantities), fact.at))
-        found = {
-            f: found[f] for kind in ("claim", "mention") for f in [f for f in nearest if f.kind == kind][-_MOST[kind] :]
-        }
-        known |= bases(*[node for fact in found if fact.kind == "claim" for node in found[fact]])
-        known |= self.step.source.bases if self.step.source else set()
-        stated = [f for f in facts if f.kind in ("hypothesis", "definition") and f != self.step.source]
-        stated = [fact for fact in stated if fact.kind == "hypothesis" or not self.definitions.covers(fact)]
-        unfolded = {fact: self._meant(fact.node) for fact in stated}
-        for _ in range(2):
-            near = [
-                fact for fact in stated if bases(unfolded[fact]) & known - INDICES or labels(unfolded[fact]) <= known
-            ]
-            known |= bases(*[unfolded[fact] for fact in near if len(fact.labels) < 4])
-        own = bases(self.tree) - INDICES  # what is said of these alone is the last to be left out
-        closest = sorted(near, key=lambda fact: bases(unfolded[fact]) <= own)[-_MOST["hypothesis"] :]
-        for fact in (fact for fact in near if fact in closest):
-            match fact.node:
-                case Node("property", _, "lipschitz"):
-                    found[fact] = [*lipschitz_bounds(fact.node, self.tree)]
-                case Node("property", _, "concave"):
-                    found[fact] = [*tangents(fact.node, self.tree)]
-                case Node("property", (_,), "convex") if lines := [*tangents(fact.node, self.tree)]:
-                    found[fact] = [fact.node, *lines]
-                case Node("property", _, optima.OPTIMUM):
-                    found[fact] = [*map(self._meant, optima.what_it_attains(fact.node, self.written))]
-                case _:
-                    found[fact] = [unfolded[fact], *at_members(fact, self.tree)]
-            found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
-        return [(fact, node) for fact, nodes in found.items() for node in nodes]
-
-    def _is_averaged(self, said: Node) -> bool:
-        """Whether it is about the outcomes of letters of which the step takes a mean."""
-        means = [part for part in self.tree.walk() if part.kind == "chance"]
-        is_random = any(letter[0].isupper() for letter in bases(*unaveraged(said)) & bases(*means))
-        return is_random and bases(said) <= bases(self.tree)
-
-    def _has_side_of(self, said: Node) -> bool:
-        """Whether it bounds the very quantity that the step does."""
-        sides = said.args[1].args if said.kind == "implies" else said.args
-        return any(side in self.tree.args and is_symbol(side) and show(side) not in INDICES for side in sides)
-
-    def _is_inside(self, said: Node) -> bool:
-        """Whether it is a property of a letter of the step, equates two of its values, or rewrites inside a norm."""
-        if said.kind == "property":
-            return said.args[0].text in bases(self.tree)
-        if said.signs == ("=",) and all(side.kind == "apply" for side in said.args):
-            return {*said.args} <= {*self.tree.walk()}
-        return said.signs == ("=",) and any(
-            x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
-        )
 
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
@@ -459,28 +360,6 @@ def _constant_atoms(body: Term, index: n.Var) -> list[Term] | None:
     return None if None in found else [atom for some in found for atom in some or ()]
 
 
-def connected(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
-    """Those that share a variable with the claim, or with one that does."""
-    known = set(claim.free)
-    for _ in premises:
-        known = known.union(*[premise.term.free for premise in premises if premise.term.free & known])
-    return [premise for premise in premises if premise.term.free & known or not premise.term.free]
-
-
-def plain_domain(term: Term) -> list[Term]:
-    """The conditions for the term to have a value, as far as they need no quantifier."""
-    bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
-    needs = [part for each in (term, *bodies) for part in conjuncts(defined(each))]
-    # That a series has a value, in a form that can be tested at a point.
-    exist = [n.Eq(n.ZERO * part, 0) for part in subterms(term) if isinstance(part, n.Approach | n.DefiniteIntegral)]
-    needs = [part for part in needs if not any(isinstance(inner, n.Analytic) for inner in subterms(part))]
-    return [
-        part
-        for part in (*needs, *exist)
-        if (is_scalar(part) or isinstance(part, n.Invertible)) and part.free <= term.free
-    ]
-
-
 def _is_complex(tree: Node) -> bool:
     """Whether it has the root of -1, or an i beside an angle that nothing makes an index."""
     parts = list(tree.walk())
@@ -518,31 +397,6 @@ def _is_guess_of_shape(fact: Fact) -> bool:
     if fact.kind == "vector":
         return fact.node.text.isupper()
     return fact.kind == "hypothesis" and fact.node.signs[:1] in (("<",), (">",)) and len(fact.labels) == 1
-
-
-def _is_of_all_rounds(fact: Fact) -> bool:
-    """Whether no condition on it could leave out the first."""
-    return fact.kind != "definition" and all(
-        re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]", show(x)) for x in fact.conditions
-    )
-
-
-def _is_of_a_namesake(fact: Fact, step: Node) -> bool:
-    """Whether it is about the mean of X where the step has only X_i, or the other way round."""
-    ours = {(part.text, len(part.args)) for part in free_names(step)}
-    averages = [part for part in fact.node.walk() if part.kind == "chance"]
-    averages += fact.node.args[:1] if fact.node.text == "subgaussian" else ()
-    theirs = {(part.text, len(part.args)) for average in averages for part in free_names(average)}
-    return any(letter in bases(step) - {x for x, _ in theirs & ours} for letter, _ in theirs)
-
-
-def _quantities(node: Node) -> set[str]:
-    return {show(part) for part in symbols(node)} - INDICES
-
-
-def _bears_on(theirs: set[str], ours: set[str]) -> bool:
-    """Whether a claim is about the step's quantities, and few others."""
-    return 2 * len(theirs & ours) >= min(len(theirs), 4) > 0
 
 
 def _two_valued(facts: Sequence[Fact]) -> Iterator[tuple[str, Fact]]:

@@ -10,7 +10,7 @@ from itertools import islice
 
 import sympy
 
-from symbound.notes.elaborate.obligation import connected
+from symbound.notes.elaborate.premises import connected
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.proofs import terms_of

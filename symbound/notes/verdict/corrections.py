@@ -10,7 +10,7 @@ from itertools import islice
 from statistics import fmean
 
 from symbound.kernel.normal import normal, polynomial
-from symbound.notes.elaborate.obligation import Premise
+from symbound.notes.elaborate.premises import Premise
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.candidates import Candidate, Candidates
 from symbound.notes.verdict.evidence import Evidence

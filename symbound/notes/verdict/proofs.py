@@ -8,7 +8,8 @@ from dataclasses import replace as replace_fields
 from typing import Literal
 
 from symbound.kernel.normal import same
-from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
+from symbound.notes.elaborate.obligation import Obligation
+from symbound.notes.elaborate.premises import Premise, connected, convention, plain_domain
 from symbound.notes.elaborate.products import multiplied_out, what_is_lost
 from symbound.prover.answer import Answer
 from symbound.prover.decide import accept, decide

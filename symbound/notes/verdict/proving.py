@@ -9,7 +9,8 @@ from dataclasses import replace
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Step
 from symbound.notes.elaborate.laws import is_named
-from symbound.notes.elaborate.obligation import Obligation, Premise
+from symbound.notes.elaborate.obligation import Obligation
+from symbound.notes.elaborate.premises import Premise
 from symbound.notes.report import Finding
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.proofs import Proof, Prover, Use

@@ -11,7 +11,8 @@ from itertools import product
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Step
 from symbound.notes.elaborate import conventions
-from symbound.notes.elaborate.obligation import Obligation, Premise, connected, convention, plain_domain
+from symbound.notes.elaborate.obligation import Obligation
+from symbound.notes.elaborate.premises import Premise, connected, convention, plain_domain
 from symbound.notes.report import Finding
 from symbound.notes.verdict.policy import EXCUSES
 from symbound.notes.verdict.proofs import Proof, Prover, consistent, terms_of

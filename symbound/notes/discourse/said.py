@@ -1,0 +1,81 @@
+"""The role of one formula in its sentence: assumed, claimed, wished for or only mentioned."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symbound.notes.discourse import roles
+from symbound.notes.discourse.asides import Reach, reach_of
+from symbound.notes.discourse.chains import is_declaration
+from symbound.notes.discourse.chance import is_given_value
+from symbound.notes.discourse.facts import Fact, Role
+from symbound.notes.discourse.formulas import Formula, read_formula
+from symbound.notes.discourse.scope import Scope
+from symbound.notes.source import Block
+from symbound.syntax.extended.display import Parts, take_apart
+from symbound.syntax.extended.lists import Usage
+from symbound.syntax.extended.trees import labels
+from symbound.syntax.latex_tokens import spell
+
+
+@dataclass
+class Said:
+    """A formula in its sentence."""
+
+    block: Block
+    lead: str  # the words before it
+    rule: roles.Rule | None
+    parts: Parts
+    stated: Formula
+    role: Role = "mention"
+    reach: Reach | None = None  # how far it is assumed, if it is an aside
+    is_plain: bool = False  # it only gives letters ranges or values
+
+
+def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callable[[Parts], Usage]) -> Said:
+    """`place` is the formula's number among those of its sentence."""
+    lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
+    parts, rule = take_apart(block.tokens), roles.rule_for(lead)
+    stated = read_formula(block.tokens, usage(parts), parts)
+    each = Said(block, lead, rule, parts, stated)
+    each.is_plain = is_plain = all(is_declaration(fact, scope.facts) for fact in stated.relations)
+    is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
+    if rule and rule.id == "for-all" and block.kind == "inline" and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens)):
+        each.role = "mention"  # as in: Newton's method for x^2 = a
+    elif rule and rule.role in ("goal", "hedge"):
+        each.role = "claim" if is_long and block.kind == "display" else rule.role
+    elif block.kind == "display":
+        is_led = rule and rule.role == "assume" and (rule.id == "suppose" or "§" not in lead[-12:] or is_plain)
+        is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
+        is_assumed = (is_led and is_direct) or roles.SUPPOSED_TO_SATISFY.search(lead)
+        is_argument = is_long or any(chain.role in ("implies", "iff") for chain in parts.chains)
+        each.role = "assume" if is_assumed and not is_argument else "claim"
+    elif stated.relations and all(is_given_value(fact, lead, scope.facts) for fact in stated.relations):
+        each.role = "assume"
+    elif is_plain or (rule and rule.role == "assume"):
+        is_value = all(fact.kind == "definition" for fact in stated.relations) and scope.kind != "theorem"
+        is_result = rule and rule.id == "result" and "§" not in lead.rpartition(" then ")[2][-12:] and not is_value
+        each.role = "claim" if is_result and stated.relations else "assume"
+    elif (
+        rule
+        or scope.kind == "theorem"
+        or (is_long and scope.kind != "definition")
+        or (re.search(r"[a-z] $", lead) and any(map(_is_identity, stated.relations)))
+    ):
+        each.role = "claim"
+    if each.role == "claim" and block.kind == "inline" and roles.DEFINES_A_TERM.search(lead):
+        each.role = "hedge"
+    rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
+    reach = reach_of(block, lead, rest, stated.relations)
+    if reach not in ("named", "nowhere"):
+        each.reach = None if scope.kind == "theorem" else reach
+    elif each.role == "assume" or is_plain or (reach == "named" and not is_long):
+        each.role = "mention"
+    return each
+
+
+def _is_identity(fact: Fact) -> bool:
+    """Whether an equation has the same letters on both sides, as no condition does."""
+    return fact.node.signs == ("=",) and labels(fact.node.args[0]) == labels(fact.node.args[1])

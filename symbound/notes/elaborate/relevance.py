@@ -1,0 +1,144 @@
+"""Which of the facts in scope bear on a step, and in which forms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symbound.notes.discourse import optima
+from symbound.notes.discourse.definitions import INDICES, Definitions
+from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.discourse.instances import (
+    at_best_values,
+    at_members,
+    in_every_round,
+    instances,
+    lipschitz_bounds,
+    tangents,
+)
+from symbound.notes.elaborate.symbols import unaveraged
+from symbound.syntax.extended.trees import (
+    bases,
+    free_names,
+    is_symbol,
+    labels,
+    show,
+    symbols,
+)
+from symbound.syntax.grammar import Node
+
+_MOST = {"hypothesis": 14, "claim": 4, "mention": 6}
+
+
+@dataclass(frozen=True)
+class Relevance:
+    step: Step
+    written: Node
+    tree: Node  # as it is meant
+    definitions: Definitions
+    meant: Callable[[Node], Node]
+
+    def related(self) -> list[tuple[Fact, Node]]:
+        """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
+        found: dict[Fact, list[Node]] = {}
+        known, quantities = bases(self.tree, self.written), _quantities(self.tree)
+        facts = [fact for fact in self.step.facts if not _is_of_a_namesake(fact, self.tree)]
+        for fact in facts:
+            if fact.kind in ("claim", "mention") and fact != self.step.source:
+                forms = [
+                    self.meant(node) for node in instances(at_best_values(fact, facts, self.written), self.written)
+                ]
+                forms = [
+                    x
+                    for x in dict.fromkeys(forms)
+                    if _bears_on(_quantities(x), quantities)
+                    or self._is_inside(x)
+                    or self._has_side_of(x)
+                    or self._is_averaged(x)
+                ]
+                forms = [*in_every_round(self.meant(fact.node), self.tree)] * _is_of_all_rounds(fact) or forms
+                found |= {fact: forms} if forms else {}
+        same_as = [
+            x.args for forms in found.values() for x in forms if x.signs == ("=",) and all(map(is_symbol, x.args))
+        ]
+        for fact in facts if same_as else ():  # a bound on what one of the step's quantities is equal to
+            if fact.kind == "claim" and fact not in found and fact != self.step.source and not fact.conditions:
+                said = self.meant(fact.node)
+                found |= {fact: [said]} if any(said.args[0] in pair for pair in same_as) else {}
+        nearest = sorted(found, key=lambda fact: (len(_quantities(found[fact][0]) & quantities), fact.at))
+        found = {
+            f: found[f] for kind in ("claim", "mention") for f in [f for f in nearest if f.kind == kind][-_MOST[kind] :]
+        }
+        known |= bases(*[node for fact in found if fact.kind == "claim" for node in found[fact]])
+        known |= self.step.source.bases if self.step.source else set()
+        stated = [f for f in facts if f.kind in ("hypothesis", "definition") and f != self.step.source]
+        stated = [fact for fact in stated if fact.kind == "hypothesis" or not self.definitions.covers(fact)]
+        unfolded = {fact: self.meant(fact.node) for fact in stated}
+        for _ in range(2):
+            near = [
+                fact for fact in stated if bases(unfolded[fact]) & known - INDICES or labels(unfolded[fact]) <= known
+            ]
+            known |= bases(*[unfolded[fact] for fact in near if len(fact.labels) < 4])
+        own = bases(self.tree) - INDICES  # what is said of these alone is the last to be left out
+        closest = sorted(near, key=lambda fact: bases(unfolded[fact]) <= own)[-_MOST["hypothesis"] :]
+        for fact in (fact for fact in near if fact in closest):
+            match fact.node:
+                case Node("property", _, "lipschitz"):
+                    found[fact] = [*lipschitz_bounds(fact.node, self.tree)]
+                case Node("property", _, "concave"):
+                    found[fact] = [*tangents(fact.node, self.tree)]
+                case Node("property", (_,), "convex") if lines := [*tangents(fact.node, self.tree)]:
+                    found[fact] = [fact.node, *lines]
+                case Node("property", _, optima.OPTIMUM):
+                    found[fact] = [*map(self.meant, optima.what_it_attains(fact.node, self.written))]
+                case _:
+                    found[fact] = [unfolded[fact], *at_members(fact, self.tree)]
+            found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
+        return [(fact, node) for fact, nodes in found.items() for node in nodes]
+
+    def _is_averaged(self, said: Node) -> bool:
+        """Whether it is about the outcomes of letters of which the step takes a mean."""
+        means = [part for part in self.tree.walk() if part.kind == "chance"]
+        is_random = any(letter[0].isupper() for letter in bases(*unaveraged(said)) & bases(*means))
+        return is_random and bases(said) <= bases(self.tree)
+
+    def _has_side_of(self, said: Node) -> bool:
+        """Whether it bounds the very quantity that the step does."""
+        sides = said.args[1].args if said.kind == "implies" else said.args
+        return any(side in self.tree.args and is_symbol(side) and show(side) not in INDICES for side in sides)
+
+    def _is_inside(self, said: Node) -> bool:
+        """Whether it is a property of a letter of the step, equates two of its values, or rewrites inside a norm."""
+        if said.kind == "property":
+            return said.args[0].text in bases(self.tree)
+        if said.signs == ("=",) and all(side.kind == "apply" for side in said.args):
+            return {*said.args} <= {*self.tree.walk()}
+        return said.signs == ("=",) and any(
+            x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
+        )
+
+
+def _is_of_all_rounds(fact: Fact) -> bool:
+    """Whether no condition on it could leave out the first."""
+    return fact.kind != "definition" and all(
+        re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]", show(x)) for x in fact.conditions
+    )
+
+
+def _is_of_a_namesake(fact: Fact, step: Node) -> bool:
+    """Whether it is about the mean of X where the step has only X_i, or the other way round."""
+    ours = {(part.text, len(part.args)) for part in free_names(step)}
+    averages = [part for part in fact.node.walk() if part.kind == "chance"]
+    averages += fact.node.args[:1] if fact.node.text == "subgaussian" else ()
+    theirs = {(part.text, len(part.args)) for average in averages for part in free_names(average)}
+    return any(letter in bases(step) - {x for x, _ in theirs & ours} for letter, _ in theirs)
+
+
+def _quantities(node: Node) -> set[str]:
+    return {show(part) for part in symbols(node)} - INDICES
+
+
+def _bears_on(theirs: set[str], ours: set[str]) -> bool:
+    """Whether a claim is about the step's quantities, and few others."""
+    return 2 * len(theirs & ours) >= min(len(theirs), 4) > 0
