@@ -105,9 +105,7 @@ class _Reader:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
-        said = [
-            read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)
-        ]
+        said = [read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)]
         descriptions = self._descriptions(words, said)
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))

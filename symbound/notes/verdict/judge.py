@@ -26,7 +26,7 @@ from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.syntax.extended.display import ORDER
 from symbound.syntax.extended.parser import CARRIED, MOST_READINGS, readings
-from symbound.syntax.extended.trees import has_plain_log, is_symbol, labels, relation, show
+from symbound.syntax.extended.trees import has_plain_log, labels, relation, show
 from symbound.syntax.grammar import RELATIONS, Node
 from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
@@ -164,11 +164,7 @@ def _weighed(
         evidence[-1].witness or (verdict.correction and verdict.correction.is_tight)
     ):
         verdict = Judgement("silent", "no proof was found")
-    verdict = (
-        loosened(verdict, is_derived=step.links > 1 or (step.is_asserted and not is_symbol(whole.written.args[0])))
-        if is_loose
-        else verdict
-    )
+    verdict = loosened(verdict, is_derived=step.links > 1) if is_loose else verdict
     if verdict.level != "silent":
         others = _other_readings(trees, against)
         verdict = among_many_readings(verdict) if len(others) > MOST_READINGS else verdict

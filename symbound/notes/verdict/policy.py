@@ -164,8 +164,7 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
     """From the edit that makes it provable."""
     step, kind, is_exact = evidence.step, correction.edit.kind, correction.is_tight
     if not _is_telling(evidence, correction):
-        is_placed = (step.is_asserted and correction.is_close) if correction.claims else step.links > 1
-        is_sharp = correction.is_sharp and is_placed and step.role == "claim"
+        is_sharp = correction.is_sharp and step.links > 1 and step.role == "claim" and not correction.claims
         is_copy = correction.restores and kind != "letter"
         if step.role == "claim" and (is_copy or (correction.is_close and not correction.claims)):
             return "suspect", "one edit makes it true"

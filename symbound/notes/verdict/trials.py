@@ -28,7 +28,7 @@ from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify
 from symbound.theories.convexity.values import quadratic
-from symbound.theories.inspection import is_scalar, replace, spine, subterms, variables
+from symbound.theories.inspection import is_scalar, replace, subterms, variables
 from symbound.theories.solving import solutions
 from symbound.theories.worlds import Distribution, Table, Universe, is_plain
 
@@ -54,20 +54,6 @@ class _Noise:
         if (key := _rounded(argument)) not in self.known:
             self.known[key] = _drawn(f"{self.seed}({key})", self.sort.target, self.signed)
         return self.known[key]
-
-
-class _Counts(_Noise):
-    """Its values are whole numbers from 2 up, as those of a covering number are."""
-
-    def at(self, argument: Any) -> Any:
-        seed, sort = f"{self.seed}({_rounded(argument)})", self.sort.target
-        return _Counts(seed, sort, signed=False) if isinstance(sort, Fun) else fmpq(Random(seed).randint(2, 999))
-
-
-def _counting(claim: Term) -> set[Term]:
-    """The functions whose logarithm has a root."""
-    roots = [part.arg for part in subterms(claim) if isinstance(part, n.Sqrt)]
-    return {spine(x.arg)[0] for x in subterms(*roots) if isinstance(x, n.Log) and isinstance(x.arg, n.App)}
 
 
 def _rounded(value: Any) -> str:
@@ -118,7 +104,6 @@ class Trial:
         if isinstance(claim, n.Eq):  # the same supremum on both sides may as well be over a few points
             left, right = ({x.among for x in subterms(side) if isinstance(x, n.Extremum)} for side in claim.args)
             self._set = {x: n.Var(f"%{x.digest}", x.sort) for x in left & right if isinstance(x, n.Lambda)}
-        self._numerous = _counting(claim)
         is_smooth = any(isinstance(x, n.Extremum) and stationary_points(x) for x in subterms(claim))
         self._has_grid = (is_smooth or isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt)) and _on_grid(claim) is not claim
         counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
@@ -151,8 +136,6 @@ class Trial:
             return fmpq(_UNIVERSE.dimension - is_smaller)
         if variable.sort == INT:
             return fmpq(random.choice((2, 3, 3, 4) if variable in self._counts else (1, 2, 3, 5, 7, 12, 40, 150, 1000)))
-        if variable in self._numerous and isinstance(variable.sort, Fun):
-            return _Counts(f"{self._seed}:{random.random()}", variable.sort, signed=False)
         if variable.sort != REAL:
             return _drawn(f"{self._seed % 6}:{random.random()}", variable.sort, self._seed % 3 == 2)
         size = fmpq(random.randint(5, 96), 101) * random.choice((1, 1, 1, 7, 7, fmpq(1, 9), 60))
