@@ -115,11 +115,15 @@ def at_best_values(claim: Fact, facts: Sequence[Fact], step: Node) -> Fact:
 
 
 def tangents(said: Node, step: Node) -> Iterator[Node]:
-    """A convex function lies above a line through its value at a mean, and a concave one below."""
+    """A convex function lies above a line through its value at a mean or a mixture, and a concave one below."""
     function = said.args[0]
     values = [x for x in dict.fromkeys(step.walk()) if x.kind == "apply" and x.args[0] == function and len(x.args) == 2]
     averaged = {x for part in step.walk() if part.kind == "chance" for x in part.walk()}
-    for centre in (x for x in values if x.args[1].kind == "chance" and x not in averaged):
+    centres = [x for x in values if x.args[1].kind == "chance" and x not in averaged]
+    if said.text == "concave" and not averaged:  # a convex one has its own rules for mixtures
+        centres = [x for x in values if any(part.kind in ("terms", "big") for part in x.args[1].walk())][:1]
+        averaged = {*values} - {*centres}
+    for centre in centres:
         slope = Node("apply", (name(f"slope of {function.text}"), centre.args[1]))
         for value in (x for x in values if x in averaged):
             rise = run("factors", [slope, run("terms", [value.args[1], centre.args[1]], "-")], "*")

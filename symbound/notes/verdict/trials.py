@@ -103,7 +103,9 @@ class Trial:
         self._met: set[Term] = set()  # what is said of every round, once each instance holds
         if isinstance(claim, n.Eq):  # the same supremum on both sides may as well be over a few points
             left, right = ({x.among for x in subterms(side) if isinstance(x, n.Extremum)} for side in claim.args)
-            self._set = {x: n.Var(f"%{x.digest}", x.sort) for x in left & right if isinstance(x, n.Lambda)}
+            shared = {*map(normal, left)} & {*map(normal, right)}
+            classes = [x for x in left | right if isinstance(x, n.Lambda) and normal(x) in shared]
+            self._set = {x: n.Var(f"%{normal(x).digest}", x.sort) for x in classes}
         is_smooth = any(isinstance(x, n.Extremum) and stationary_points(x) for x in subterms(claim))
         self._has_grid = (is_smooth or isinstance(claim, n.Le | n.Lt | n.Ge | n.Gt)) and _on_grid(claim) is not claim
         counted = [part for part in subterms(claim) if isinstance(part, n.Fold | n.Independent)]
