@@ -19,7 +19,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 _SPELLINGS = _spellings({
     "<=": r"\le \leq \leqslant \leqq ≤ ⩽", ">=": r"\ge \geq \geqslant \geqq ≥ ⩾", "<": r"\lt", ">": r"\gt",
     "!=": r"\ne \neq ≠", "*": r"\cdot \times \ast \cdotp · ⋅ ×", "/": r"\div ÷ \slash", "-": "− –",
-    "in": r"\in ∈", "∞": r"\infty", "'": r"\prime ′ ’", "and": r"\land", "or": r"\lor", "not": r"\neg \lnot",
+    "in": r"\in ∈", "∞": r"\infty \infin", "'": r"\prime ′ ’", "and": r"\land", "or": r"\lor", "not": r"\neg \lnot",
     "implies": r"\implies \Rightarrow \Longrightarrow", "iff": r"\iff \Leftrightarrow \Longleftrightarrow",
     "|": r"\vert", r"\|": r"\Vert ‖", r"\{": r"\lbrace", r"\}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack",
     "(": r"\lparen", ")": r"\rparen", r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\sqrt": "√",

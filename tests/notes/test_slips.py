@@ -101,6 +101,11 @@ def test_a_value_is_proved_only_to_its_digits_and_rounding_is_no_slip(relation, 
         r"Let $u = a z^2$. Then \[ du = 2az dz \]",
         r"Then \[ dW = dU \Sigma V^T + U d\Sigma V^T + U \Sigma dV^T \]",
         r"If $g \ast f = \delta$, then \[ g = g \ast \delta \]",
+        r"Then $dR = dQ / (2 Q^{1/2})$, and \[ dR = dQ / (2 Q^{1/2}) \]",
+        r"The maximum occurs at $x = \mu$, and half of it is at \[ e^{-(x-\mu)^2} = \frac12 \]",
+        r"$$ k\int_0^\infin e^{-2x}dx = \frac k2 $$ $$ \frac{k-3}{2} + 1 = \frac{k-1}{2} = 1 $$ $$ \therefore k = 3 $$",
+        r"So \[ P(a < X \le b) = F(b) - F(a) = P(a < X < b) = P(a \le X < b) \]",
+        "例 2：$X \\sim U(0,1)$\n\n例 3：$$ E(X) = \\int_0^1 2x^2 dx $$",
         r"So we have \[ p^* \ge d^* \]",
         r"So \[ P(C = 0) = 1 - P(C \ge 1) \]",
         r"Let $B_i$ be disjoint. Then \[ P(\bigcup_i B_i) = \sum_i P(B_i) \]",
@@ -109,7 +114,8 @@ def test_a_value_is_proved_only_to_its_digits_and_rounding_is_no_slip(relation, 
     ],
 )
 def test_what_goes_without_saying_raises_no_flag(text, tmp_path):
-    assert_marks(text, ".", tmp_path)
+    steps = displayed_steps(text, tmp_path)
+    assert steps and not any(step.is_flagged for step in steps), steps
 
 
 def test_a_variant_of_the_last_line_is_no_slip(tmp_path):

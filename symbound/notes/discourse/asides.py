@@ -117,6 +117,8 @@ ASIDES = (  # the first that applies decides
     Aside("afterthought", "sentence", r"[a-z§],? (?:if|when(?:ever)?|while|(?:vanishes|attained|achieved|zero) at) ",
           r"(?:(?:,|,? and) §)*\W*$", "equality holds if $x = y$", _is_no_formula,
           unless=r"\b(?:cases?|consider\w*|suppos\w+|assum\w+|situation|setting|happens)\b"),
+    Aside("extreme", "nowhere", r"\b(?:occurs|peaks) (?:at|as|when) ", "",
+          "the maximum occurs at $x = y$, and is one", _is_no_formula),
     Aside("tested", "case", r"\bunder the (?:null|alternative)\b[^§]*", "", "under the null, $x = 0$"),
     Aside("example", "case", r"(?:^(?:for|as an?) (?:example|instance|illustration)\b.*|\bfor )", "",
           "for example, take $x = 2$", _is_value),

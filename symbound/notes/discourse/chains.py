@@ -24,6 +24,7 @@ _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)E(?:[IS-Z]|e\^|\\xi)")
 _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _CONVOLUTION = re.compile(r"(?<![\^_{])\\ast *\\?[A-Za-z]")
+_DERIVATIVE = re.compile(r"(?:\}\{|/\(?)(?:\\mathrm\{)?(?:d|\\Delta)")
 _AROUND_D = (r"\left", r"\mathrm", r"\mathbf", "{", "}")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
@@ -141,7 +142,7 @@ def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]
 def _after_each_d(side: Sequence[Token]) -> Iterator[str]:
     """The letter or bracket that it would be the differential of; or nothing, where it cannot be one."""
     texts = ["", *[token.text for token in side if token.text not in _AROUND_D], ""]
-    is_calculus = any(text in (r"\int", r"\frac", "/") for text in texts)
+    is_calculus = r"\int" in texts or _DERIVATIVE.search(spell(side))
     for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
         if text in ("d", r"\Delta") and before not in ("^", "_"):
             yield after * ((is_any_letter(after) or after == "(") and not is_calculus)

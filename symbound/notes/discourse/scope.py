@@ -13,7 +13,8 @@ from symbound.syntax.grammar import Node
 _KINDS = {
     "proof": r"proof|solution|beweis|preuve|d[ée]monstra|dimostra|доказ|证明|証明|증명|พิสูจน์",
     "definition": r"def|assum|notation",
-    "example": r"examp|exer|problem|question|remark|quiz|homework",
+    "example": r"examp|exer|problem|question|remark|quiz|homework"
+    r"|例|习题|пример|задач|beispiel|aufgabe|exempl|ejempl",
     "theorem": r"theor[eè]m|thm|lem|prop(?!er|ort|ag)|cor(?![renp])|claim|fact(?!or)|satz|teorema|numbered"
     r"|теор|лемм|定理|引理|ทฤษฎี",
 }
@@ -200,6 +201,8 @@ def _is_other_case(old: Fact, new: Fact) -> bool:
 
 
 def _is_other_law(old: Fact, new: Fact) -> bool:
+    if new.kind == "hypothesis" and old.node.kind == new.node.kind == "drawn" and new.node.args[0].kind == "list":
+        return old.node.args[0] in new.node.args[0].args  # a joint law
     is_law = old.node.kind == new.node.kind == "drawn" and old.kind == new.kind == "hypothesis"
     return is_law and old.node.args[0] == new.node.args[0] and old.node.args[1].text != new.node.args[1].text
 

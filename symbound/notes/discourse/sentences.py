@@ -18,7 +18,8 @@ _LONGEST_LETTER = 5  # tokens
 _LONGEST_NAME = 16  # characters, as in "Proposition "
 PROOF_OF = re.compile(r"(?i)^proof\W+(?:proof\W+)?of\b")
 _TITLE = re.compile(
-    r"\s*((?:Proof|Theorem|Lemma|Proposition|Corollary|Definition|Example|Exercise|Claim)\b ?[\d.]*)([.:(].*|$)"
+    r"\s*((?:(?:Proof|Theorem|Lemma|Proposition|Corollary|Definition|Example|Exercise|Claim|Пример|Задача|Beispiel"
+    r"|Aufgabe|Exemple|Exercice|Ejemplo)\b|例题?|习题) ?[\d.]*)([.:(：（].*|$)"
 )
 
 

@@ -103,6 +103,9 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
+    for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):
+        is_length = any(isinstance(part, n.Div) and part.right is high - low for part in parts)
+        yield from [low < high] * (is_length and not any({low, high} <= term.free for term in given))
     for letter in _letters([claim, *given]):
         if any(limits(letter, given)) or letter.name in reals:
             continue

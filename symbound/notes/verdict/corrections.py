@@ -116,7 +116,7 @@ class Corrections:
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
-                elif len(tested) > 1 and (self.step.link or self.step.is_asserted) and not isinstance(claim, n.Eq):
+                elif len(tested) > 1 and (self.step.links > 1 or self.step.is_asserted) and not isinstance(claim, n.Eq):
                     unproved = unproved or self._if_exact(side, edit, tree, claim)
             elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
                 self._untried.append((side, edit, tree, claim))

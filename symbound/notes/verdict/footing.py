@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from symbound.kernel.normal import polynomial
+from symbound.kernel.normal import normal, polynomial
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.named_functions import sample_means
 from symbound.notes.elaborate import conventions
@@ -98,7 +98,7 @@ class Footing:
     def may_be_exact(self) -> bool:
         """Whether what went unsaid could make a bound an equation.
 
-        It may be the value of a letter that drops out, the range of a maximum, or that a variable is a count.
+        As the value of a letter that drops out may, the range of a maximum, or a law on the integers or with no atoms.
         """
         tree, random = self.obligation.tree, self.obligation.symbols.random
         left, right = (labels(side) for side in tree.args)
@@ -106,7 +106,19 @@ class Footing:
         has_any_range = any(x.kind == "big" and x.text != "sum" and x.args[1] == EVERYTHING for x in tree.walk())
         points = [x.args[0] for x in tree.walk() if x.kind == "chance" and x.args[0].signs == ("=",)]
         may_count = any(labels(x) <= random & {*self.unread} and x.args[1].kind == "number" for x in points)
-        return has_any_range or may_count or any(not (right and conventions.has_usual_range(x)) for x in dropped)
+        has_no_atoms = len({show(side).replace("<=", "<").replace(">=", ">") for side in tree.args}) == 1
+        is_tuned = not right or any(not conventions.has_usual_range(x) for x in dropped)
+        return has_any_range or may_count or has_no_atoms or is_tuned
+
+    @property
+    def may_settle_a_letter(self) -> bool:
+        """Whether it sets a formula to a number, and no other equation that was read in full has all its letters."""
+        if not isinstance(self.claim, n.Eq) or not is_scalar(self.claim):
+            return False
+        left, right = (normal(side).free for side in self.claim.args)
+        equations = [term for term in terms_of(self.given) if isinstance(term, n.Eq) and is_scalar(term)]
+        known = [term.free for term in equations if term.free.isdisjoint(self.obligation.translator.unknowns)]
+        return not (left and right) and bool((left | right).difference(*known))
 
     @property
     def trades_letters(self) -> bool:

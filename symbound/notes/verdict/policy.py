@@ -278,6 +278,8 @@ def _is_all_read(evidence: Evidence) -> bool:
         return False
     if not claim.free:
         return True
+    if evidence.may_settle_a_letter:
+        return False
     if (
         obligation.symbols.random - obligation.understood
         and obligation.premises["claim"]
