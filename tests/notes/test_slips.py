@@ -9,6 +9,7 @@ from note_marks import assert_marks, displayed_steps
 from symbound.notes import check_notes
 
 PAIRS = [
+    r"With the prior $\pi\in(0,1)$ and $a, b > 0$, \[ \frac{\pi a}{\pi a+(1-\pi)b} = \frac1{1+\frac{1-\pi}{\pi}\cdot⟦\frac ba¦\frac ab⟧} \]",
     r"Let $t>0$. \[ \inf_{\lambda \ge 0} \left( \frac{\lambda^2\sigma^2}{2} - \lambda t \right) = -\frac{t^2}{⟦2¦4⟧\sigma^2} \]",
     r"Let $t>0$. \[ \inf_{\lambda > 0} \exp\left( \frac{n\lambda^2}{8} - \lambda t \right) = \exp(-⟦2¦4⟧t^2/n) \]",
     r"Let $a,b>0$. \[ \min_{\eta>0} \left( \frac{a}{\eta} + b\eta \right) = ⟦2¦⟧\sqrt{ab} \]",

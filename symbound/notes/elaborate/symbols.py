@@ -29,6 +29,9 @@ class Symbols:
         self.integers = self.counts | set(self.declared["integer"]) | self._sizes(step, facts)
         compared = [fact for fact in facts if fact.kind == "hypothesis" and fact.node.signs[:1] in _COMPARISONS]
         numbers = {label for fact in compared for label in fact.subjects} | {*self.declared["real"], *self.integers}
+        self._below_one = {
+            show(x.node.args[0]) for x in compared if x.node.signs[0][0] == "<" and show(x.node.args[1]) == "1"
+        }
         self.shape = Shapes(self.parts, facts, numbers)
         self.laws = {
             fact.node.text: fact for fact in sorted(facts, key=lambda f: bool(f.joint)) if fact.kind == "random"
@@ -47,6 +50,8 @@ class Symbols:
         """Whether e or pi is the usual number. A mere mention does not change the e of an exponential."""
         kinds = {kind for kind, facts in self.declared.items() if letter in facts}
         is_base = any(part.kind == "power" and show(part.args[0]) == letter and labels(part) for part in self.parts)
+        if letter in self._below_one:  # a prior, or an error
+            return False
         return not kinds or (kinds == {"unread"} and letter == "e" and is_base)
 
     # Integers

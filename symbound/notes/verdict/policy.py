@@ -199,6 +199,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return False
     if uses_claims and edit.kind != "direction" and not step.is_asserted and evidence.is_last_said(correction.tree):
         return False  # nobody repeats the last line, so this is a variant of it
+    if edit.kind == "factor" and edit.new == "I":
+        return False  # that is the identity, in a step that was taken to be about numbers
     is_reduction = edit.kind == "letter" or (edit.kind == "factor" and not edit.new and not uses_claims)
     if is_reduction and not evidence.claim.args[1 - correction.side].free:
         return False  # it makes its side collapse
