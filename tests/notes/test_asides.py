@@ -294,6 +294,8 @@ MISLEADING = [
     r"If $p$ is a prime, then $\phi(p) = p - 1$. So \[ \phi(4) + 1 = 4 \]",
     r"If $n$ is even, all is well. The case where $n$ is odd takes more. \[ 2\lfloor n/2 \rfloor + 1 = n + 1 \]",
     r"The chance of a miss, where $k = 2m$, is at most $1/2$. So \[ 4m \le 1 \]",
+    r"Let $X$ be a random variable. Let $X \ge 1$ and $2X < 1$. Then \[ P(X \le a) = P(X + 1 \le a) \]",
+    r"Let $X$ be a random variable. $X \ge 0$ 时如此。$X < 0$ 时如此。 \[ P(X \le a) = P(X + 1 \le a) \]",
     r"With the prior $\pi \in (0,1)$, \[ 2\pi > 6 \]",
     r"\[ X(X'X)^{-1}X' y + y = 2y \]",
     r"\[ E_\sigma \sup_{\Theta} \frac1n \sum_i \sigma_i w^\top g(x_i) = E_\sigma \sup_\Theta \frac{2}{n}\sum_i \sigma_i w^\top g(x_i) \]",

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from dataclasses import replace as replace_fields
 from typing import Literal
 
+from symbound.kernel import logic
 from symbound.kernel.normal import same
+from symbound.kernel.solver import arithmetic
 from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.elaborate.premises import Premise, connected, convention, plain_domain
 from symbound.notes.elaborate.products import multiplied_out, what_is_lost
@@ -22,6 +24,7 @@ from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.terms.domain import defined
 from symbound.terms.sorts import is_number
+from symbound.terms.substitution import body_at
 from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts, declared_conditions, is_scalar, replace, subterms
 
@@ -153,7 +156,19 @@ def _are_contradictory(facts: list[Term], proved: Term, used: Collection[Term], 
     opposite = (n.Lt if isinstance(proved, n.Ge | n.Gt) else n.Gt)(*proved.args) if is_comparison else n.FALSE
     zeros = [n.Eq(*fact.args) for fact in facts if isinstance(fact, n.Ne) and fact in used and not is_scalar(fact)]
     attempts = [(n.FALSE, 0.2), *[(goal, 0.1 + effort) for goal in (opposite, *zeros)]]
-    return any(prove_general(goal, facts, Budget(most)) for goal, most in attempts)
+    return _clash_at_an_outcome(facts) or any(prove_general(goal, facts, Budget(most)) for goal, most in attempts)
+
+
+def _clash_at_an_outcome(facts: Sequence[Term]) -> bool:
+    """Every law has a point, and what is said of all its points must hold there together."""
+
+    def at_one(term: Term) -> Term:
+        match term:
+            case n.ForAll(point, n.Implies(n.App(n.Support(law), _), _)):
+                return at_one(body_at(term, n.Var(f"%point of {law.digest}", point.sort)).right)
+        return term
+
+    return arithmetic(n.FALSE, [logic.assume(at_one(fact)) for fact in facts]) is not None
 
 
 def _is_never_met(term: Term, budget: Budget) -> bool:
