@@ -115,7 +115,7 @@ def at_best_values(claim: Fact, facts: Sequence[Fact], step: Node) -> Fact:
 
 
 def tangents(said: Node, step: Node) -> Iterator[Node]:
-    """A convex function lies above a line through its value at a mean or a mixture, and a concave one below."""
+    """A convex function lies above a line through its value at a mean; a concave one below, and at a mixture too."""
     function = said.args[0]
     values = [x for x in dict.fromkeys(step.walk()) if x.kind == "apply" and x.args[0] == function and len(x.args) == 2]
     averaged = {x for part in step.walk() if part.kind == "chance" for x in part.walk()}

@@ -232,8 +232,7 @@ def _is_notation(definition: Fact) -> bool:
 
 def _general(claim: Fact, theorem: Frame) -> Fact:
     """A theorem's conclusion, for whatever meets its hypotheses, and what was said of its letters before it."""
-    earlier = {fact for fact in theorem.facts if fact.at < theorem.start and fact.subjects & claim.labels}
-    stated = [fact for fact in theorem.facts if fact.at >= theorem.start or fact in earlier]
+    stated = [fact for fact in theorem.facts if fact.at >= theorem.start or fact.subjects & claim.labels]
     conditions = tuple(fact.node for fact in stated if fact.kind in ("hypothesis", "definition"))
     described = {subject for fact in stated if fact.kind in ("unread", "random") for subject in fact.bases}
     heads = {part.args[0].text for part in claim.node.walk() if part.kind == "apply"}

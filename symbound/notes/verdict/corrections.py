@@ -134,16 +134,18 @@ class Corrections:
             best = [*islice((x for x in closest if x[0] != SIGN and not any(t.breaks(x[3]) for t in further)), 2)]
             chosen = [x for x in closest if x in best or x[0] == SIGN]
         rivals: list[tuple[Correction, Term]] = []
+        from_claims = Proof((), tuple(self.obligation.premises["claim"]), ())
         for side, edit, tree, claim in chosen:
             slacks = self._holds_in_trials(claim)
             is_sharp, is_close = self._is_sharp(edit, slacks), self._is_close(edit, claim, slacks)
             is_reversal = side == SIGN and self.step.sign != "="
             restores = self._candidates.restores(side, edit)
             hoped = Correction(side, edit, tree, False, _NO_PROOF, is_sharp, is_close, is_reversal, restores)
-            from_claims = replace(hoped, proof=Proof((), tuple(self.obligation.premises["claim"]), ()))
             if side != SIGN and not would_speak(hoped):
                 rivals.append((hoped, claim))
-            elif proof := self._proved(claim, "if needed" if side == SIGN or would_speak(from_claims) else "never"):
+                continue
+            may_use_claims = side == SIGN or would_speak(replace(hoped, proof=from_claims))
+            if proof := self._proved(claim, "if needed" if may_use_claims else "never"):
                 earlier = (replace(rival, proof=other) for rival, term in rivals if (other := self._proved(term)))
                 return next(earlier, replace(hoped, proof=proof))
         return None
