@@ -17,6 +17,7 @@ from symbound.prover.context import Context
 from symbound.prover.index import LEMMAS, Index, finders
 from symbound.prover.script import theorem_of
 from symbound.prover.strategy import PATIENT, QUICK, Prover, Rounds
+from symbound.prover.tactics.descent import collapsed
 from symbound.prover.turns import prove_unless_false
 from symbound.refute.domains import undefined_hypothesis
 from symbound.support.budget import Budget, once
@@ -140,6 +141,9 @@ def would_suggest(goal: Term, by: By) -> bool:
 
 
 def _suggestions(scene: Scene) -> Iterator[Suggestion]:
+    for side in (side for fact in scene.given if isinstance(fact, n.Relation) for side in fact.args):
+        if isinstance(side, n.Sum) and side not in scene.parts and (ends := collapsed(side)) is not None:
+            yield n.Eq(side, ends), ()
     for part in scene.parts:
         for finder in finders("bound", part):
             with suppress(InputError):  # it took the term for one of another sort

@@ -9,6 +9,7 @@ from dataclasses import replace
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Fact, Kind, Step, bare
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
+from symbound.notes.discourse.instances import is_recurrence
 from symbound.syntax.extended.display import DEFINES, Chain, split
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
@@ -115,6 +116,7 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         own += [x if x.at < at else replace(x, kind="mention") for x in of_rows if x not in own]
         after = (chain.signs[link + 1].text, tuple(chain.sides[link + 2])) if link + 1 < len(chain.signs) else None
         head = [fact for fact in asserted(steps[:1]) if fact.kind == "definition"]
+        head += [fact for fact in asserted(steps)[-1:] if fact.kind == "claim" and is_recurrence(fact.node)]
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
         step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
         if link == 0 and not step.excuse and _defines(step):

@@ -33,7 +33,8 @@ _FILLER = re.compile(
     r"|[^a-z§]"
 )
 _NOUNS = (
-    r"integers?|reals?|numbers?|constants?|vectors?|matri\w+|variables?|r\.v\.?s?\.?|signs|class|set|positive|negative"
+    r"integers?|reals?|numbers?|constants?|vectors?|matri\w+|variables?|r\.v\.?s?\.?|signs|class|positive|negative"
+    r"|(?<!we )(?<!can )(?<!may )(?<!to )(?<!now )(?<!then )(?<!us )(?<!^)set"
 )
 _DESCRIBED = (
     re.compile(

@@ -128,7 +128,7 @@ def _grown(letters: frozenset[str], groups: Sequence[frozenset[str]]) -> frozens
 
 
 def _letters_of(fact: Fact) -> frozenset[str]:
-    return _letters(fact.node, *fact.others, *fact.conditions, *(fact.limits or ()))
+    return _letters(fact.node, *fact.others, *fact.conditions, *fact.provided, *(fact.limits or ()))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -46,6 +46,8 @@ class Fact:
     surely: bool = False  # of a claim: the text takes its mean, and so has it at every outcome
     general: frozenset[str] = frozenset()  # the letters for all of whose values it is said
     conditions: tuple[Node, ...] = ()  # what those letters must meet
+    arbitrary: frozenset[str] = frozenset()  # the letters for all of whose values it seems to be meant
+    provided: tuple[Node, ...] = ()  # what was then assumed of those
     links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables

@@ -37,7 +37,9 @@ from symbound.syntax.names import LETTER_WORDS, canonical
 
 _OF_MATRICES = ("rank", "tr", "trace", "det", "dim")
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
+_SEMIDEFINITE = re.compile(r"S_b[bf]_(plus|\(\+\+\))(?:\*\*\w)?")
 _LETTERS = frozenset([*ascii_letters, *LETTER_WORDS])
+INCLUSION = "within"
 _REMEMBERED = 1 << 14
 
 
@@ -179,6 +181,7 @@ def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> li
         sets = [side[0] for side in (left, right) if side and side[0].kind == "name"]
         sizes = [call("abs", one, at=at) for one in sets]
         compared = [state(small, "<=", large, at) for small, large in pairwise(sizes)]
+        compared += [Fact("hypothesis", Node("property", pair, INCLUSION), at) for pair in pairwise(sets)]
         return [*[Fact(role, one, at) for one in sets for role in ("set", "unread")], *compared]
     is_finiteness = any(standard(token.text) == "∞" for side in written for token in side[-1:])
     return [] if is_finiteness else [fact for side in written for fact in unread(side, usage, at)]
@@ -321,6 +324,8 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
             yield Fact("hypothesis", relation(value, ">" if is_positive else ">=", number(0)), at)
     elif value.kind == "name" and among.kind == "power" and show(among.args[0]) in ("{-1, 1}", "{1, -1}"):
         yield from _in_set(replace(value, args=(*value.args, name("i"))), among.args[0], at)
+    elif value.kind == "name" and (cone := _SEMIDEFINITE.fullmatch(show(among))):
+        yield from (Fact("matrix", value, at), state(number(0), "⪯" if cone[1] == "plus" else "≺", value, at))
     elif array := array_in(value, among, at):
         yield from array
     elif value.kind == "name" and show(among).startswith("Delta"):  # the simplex

@@ -9,8 +9,8 @@ from itertools import combinations, islice
 
 from symbound.notes.discourse.definitions import INDICES, apart, filled
 from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.generality import is_fixed_enough
 from symbound.syntax.extended.trees import (
-    free_names,
     labels,
     match,
     name,
@@ -30,21 +30,11 @@ def instances(claim: Fact, step: Node) -> Iterator[Node]:
     letters = {label for label in claim.general | (claim.labels & INDICES) if label.isalpha()}
     sides = [side for side in claim.node.args if letters & labels(side) and sum(1 for _ in side.walk()) > 2]
     found = [values for side in sides for part in step.walk() if (values := match(side, part, letters))]
+    found = [values for values in found if is_fixed_enough(claim, {x: values[x] for x in values.keys() - INDICES})]
     conditions = [condition for condition in claim.conditions if labels(condition) & claim.labels]
     whole = Node("implies", (run("and", conditions), claim.node)) if conditions else claim.node
     for values in [*found[:2], {}][: 2 + (not claim.conditions)]:
         yield filled(apart(whole, labels(*values.values()) - set(values)), values)
-
-
-def at_members(fact: Fact, step: Node) -> Iterator[Node]:
-    """What is assumed of every h is assumed of the step's h* and h' too."""
-    for letter in sorted(fact.general):
-        alike = [
-            part
-            for part in free_names(step)
-            if re.fullmatch(rf"{re.escape(letter)}('+|_(hat|star|bar|[A-Z]+))", show(part))
-        ]
-        yield from (filled(fact.node, {letter: member}) for member in dict.fromkeys(alike))
 
 
 def for_every_index(
@@ -52,7 +42,7 @@ def for_every_index(
 ) -> Node:
     """What is said of x_i, with no i at hand, is said of each that the step sums over, within its `own` limits."""
     ranges = {show(part.args[0]): part.args[1] for part in step.walk() if part.kind == "big"}
-    arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply") for arg in part.args])
+    arguments = labels(*[arg for part in node.walk() if part.kind in ("name", "apply", "inner") for arg in part.args])
     ranges = {label: among for label, among in ranges.items() if label in arguments & labels(node) - labels(step)}
     for part in node.walk():
         for label in labels(*part.args) & INDICES & labels(node) - labels(step) if part.kind == "name" else ():
@@ -64,6 +54,14 @@ def for_every_index(
     return node
 
 
+def for_every_term(node: Node, step: Node) -> Node:
+    """The sign that is given to w_i is that of each, though the step sums over i and has one w_i apart too."""
+    entries = [side for side in node.args if side.kind == "name" and side.args]
+    sums = [x for x in step.walk() if x.kind == "big" and entries and x.args[0] in entries[0].args]
+    sums = [x for x in sums if entries[0] in x.args[2].walk()]
+    return Node("big", (*sums[0].args[:2], node), "forall") if sums else node
+
+
 def _exceeds(among: Node, limits: tuple[Node, Node]) -> bool:
     """Whether a range starts before these limits, or ends at another size. A running index is taken to be in them."""
     if among.kind != "range":
@@ -73,15 +71,25 @@ def _exceeds(among: Node, limits: tuple[Node, Node]) -> bool:
     return is_early or not labels(high) <= labels(last) | INDICES
 
 
-def in_every_round(node: Node, step: Node) -> Iterator[Node]:
-    """A recurrence from a_k to a_{k+1}, for each k that leads from the step's a_0 to its a_n."""
+def _later_entries(node: Node) -> Iterator[tuple[Node, Node, int]]:
+    """Each a_{k+1} that a relation has beside a_k; with k, and how far ahead of that it is."""
     entries = [part for part in node.walk() if part.kind == "name" and len(part.args) == 1]
     for later in entries if node.kind == "chain" else ():
         index, by = offset(later.args[0])
-        if index is None or index.kind != "name" or replace(later, args=(shifted(index, by - 1),)) not in entries:
-            continue
+        if index and index.kind == "name" and replace(later, args=(shifted(index, by - 1),)) in entries:
+            yield later, index, by
+
+
+def is_recurrence(node: Node) -> bool:
+    return any(_later_entries(node))
+
+
+def in_every_round(node: Node, step: Node) -> Iterator[Node]:
+    """A recurrence from a_k to a_{k+1}, for each k that leads from the step's a_0 to its a_n."""
+    for later, index, by in _later_entries(node):
         ends = {part.args[0] for part in step.walk() if part.kind == "name" and part.text == later.text and part.args}
-        first, last = [end for end in ends if end.kind == "number"], [end for end in ends if labels(end)]
+        first = [end for end in ends if end.kind == "number"]
+        last = [end for end in ends if labels(end) and labels(end) <= labels(step)]
         if len(first) == len(last) == 1:
             rounds, each = Node("range", (shifted(first[0], 1 - by), shifted(last[0], -by))), unused_index(node, step)
             yield Node("big", (each, rounds, filled(node, {show(index): each})), "forall")

@@ -37,6 +37,7 @@ def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> F
     ranges = [other for other in (*conditions, *beside) if other.kind == "hypothesis" and other.subjects & fact.labels]
     letters = frozenset(subject for other in ranges for subject in other.subjects)
     if fact.kind == "claim":
+        letters |= {show(other.node) for other in conditions if other.kind in ("vector", "real")} & fact.labels
         return replace(fact, general=letters, conditions=tuple(other.node for other in ranges))
     return at_indices(fact, ranges, "") if fact.kind == "definition" else fact
 

@@ -35,6 +35,8 @@ RULES = (
          "§, where §", qualifies=True),
     Rule("case", "assume", r"if|when(?:ever)?|case|provided(?: that)?|as (?:long|soon) as|once|at(?= §| $)", "if §",
          is_brief=True, qualifies=True),
+    Rule("by-choice", "assume", r"(?:by|upon|on|after|(?:since|as|where|because|if) we(?: can| may| have)?) "
+         r"(?:set(?:ting)?|cho(?:o?sen?|osing)|tak(?:en?|ing)|put(?:ting)?)", "§, by setting §", qualifies=True),
     Rule("choice", "assume", r"set(?:ting)?|cho(?:ose|osing|ice)|tak(?:e|ing)|pick(?:ing)?|put(?:ting)?|plug\w*"
          r"|substitut\w+|letting", "choosing §"),
     Rule("reason", "claim", r"since|because|us(?:e[sd]?|ing)|recall\w*|fact|by|from|due to|inequality", "since §",
@@ -141,7 +143,7 @@ def rule_for(words: str) -> Rule | None:
     # "for x > 0, §" has left its assumption behind, where "let x > 0 and §" has not.
     is_left = re.search(r"§\W*(?:,|we |$)[^§]*$", words) and not _CUES.search(words.rpartition("§")[2])
     is_listed = re.search(r"§(?:[a-z ]*,)? and $|§\W*(?:since|because|using) (?:§, )+$", words) or (
-        cues and cues[-1].id in ("let", "suppose", "choice")
+        cues and cues[-1].id in ("let", "suppose", "choice", "by-choice")
     )
     is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
     return None if not cues or is_far or (is_left and not is_listed) else cues[-1]

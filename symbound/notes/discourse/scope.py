@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbound.notes.discourse.facts import RELATIONS, Fact
-from symbound.syntax.extended.trees import bases, labels, symbols
+from symbound.notes.discourse.generality import arguments, with_arbitrary
+from symbound.syntax.extended.trees import bases, labels, show, symbols
 from symbound.syntax.grammar import Node
 
 _KINDS = {
@@ -124,7 +125,7 @@ class Scope:
         afresh = {x: f.at for f in self.facts if not f.in_passing or f.kind == "definition" for x in f.subjects}
         definitions = {fact.subjects: fact for fact in self.ended if fact.kind == "definition"}
         kept = [fact for fact in definitions.values() if all(afresh.get(x, -1) < fact.at for x in fact.subjects)]
-        claims = [fact for fact in (*self.ended, *self._results) if fact.kind == "claim"]
+        claims = [fact for fact in (*self.ended, *self._results) if fact.kind == "claim" and fact.node.signs != ("=",)]
         # An equation for what the text has already bounded is of one case, and defines nothing.
         kept = [f for f in kept if not any(old.at < f.at and f.node.args[0] == old.node.args[0] for old in claims)]
         return self.citable([fact for fact in self.ended if fact.kind == "claim"]) + [
@@ -158,11 +159,12 @@ class Scope:
             if any(_is_denied(old, new) for new in facts):
                 return False
             if old.kind in ("claim", "mention"):
-                return not old.labels & (void - old.general)
+                return not old.labels & (void - old.general - old.arbitrary)
             return not old.subjects & (void if old.kind in RELATIONS else renewed) or old.kind in ("vector", "matrix")
 
         for frame in self.frames if lasting else self.frames[-1:]:
-            kept = [*filter(survives, frame.facts), *facts]
+            kept = [_outlasting(old, void) for old in frame.facts if survives(old)]
+            kept += [with_arbitrary(fact, kept) for fact in facts]
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
         self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
@@ -189,6 +191,13 @@ class Scope:
         self.frames[-1].facts = [
             replace(fact, kind="mention") if fact.kind in RELATIONS and has_ended(fact) else fact for fact in self.facts
         ]
+
+
+def _outlasting(fact: Fact, void: frozenset[str] | set[str]) -> Fact:
+    """What was assumed of a claim's letters is void once they start afresh, so the claim takes it along."""
+    if fact.kind != "claim" or fact.arbitrary.isdisjoint(void):
+        return fact
+    return replace(fact, conditions=tuple(dict.fromkeys([*fact.conditions, *fact.provided])))
 
 
 def _is_other_case(old: Fact, new: Fact) -> bool:
@@ -227,7 +236,7 @@ def _is_denied(old: Fact, new: Fact) -> bool:
 
 def _is_notation(definition: Fact) -> bool:
     left = definition.node.args[0]
-    return left.kind == "apply" and len(left.args[0].text) > 1 and bool(labels(*left.args[1:]))
+    return left.kind == "apply" and len(left.args[0].text.rstrip("'")) > 1 and bool(labels(*left.args[1:]))
 
 
 def _general(claim: Fact, theorem: Frame) -> Fact:
@@ -239,6 +248,8 @@ def _general(claim: Fact, theorem: Frame) -> Fact:
     # Plain arithmetic that held of any numbers would need no lemma, so it is about these ones.
     is_arithmetic = all(x.kind in _ARITHMETIC or (x.kind == "name" and not x.args) for x in claim.node.walk())
     general = frozenset[str]() if is_arithmetic else claim.labels - described - heads
+    if claim.likely:  # what holds for each h with high probability need not hold for all at once
+        general -= {show(point) for _, point in arguments(claim.node)} - claim.general
     return replace(claim, general=general, conditions=conditions)
 
 

@@ -11,9 +11,10 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.discourse.generality import REALS
 from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
 from symbound.notes.elaborate.symbols import Symbols
-from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, renamed, show
+from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, number, renamed, shifted, show
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
 from symbound.terms import Term
@@ -39,6 +40,7 @@ class Algebra(Meaning):
         self.over_reals: set[str] = set()  # the letters of extrema that are taken to be over all the reals
         self.ranges: dict[Term, Term] = {}  # of the indices
         self.needs: dict[Term, None] = {}  # that indices lie within their samples, and that means exist
+        self.from_zero: set[str] = set()  # the samples whose first point has index 0. A term's has index 1
         parts = symbols.parts
         self._binders = [part for part in parts if part.kind == "big"]
         self._sequences = {part.text for part in parts if part.kind == "name" and labels(*part.args) & symbols.indices}
@@ -194,6 +196,8 @@ class Algebra(Meaning):
         has_formula = any(is_analysis(big) and big.text == node.text and is_explicit(big) for big in self._binders)
         if is_analysis(node) and (has_formula or is_explicit(node) or node.text in ("limit", "change")):
             return analysis_term(node, self.term, partial(self._bound_body, node), show(index) in self.integers)
+        if node.text == "forall" and among == REALS:
+            return n.ForAll(*self._bound_body(node, REAL))
         label, is_fold = show(index), node.text in ("sum", "product")
         among = self._usual_range(index, body) if among == EVERYTHING else among
         is_listed = among.kind != "chain" and (is_fold or show(among) in self._listed)
@@ -205,6 +209,8 @@ class Algebra(Meaning):
             weighted = self.under(label, variable, body) * self.opaque(among, Fun(sort, REAL))(variable)
             return n.Expect(variable, self.opaque(among, Law(sort)), weighted)
         scope: Term
+        if among.kind == "range" and among.args[0] == number(0) and bases(body) & self.from_zero:
+            value, among = variable - 1, Node("range", (number(1), shifted(among.args[1], 1)))
         if among.kind == "range":
             scope = self.ranges[variable] = n.Range(*map(self.term, among.args))
         elif among.kind == "chain":

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import AbstractContextManager, contextmanager
 from functools import reduce
 
+from symbound.kernel.normal import normal
 from symbound.notes.discourse.facts import Fact, Joint
 from symbound.notes.elaborate.conditions import Stage, Stages
 from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.linear import DIRECTION, Linear
 from symbound.notes.elaborate.symbols import Symbols, averaged_over, parameters_of
-from symbound.syntax.extended.trees import bases, chance, labels, name, number, offset, show
+from symbound.syntax.extended.trees import bases, chance, labels, name, number, offset, shifted, show
 from symbound.syntax.grammar import FormulaError, Node, call, run
 from symbound.syntax.meaning import Meaning
 from symbound.terms import Term
@@ -114,6 +115,9 @@ class Translator(Linear):
         laws = {"signs": n.FairSign(), "iid": notation.law(title), "independent": notation.sequence(title, Law(REAL))}
         low, high = self.limits.get(letter) or (number(1), name("number of terms"))
         is_from_one = low == number(1) and all(use.args[:1] != (number(0),) for use in self._uses(letter))
+        if low == number(0) and offset(high)[1] == -1:
+            is_from_one, high = True, shifted(high, 1)
+            self.from_zero.add(letter)
         if not is_from_one or any(part.kind not in ("name", "number", "terms", "factors") for part in high.walk()):
             return None
         self.integers = {*self.integers, *labels(high)}
@@ -135,6 +139,7 @@ class Translator(Linear):
         if not node.args:
             return source
         index = self.argument(node.args[0])
+        index = normal(index + 1) if node.text in self.from_zero else index
         if isinstance(source.over, n.Independent) and self.ranges.get(index) is not n.Range(1, source.over.size):
             self.needs[notation.between(1, index, source.over.size)] = None
         return self._spelled(source[index], node)

@@ -75,10 +75,17 @@ def _step_sizes(parts: Sequence[Term]) -> set[n.Var]:
     return {x for divisor in divisors for x in divisor.free if len(divisor.free) == 1 and _STEP_SIZE.fullmatch(x.name)}
 
 
+def _starts_at_one(index: n.Var, parts: Sequence[Term]) -> bool:
+    """Whether its sequence is traced back to x_1, and has no x_0."""
+    sequences = {part.function for part in parts if isinstance(part, n.App) and part.arg is index}
+    places = {part.arg for part in parts if isinstance(part, n.App) and part.function in sequences}
+    return n.ONE in places and n.ZERO not in places
+
+
 def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
     """Beside a sum of the a_i, an a_j of which nothing is said is one of its terms."""
     parts = list(subterms(claim))
-    folds = [part for part in parts if isinstance(part, n.Fold) and part.free <= claim.free]
+    folds = [part for part in parts if isinstance(part, n.Fold) and all(x.free <= claim.free for x in part.outer)]
     placing = [*filter(is_scalar, given), *[limit for fold in folds for limit in fold.outer]]
     indices = {x for x in claim.free if x.name in ("i", "j") and x.sort == INT}.difference(*[x.free for x in placing])
     for entry in (part for part in parts if isinstance(part, n.App) and part.arg in indices):
@@ -91,8 +98,10 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     parts = list(subterms(claim))
     ends = [polynomial(part.high) for part in parts if isinstance(part, n.Fold) and not part.low.free]
     counts = {x for end in ends for monomial in end for x, power in monomial if power > 0} | sizes
-    levels = {part.arg.right for part in parts if isinstance(part, n.Indicator) and isinstance(part.arg, n.Ge | n.Gt)}
-    levels |= {x for part in parts if isinstance(part, n.Indicator) for x in _tilts(part.arg)}
+    events = [part.arg for part in parts if isinstance(part, n.Indicator)]
+    levels = {event.right for event in events if isinstance(event, n.Ge | n.Gt)}
+    spans = [event.right for event in events if isinstance(event, n.Relation) and isinstance(event.left, n.Abs)]
+    levels |= {x for event in events for x in _tilts(event)}
     levels |= {x for part in parts if isinstance(part, n.DefiniteIntegral | n.Approach) for x in _decay_of(part)}
     levels |= _step_sizes(parts)
     bounds = [x.right for x in subterms(*given) if isinstance(x, n.Le | n.Lt) and not is_scalar(x.left)]
@@ -103,6 +112,8 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
+    deviations = [x for x in subterms(*spans) if isinstance(x, n.Sqrt) and isinstance(x.arg, n.Expect)]
+    yield from (x.arg > 0 for x in deviations if x.free <= claim.free)  # a tail is measured in them
     for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):
         is_length = any(isinstance(part, n.Div) and part.right is high - low for part in parts)
         yield from [low < high] * (is_length and not any({low, high} <= term.free for term in given))
@@ -118,7 +129,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
         elif letter in levels or _POSITIVE.fullmatch(letter.name) or SIZES.fullmatch(letter.name):
             yield letter > 0
         elif letter in rounds and (letter.sort == INT or letter.name in ("t", "k")):
-            yield letter >= 0
+            yield letter >= (1 if _starts_at_one(letter, parts) else 0)
     for base, exponent in (part.args for part in parts if isinstance(part, n.Pow) and part.right.free):
         is_bare = isinstance(base, n.Var) and {*limits(base, given)[0]} <= {n.ZERO} and not exponent.free <= claim.free
         if base.free and base.free <= claim.free and (_is_rest(base) or (is_bare and exponent.sort != INT)):

@@ -12,6 +12,7 @@ from symbound.notes.discourse.definitions import INDICES, Definitions, filled
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.instances import (
     for_every_index,
+    for_every_term,
     holds_in_each_round,
 )
 from symbound.notes.elaborate import conventions
@@ -25,6 +26,7 @@ from symbound.notes.elaborate.relevance import Relevance
 from symbound.notes.elaborate.rounding import to_the_digits_shown
 from symbound.notes.elaborate.shapes import is_trace
 from symbound.notes.elaborate.sizes import Sizes
+from symbound.notes.elaborate.spelling import respelled
 from symbound.notes.elaborate.symbols import Symbols, unaveraged
 from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import (
@@ -130,7 +132,8 @@ class Obligation:
 
     def _meant(self, node: Node) -> Node:
         """With the text's definitions put in, and then the usual ones."""
-        return self._conditions.rewritten(self._information.rewritten(self._with_stated(self.definitions.unfold(node))))
+        node = respelled(self._with_stated(self.definitions.unfold(node)))
+        return self._conditions.rewritten(self._information.rewritten(node))
 
     def _with_stated(self, node: Node) -> Node:
         """With the value that a hypothesis gives a conditional mean, where that stands inside another mean."""
@@ -188,6 +191,8 @@ class Obligation:
         )
         if (is_random or every != node) and (is_sure or not is_random):
             forms.append((translator.surely, every))
+        elif is_sure and number(0) in node.args and (each := for_every_term(node, self.tree)) != node:
+            forms.append((translator.surely, each))
         for translate, form in forms:
             with suppress(InputError):
                 if (term := translate(form)).sort == BOOL:

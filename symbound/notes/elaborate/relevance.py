@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from symbound.notes.discourse import optima
+from symbound.notes.discourse import formulas, optima
 from symbound.notes.discourse.definitions import INDICES, Definitions
 from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.discourse.generality import at_every_rate, cases
 from symbound.notes.discourse.instances import (
     at_best_values,
-    at_members,
     in_every_round,
     instances,
     lipschitz_bounds,
@@ -20,9 +20,11 @@ from symbound.notes.discourse.instances import (
 from symbound.notes.elaborate.symbols import unaveraged
 from symbound.syntax.extended.trees import (
     bases,
+    chance,
     free_names,
     is_symbol,
     labels,
+    relation,
     show,
     symbols,
 )
@@ -49,16 +51,12 @@ class Relevance:
                 forms = [
                     self.meant(node) for node in instances(at_best_values(fact, facts, self.written), self.written)
                 ]
-                forms = [
-                    x
-                    for x in dict.fromkeys(forms)
-                    if _bears_on(_quantities(x), quantities)
-                    or self._is_inside(x)
-                    or self._has_side_of(x)
-                    or self._is_averaged(x)
-                ]
+                forms = [x for x in dict.fromkeys(forms) if self._bears(x, quantities)]
                 forms = [*in_every_round(self.meant(fact.node), self.tree)] * _is_of_all_rounds(fact) or forms
                 found |= {fact: forms} if forms else {}
+                for taken, node in self._cases(fact, quantities) if fact.kind == "claim" else ():
+                    found.setdefault(taken, []).extend([node] * (node not in forms))
+        found = {fact: forms for fact, forms in found.items() if forms}
         same_as = [
             x.args for forms in found.values() for x in forms if x.signs == ("=",) and all(map(is_symbol, x.args))
         ]
@@ -90,12 +88,28 @@ class Relevance:
                     found[fact] = [*tangents(fact.node, self.tree)]
                 case Node("property", (_,), "convex") if lines := [*tangents(fact.node, self.tree)]:
                     found[fact] = [fact.node, *lines]
+                case Node("property", (small, _) as both, formulas.INCLUSION):
+                    events = [x.args[0] for x in self.tree.walk() if (x.kind, x.text) == ("chance", "P")]
+                    same = relation(chance("P", Node("and", both)), "=", chance("P", small))
+                    found[fact] = [same] * (labels(*both) <= labels(*events))
                 case Node("property", _, optima.OPTIMUM):
                     found[fact] = [*map(self.meant, optima.what_it_attains(fact.node, self.written))]
                 case _:
-                    found[fact] = [unfolded[fact], *at_members(fact, self.tree)]
+                    found[fact] = [unfolded[fact]]
+                    for taken, node in cases(fact, self.tree):
+                        found.setdefault(taken, []).append(node)
             found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
+
+    def _cases(self, claim: Fact, quantities: set[str]) -> Iterator[tuple[Fact, Node]]:
+        for taken, node in cases(claim, self.written):
+            if self._bears(said := self.meant(node), quantities):
+                yield taken, said
+        yield from ((taken, self.meant(node)) for taken, node in at_every_rate(claim, self.written))
+
+    def _bears(self, said: Node, quantities: set[str]) -> bool:
+        is_near = _bears_on(_quantities(said), quantities) or self._is_inside(said) or self._has_side_of(said)
+        return is_near or self._is_averaged(said)
 
     def _is_averaged(self, said: Node) -> bool:
         """Whether it is about the outcomes of letters of which the step takes a mean."""
@@ -109,11 +123,13 @@ class Relevance:
         return any(side in self.tree.args and is_symbol(side) and show(side) not in INDICES for side in sides)
 
     def _is_inside(self, said: Node) -> bool:
-        """Whether it is a property of a letter of the step, equates two of its values, or rewrites inside a norm."""
+        """Whether it is a property of a letter of the step, equates two of its values, or rewrites a part of it."""
         if said.kind == "property":
             return said.args[0].text in bases(self.tree)
         if said.signs == ("=",) and all(side.kind == "apply" for side in said.args):
             return {*said.args} <= {*self.tree.walk()}
+        if said.signs == ("=",) and said.args[0].kind == "chance" and said.args[0] in self.tree.walk():
+            return True
         return said.signs == ("=",) and any(
             x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
         )

@@ -10,7 +10,7 @@ from itertools import product
 from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.detached import Detached
-from symbound.notes.discourse.facts import Step
+from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.named_functions import sample_means
 from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.report import Finding
@@ -118,7 +118,10 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
     means = [mean for mean in sample_means(whole.tree) if not whole.symbols.is_described(mean.node.args[0].text)]
     recalled, farther = None, (*means, *step.recalled)
     if farther and (step.role == "claim" or (step.role == "goal" and step.link)) and not evidence[0].stands_alone():
-        with suppress(InputError):
+        said = tuple(fact for fact in farther if fact.kind == "claim")
+        with suppress(InputError):  # an old definition may be of an example, and only be in the way
+            if 0 < len(said) < len(farther) and (from_claims := _proved_with(said, step, trees, budget)):
+                return from_claims
             wider = replace(step, facts=(*farther, *step.facts), recalled=())
             recalled = _as_numbers(wider, trees, budget.plus(_RECALL_EFFORT).share(0.6), is_loose=True)
     if recalled and recalled.verdict.holds:
@@ -137,6 +140,12 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
             unusual = _weighed(unusual, [tree, *[x for x in trees if x is not tree]], [other], budget, is_loose=True)
             recalled = unusual if unusual.suspect else recalled
     return recalled if recalled and recalled.suspect and not found.is_flagged else found
+
+
+def _proved_with(more: Sequence[Fact], step: Step, trees: Sequence[Node], budget: Budget) -> Finding | None:
+    step, budget = replace(step, facts=(*more, *step.facts), recalled=()), budget.share(0.3)
+    whole = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
+    return proved(trees, step, whole, [Evidence(each, extra, budget) for each, extra in directions(whole)], budget)
 
 
 def _without_doubtful(whole: Obligation, budget: Budget) -> list[Evidence] | None:

@@ -28,7 +28,7 @@ from symbound.terms.substitution import body_at, substitute, unfold
 from symbound.theories import operators as n
 from symbound.theories.arithmetic import Uncertain, Undefined, certify
 from symbound.theories.convexity.values import quadratic
-from symbound.theories.inspection import is_scalar, replace, subterms, variables
+from symbound.theories.inspection import is_scalar, replace, spine, subterms, variables
 from symbound.theories.solving import solutions
 from symbound.theories.worlds import Distribution, Table, Universe, is_plain
 
@@ -100,6 +100,7 @@ class Trial:
         self.cost = 0.0  # the effort of its costliest value
         self._may_differ = False  # whether those sizes do
         self._fixed: dict[Term, Term] | None = None  # the counts, once atoms are given values by fiat
+        self._summed: set[n.Var] = set()
         self._met: set[Term] = set()  # what is said of every round, once each instance holds
         if isinstance(claim, n.Eq):  # the same supremum on both sides may as well be over a few points
             left, right = ({x.among for x in subterms(side) if isinstance(x, n.Extremum)} for side in claim.args)
@@ -116,7 +117,8 @@ class Trial:
     def is_a_world(self) -> bool:
         """Whether each sum and expectation has the value that its parts give it."""
         is_own = all(isinstance(atom, n.App) and atom.function.sort != n.OBJECTIVE for atom in self._set)
-        return is_own and not self._has_grid
+        is_summed = any(spine(atom)[0] in self._summed for atom in self._set)  # where its value is not seen
+        return is_own and not (self._has_grid or is_summed)
 
     def holds(self, relation: Term) -> bool:
         return (slack := self.slack(relation)) is not None and slack >= 0
@@ -243,6 +245,7 @@ class Trial:
         checked = [premise for premise in premises if is_scalar(premise)]
         setting = Setting((self._claim, *premises))
         self._sizes = setting.sizes
+        self._summed = {x for part in subterms(self._claim, *premises) if isinstance(part, n.Fold) for x in part.free}
         is_sequence = any(head.sort not in LINEAR for head in setting.shapes)
         self._may_differ = self._seed % 2 == 1 and len(self._sizes) > 1 and not (is_sequence or setting.is_curved)
         options = [premise for premise in checked if isinstance(premise, n.Or) and isinstance(premise.right, n.Eq)]

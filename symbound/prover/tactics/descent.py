@@ -418,6 +418,14 @@ def _lagging(i: n.Var, body: Term) -> Term:
     return to_term({monomial: c for monomial, c in summands.items() if varying(monomial) in early})
 
 
+def collapsed(total: n.Sum) -> Term | None:
+    """What a sum of differences of neighbours comes to."""
+    i, early = total.var, _lagging(total.var, total.body)
+    if early is n.ZERO or not same(total.body, early - substitute(early, {i: i + 1})):
+        return None
+    return substitute(early, {i: total.low}) - substitute(early, {i: total.high + 1})
+
+
 def _diagonal(context: Context, i: n.Var, body: Term) -> list[Term]:
     """The index of an enclosing sum, where the body pairs its entry with that at i, and other pairs may drop out."""
     entries = {part for part in subterms(normal(body)) if isinstance(part, n.App)}

@@ -90,6 +90,10 @@ def _ratio(u: Term, v: Term) -> Term | None:
     return None
 
 
+def _is_in(point: Term, parts: Sequence[Term]) -> bool:
+    return any(point.free <= part.free for part in parts)
+
+
 def _square(x: Term) -> Theorem:
     return axioms.inner_nonnegative(x) if x.sort == VECTOR else axioms.trace_nonnegative(x)
 
@@ -223,8 +227,9 @@ class Facts:
         return ((x, y) for x, y in permutations(points, 2) if normal(x) in sloped or len(points) == 2)
 
     def _convexity(self, parts: Sequence[Term]) -> Iterator[Theorem]:
+        least = [f(x) for x, f in (each.args for each in self._of_kind(n.Minimiser)) if _is_in(x, parts)]
         for f, mu in (formula.args for formula in self._of_kind(n.Convex)):
-            for x, y in self._pairs(f, parts):
+            for x, y in self._pairs(f, [*parts, *least]):
                 yield from self._by(convexity.above_tangent(f=f, mu=mu, x=x, y=y))
         for f, L in (formula.args for formula in self._of_kind(n.Smooth)):
             for x, y in self._pairs(f, parts):

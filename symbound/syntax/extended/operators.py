@@ -96,7 +96,7 @@ class OperatorParser(ListParser):
         if word in ("Var", "Cov", "Pr", "Prob") and below:
             return self.peek() in ROUND
         has_law = any(token.text in (r"\sim", r"\iid") for token in below)
-        if word == "E" and self.starts_factor() and spell(below) == r"\sigma":
+        if word == "E" and self.starts_factor() and (spell(below) == r"\sigma" or (below and self._is_at_mean())):
             return True
         if word == "E" and not below and self.usage.has_bare_mean and self.starts_factor():
             return True
@@ -107,6 +107,9 @@ class OperatorParser(ListParser):
         if word == "E" and not below and self.peek() in ("X", "Y", "Z"):
             return self.peek(-2) == "-" and self.peek() in spell(self.tokens[: self.place])  # as in X - EX
         return has_law or self.peek() == "[" or (self.peek() in ROUND and not below and word not in self.usage.numbers)
+
+    def _is_at_mean(self) -> bool:
+        return self.peek() in (r"\sup", r"\inf") or (self.peek(), self.peek(1)) == ("E", "_")
 
     def _is_at_function(self) -> bool:
         return self.peek() in ("f", "F", "g") and self.peek(1) == "("

@@ -5,7 +5,7 @@ from functools import reduce
 
 from symbound.kernel.normal import normal, same
 from symbound.terms import Term
-from symbound.terms.substitution import substitute
+from symbound.terms.substitution import body_at, substitute
 from symbound.theories import operators as n
 from symbound.theories.elementary.lemmas import exponent_of
 from symbound.theories.inspection import replace, subterms, variables
@@ -36,9 +36,12 @@ def _by_shape(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
 
 @finds("bound", n.Sum, n.Product)
 def _term_by_term(fold: n.Fold, scene: Scene) -> Iterator[Suggestion]:
+    general = [x for x in scene.given if isinstance(x, n.ForAll) and x.var.sort == fold.var.sort]
+    others = [x for x in scene.given if all(y.name != fold.var.name for y in x.free)]
+    inner = Scene(scene.claim, [*others, *[body_at(x, fold.var) for x in general]], scene.shipped)
     for mean in subterms(fold.body):
         if isinstance(mean, n.Expect) and mean.free <= fold.body.free and mean not in scene.parts:
-            yield from ((forall[fold.var, fold.low, fold.high](formula), by) for formula, by in _by_shape(mean, scene))
+            yield from ((forall[fold.var, fold.low, fold.high](formula), by) for formula, by in _by_shape(mean, inner))
 
 
 @finds("bound", n.Expect)
@@ -56,11 +59,17 @@ def _of_a_maximum(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
 
 
 def _like_a_known_event(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
-    """An event whose probability is bounded already may be this one, rescaled or shifted."""
-    bounds = [x for x in scene.given if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)]
-    for bound in bounds[-2:] if _event(mean) is not None else ():
-        if _event(known := bound.left) is not None and known.law is mean.law and not same(known, mean):
-            yield (mean <= known if isinstance(bound, n.Le | n.Lt) else mean >= known), ()
+    """An event whose probability is bounded already may be this one, rescaled or shifted; or one of its two tails."""
+    given = [x.right if isinstance(x, n.Implies) else x for x in scene.given]
+    bounds = [x for x in given if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)]
+    bounds = [x for x in bounds if _event(x.left) is not None and x.left.law is mean.law and not same(x.left, mean)]
+    tails = [*dict.fromkeys(bound.left for bound in bounds[-2:] if isinstance(bound, n.Le | n.Lt))]
+    if (event := _event(mean)) is None:
+        return
+    if len(tails) == 2 and any(isinstance(part, n.Abs | n.Or) for part in subterms(event)):
+        yield mean <= tails[0] + tails[1], ()
+    for bound in bounds[-2:]:
+        yield (mean <= bound.left if isinstance(bound, n.Le | n.Lt) else mean >= bound.left), ()
 
 
 def _tails(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:

@@ -1,0 +1,141 @@
+"""The letters for which a statement is meant in general, though nobody says so, and its cases at a step's values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from symbound.notes.discourse.definitions import apart, filled
+from symbound.notes.discourse.facts import Fact
+from symbound.syntax.extended.trees import bases, free_names, labels, name, show
+from symbound.syntax.grammar import Node, run
+
+REALS = name("R_bb")
+_COMPARISONS = (("<",), ("<=",), (">",), (">=",))
+_MARKS = r"'+|\^\+|_(?:hat|star|bar|[A-Z]+)"
+_ESTIMATE = re.compile(r"_(?:hat|tilde|[A-Z])|\^ERM")
+_MOST_CASES = 4
+
+
+def with_arbitrary(fact: Fact, known: Sequence[Fact]) -> Fact:
+    """A bound on f(x) or on P(X > t), where nothing singles out x or t, is one for each value that meets the rest."""
+    node = fact.node
+    if fact.kind not in ("claim", "hypothesis") or fact.likely or fact.brief or node.signs not in _COMPARISONS:
+        return fact
+    left, right = map(labels, node.args)
+    letters = {show(point) for _, point in arguments(node)} & fact.labels
+    if fact.kind == "claim":
+        letters |= {show(x) for x in (*map(_level, _events(node)), *_rates(node))} & left & right
+    else:
+        letters -= left & right
+    letters = {x for x in letters if re.fullmatch("[a-z]+(_bf)?", x) and not _is_singled_out(x, known)} - fact.general
+    provided = [old.node for old in known if _ties(old, letters)]
+    if fact.kind == "hypothesis" and any(x.kind != "in" and x.args[1:] != node.args[:1] for x in provided):
+        return fact
+    return replace(fact, arbitrary=frozenset(letters), provided=tuple(dict.fromkeys(provided)))
+
+
+def _is_singled_out(letter: str, known: Sequence[Fact]) -> bool:
+    about = [fact for fact in known if letter in fact.subjects]
+    members = {fact.at for fact in about if fact.node.kind == "in"}  # which leaves the letter unread too
+    plain = ("hypothesis", "integer", "real", "vector")
+    return any(fact.kind not in plain and fact.at not in members for fact in about)
+
+
+def _ties(fact: Fact, letters: set[str]) -> bool:
+    is_formula = fact.kind == "definition" and fact.node.args[0].kind == "name"
+    is_formula = is_formula and fact.node.args[1].kind not in ("chain", "set", "opaque")  # it names an event
+    return (fact.kind == "hypothesis" or is_formula) and bool(fact.labels & letters - fact.arbitrary)
+
+
+def arguments(node: Node) -> Iterator[tuple[tuple[Node, int], Node]]:
+    """Each, after its function and its place there."""
+    for part in (part for part in node.walk() if part.kind == "apply"):
+        yield from (((part.args[0], place), point) for place, point in enumerate(part.args[1:]))
+
+
+def _events(node: Node) -> list[Node]:
+    bodies = [part.args[0] for part in node.walk() if part.kind == "chance" and part.text == "P"]
+    return [part for body in bodies for part in body.walk() if part.kind == "chain" and part.signs in _COMPARISONS]
+
+
+def _level(event: Node) -> Node:
+    return event.args[1].args[0] if event.args[1].kind == "negative" else event.args[1]
+
+
+def _rates(bound: Node) -> list[Node]:
+    """The lambda of a bound on the mean of exp(lambda X)."""
+    mean = bound.args[0]
+    body = mean.args[0] if (mean.kind, mean.text) == ("chance", "E") else None
+    if not (body and (body.text == "exp" or (body.kind == "power" and show(body.args[0]) == "e"))):
+        return []
+    return [x for x in body.args[-1].args if body.args[-1].kind == "factors" and show(x) in ("lamda", "s", "t")][:1]
+
+
+def is_fixed_enough(fact: Fact, values: dict[str, Node]) -> bool:
+    """A probability that is known for each fixed h is not known for one that the data choose."""
+    averaged = labels(*[part.args[0] for part in fact.node.walk() if part.kind == "chance"])
+    uniform = fact.general - averaged
+    return not any(_ESTIMATE.search(show(x)) for old, x in values.items() if old not in uniform and show(x) != old)
+
+
+def cases(fact: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
+    """The statement at the step's own points and thresholds; each with the fact as it is then taken."""
+    letters = sorted(x for x in fact.general | fact.arbitrary if re.fullmatch(r"\w+", x))
+    options = {x: found for x in letters if (found := [*dict.fromkeys(_values(fact, x, step))])}
+    choices = product(*[[*found, *[name(x)] * (x in labels(step))] for x, found in options.items()])
+    for choice in islice(choices, _MOST_CASES):
+        values = {old: new for old, new in zip(options, choice, strict=True) if show(new) != old}
+        if values and is_fixed_enough(fact, values):
+            yield _as_taken(fact, {*values}), _at(fact, values)
+
+
+def at_every_rate(claim: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
+    """A bound on exponential moments, at rates of either sign, for a step about the tails of the same variable."""
+    is_of_tails = any(bases(event.args[0]) & bases(claim.node.args[0]) for event in _events(step))
+    for rate in _rates(claim.node) if is_of_tails and claim.node.signs == ("<=",) else ():
+        letter = show(rate)
+        is_free = letter not in labels(*claim.conditions, *claim.provided)
+        for value in (rate, Node("negative", (rate,))) * (is_free and letter in claim.general | claim.arbitrary):
+            yield _as_taken(claim, {letter}), Node("big", (rate, REALS, _at(claim, {letter: value})), "forall")
+
+
+def _values(fact: Fact, letter: str, step: Node) -> Iterator[Node]:
+    places = {place for place, point in arguments(fact.node) if show(point) == letter}
+    namesake, is_said = re.compile(rf"{re.escape(letter)}(?:{_MARKS})"), letter in fact.general
+    found = [x for x in free_names(step) if is_said and namesake.fullmatch(show(x))]
+    if fact.kind == "claim" or is_said or letter not in labels(step):
+        points = [point for place, point in arguments(step) if place in places and point.kind == "name"]
+        is_any = is_said and fact.kind == "claim"
+        found += [x for x in points if is_any or x.text == letter or namesake.fullmatch(x.text)]
+    for ours in (x for x in _events(fact.node) if show(_level(x)) == letter):
+        found += [level for theirs in _events(step) if (level := _same_level(ours.args[0], theirs))]
+    yield from (x for x in found if show(x) not in fact.labels)
+
+
+def _same_level(quantity: Node, event: Node) -> Node | None:
+    """The threshold that the event sets for the quantity, or for another in the same letters."""
+    value, level = event.args[0], _level(event)
+    if value.kind == "factors" and value.signs == ("*",) and value.args[1] == quantity:
+        value, level = quantity, run("factors", [level, value.args[0]], "/")
+    is_random = any(letter[0].isupper() or "_hat" in letter for letter in bases(level) & bases(value))
+    return level if bases(value) == bases(quantity) and not is_random else None
+
+
+def _at(fact: Fact, values: dict[str, Node]) -> Node:
+    """h* and the like are taken to lie in H, as h does."""
+    said = [*fact.conditions, *fact.provided] if fact.kind == "claim" else []
+    said = [x for x in dict.fromkeys(said) if labels(x) & fact.labels and not _is_usual_member(x)]
+    whole = Node("implies", (run("and", said), fact.node)) if said else fact.node
+    return filled(apart(whole, labels(*values.values()) - {*values}), values)
+
+
+def _is_usual_member(condition: Node) -> bool:
+    return condition.kind == "in" and condition.args[1].text.partition("_")[0] == condition.args[0].text.capitalize()
+
+
+def _as_taken(fact: Fact, letters: set[str]) -> Fact:
+    unsaid = " and ".join(sorted(letters & fact.arbitrary))
+    return replace(fact, origin=f"{fact.origin}, for every {unsaid}") if unsaid else fact
