@@ -135,6 +135,10 @@ class Schema:
         return (full for state in states for full in islice(self._completions(state, local, namesakes), 6))
 
     @cached_property
+    def has_quantified_premise(self) -> bool:
+        return is_quantified(self.theorem.conclusion.left)
+
+    @cached_property
     def _ranges(self) -> list[tuple[n.Var, Term, n.Var]]:
         """Each low <= term <= high that a premise asks for, where both ends are unknowns."""
         found = []

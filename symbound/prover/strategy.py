@@ -87,6 +87,9 @@ def _by_form(search: Search, context: Context, goal: Term, hints: Hints) -> Theo
             theorem = search.solve(context.introducing(variable), body_at(goal, variable), hints)
             return theorem and logic.generalise(variable, theorem)
         case n.Exists():
+            promises = [schema for schema in context.schemas if isinstance(unfold(schema.conclusion), n.Exists)]
+            if theorem := as_stated(search, context, goal, [x for x in promises if not x.has_quantified_premise]):
+                return theorem
             return boundedness.bounded_goal(search, context, goal) or _atomic(search, context, goal, hints)
         case n.Integrable():
             theorem = boundedness.integrable(search, context, goal, hints)

@@ -145,5 +145,6 @@ def reach_of(block: Block, lead: str, rest: str, relations: Sequence[Fact]) -> R
     is_braced = (
         re.fullmatch(r"(?:\\left)?\\\{.*\\\}\W*", spell(block.tokens)) and relations[0].node.args[0].kind != "set"
     )
-    aside = aside_for(lead + "event " * bool(is_braced), rest, relations)
+    lead = re.sub(r"\bconsider\w*", "", lead) + "event " if is_braced else lead
+    aside = aside_for(lead, rest, relations)
     return aside.reach if aside else None

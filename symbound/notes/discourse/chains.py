@@ -128,7 +128,9 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         is_solved = after[0] == "~~" if after else link > 0
         if is_solved and step.role == "claim" and sign == "=" and spaced(sides[1]) == "0":
             step = replace(step, role="goal")  # a derivative, say, is set to zero
-        steps.append(replace(step, role="hedge") if _is_no_plain_algebra(sides, model.facts) else step)
+        if _is_no_plain_algebra(sides, model.facts):
+            step = replace(step, role="hedge", excuse=step.excuse or "not a relation between numbers")
+        steps.append(step)
     return steps
 
 

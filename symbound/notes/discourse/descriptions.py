@@ -49,6 +49,7 @@ _END = re.compile(
     rf"\b(?:then|where|such|which|whose|so|let|assume|suppose|if|since|we|by(?<!bounded by))\b|[;:]|with (?=§)"
     rf"|(?:,|and) {SLOTS} (?:be|is|are|an?|fixed|arbitrary|constants?|vectors?)\b|, (?:and )?§|(?<!§) and §\d+§ *$"
 )
+_COUNTED = re.compile(r" (?:i\.?i\.?d|independent)(?! of)")  # as in: n independent coins
 _MEMBERS = re.compile(r"^ ?an? (?:(?:in)?finite )?(?:sequence|collection|family) of ")
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"
@@ -183,6 +184,8 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
                 and shape is _DESCRIBED[0]
             ):
                 continue  # in "m >= 1 independent draws", m is only their number
+            if shape is _DESCRIBED[0] and _COUNTED.match(words, start) and _is_count(named):
+                continue
             aside = [other for other in named[1:] if other.relations and not named[0].relations]
             for item, formula in [(item, one) for one in named if one not in aside for item in one.items]:
                 node, limits = general(item)
@@ -197,6 +200,10 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
     if (found := re.match(r"(?:\w+ ){0,3}(?:they|each of them|each) (?:are|is|ha\w+|takes?) (.*)", words)) and formulas:
         for node, limits in map(general, random):
             yield from _traits(Subject(node, limits, formulas, formulas[0].tokens[0].at), found[1], is_whole=True)
+
+
+def _is_count(named: Sequence[Formula]) -> bool:
+    return len(named) == 1 and [*map(show, named[0].items)] in [[x] for x in "nmNMkKdT"]
 
 
 def _traits(subject: Subject, text: str, *, is_whole: bool) -> list[Fact]:

@@ -113,6 +113,10 @@ def _bearing(step: Step, sides: Sequence[Node]) -> list[Fact]:
     definitions = Definitions([*[fact for fact in step.recalled if fact.kind == "definition"], *step.facts])
     quantities = {show(x) for side in sides for x in (*symbols(side), *symbols(definitions.unfold(side)))}
 
+    for last in [fact for fact in step.facts if fact.kind == "claim" and fact.at < step.at][-1:]:
+        theirs = {*map(show, symbols(last.node))}  # the step may combine the two
+        quantities |= theirs if len(theirs - quantities) == 1 < len(theirs) else set()
+
     def is_about_step(claim: Fact) -> bool:
         theirs = {x for x in symbols(claim.node) if x.kind != "name" or x.args}
         return bool(theirs) and {*map(show, theirs)} <= quantities

@@ -7,34 +7,60 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from symbound.notes.discourse.definitions import apart, filled
+from symbound.notes.discourse.definitions import INDICES, apart, filled
 from symbound.notes.discourse.facts import Fact
-from symbound.syntax.extended.trees import bases, free_names, labels, name, show
+from symbound.notes.discourse.formulas import Formula
+from symbound.syntax.extended.trees import bases, free_names, labels, name, number, relation, show
 from symbound.syntax.grammar import Node, run
 
 REALS = name("R_bb")
 _COMPARISONS = (("<",), ("<=",), (">",), (">=",))
 _MARKS = r"'+|\^\+|_(?:hat|star|bar|[A-Z]+)"
 _ESTIMATE = re.compile(r"_(?:hat|tilde|[A-Z])|\^ERM")
+_OLD, _NEW = r"§(?P<old>\d+)§", r"§(?P<new>\d+)§"
+_REPLACING = (
+    re.compile(rf"(?:replac\w+ (?=§\d+§ (?:by|with))|with (?=§\d+§ replaced)){_OLD} (?:replaced )?(?:by|with) {_NEW}"),
+    re.compile(rf"(?:substitut\w+ (?=§\d+§ for)|(?=§\d+§ in)){_NEW} (?:for|in place of|instead of) {_OLD}"),
+)
 _MOST_CASES = 4
 
 
 def with_arbitrary(fact: Fact, known: Sequence[Fact]) -> Fact:
     """A bound on f(x) or on P(X > t), where nothing singles out x or t, is one for each value that meets the rest."""
-    node = fact.node
-    if fact.kind not in ("claim", "hypothesis") or fact.likely or fact.brief or node.signs not in _COMPARISONS:
+    if fact.likely or fact.brief or fact.node.kind != "chain" or fact.kind not in ("claim", "hypothesis"):
         return fact
-    left, right = map(labels, node.args)
-    letters = {show(point) for _, point in arguments(node)} & fact.labels
-    if fact.kind == "claim":
-        letters |= {show(x) for x in (*map(_level, _events(node)), *_rates(node))} & left & right
-    else:
-        letters -= left & right
-    letters = {x for x in letters if re.fullmatch("[a-z]+(_bf)?", x) and not _is_singled_out(x, known)} - fact.general
+    letters = _varying(fact.node) if fact.kind == "claim" else _bounded_points(fact.node)
+    letters = {x for x in letters & fact.labels - fact.general if re.fullmatch("[a-z]+(_bf)?", x)}
+    letters = {x for x in letters if not _is_singled_out(x, known)}
     provided = [old.node for old in known if _ties(old, letters)]
-    if fact.kind == "hypothesis" and any(x.kind != "in" and x.args[1:] != node.args[:1] for x in provided):
+    if fact.kind == "hypothesis" and any(x.kind != "in" and not _bounded_points(x) for x in provided):
         return fact
+    levels = [_level(x) for x in _events(fact.node) if show(_level(x)) in letters - labels(*provided)]
+    provided += [relation(level, ">=", number(0)) for level in levels]
     return replace(fact, arbitrary=frozenset(letters), provided=tuple(dict.fromkeys(provided)))
+
+
+def _varying(claim: Node) -> set[str]:
+    """A letter on one side only is more likely a particular one: in f(x) <= c, x may be the output."""
+    left, right = map(labels, claim.args)
+    points = {show(point) for _, point in arguments(claim)}
+    letters = INDICES | {show(x) for x in (*map(_level, _events(claim)), *_rates(claim))}
+    if claim.signs not in _COMPARISONS:
+        return left & right & letters
+    paired = {
+        x for x in points for other in left | right if other != x and re.match(rf"{re.escape(x)}(?:'|\^\+)", other)
+    }
+    return (left & right & (points - paired | letters)) | (points & labels(*_events(claim)))
+
+
+def _bounded_points(assumption: Node) -> set[str]:
+    """The x of |f(x)| <= B, or of a value between 0 and 1."""
+    if assumption.signs != ("<=",):
+        return set()
+    small, large = assumption.args
+    is_bound = small.kind == "norm" or small.text == "abs" or "0" == show(small) or show(large) == "1"
+    value, limit = (large, small) if show(small) == "0" else (small, large)
+    return {show(point) for _, point in arguments(value) if is_bound} - labels(limit)
 
 
 def _is_singled_out(letter: str, known: Sequence[Fact]) -> bool:
@@ -88,7 +114,8 @@ def cases(fact: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
     choices = product(*[[*found, *[name(x)] * (x in labels(step))] for x, found in options.items()])
     for choice in islice(choices, _MOST_CASES):
         values = {old: new for old, new in zip(options, choice, strict=True) if show(new) != old}
-        if values and is_fixed_enough(fact, values):
+        is_whole = {show(point) for _, point in arguments(fact.node)} & {*letters} <= {*values, *labels(step)}
+        if values and is_whole and is_fixed_enough(fact, values):
             yield _as_taken(fact, {*values}), _at(fact, values)
 
 
@@ -97,9 +124,31 @@ def at_every_rate(claim: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
     is_of_tails = any(bases(event.args[0]) & bases(claim.node.args[0]) for event in _events(step))
     for rate in _rates(claim.node) if is_of_tails and claim.node.signs == ("<=",) else ():
         letter = show(rate)
-        is_free = letter not in labels(*claim.conditions, *claim.provided)
-        for value in (rate, Node("negative", (rate,))) * (is_free and letter in claim.general | claim.arbitrary):
+        ranges = {show(x) for x in (*claim.conditions, *claim.provided) if letter in labels(x)}
+        is_meant = ranges <= {f"{letter} > 0", f"{letter} >= 0"} and letter in claim.general | claim.arbitrary
+        for value in (rate, Node("negative", (rate,)))[: is_meant * (2 - bool(ranges))]:
             yield _as_taken(claim, {letter}), Node("big", (rate, REALS, _at(claim, {letter: value})), "forall")
+
+
+def replaced(words: str, formulas: Sequence[Formula]) -> tuple[Node, Node] | None:
+    """The letter and its new value, as in: replacing delta by delta/2."""
+    for cue in _REPLACING:
+        if found := cue.search(words):
+            old, new = (formulas[int(found[part])] for part in ("old", "new"))
+            if len(old.items) == len(new.items) == 1 and not (old.facts or new.facts) and old.items[0].kind == "name":
+                return old.items[0], new.items[0]
+    return None
+
+
+def with_replaced(claim: Fact, letter: Node, value: Node, known: Sequence[Fact]) -> Iterator[Fact]:
+    """What was assumed of the letter must hold of its new value."""
+    label = show(letter)
+    if claim.kind == "claim" and label in claim.labels & (labels(value) | claim.general | claim.arbitrary):
+        provided = tuple(old.node for old in known if _ties(old, {label}))
+        node = _at(replace(claim, provided=provided), {label: value})
+        conditions, node = (node.args[:1], node.args[1]) if node.kind == "implies" else ((), node)
+        origin = f"{claim.origin}, with {show(value)} for {label}"
+        yield replace(claim, node=node, others=(), origin=origin, general=frozenset(), conditions=conditions)
 
 
 def _values(fact: Fact, letter: str, step: Node) -> Iterator[Node]:

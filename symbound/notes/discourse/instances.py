@@ -27,13 +27,16 @@ _MOST_PAIRS = 3
 
 def instances(claim: Fact, step: Node) -> Iterator[Node]:
     """The claim at those values of its general letters that make a side of it a part of the step."""
-    letters = {label for label in claim.general | (claim.labels & INDICES) if label.isalpha()}
+    indices = labels(*[arg for part in claim.node.walk() if part.kind == "name" for arg in part.args])
+    letters = {label for label in claim.general | (INDICES & (indices | claim.arbitrary)) if label.isalpha()}
     sides = [side for side in claim.node.args if letters & labels(side) and sum(1 for _ in side.walk()) > 2]
     found = [values for side in sides for part in step.walk() if (values := match(side, part, letters))]
     found = [values for values in found if is_fixed_enough(claim, {x: values[x] for x in values.keys() - INDICES})]
-    conditions = [condition for condition in claim.conditions if labels(condition) & claim.labels]
-    whole = Node("implies", (run("and", conditions), claim.node)) if conditions else claim.node
     for values in [*found[:2], {}][: 2 + (not claim.conditions)]:
+        changed = {old for old, new in values.items() if show(new) != old} - indices
+        conditions = [condition for condition in claim.conditions if labels(condition) & claim.labels]
+        conditions += [condition for condition in claim.provided if labels(condition) & changed]
+        whole = Node("implies", (run("and", conditions), claim.node)) if conditions else claim.node
         yield filled(apart(whole, labels(*values.values()) - set(values)), values)
 
 

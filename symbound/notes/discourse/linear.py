@@ -126,7 +126,7 @@ TRAITS = (  # the earlier takes its words first
           "not necessarily symmetric"),
     Trait("denied", r"(?:not |non-?)(?!singular)[a-z]+|skew-?\w*|anti-?\w*"
           r"|(?:quasi|weakly|locally|strictly)[- ]?convex"
-          r"|(?:quasi|weakly|locally|log|exp|§\d+§)[- ]?(?:strongly )?concave",
+          r"|(?:quasi|weakly|locally|log|exp|§\d+§)[- ]?(?:strongly )?concave|concave(?: function)? on §\d+§",
           lambda x: x.unread, "not convex"),
     Trait("strongly-convex", rf"{_SLOT}[- ]+strongly[- ]convex|strongly[- ]convex{_CONSTANT}{_SLOT}",
           lambda x, *at: x.curved("convex", *at), "§1§-strongly convex"),

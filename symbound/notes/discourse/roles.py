@@ -63,6 +63,7 @@ RULES = (
 _CUES = re.compile("|".join(rf"\b(?P<rule{place}>{rule.cue})\b" for place, rule in enumerate(RULES)))
 _CONSEQUENCE = re.compile(r"so that § (?:is|are) [a-z ]+, and ")  # that clause wishes for nothing after it
 _SPELLS_OUT = re.compile(r"(?:which means|meaning)(?: that)? $")  # what was assumed in words, as a formula
+_SUPPOSES_FOR_ALL = re.compile(r"\b(?:suppose|assume)(?: that)?,? for (?:all|any|every|each) §(?: and §)?,? $")
 _REACH = 7  # words, after which a cue to assume is spent
 
 # These are about a whole sentence.
@@ -98,6 +99,10 @@ REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|
 NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
+EVERY = re.compile(r"\b(?:all|any|every|each|arbitrary) (?:[a-z]+ )?$")
+NARROWS = re.compile(
+    r"^(?:this|it|which|the \w+)(?: \w+)? (?:only )?(?:holds|is (?:only )?(?:valid|true)|requires)\b.*§"
+)
 OTHER_CASE = re.compile(
     r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
 )
@@ -134,6 +139,8 @@ def rule_for(words: str) -> Rule | None:
     cues = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(words)]
     if _SPELLS_OUT.search(words) and cues and all(rule.role == "assume" for rule in cues):
         return cues[0]
+    if _SUPPOSES_FOR_ALL.search(words):
+        return cues[-2]
     clause = re.split(r"§.*?(?:[,;:] (?:so|we)|\b(?:then|w?hence|thus))\b|;|, (?:so|but) ", words)[-1]
     lasting = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(clause)]
     if held := [rule for rule in lasting if rule.holds_on]:

@@ -55,6 +55,7 @@ class Scope:
         self._results: list[Fact] = []  # of earlier theorems, each for all values of its letters
         self.ended: list[Fact] = []  # the definitions and claims of the sections and proofs that have closed
         self.named: dict[str, list[Fact]] = {}  # the same, by their labels
+        self.singled_out: Sequence[Fact] = ()  # the letters that the words just now have spoken of
         self._pending: list[Fact] = []
 
     @property
@@ -164,7 +165,7 @@ class Scope:
 
         for frame in self.frames if lasting else self.frames[-1:]:
             kept = [_outlasting(old, void) for old in frame.facts if survives(old)]
-            kept += [with_arbitrary(fact, kept) for fact in facts]
+            kept += [with_arbitrary(fact, [*kept, *self.singled_out]) for fact in facts]
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
         self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
@@ -173,6 +174,16 @@ class Scope:
         """These are introduced anew, so a value that one had in a remark is void."""
         passing = {fact for fact in self.facts if fact.kind == "definition" and fact.in_passing} if letters else ()
         self.frames[-1].facts = [fact for fact in self.facts if not (fact in passing and fact.node.args[0] in letters)]
+
+    def narrow(self, start: int) -> None:
+        """The text goes on to say where its last claims hold."""
+        self.frames[-1].facts = [replace(x, arbitrary=frozenset()) if x.at >= start else x for x in self.facts]
+
+    def redefine(self, letter: Node) -> None:
+        """Once it has been replaced, a formula in it may be the old one or the new."""
+        stale = [x for x in self.facts if x.kind == "definition" and x.node.args[0].kind == "name"]
+        stale = [x for x in stale if show(letter) in labels(x.node.args[1])]
+        self.frames[-1].facts = [Fact("unread", x.node.args[0], x.at) if x in stale else x for x in self.facts]
 
     def retract(self) -> None:
         """The text gives up an assumption, and does not say in symbols which."""

@@ -15,6 +15,7 @@ from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import general, parse
+from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
 from symbound.notes.discourse.optima import optima
@@ -143,6 +144,9 @@ class _Reader:
         )
         self._qualify(words, said, descriptions, spoken_of)
         nearby, self.spoken_of = [*self.spoken_of, *spoken_of], spoken_of
+        every = {x for each in said if roles.EVERY.search(each.lead) for x in each.stated.items}
+        self.scope.singled_out = [fact for fact in nearby if fact.node not in every]
+        nearby += self._revised(words, said)
         for place, each in enumerate(said):
             later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
@@ -154,6 +158,18 @@ class _Reader:
         self._end_asides(words, said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
+
+    def _revised(self, words: str, said: Sequence[Said]) -> list[Fact]:
+        """The sentence may say where the last claim holds, or take it at another value."""
+        if roles.NARROWS.search(words) and self.steps[self.shown :]:
+            self.scope.narrow(self.steps[self.shown].at)
+        if not (change := replaced(words, [each.stated for each in said])):
+            return []
+        last = [fact for fact in self.scope.facts if self.last and fact.at == self.last.at][-1:]
+        cases = [case for fact in last for case in with_replaced(fact, *change, self.scope.facts)]
+        if show(change[0]) in labels(change[1]):
+            self.scope.redefine(change[0])
+        return cases
 
     def _descriptions(self, words: str, said: Sequence[Said]) -> list[Fact]:
         """What an "if" supposes ends with its case."""

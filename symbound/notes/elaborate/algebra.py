@@ -13,7 +13,7 @@ from functools import partial, reduce
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.generality import REALS
 from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
-from symbound.notes.elaborate.symbols import Symbols
+from symbound.notes.elaborate.symbols import UNSAID_COUNT, Symbols
 from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, number, renamed, shifted, show
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
@@ -173,6 +173,8 @@ class Algebra(Meaning):
 
     def _in(self, node: Node) -> Term:
         value, among = self.argument(node.args[0]), node.args[1]
+        if isinstance(value, n.App) and str(value.function) == show(Node("set", (among,))):
+            return n.TRUE  # a sum runs over its members
         if among.kind == "set" and not labels(among):
             return reduce(n.Or, [n.Eq(value, self.term(option)) for option in among.args])
         return self.opaque(among, Fun(REAL if value.sort == INT else value.sort, BOOL))(value)
@@ -216,7 +218,7 @@ class Algebra(Meaning):
         elif among.kind == "chain":
             scope = n.Lambda(variable, self.under(label, variable, among))
         elif among == EVERYTHING and is_listed:
-            scope = n.Range(1, self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT))
+            scope = n.Range(1, self.unknown(UNSAID_COUNT if label in INDICES else f"number of {label}", [], INT))
         elif (among == EVERYTHING or show(among) == "R_bb") and self._is_over_numbers(node):
             scope = n.Lambda(variable, n.TRUE)
             self.over_reals.add(label)

@@ -16,7 +16,7 @@ from symbound.notes.elaborate.conditions import Stage, Stages
 from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.linear import DIRECTION, Linear
-from symbound.notes.elaborate.symbols import Symbols, averaged_over, parameters_of
+from symbound.notes.elaborate.symbols import UNSAID_COUNT, Symbols, averaged_over, parameters_of
 from symbound.syntax.extended.trees import bases, chance, labels, name, number, offset, shifted, show
 from symbound.syntax.grammar import FormulaError, Node, call, run
 from symbound.syntax.meaning import Meaning
@@ -51,6 +51,7 @@ class Translator(Linear):
         self.limits = {letter: limits for letter in symbols.random if (limits := self._limits(letter))}
         self.joints = {letter: self._joint(letter) for letter in sorted(random)}
         self.own = {letter: source for letter in self._with_own_laws() if (source := self._source(letter))}
+        self._signs = {letter for letter in self.own if self.joints[letter] == "signs"}
 
     # The laws
 
@@ -113,7 +114,7 @@ class Translator(Linear):
         if not joint:
             return notation.draw(letter, notation.law(title, Fun(INT, REAL)))
         laws = {"signs": n.FairSign(), "iid": notation.law(title), "independent": notation.sequence(title, Law(REAL))}
-        low, high = self.limits.get(letter) or (number(1), name("number of terms"))
+        low, high = self.limits.get(letter) or (number(1), name(UNSAID_COUNT))
         is_from_one = low == number(1) and all(use.args[:1] != (number(0),) for use in self._uses(letter))
         if low == number(0) and offset(high)[1] == -1:
             is_from_one, high = True, shifted(high, 1)
@@ -157,7 +158,7 @@ class Translator(Linear):
         if average:
             named, body = {item.text for item in averaged_over(average)}, average.args[0]
             varying = named if named and named <= bases(body) else varying
-            label = _kind(average) if len(self._kinds) > 1 else ""
+            label = _kind(average, self._signs) if len(self._kinds) > 1 else ""
             if body.kind == "given":
                 varying, label = varying - bases(body.args[1]) or varying, f"{label} given {show(body.args[1])}"
             if label:
@@ -168,7 +169,8 @@ class Translator(Linear):
 
     def _draws(self, varying: Set[str], outcome: n.Var) -> list[_Draw]:
         draws = [(source, {letter}) for letter, source in self.own.items() if letter in varying]
-        return [*draws, (outcome, {*varying} - {*self.own})]
+        draws.append((outcome, {*varying} - {*self.own}))
+        return sorted(draws, key=lambda draw: draw[1] <= self._signs)  # so E_{z, sigma} is E_z E_sigma
 
     @contextmanager
     def _opening(self, kept: list[_Draw], new: list[_Draw], itself: dict[str, n.Var]) -> Iterator[list[n.Var]]:
@@ -329,11 +331,12 @@ class Translator(Linear):
         return reduce(lambda inner, draw: _bind(_always, draw, inner), draws, condition)
 
 
-def _kind(average: Node) -> str:
-    """What its subscript says that it averages over."""
+def _kind(average: Node, apart: Set[str] = frozenset()) -> str:
+    """What its subscript says that it averages over, other than the letters that are drawn `apart`."""
     laws = [show(item.args[1]) for item in average.args[1:] if item.kind == "drawn"]
     laws += map(show, parameters_of(average))
-    return ", ".join(sorted({item.text for item in averaged_over(average)})) + "".join(f" ~ {law}" for law in laws)
+    letters = {item.text for item in averaged_over(average)} - apart
+    return ", ".join(sorted(letters)) + "".join(f" ~ {law}" for law in laws)
 
 
 def _always(source: n.Var, point: n.Var, law: Term, condition: Term) -> Term:

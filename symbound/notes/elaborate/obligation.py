@@ -191,7 +191,12 @@ class Obligation:
         )
         if (is_random or every != node) and (is_sure or not is_random):
             forms.append((translator.surely, every))
-        elif is_sure and number(0) in node.args and (each := for_every_term(node, self.tree)) != node:
+        elif (
+            is_sure
+            and number(0) in node.args
+            and not self.symbols.declared["unread"].keys() & labels(node)
+            and (each := for_every_term(node, self.tree)) != node
+        ):
             forms.append((translator.surely, each))
         for translate, form in forms:
             with suppress(InputError):

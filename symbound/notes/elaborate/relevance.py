@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from symbound.notes.discourse import formulas, optima
 from symbound.notes.discourse.definitions import INDICES, Definitions
@@ -52,7 +53,8 @@ class Relevance:
                     self.meant(node) for node in instances(at_best_values(fact, facts, self.written), self.written)
                 ]
                 forms = [x for x in dict.fromkeys(forms) if self._bears(x, quantities)]
-                forms = [*in_every_round(self.meant(fact.node), self.tree)] * _is_of_all_rounds(fact) or forms
+                rounds = (x for node in (self.meant(fact.node), fact.node) for x in in_every_round(node, self.tree))
+                forms = [*islice(rounds, _is_of_all_rounds(fact))] or forms
                 found |= {fact: forms} if forms else {}
                 for taken, node in self._cases(fact, quantities) if fact.kind == "claim" else ():
                     found.setdefault(taken, []).extend([node] * (node not in forms))
@@ -102,7 +104,8 @@ class Relevance:
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
 
     def _cases(self, claim: Fact, quantities: set[str]) -> Iterator[tuple[Fact, Node]]:
-        for taken, node in cases(claim, self.written):
+        is_of_use = self.written.signs != ("=",) or claim.node.signs == ("=",)
+        for taken, node in cases(claim, self.written) if is_of_use else ():
             if self._bears(said := self.meant(node), quantities):
                 yield taken, said
         yield from ((taken, self.meant(node)) for taken, node in at_every_rate(claim, self.written))

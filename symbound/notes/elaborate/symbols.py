@@ -12,6 +12,7 @@ from symbound.notes.elaborate.shapes import Shapes
 from symbound.syntax.extended.trees import bases, labels, show
 from symbound.syntax.grammar import Node
 
+UNSAID_COUNT = "number of terms"
 SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
 _PARAMETERS = re.compile(r"([abckmnpqrstdij]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa)'*")
 _COMPARISONS = (("<",), ("<=",), (">",), (">=",))

@@ -117,11 +117,14 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
         return finding_of_proof
     means = [mean for mean in sample_means(whole.tree) if not whole.symbols.is_described(mean.node.args[0].text)]
     recalled, farther = None, (*means, *step.recalled)
-    if farther and (step.role == "claim" or (step.role == "goal" and step.link)) and not evidence[0].stands_alone():
-        said = tuple(fact for fact in farther if fact.kind == "claim")
-        with suppress(InputError):  # an old definition may be of an example, and only be in the way
-            if 0 < len(said) < len(farther) and (from_claims := _proved_with(said, step, trees, budget)):
-                return from_claims
+    is_claimed = step.role == "claim" or (step.role == "goal" and step.link)
+    needs_more = bool(farther and is_claimed) and not evidence[0].stands_alone()
+    said = tuple(fact for fact in farther if fact.kind == "claim" and is_claimed)
+    with suppress(InputError):
+        # An old definition may be of an example, and only be in the way.
+        if said and (said != farther or not needs_more) and (from_claims := _proved_with(said, step, trees, budget)):
+            return from_claims
+        if needs_more:
             wider = replace(step, facts=(*farther, *step.facts), recalled=())
             recalled = _as_numbers(wider, trees, budget.plus(_RECALL_EFFORT).share(0.6), is_loose=True)
     if recalled and recalled.verdict.holds:

@@ -15,7 +15,7 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.verdict.corrections import PLAIN_SLIPS, Correction, Corrections
 from symbound.notes.verdict.evidence import Evidence
 from symbound.refute.counterexample import Counterexample
-from symbound.syntax.extended.trees import bases, is_symbol, labels, show
+from symbound.syntax.extended.trees import bases, is_symbol, labels, show, symbols
 from symbound.syntax.grammar import Node
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar
@@ -199,6 +199,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return False
     if uses_claims and edit.kind != "direction" and not step.is_asserted and evidence.is_last_said(correction.tree):
         return False  # nobody repeats the last line, so this is a variant of it
+    if edit.kind == "limit" and step.sign != "=" and not uses_claims and _merges_quantities(evidence, correction):
+        return False  # the text may know which of the two is the larger
     if edit.kind == "factor" and edit.new == "I":
         return False  # that is the identity, in a step that was taken to be about numbers
     is_reduction = edit.kind == "letter" or (edit.kind == "factor" and not edit.new and not uses_claims)
@@ -253,6 +255,10 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
 
 def _is_of_an_event(side: Node, kinds: tuple[str, ...] = ("chain",)) -> bool:
     return side.text == "P" and side.kind == "chance" and side.args[0].kind in kinds
+
+
+def _merges_quantities(evidence: Evidence, correction: Correction) -> bool:
+    return {*symbols(correction.tree)} < {*symbols(evidence.obligation.written)}
 
 
 def _no_longer_squared(evidence: Evidence, correction: Correction) -> set[str]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbound.kernel.normal import normal
+from symbound.kernel.normal import normal, same
 from symbound.notes.elaborate.products import multiplied_out
 from symbound.prover.stationary import stationary_points
 from symbound.refute.worlds.evaluation import TooCostly, WorldEvaluator
@@ -359,7 +359,8 @@ class Trial:
         for solution in solutions(left, right, unknown):
             if (value := self.value(solution)) is not None and not (_is_square(atom) and value < 0):
                 self._values[unknown] = value
-                self._set |= {} if atom is unknown else {atom: unknown}
+                alike = [x for x in _atoms(self._claim) if isinstance(x, n.Binder) and same(x, atom)]
+                self._set |= {} if atom is unknown else dict.fromkeys([atom, *alike], unknown)
                 return True
         return False
 
@@ -386,6 +387,7 @@ def _is_square(atom: Term) -> bool:
 def _term_by_term(term: Term) -> Term:
     if (
         isinstance(term, n.Sum)
+        and is_number(term.sort)
         and isinstance(low := normal(term.low), n.Num)
         and isinstance(high := normal(term.high), n.Num)
     ):

@@ -200,7 +200,7 @@ def _runs_away(context: Context, schema: Schema, state: Assignment, instance: Th
     built = (value for value in state.values.values() if not isinstance(value, n.Var))
     if needs_witness and any(value.free & context.unnamed for value in built):
         return True
-    premises = conjuncts(instance.conclusion.left) if schema.is_guessed else []
+    premises = conjuncts(instance.conclusion.left) if schema.is_guessed or needs_witness else []
     return any(is_quantified(premise) and normal(premise) not in context.facts for premise in premises)
 
 

@@ -60,8 +60,7 @@ def _of_a_maximum(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
 
 def _like_a_known_event(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     """An event whose probability is bounded already may be this one, rescaled or shifted; or one of its two tails."""
-    given = [x.right if isinstance(x, n.Implies) else x for x in scene.given]
-    bounds = [x for x in given if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)]
+    bounds = [x for x in map(_conclusion, scene.given) if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)]
     bounds = [x for x in bounds if _event(x.left) is not None and x.left.law is mean.law and not same(x.left, mean)]
     tails = [*dict.fromkeys(bound.left for bound in bounds[-2:] if isinstance(bound, n.Le | n.Lt))]
     if (event := _event(mean)) is None:
@@ -119,6 +118,13 @@ def _subgaussian(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
                 square, tail = normal(2 * substitute(bound, {rate: n.ONE})), P[x, law](value >= level)
                 by = scene.theorem("subgaussian-tail")(X=fn[x](value), epsilon=level, sigma=n.Sqrt(square), D=law)
                 tails[tail] = tail <= n.Exp(-(level**2) / (2 * square)), by
+            case n.ForAll(rate, n.Implies(_, n.Le(n.Expect(point, own, n.Exp(exponent)), n.Exp(bound)))) if own is law:
+                value = substitute(exponent, {rate: n.ONE, point: x})
+                best = level / normal(2 * substitute(bound, {rate: n.ONE}))
+                tilted, height = n.Exp(best * value), n.Exp(best * level)
+                yield mean <= (rare := P[x, law](tilted >= height)), ()
+                yield rare <= E[x, law](tilted) / height, scene.theorem("markov")(X=fn[x](tilted), epsilon=height)
+                yield E[x, law](tilted) <= n.Exp(substitute(bound, {rate: best})), ()
     is_two_sided = isinstance(event.left, n.Abs) and bool(tails)
     yield from ((mean <= larger, ()) for larger in ([reduce(n.Add, tails)] if is_two_sided else tails))
     yield from tails.values()
@@ -170,6 +176,10 @@ def _variance(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     expect, x, ends = E[mean.var, mean.law], mean.var, ends_of(scene, mean.law, _index_of(mean.law))
     if ends and isinstance(mean.body, n.Pow):
         yield expect((ends[1] - x) * (x - ends[0])) >= 0, ()
+
+
+def _conclusion(fact: Term) -> Term:
+    return _conclusion(fact.right) if isinstance(fact, n.Implies) else fact
 
 
 def _event(mean: n.Expect) -> Term | None:
