@@ -9,7 +9,7 @@ from dataclasses import replace
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Fact, Kind, Step, bare
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
-from symbound.notes.discourse.instances import is_recurrence
+from symbound.notes.discourse.instances import in_every_round
 from symbound.syntax.extended.display import DEFINES, Chain, split
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
@@ -26,6 +26,7 @@ _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _CONVOLUTION = re.compile(r"(?<![\^_{])\\ast *\\?[A-Za-z]")
 _DERIVATIVE = re.compile(r"(?:\}\{|/\(?)(?:\\mathrm\{)?(?:d|\\Delta)")
+_START = re.compile(r"[_^]\{?\(?[01]")
 _AROUND_D = (r"\left", r"\mathrm", r"\mathbf", "{", "}")
 _MIXED_NUMBER = re.compile(r"(?<![\^_])\d\\[dt]?frac (\d\d|\{\d+\}\{\d+\})")
 
@@ -116,7 +117,7 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         own += [x if x.at < at else replace(x, kind="mention") for x in of_rows if x not in own]
         after = (chain.signs[link + 1].text, tuple(chain.sides[link + 2])) if link + 1 < len(chain.signs) else None
         head = [fact for fact in asserted(steps[:1]) if fact.kind == "definition"]
-        head += [fact for fact in asserted(steps)[-1:] if fact.kind == "claim" and is_recurrence(fact.node)]
+        head += _unrolled(steps, sides)
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
         step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
         if link == 0 and not step.excuse and _defines(step):
@@ -132,6 +133,14 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
             step = replace(step, role="hedge", excuse=step.excuse or "not a relation between numbers")
         steps.append(step)
     return steps
+
+
+def _unrolled(earlier: Sequence[Step], sides: Sequence[Sequence[Token]]) -> list[Fact]:
+    """What the chain has said so far, if that is a recurrence which this link follows back to its start."""
+    if not earlier or not _START.search(spell(sides[1])):
+        return []
+    link = Node("list", tuple(tree for side in sides for tree in parse(side, earlier[0].usage)[:1]))
+    return [fact for fact in asserted(earlier)[-1:] if fact.kind == "claim" and any(in_every_round(fact.node, link))]
 
 
 def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]) -> bool:

@@ -74,22 +74,13 @@ def _exceeds(among: Node, limits: tuple[Node, Node]) -> bool:
     return is_early or not labels(high) <= labels(last) | INDICES
 
 
-def _later_entries(node: Node) -> Iterator[tuple[Node, Node, int]]:
-    """Each a_{k+1} that a relation has beside a_k; with k, and how far ahead of that it is."""
+def in_every_round(node: Node, step: Node) -> Iterator[Node]:
+    """A recurrence from a_k to a_{k+1}, for each k that leads from the step's a_0 to its a_n."""
     entries = [part for part in node.walk() if part.kind == "name" and len(part.args) == 1]
     for later in entries if node.kind == "chain" else ():
         index, by = offset(later.args[0])
-        if index and index.kind == "name" and replace(later, args=(shifted(index, by - 1),)) in entries:
-            yield later, index, by
-
-
-def is_recurrence(node: Node) -> bool:
-    return any(_later_entries(node))
-
-
-def in_every_round(node: Node, step: Node) -> Iterator[Node]:
-    """A recurrence from a_k to a_{k+1}, for each k that leads from the step's a_0 to its a_n."""
-    for later, index, by in _later_entries(node):
+        if index is None or index.kind != "name" or replace(later, args=(shifted(index, by - 1),)) not in entries:
+            continue
         ends = {part.args[0] for part in step.walk() if part.kind == "name" and part.text == later.text and part.args}
         first = [end for end in ends if end.kind == "number"]
         last = [end for end in ends if labels(end) and labels(end) <= labels(step)]

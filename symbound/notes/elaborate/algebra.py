@@ -121,6 +121,7 @@ class Algebra(Meaning):
             result = self.unknown("coordinate", [self.bound[node.text], *map(self.argument, node.args)], sort)
         elif drawn or (node.args and (node.text in self._sequences or self._varies(*node.args))):
             indices = [self.argument(arg) for arg in node.args]
+            sort = INT if label in self.symbols.counts and not node.args and sort == REAL else sort
             result = self.unknown(node.text, indices + drawn, sort, is_plain=all(x.sort == INT for x in indices))
         else:
             return n.Var(label, INT if label in self.integers and sort == REAL else sort)

@@ -24,6 +24,7 @@ _NOT_PROSE = re.compile(
     r"\\(?:cite[a-z]*|index|(?:text)?color|[vh]space|includegraphics|caption|title|author|bibliography(?:style)?)"
 )
 _ASIDE = re.compile(r"(?i)\\(?:footnote(?:text)?|marginpar|sidenote|[eul]?(?:else?)?if|while|until)")
+_ASSIGNMENT = re.compile(r"[^_^=(]+=(?:\\[a-z]+)?[-{(0-9.,})]+")
 _EMPHASIS = re.compile(r"\\(?:text(?:bf|it|sc|sl)|emph|underline|(?P<switch>bf|it|em|sc|sl|bfseries|itshape|scshape))")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}", re.DOTALL)
 _WITH_OPTIONS = re.compile(
@@ -152,6 +153,8 @@ class Writer:
         printed = self.expander.titles.get(name)
         text = name.replace(":", " ") + ("" if printed is None else f" {plain(tokenize(printed)).strip(':')} numbered")
         if side == "end":
+            if name.startswith("algorithm"):
+                self._set_assignments_aside(text.lower())
             return self.add(Block("end", at, text.lower()))
         if name == "document" and self._preamble:
             (blocks, warnings), self._preamble = self._preamble, None
@@ -166,6 +169,14 @@ class Writer:
             if {standard(text) for text, _ in title[slice(*formula.span())]} & {*RELATIONS, "in"}:  # a hypothesis
                 self.read(title[slice(*formula.span())])
         self._has_warned = bool(re.search("tikz|picture|axis", name))
+
+    def _set_assignments_aside(self, title: str) -> None:
+        """In an algorithm, a letter with no index to say when has its value for a while only."""
+        for place in reversed(range(len(self.blocks))):
+            if (block := self.blocks[place]).kind == "begin" and block.text.startswith(title):
+                return
+            if _ASSIGNMENT.fullmatch(spell(block.tokens)):
+                self.blocks[place] = block._replace(is_aside=True)
 
     def _formula(self, opening: Token, rest: Stream) -> None:
         text, at = opening

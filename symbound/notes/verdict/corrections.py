@@ -33,6 +33,7 @@ _SMALL = ("sign", "constant", "exponent", "factor")
 _CLOSE = 0.6  # of the two sides together, so one is at most four times the other
 _SHARP = 20  # times less to spare than was lacking
 _MOST_PROOFS, _NO_PROOF = 3, Proof((), (), ())
+_MOST_UNSEEN = 12  # edits that are looked at without a trial
 _SLACK_WEIGHT = 4  # against the doubt in an edit
 _QUICK = 0.001  # effort for one value in a trial
 
@@ -156,6 +157,22 @@ class Corrections:
             is_open = not any(trial.breaks(claim) and self._is_faithful(trial) for trial in self.evidence.trials)
             if is_open and self.evidence.witness and (proof := self._proved(claim)):
                 return Correction(side, edit, tree, False, proof, restores=True)
+        return None
+
+    def by_proof_alone(self) -> Correction | None:
+        """For an equation that no trial could evaluate. It cannot hold with two constants, unless a term is zero."""
+        if self.step.sign != "=" or any(trial.slack(self.claim) is not None for trial in self.evidence.trials):
+            return None
+        budget = self.budget.plus(0.5).share(at_most=1)
+        prover, likeliest = (
+            Prover(self.obligation, self.evidence.extra),
+            self._candidates.read(budget, as_excuses=False),
+        )
+        for side, edit, tree, claim in islice(likeliest, _MOST_UNSEEN):
+            is_plain = edit.kind == "constant" and edit.new != "0" and self._candidates.likelihood.restores(side, edit)
+            proofs = (prover.prove(claim, budget.share(0.6), in_full=x, claims="never") for x in (False, True))
+            if is_plain and (proof := next(filter(None, proofs), None)):
+                return Correction(side, edit, tree, True, proof)
         return None
 
     def turned(self) -> Correction | None:

@@ -12,6 +12,7 @@ from typing import Literal, get_args
 
 from symbound.notes.discourse.chains import DEFINITION
 from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.report import SIGN
 from symbound.notes.verdict.corrections import PLAIN_SLIPS, Correction, Corrections
 from symbound.notes.verdict.evidence import Evidence
 from symbound.refute.counterexample import Counterexample
@@ -58,6 +59,8 @@ def judgement(evidence: Evidence) -> Judgement:
         turned = Corrections(evidence).turned() if _is_derived(evidence) and not step.caveat else None
         if turned and turned.claims:
             return Judgement("suspect", "the other direction follows from what the text has said", None, turned)
+        if _is_derived(evidence) and (unseen := Corrections(evidence).by_proof_alone()):
+            return Judgement("suspect", "one edit makes it exact", None, unseen)
         return Judgement("silent", "no proof was found")
     if evidence.is_rounded():
         return Judgement("silent", "its sides differ only as if a decimal was rounded")
@@ -115,6 +118,7 @@ def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
     is_plain = correction and correction.edit.kind in _UNMISTAKABLE and correction.edit.new != "0"
     is_exact = is_plain and correction and correction.is_tight and correction.proof
     is_turned = correction and correction.is_reversal and is_derived and correction.claims
+    is_turned = is_turned or (correction and correction.side == SIGN and correction.is_tight and correction.claims)
     if verdict.level == "silent" or not (is_exact or is_turned):
         return Judgement("silent", "it does not follow from what was read")
     reason = "one edit makes it exact" if is_exact else "the other direction follows"

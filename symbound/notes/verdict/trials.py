@@ -174,6 +174,8 @@ class Trial:
         size = abs(arb(left)) + abs(arb(right))
         gap = float(arb(right - left) / size) if size > 0 and 0 not in arb(right - left) else 0.0
         gap = 0.0 if not abs(gap) > 1e-12 else -gap if isinstance(relation, n.Ge | n.Gt) else gap
+        if not gap and (rest := _without_shared(relation)) is not relation:  # which may dwarf the difference
+            return self.slack(rest)
         if isinstance(relation, n.Ne | n.Lt | n.Gt) and not gap:
             return TIE
         return -abs(gap) if isinstance(relation, n.Eq) else abs(gap) if isinstance(relation, n.Ne) else gap
@@ -378,6 +380,14 @@ def _on_grid(term: Term) -> Term:
     if points:
         return reduce(n.Max if isinstance(term, n.Sup) else n.Min, [body_at(term, at) for at in points])
     return term if isinstance(term, n.Binder) or not term.args else term.rebuild(*map(_on_grid, term.args))
+
+
+@lru_cache(maxsize=1 << 10)
+def _without_shared(relation: Term) -> Term:
+    left, right = relation.args
+    while type(left) is type(right) and isinstance(left, n.Add | n.Sub) and left.left is right.left:
+        left, right = (side.right if isinstance(side, n.Add) else -side.right for side in (left, right))
+    return relation if left is relation.left else relation.rebuild(left, right)
 
 
 def _is_square(atom: Term) -> bool:

@@ -60,7 +60,11 @@ def _of_a_maximum(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
 
 def _like_a_known_event(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     """An event whose probability is bounded already may be this one, rescaled or shifted; or one of its two tails."""
-    bounds = [x for x in map(_conclusion, scene.given) if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)]
+    bounds = [
+        x
+        for x in map(_conclusion, scene.given)
+        if isinstance(x, n.Le | n.Lt | n.Ge | n.Gt) and isinstance(x.left, n.Expect)
+    ]
     bounds = [x for x in bounds if _event(x.left) is not None and x.left.law is mean.law and not same(x.left, mean)]
     tails = [*dict.fromkeys(bound.left for bound in bounds[-2:] if isinstance(bound, n.Le | n.Lt))]
     if (event := _event(mean)) is None:
