@@ -25,7 +25,7 @@ class Definitions:
         stated = [
             fact
             for fact in reversed(facts)
-            if fact.kind == "definition" and not _lists_members(fact.node)
+            if fact.kind == "definition" and not any(part.kind in ("dots", "set", "span") for part in fact.node.walk())
             if fact.node.args[1].kind not in ("list", "drawn", "in")
         ]
         self._known = [(fact, _parameters(*fact.node.args)) for fact in _without_circles(stated)]
@@ -99,13 +99,6 @@ class Definitions:
                 self.used[fact] = None
                 return Node("slope", (side.args[1], self.unfold(value, (*within, fact), bound | parameters), *points))
         return replace(node, args=(replace(node.args[0], args=(head, *points)), *node.args[1:]))
-
-
-def _lists_members(definition: Node) -> bool:
-    """Dots may stand in the mean that defines an indexed letter, as in a martingale of conditional means."""
-    side, value = definition.args
-    is_mean = value.kind == "chance" and side.kind == "name" and labels(*side.args) <= INDICES
-    return any(part.kind in ("dots", "set", "span")[: 3 - is_mean] for part in definition.walk())
 
 
 def _is_earlier_term(node: Node, definition: Fact) -> bool:

@@ -13,7 +13,7 @@ from functools import partial, reduce
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.generality import REALS
 from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
-from symbound.notes.elaborate.symbols import UNSAID_COUNT, Symbols
+from symbound.notes.elaborate.symbols import Symbols
 from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, number, renamed, shifted, show
 from symbound.syntax.grammar import FormulaError, Node
 from symbound.syntax.meaning import Meaning
@@ -38,6 +38,7 @@ class Algebra(Meaning):
         self.unknowns: set[Term] = set()  # variables that stand for something with a meaning that was not read
         self.sizes: set[Term] = set()  # of sets
         self.over_reals: set[str] = set()  # the letters of extrema that are taken to be over all the reals
+        self.counted: dict[str, None] = {}  # the letters that are taken for the number of a sum's terms
         self.ranges: dict[Term, Term] = {}  # of the indices
         self.needs: dict[Term, None] = {}  # that indices lie within their samples, and that means exist
         self.from_zero: set[str] = set()  # the samples whose first point has index 0. A term's has index 1
@@ -219,7 +220,7 @@ class Algebra(Meaning):
         elif among.kind == "chain":
             scope = n.Lambda(variable, self.under(label, variable, among))
         elif among == EVERYTHING and is_listed:
-            scope = n.Range(1, self.unknown(UNSAID_COUNT if label in INDICES else f"number of {label}", [], INT))
+            scope = n.Range(1, self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT))
         elif (among == EVERYTHING or show(among) == "R_bb") and self._is_over_numbers(node):
             scope = n.Lambda(variable, n.TRUE)
             self.over_reals.add(label)
@@ -261,6 +262,9 @@ class Algebra(Meaning):
                 for big in self._binders
                 if big.args[1].kind == "range" and not labels(big.args[1]) & INDICES
             ]
+        if not told and show(index) == "i" and (count := self.symbols.unsaid_count):
+            self.counted[show(count)] = None
+            return Node("range", (number(1), count))
         return told[0] if told else EVERYTHING
 
     def _other_of_pair(self, node: Node, scope: Term) -> Term | None:

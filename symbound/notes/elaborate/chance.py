@@ -16,7 +16,7 @@ from symbound.notes.elaborate.conditions import Stage, Stages
 from symbound.notes.elaborate.events import Events
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed
 from symbound.notes.elaborate.linear import DIRECTION, Linear
-from symbound.notes.elaborate.symbols import UNSAID_COUNT, Symbols, averaged_over, parameters_of
+from symbound.notes.elaborate.symbols import Symbols, averaged_over, parameters_of
 from symbound.syntax.extended.trees import bases, chance, labels, name, number, offset, shifted, show
 from symbound.syntax.grammar import FormulaError, Node, call, run
 from symbound.syntax.meaning import Meaning
@@ -114,7 +114,7 @@ class Translator(Linear):
         if not joint:
             return notation.draw(letter, notation.law(title, Fun(INT, REAL)))
         laws = {"signs": n.FairSign(), "iid": notation.law(title), "independent": notation.sequence(title, Law(REAL))}
-        low, high = self.limits.get(letter) or (number(1), name(UNSAID_COUNT))
+        low, high = self.limits.get(letter) or (number(1), self.symbols.unsaid_count or name("number of terms"))
         is_from_one = low == number(1) and all(use.args[:1] != (number(0),) for use in self._uses(letter))
         if low == number(0) and offset(high)[1] == -1:
             is_from_one, high = True, shifted(high, 1)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbound.kernel.normal import polynomial
-from symbound.notes.elaborate.symbols import SIZES, UNSAID_COUNT
+from symbound.notes.elaborate.symbols import SIZES
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
@@ -82,15 +82,6 @@ def _starts_at_one(index: n.Var, parts: Sequence[Term]) -> bool:
     return n.ONE in places and n.ZERO not in places
 
 
-def _unsaid_count(claim: Term) -> Iterator[Term]:
-    """A sum with no range, in a formula that divides by n, has n terms."""
-    parts = list(subterms(claim))
-    divisors = {x for part in parts if isinstance(part, n.Div) for x in part.right.free if x.name in ("n", "m")}
-    ends = {x for part in parts if isinstance(part, n.Fold) for x in part.high.free}
-    if len(divisors) == 1 and divisors.isdisjoint(ends):
-        yield from (n.Eq(x, *divisors) for x in ends if x.name == UNSAID_COUNT)
-
-
 def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
     """Beside a sum of the a_i, an a_j of which nothing is said is one of its terms."""
     parts = list(subterms(claim))
@@ -121,7 +112,6 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
-    yield from _unsaid_count(claim)
     deviations = [x for x in subterms(*spans) if isinstance(x, n.Sqrt) and isinstance(x.arg, n.Expect)]
     yield from (x.arg > 0 for x in deviations if x.free <= claim.free)  # a tail is measured in them
     for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):

@@ -300,6 +300,7 @@ class Obligation:
         for letter, joint in translator.joints.items() if modelled else ():
             yield str(symbols.laws.get(letter) or Fact("random", name(letter), origin="convention", joint=joint))
         yield from (f"{letter} ranges over the reals (convention)" for letter in sorted(translator.over_reals))
+        yield from (f"i runs from 1 to {count} (convention)" for count in translator.counted)
         if modelled and symbols.random:
             yield "the other letters are constants (convention)"
         if modelled and len(translator.own) > 1:

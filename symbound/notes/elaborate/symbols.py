@@ -9,10 +9,9 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import general
 from symbound.notes.elaborate.shapes import Shapes
-from symbound.syntax.extended.trees import bases, labels, show
+from symbound.syntax.extended.trees import EVERYTHING, bases, labels, show
 from symbound.syntax.grammar import Node
 
-UNSAID_COUNT = "number of terms"
 SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
 _PARAMETERS = re.compile(r"([abckmnpqrstdij]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa)'*")
 _COMPARISONS = (("<",), ("<=",), (">",), (">=",))
@@ -26,7 +25,9 @@ class Symbols:
         }
         self.parts = [part for node in (step, *premises) for part in node.walk()]
         self.indices = {show(part.args[0]) for part in self.parts if part.kind == "big"}
+        self.unsaid_count = _divisor_of_sum(step)
         self.counts = self._counts() - (_fractions(facts) - self.indices)
+        self.counts |= labels(*filter(None, [self.unsaid_count]))
         self.integers = self.counts | set(self.declared["integer"]) | self._sizes(step, facts)
         compared = [fact for fact in facts if fact.kind == "hypothesis" and fact.node.signs[:1] in _COMPARISONS]
         numbers = {label for fact in compared for label in fact.subjects} | {*self.declared["real"], *self.integers}
@@ -122,6 +123,19 @@ class Symbols:
             if is_made and bases(*unaveraged(fact.node.args[1])) & random:
                 random.add(fact.node.args[0].text)
         return random & bases(*[average.args[0] for average in averages])
+
+
+def _divisor_of_sum(step: Node) -> Node | None:
+    """A sum over i with no range, in a step that divides it by n, has n terms."""
+    sums = [x for x in step.walk() if x.text == "sum" and x.kind == "big" and show(x.args[0]) == "i"]
+    products = [x for x in step.walk() if x.kind == "factors" and any(part in sums for part in x.walk())]
+    below = [x for product in products for part in product.walk() for x in _divisors(part)]
+    sizes = {x for x in below if show(x) in ("n", "m", "N")}
+    return sizes.pop() if len(sizes) == 1 and all(x.args[1] == EVERYTHING for x in sums) else None
+
+
+def _divisors(node: Node) -> list[Node]:
+    return [x for sign, x in zip(node.signs, node.args[1:], strict=False) if node.kind == "factors" and sign == "/"]
 
 
 def _is_idle(node: Node) -> bool:
