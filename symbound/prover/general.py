@@ -23,8 +23,9 @@ from symbound.refute.domains import undefined_hypothesis
 from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
-from symbound.terms.domain import all_of, defined
+from symbound.terms.domain import all_of, belongs, defined
 from symbound.terms.sorts import INT
+from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, unfold_all
 from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
@@ -65,6 +66,8 @@ class LibraryProver(Prover):
                 return context.leave(inner, theorem)
             if theorem := self.prove(context, goal, None, budget.share(0.4), QUICK, True):
                 return theorem
+            if theorem := self._term_by_term(context, goal, budget.share(0.5)):
+                return theorem
         (matched, general), inner, hints = self._matches(scene), context, list[By]()
         for suggestions, rounds in ((suggested, QUICK + PATIENT), (matched, QUICK)):
             before, (inner, found) = inner, self._with_suggested(inner, suggestions, budget, rounds)
@@ -76,6 +79,31 @@ class LibraryProver(Prover):
         if theorem is None and inner is not context:
             theorem = self.prove(inner, goal, None, budget, PATIENT)
         return theorem and context.leave(inner, theorem)
+
+    def _term_by_term(self, context: Context, goal: Term, budget: Budget) -> Theorem | None:
+        """Where two sums of means are compared, a lemma may be what compares each pair of terms."""
+        sides = [
+            [x for x in atoms(side) if isinstance(x, n.Fold)] for side in goal.args if isinstance(goal, n.Le | n.Ge)
+        ]
+        if [*map(len, sides)] != [1, 1] or not any(isinstance(x, n.Expect) for x in subterms(goal)):
+            return None
+        [first], [second] = sides
+        if type(first) is not type(second) or first.outer != second.outer:
+            return None
+        i = fresh(first.var, context.variables | goal.free)
+        among, each = belongs(i, first.runs_over()), goal.rebuild(body_at(first, i), body_at(second, i))
+        inner = context.introducing(i).assuming(among)
+        general = [
+            x for x in inner.facts.values() if isinstance(x.conclusion, n.ForAll) and x.conclusion.var.sort == INT
+        ]
+        instances = [logic.specialise(fact, i) for fact in general]
+        inner = inner.knowing(
+            logic.modus_ponens(x, logic.assume(among)) for x in instances if x.conclusion.args[0] is among
+        )
+        if not (theorem := self.with_library(inner, each, budget.share(0.7))):
+            return None
+        known = context.knowing([logic.generalise(i, logic.discharge(among, context.leave(inner, theorem)))])
+        return self.prove(known, goal, None, budget, QUICK)
 
     def _with_suggested(
         self, context: Context, suggestions: Sequence[Suggestion], budget: Budget, rounds: Rounds

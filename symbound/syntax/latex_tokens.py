@@ -26,7 +26,7 @@ _SPELLINGS = _spellings({
     r"\binom": r"\dbinom \tbinom", r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉",
     r"\sum": "∑", r"\prod": "∏", r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline",
     r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm …", r"\mathbf": r"\boldsymbol \bm \pmb \symbf \symbfit",
-    r"\mathbb": r"\symbb", r"\mathcal": r"\symcal",
+    r"\mathbb": r"\symbb \Bbb", r"\mathcal": r"\symcal",
 }) | {letter: "\\" + word for letter, word in GREEK.items()}  # fmt: skip
 _LAYOUT = {
     *(f"\\{mark}" for mark in ",;:!>/\\"), "~", "&", r"\quad", r"\qquad", r"\enspace", r"\thinspace", r"\displaystyle",

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from symbound.notes.discourse import roles
 from symbound.notes.discourse.facts import Step
+from symbound.notes.discourse.series import with_remainder
 from symbound.notes.source import Document
 from symbound.syntax.extended.display import ORDER
 from symbound.syntax.grammar import RATE_SIGNS
@@ -54,7 +55,7 @@ def with_rates(steps: Sequence[Step], document: Document) -> list[Step]:
             hides_logs=any(at <= end for at in loose),
         )
 
-    return list(map(read, steps))
+    return [with_remainder(read(step)) for step in steps]
 
 
 def _arrows(document: Document) -> Iterator[tuple[int, str, str, int]]:

@@ -13,7 +13,7 @@ from symbound.syntax.grammar import Node
 
 _KINDS = {
     "proof": r"proof|solution|beweis|preuve|d[ée]monstra|dimostra|доказ|证明|証明|증명|พิสูจน์",
-    "definition": r"def|assum|notation",
+    "definition": r"d[eé]f|assum|notation|定义|定義|정의|определ|นิยาม",
     "example": r"examp|exer|problem|question|remark|quiz|homework"
     r"|例|习题|пример|задач|beispiel|aufgabe|exempl|ejempl",
     "theorem": r"theor[eè]m|thm|lem|prop(?!er|ort|ag)|cor(?![renp])|claim|fact(?!or)|satz|teorema|numbered"

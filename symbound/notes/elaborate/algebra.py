@@ -12,7 +12,7 @@ from functools import partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.generality import REALS
-from symbound.notes.elaborate.analysis import analysis_term, is_analysis, is_explicit
+from symbound.notes.elaborate.analysis import LINE, analysis_term, is_analysis, is_explicit, signed_within
 from symbound.notes.elaborate.symbols import Symbols
 from symbound.syntax.extended.trees import EVERYTHING, bases, free_names, labels, name, number, renamed, shifted, show
 from symbound.syntax.grammar import FormulaError, Node
@@ -152,7 +152,7 @@ class Algebra(Meaning):
         if node.text == "abs" and self.symbols.is_set(first):
             return self._size(first)
         if node.text == "indicator":
-            return self._spelled(n.Indicator(self.event(first)), node)
+            return self._spelled(n.Indicator(self.event(first.args[0] if first.text == "indicator" else first)), node)
         may_be_degrees = node.text in ("sin", "cos", "tan") and first.text in _DEGREES
         if self.symbols.shape(first) != "number" or may_be_degrees:
             return self.opaque(node)
@@ -208,6 +208,9 @@ class Algebra(Meaning):
         taken = [free for value in self.bound.values() for free in value.free]
         sort = INT if among.kind == "range" or is_listed else self.sort_of(index)
         variable = value = fresh(n.Var(label, sort), taken)
+        if node.text == "integral" and among.kind == "interval" and self._compares_intervals:
+            weighted = self.under(label, variable, body) * n.Exp(self.unknown("log of weight", [variable]))
+            return n.Expect(variable, notation.law(LINE), weighted * signed_within(variable, among, self.term))
         if node.text == "integral" or (among.kind == "range" and among.args[1].kind == "opaque" and node.text == "sum"):
             # It is linear in its body, and that is all that is used of it.
             weighted = self.under(label, variable, body) * self.opaque(among, Fun(sort, REAL))(variable)
@@ -236,6 +239,15 @@ class Algebra(Meaning):
             inside = {"exists": self.event, "forall": self.surely}.get(node.text, self.term)
             whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
         return whole if other is None else whole - self.under(label, other, body.args[1])
+
+    @property
+    def _compares_intervals(self) -> bool:
+        """Whether it matters where the step's integrals run, and not only that each is linear."""
+        step = self.symbols.parts[0]
+        intervals = {
+            part.args[1] for part in step.walk() if part.text == "integral" and part.args[1].kind == "interval"
+        }
+        return len(intervals) > 1 or (bool(intervals) and step.signs != ("=",))
 
     def _is_over_numbers(self, node: Node) -> bool:
         """Whether it is the extremum of a formula that is quadratic in its letter, and so may be over all the reals."""

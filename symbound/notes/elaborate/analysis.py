@@ -15,6 +15,7 @@ from symbound.theories import operators as n
 from symbound.theories.inspection import conjuncts
 from symbound.theories.limits.notation import Infinity, counts, fold_between, integral_between, limit_at
 
+LINE = "law of the line"  # any with a positive density, so that an integral is a weighted mean
 _INFINITIES = {"∞": Infinity(), "+∞": Infinity(), "-∞": Infinity(-1)}
 _UNREAD = ("apply", "chance", "opaque", "dots", "norm", "inner", "transpose", "gradient", "list", "given")
 
@@ -62,6 +63,14 @@ def analysis_term(
     if node.text == "integral":
         return integral_between(x, low, high, body)
     return fold_between(n.Sum if node.text == "sum" else n.Product, x, low, high, body)
+
+
+def signed_within(x: n.Var, interval: Node, term: Callable[[Node], Term]) -> Term:
+    """1 between its ends, or -1 if they are the wrong way round; 0 elsewhere."""
+    low, high = (
+        n.Num(int("-" not in show(end))) if _infinite(end) else n.Indicator(x <= term(end)) for end in interval.args
+    )
+    return high - low
 
 
 def _at_end(x: n.Var, end: Term | Infinity, body: Term, side: int) -> Term:

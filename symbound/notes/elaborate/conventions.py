@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbound.kernel.normal import polynomial
+from symbound.notes.elaborate.analysis import LINE
 from symbound.notes.elaborate.symbols import SIZES
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
@@ -82,6 +83,18 @@ def _starts_at_one(index: n.Var, parts: Sequence[Term]) -> bool:
     return n.ONE in places and n.ZERO not in places
 
 
+def _densities(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
+    """The p(x) or f(x) by which each integral of an inequality is weighted is not negative."""
+    integrals = [x for x in subterms(claim) if isinstance(x, n.Expect) and str(x.law) == LINE]
+    weights = [
+        {atom.function for monomial in polynomial(x.body) for atom, _ in monomial if isinstance(atom, n.App)}
+        for x in integrals
+    ]
+    for density in set.intersection(*weights) if weights and not isinstance(claim, n.Eq) else ():
+        if re.fullmatch(r"[pf](_\w)?", str(density)) and not any(density in term.free for term in given):
+            yield n.ForAll(x := n.Var("x"), density(x) >= 0)
+
+
 def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
     """Beside a sum of the a_i, an a_j of which nothing is said is one of its terms."""
     parts = list(subterms(claim))
@@ -112,6 +125,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
+    yield from _densities(claim, given)
     deviations = [x for x in subterms(*spans) if isinstance(x, n.Sqrt) and isinstance(x.arg, n.Expect)]
     yield from (x.arg > 0 for x in deviations if x.free <= claim.free)  # a tail is measured in them
     for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):

@@ -4,7 +4,7 @@
 USUAL = r"""
 \def\E{\mathbb{E}} \def\P{\mathbb{P}} \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}} \def\Prob{\Pr}
 \def\Var{\mathrm{Var}} \def\Cov{\mathrm{Cov}} \def\eps{\epsilon} \def\mathbbm{\mathbb} \def\mathds{\mathbb}
-\def\EE{\mathbb{E}} \def\PP{\mathbb{P}} \def\RR{\mathbb{R}} \def\NN{\mathbb{N}} \def\ZZ{\mathbb{Z}}
+\def\pr{\Pr} \def\EE{\mathbb{E}} \def\PP{\mathbb{P}} \def\RR{\mathbb{R}} \def\NN{\mathbb{N}} \def\ZZ{\mathbb{Z}}
 \def\var{\mathrm{Var}} \def\cov{\mathrm{Cov}} \def\Ex{\mathbb{E}} \def\Exp{\mathbb{E}} \def\bE{\mathbb{E}}
 \def\bbE{\mathbb{E}} \def\bbP{\mathbb{P}} \def\bbR{\mathbb{R}} \def\reals{\mathbb{R}} \def\dd{\mathrm{d}}
 \def\tr{\operatorname{tr}} \def\Tr{\operatorname{Tr}} \def\rank{\operatorname{rank}} \def\diag{\operatorname{diag}}

@@ -117,11 +117,19 @@ class Corrections:
                     loose += [(side, edit, tree, claim)] * (is_likely or self._is_close(edit, claim, slacks))
                 elif (attempts := attempts + 1) <= _MOST_PROOFS and (proof := self._proved(claim)):
                     return Correction(side, edit, tree, True, proof)
-                elif len(tested) > 1 and (self.step.links > 1 or self.step.is_asserted) and not isinstance(claim, n.Eq):
+                elif (
+                    len(tested) > 1
+                    and (self.step.links > 1 or self.step.is_asserted)
+                    and self._is_chance_unlikely(edit)
+                ):
                     unproved = unproved or self._if_exact(side, edit, tree, claim)
             elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
                 self._untried.append((side, edit, tree, claim))
         return unproved
+
+    def _is_chance_unlikely(self, edit: Edit) -> bool:
+        """Trials are bent to meet the text's claims, and an equation may be exact through that alone."""
+        return self.step.sign != "=" or (edit.kind == "constant" and not self.obligation.premises["claim"])
 
     def _closest(self, loose: Sequence[Candidate], would_speak: Callable[[Correction], bool]) -> Correction | None:
         """One of which nothing would be said is proved only as a rival to a later one."""
@@ -179,7 +187,12 @@ class Corrections:
         """The other direction, if the text's claims or convexity give it. Trials meet those too roughly to tell."""
         sign, written = _REVERSED.get(self.step.sign), self.obligation.written
         is_curved = any(x.fact and x.fact.node.text in ("convex", "concave") for x in self.evidence.given)
-        is_rough = self.obligation.premises["claim"] or (is_curved and not self.evidence.is_linear)
+        has_moments = any(isinstance(x, n.Eq) and isinstance(x.left, n.Expect) for x in self.obligation.stated)
+        is_rough = (
+            self.obligation.premises["claim"]
+            or (has_moments and self.evidence.seems_false())
+            or (is_curved and not self.evidence.is_linear)
+        )
         if not (sign and self.step.sides[0] and is_rough) or self.step.minimises:
             return None
         tree = replace(written, signs=(sign,))

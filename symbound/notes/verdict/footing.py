@@ -121,6 +121,13 @@ class Footing:
         return not (left and right) and bool((left | right).difference(*known))
 
     @property
+    def has_function_described_anew(self) -> bool:
+        """Whether words that were not understood have spoken of one of its functions since the last claim."""
+        heads = {part.args[0] for part in self.obligation.written.walk() if part.kind == "apply"}
+        last = max((fact.at for fact in self.step.facts if fact.kind == "claim"), default=-1)
+        return any(x.kind == "unread" and x.node in heads and last < x.at < self.step.at for x in self.step.facts)
+
+    @property
     def trades_letters(self) -> bool:
         """Whether each side has a quantity that the other lacks, as where one is put for another."""
         left, right = (side.free for side in self.claim.args)

@@ -109,7 +109,7 @@ def _needs_no_witness(evidence: Evidence, correction: Correction | None) -> bool
             return True
         if correction.claims and correction.edit.kind in PLAIN_SLIPS and evidence.fails_in_every_trial():
             return True
-    return bool(correction and correction.is_reversal and _is_derived(evidence))
+    return bool(correction and correction.is_reversal and (_is_derived(evidence) or evidence.step.links > 1))
 
 
 def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
@@ -205,6 +205,10 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return False  # nobody repeats the last line, so this is a variant of it
     if edit.kind == "limit" and step.sign != "=" and not uses_claims and _merges_quantities(evidence, correction):
         return False  # the text may know which of the two is the larger
+    if edit.kind == "sign" and edit.start == edit.end == 0 and step.sign != "=" and not correction.is_tight:
+        return False  # any positive side is the larger, once the other is made negative
+    if edit.kind == "direction" and uses_claims and step.links == 1 and evidence.has_function_described_anew:
+        return False  # as in: if f is concave, it is the other way round
     if edit.kind == "factor" and edit.new == "I":
         return False  # that is the identity, in a step that was taken to be about numbers
     is_reduction = edit.kind == "letter" or (edit.kind == "factor" and not edit.new and not uses_claims)

@@ -148,14 +148,15 @@ class Prover:
 
 
 def _are_contradictory(facts: list[Term], proved: Term, used: Collection[Term], effort: float) -> bool:
-    """The search starts from a goal's own terms, so the opposite of what it proved is the likeliest to show it.
+    """The search starts from a goal's own terms, so it is likeliest to show that on a goal of the same shape.
 
-    Next comes a divisor that the facts make zero.
+    Such are what it proved with any number added, and its opposite. Next comes a divisor that the facts make zero.
     """
     is_comparison = isinstance(proved, n.Eq | n.Le | n.Lt | n.Ge | n.Gt) and is_number(proved.left.sort)
     opposite = (n.Lt if isinstance(proved, n.Ge | n.Gt) else n.Gt)(*proved.args) if is_comparison else n.FALSE
     zeros = [n.Eq(*fact.args) for fact in facts if isinstance(fact, n.Ne) and fact in used and not is_scalar(fact)]
-    attempts = [(n.FALSE, 0.2), *[(goal, 0.1 + effort) for goal in (opposite, *zeros)]]
+    shifted = [proved.rebuild(proved.left + n.Var("%anything"), proved.right)] if is_comparison else []
+    attempts = [(n.FALSE, 0.2), *[(goal, 0.1 + effort) for goal in (*shifted, opposite, *zeros)]]
     return _clash_at_an_outcome(facts) or any(prove_general(goal, facts, Budget(most)) for goal, most in attempts)
 
 

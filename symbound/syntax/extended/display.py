@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from unicodedata import category
 
 from symbound.syntax.grammar import RELATIONS, FormulaError, Token
-from symbound.syntax.latex_tokens import TEXT, group_end, is_any_letter, is_digit, spell, standard
+from symbound.syntax.latex_tokens import TEXT, group_end, is_any_letter, is_digit, is_letter, spell, standard
 
 DEFINES = ":="
 _OTHER_SIGNS = {
@@ -59,6 +59,7 @@ _DROPPED |= dict.fromkeys([r"\qedhere", r"\nonumber", r"\notag", r"\displaybreak
 _DROPPED |= dict.fromkeys([r"\blacksquare", r"\Box", r"\noindent", r"\hfil", r"\enspace", r"\space"], 0)
 _DROPPED |= {r"\stepcounter": 1, r"\refstepcounter": 1, r"\addtocounter": 2, r"\noalign": 1, r"\footnote": 1}
 _UNWRAPPED = (r"\boxed", r"\lefteqn", r"\shoveleft", r"\shoveright", r"\mathrel", r"\MoveEqLeft", r"\mathclap")
+_SWITCHES = {r"\cal": [r"\mathcal"], r"\it": []}
 _THIN = {r"\,", r"\;", r"\:", r"\!", r"\ ", "~", "\\\n"}
 
 
@@ -211,6 +212,15 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
         ):
             result.append(pending[place])
             place += 2
+        elif text in ("^", "_") and spell(pending[place : place + 2]) == "{}":
+            place += 2
+        elif text == "{" and re.fullmatch(r"\\[lr][vV]ert\}", spell(pending[place : place + 2])):
+            result.append(pending[place])
+            place += 2
+        elif text in _SWITCHES and spell(result[-1:]) != "{" and is_letter(spell(pending[place : place + 1])):
+            result += [Token(font, at) for font in _SWITCHES[text]]  # it is meant for one letter
+        elif text == r"\cal" and spell(pending[place : place + 1])[:1] == "\\":
+            continue
         elif text == "{" and spell(pending[place : place + 1]) == "}" and not _takes_argument(result):
             place += 1
         elif result and result[-1].text + text in (":=", "=:", "<=", ">=", "==", r"\not="):

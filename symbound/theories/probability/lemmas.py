@@ -106,6 +106,10 @@ def cauchy_schwarz_for_means(step: Step) -> None:
 @finds("bound", n.Expect)
 def _cauchy_schwarz(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
     factors, expect, value = factors_to_square(mean, scene), E[mean.var, mean.law], fn[mean.var]
+    if isinstance(mean.body, n.Abs) and isinstance(product := mean.body.arg, n.Mul):
+        factors = abs(product.left), abs(product.right)
+        yield Eq(mean, expect(factors[0] * factors[1])), ()
+        yield from ((Eq(expect(size**2), expect(size.arg**2)), ()) for size in factors)
     if factors and all(mean.var in factor.free for factor in factors):
         one, other = factors
         by = cauchy_schwarz_for_means(X=value(one), Y=value(other), D=mean.law)
