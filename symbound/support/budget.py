@@ -25,7 +25,7 @@ _Result = TypeVar("_Result")
 _TICKS = 1_000_000  # in a unit of effort
 _SOLVER_CALL, _RESOURCES_IN_A_TICK = 1500, 2  # ticks for calling Z3; how many of its own units make one
 _ASTRAY = 20e-6  # processor seconds for each unit, many times its real speed, after which Z3 has stopped counting
-_MOST_PATIENCE = 8  # seconds, so that a step is given up before its worker is killed
+_LONG_ASTRAY = 3e-6  # for a long call, so that it is given up before its worker is killed
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ def _counted(solver: Any) -> Iterator[None]:
     """If Z3 gives up with an exception, the block just ends."""
     import z3
 
-    meter, patience = _meter(), 0.2 + min(solver.resources * _ASTRAY, _MOST_PATIENCE)
+    meter, patience = _meter(), 0.2 + min(solver.resources * _ASTRAY, 2 + solver.resources * _LONG_ASTRAY)
     before, cutoff = _resources_used(solver), time.process_time() + patience
     _start_watching(os.getpid())
     try:

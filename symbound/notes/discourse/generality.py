@@ -112,9 +112,10 @@ def cases(fact: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
     letters = sorted(x for x in fact.general | fact.arbitrary if re.fullmatch(r"\w+", x))
     options = {x: found for x in letters if (found := [*dict.fromkeys(_values(fact, x, step))])}
     choices = product(*[[*found, *[name(x)] * (x in labels(step))] for x, found in options.items()])
+    present = {show(part) for part in step.walk() if part.kind == "name"}
     for choice in islice(choices, _MOST_CASES):
         values = {old: new for old, new in zip(options, choice, strict=True) if show(new) != old}
-        is_whole = {show(point) for _, point in arguments(fact.node)} & {*letters} <= {*values, *labels(step)}
+        is_whole = {show(point) for _, point in arguments(fact.node)} & {*letters} <= {*values, *present}
         if values and is_whole and is_fixed_enough(fact, values):
             yield _as_taken(fact, {*values}), _at(fact, values)
 

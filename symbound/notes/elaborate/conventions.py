@@ -83,7 +83,7 @@ def _starts_at_one(index: n.Var, parts: Sequence[Term]) -> bool:
     return n.ONE in places and n.ZERO not in places
 
 
-def _densities(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
+def _densities(claim: Term) -> Iterator[Term]:
     """The p(x) or f(x) by which each integral of an inequality is weighted is not negative."""
     integrals = [x for x in subterms(claim) if isinstance(x, n.Expect) and str(x.law) == LINE]
     weights = [
@@ -91,7 +91,7 @@ def _densities(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
         for x in integrals
     ]
     for density in set.intersection(*weights) if weights and not isinstance(claim, n.Eq) else ():
-        if re.fullmatch(r"[pf](_\w)?", str(density)) and not any(density in term.free for term in given):
+        if re.fullmatch(r"[pf](_\w)?", str(density)):
             yield n.ForAll(x := n.Var("x"), density(x) >= 0)
 
 
@@ -125,7 +125,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[s
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
-    yield from _densities(claim, given)
+    yield from _densities(claim)
     deviations = [x for x in subterms(*spans) if isinstance(x, n.Sqrt) and isinstance(x.arg, n.Expect)]
     yield from (x.arg > 0 for x in deviations if x.free <= claim.free)  # a tail is measured in them
     for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):
