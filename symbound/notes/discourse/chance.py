@@ -181,7 +181,7 @@ PHRASES = (
            "§0§ has the chi-squared distribution with §1§ degrees of freedom"),
     Phrase("uniform", r"uniform(?:ly)?", rf"(?:on|over|in|) ?(?:the (?:interval|set) )?{_SLOT}", _uniform,
            "§0§ is uniform on §2§"),
-    Phrase("bernoulli", "bernoulli", rf"(?:success )?(?:parameter|probability|mean) {VALUE}",
+    Phrase("bernoulli", "bernoulli", rf"(?:success )?(?:parameter|probability(?: of success)?|mean) {VALUE}",
            lambda x, _, bias: _law(x, ("Bernoulli", _whole(x, bias))), "§0§ is bernoulli with parameter §1§"),
     Phrase("subgaussian", rf"(?:(?:cent(?:re|ere)d|zero.mean|mean.zero),? )?(?:{_SLOT}[- ]+sub-?gaussian|sub-?gaussian"
            rf"{_PLAIN}(?:parameters?|variance (prox\w+|factors?|parameters?)) {_SLOT})", "", _subgaussian,

@@ -138,7 +138,7 @@ TRAITS = (  # the earlier takes its words first
           "standard normal"),
     Trait("signs", r"(?:independent |i\.?i\.?d\.? )?(?:rademacher|(?:random|fair) signs|symmetric bernoulli)",
           lambda x: x.is_a("random", "signs"), "Rademacher variables"),
-    Trait("coin", r"bernoulli\W*(?:[a-z ]*(?:parameter|probability|mean) )?(§\d+§)?",
+    Trait("coin", r"bernoulli\W*(?:[a-z ]*(?:parameter|probability|mean|of success) )?(§\d+§)?",
           lambda x, bias: [*x.is_a("random"), *coin(x.node, bias and x.value(bias), x.at)], "Bernoulli"),
     Trait("iid", r"i\.?i\.?d\.?|independent(?:ly)?,?(?: and)? (?:identically|copies)", lambda x: x.is_a("random",
           "iid"),

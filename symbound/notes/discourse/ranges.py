@@ -8,7 +8,7 @@ from symbound.notes.discourse.chains import is_declaration
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import RELATIONS, Fact
 from symbound.notes.discourse.formulas import Formula, read_chain, read_formula
-from symbound.syntax.extended.display import Parts, split
+from symbound.syntax.extended.display import Parts
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node
@@ -23,7 +23,9 @@ def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
             yield from stated.facts
     for remark in parts.remarks:
         is_bracketed = len(remark) > 2 and remark[0].text in "([" and "$" not in spell(remark)
-        for tokens in [remark[1:-1]] if is_bracketed else split(remark, "$")[1::2]:
+        dollars = [place for place, token in enumerate(remark) if token.text == "$"]
+        formulas = [remark[start + 1 : end] for start, end in zip(dollars[::2], dollars[1::2], strict=False)]
+        for tokens in [remark[1:-1]] if is_bracketed else formulas:
             stated = read_formula(tokens, usage) if tokens else Formula()
             named = [item for item in stated.items if item.kind == "name" and not (stated.facts or is_bracketed)]
             yield from (Fact("unread", item, tokens[0].at, brief=True) for item in named)  # its words describe it

@@ -143,7 +143,7 @@ class Algebra(Meaning):
         arguments = [self.argument(arg) for arg in node.args[1:]]
         if label in self.bound or label in self._members:
             label, arguments = "value", [self.argument(head), *arguments]
-        elif head.text in self._sequences or self._varies(*head.args):
+        elif head.args != node.args[1:] and (head.text in self._sequences or self._varies(*head.args)):  # not f_x(x)
             label, arguments = head.text, [*map(self.argument, head.args), *arguments]
         return self._spelled(self.unknown(label, [*arguments, *self.drawn_for(head)], self.sort_of(node)), node)
 
@@ -151,6 +151,8 @@ class Algebra(Meaning):
         first = node.args[0]
         if node.text == "abs" and self.symbols.is_set(first):
             return self._size(first)
+        if node.text == "abs" and self.symbols.shape(first) == "vector":
+            return self.term(Node("norm", (first,)))
         if node.text == "indicator":
             return self._spelled(n.Indicator(self.event(first.args[0] if first.text == "indicator" else first)), node)
         may_be_degrees = node.text in ("sin", "cos", "tan") and first.text in _DEGREES
@@ -203,7 +205,7 @@ class Algebra(Meaning):
         if node.text == "forall" and among == REALS:
             return n.ForAll(*self._bound_body(node, REAL))
         label, is_fold = show(index), node.text in ("sum", "product")
-        among = self._usual_range(index, body) if among == EVERYTHING else among
+        among = self._usual_range(index, body, is_sum=node.text == "sum") if among == EVERYTHING else among
         is_listed = among.kind != "chain" and (is_fold or show(among) in self._listed)
         taken = [free for value in self.bound.values() for free in value.free]
         sort = INT if among.kind == "range" or is_listed else self.sort_of(index)
@@ -262,7 +264,7 @@ class Algebra(Meaning):
         x = fresh(n.Var(label, sort), [free for value in self.bound.values() for free in value.free])
         return x, self.under(label, x, node.args[2])
 
-    def _usual_range(self, index: Node, body: Node) -> Node:
+    def _usual_range(self, index: Node, body: Node, *, is_sum: bool) -> Node:
         """For a sum that does not say what it runs over: what the others do."""
         told = [other.args[1] for other in self._binders if other.args[0] == index and other.args[1] != EVERYTHING]
         if show(index) in INDICES:
@@ -274,7 +276,7 @@ class Algebra(Meaning):
                 for big in self._binders
                 if big.args[1].kind == "range" and not labels(big.args[1]) & INDICES
             ]
-        if not told and show(index) == "i" and (count := self.symbols.unsaid_count):
+        if not told and show(index) in ("i", "j") and is_sum and (count := self.symbols.unsaid_count):
             self.counted[show(count)] = None
             return Node("range", (number(1), count))
         return told[0] if told else EVERYTHING

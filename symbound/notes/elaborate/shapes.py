@@ -96,6 +96,7 @@ class Shapes:
         points = {x.text for x, *_ in arguments if x.kind == "name"}
         inside = [part for each in arguments for part in each[0].walk()]
         is_linear = all(x.kind in ("name", "number", "terms", "factors", "big", "range") for x in inside)
+        inside += [part for x in self._parts if x.kind in ("in", "length") for part in x.args[0].walk()]
         uses = [[x for x in some if x.kind == "name" and x.text in points] for some in (inside, self._parts)]
         is_ranged = any(show(x) in self._numbers for x in uses[0])
         return bool(points) and is_linear and len(uses[0]) == len(uses[1]) and not is_ranged
