@@ -66,6 +66,16 @@ NOT_FOLLOWING = [
     r"Let $N_0 = 0$ and $1 \le a_t \le K$. Then \[ \sum_{t=0}^{T-1} (N_t^{a_t})^{-1/2} = \sum_{t=0}^{T-1} \sum_{k=1}^K \mathbf{1}\{a_t = k\} (N_t^k)^{-1/3} \]",
 ]
 ALONE = [
+    (r"So \begin{align} \frac1n \|z\|\|s\| &\le \epsilon. &&\text{(since $\|z\|\le \sqrt{n}\epsilon$ and $\|s\| \le \sqrt{n}$)} \end{align}", "P"),
+    (r"So \begin{align} ab &\le 6 &&\text{(since $0 \le a\le 2$ and $0 \le b \le 3$)} \end{align}", "P"),
+    (r"So \begin{align} \langle a - b, s\rangle &\le \|z\|\|s\| &&\text{($z := a - b$, Cauchy-Schwarz)} \end{align}", "P"),
+    (r"Let $X \in \mathbb R^{n\times d}$ and $w \in \mathbb R^d$. So \[ |Xw|^2 = w^TX^TXw \]", "P"),
+    (r"Let $x, y \in \mathbb R^d$. So \[ |x+y| \le |x|+|y| \]", "P"),
+    (r"Let $x, y \in \mathbb R^d$. So \[ |x+y|^2 = |x|^2 - 2x^Ty + |y|^2 \]", "F"),
+    (r"Let $f$ be convex, $x_i \in \Omega$ and $\gamma_i>0$. Then \[ f(\frac1n\sum_{i=1}^n x_i) \le \frac1n\sum_{i=1}^n f(x_i) \]", "P"),
+    (r"Let $X$ be a Bernoulli random variable with probability of success $p$. Then \[ 1 - P(X = 0) = p \]", "P"),
+    (r"Let $t > 0$. So \[ \int_0^\infty x f_x(x) dx \ge \int_t^\infty x f_x(x) dx \]", "P"),
+    (r"So \[ E_{S \sim D^m}[\frac1m\sum_{i=1}^m \ell(x_i)] = \frac1m\sum_{i=1}^m E_{x_i \sim D^m}[\ell(x_i)] \]", "."),
     (r"So \[ \exp(-2n^2 \epsilon^2/\sum_{i=1}^n (b_i-a_i)^2) = \exp(-2n\epsilon^2) \] since we can set $a_i = 0, b_i = 1$.", "P"),
     (r"Let $Z$ be a random variable and $0<\delta\le 1$. Then \[ P(|Z - E[Z]| \le \mathrm{sd}(Z)/\sqrt{\delta}) \ge 1 - \delta \]", "P"),
     (r"Let $X$ be a random variable and $t>0$. Then \[ P(|X - E[X]| \ge t \sigma_X) \le 1/t^2 \]", "P"),

@@ -221,8 +221,6 @@ def _is_other_case(old: Fact, new: Fact) -> bool:
 
 
 def _is_other_law(old: Fact, new: Fact) -> bool:
-    if new.kind == "hypothesis" and old.node.kind == new.node.kind == "drawn" and new.node.args[0].kind == "list":
-        return old.node.args[0] in new.node.args[0].args  # a joint law
     is_law = old.node.kind == new.node.kind == "drawn" and old.kind == new.kind == "hypothesis"
     return is_law and old.node.args[0] == new.node.args[0] and old.node.args[1].text != new.node.args[1].text
 

@@ -7,7 +7,7 @@ evidence.
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from symbound.notes.discourse.chains import DEFINITION
@@ -209,6 +209,8 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
         return False  # any positive side is the larger, once the other is made negative
     if edit.kind == "direction" and uses_claims and step.links == 1 and evidence.has_function_described_anew:
         return False  # as in: if f is concave, it is the other way round
+    if _without_laws(correction.tree) == _without_laws(evidence.obligation.written):
+        return False  # what stands under an E is written in many ways
     if edit.kind == "factor" and edit.new == "I":
         return False  # that is the identity, in a step that was taken to be about numbers
     is_reduction = edit.kind == "letter" or (edit.kind == "factor" and not edit.new and not uses_claims)
@@ -263,6 +265,10 @@ def _is_telling(evidence: Evidence, correction: Correction) -> bool:
 
 def _is_of_an_event(side: Node, kinds: tuple[str, ...] = ("chain",)) -> bool:
     return side.text == "P" and side.kind == "chance" and side.args[0].kind in kinds
+
+
+def _without_laws(node: Node) -> Node:
+    return (replace(node, args=node.args[:1]) if node.kind == "chance" else node).mapped(_without_laws)
 
 
 def _merges_quantities(evidence: Evidence, correction: Correction) -> bool:
