@@ -83,6 +83,16 @@ FOLLOWING = [
     ),
 ]
 NOT_FOLLOWING = [
+    r"For every $x$ in the ball, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
+    r"For every feasible $x$, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
+    r"For interior points, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
+    r"If the point is misclassified, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
+    r"Near the optimum, \[ \|\nabla f(x)\|^2 \ge 2\mu (f(x) - f^*) \] So \[ f(x_0) - f^* \le \frac{1}{2\mu}\|\nabla f(x_0)\|^2 \]",
+    r"Locally, \[ \|\nabla f(x)\|^2 \ge 2\mu (f(x) - f^*) \] So \[ f(x_0) - f^* \le \frac{1}{2\mu}\|\nabla f(x_0)\|^2 \]",
+    r"For every $x$ close to $x^*$, \[ \|\nabla f(x)\|^2 \ge 2\mu (f(x) - f^*) \] So \[ f(x_0) - f^* \le \frac{1}{2\mu}\|\nabla f(x_0)\|^2 \]",
+    r"At a stationary point, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
+    r"We have \[ f(x) \le g(x) \] on the boundary. So \[ f(x_0) \le g(x_0) \]",
+    r"We have \[ P(X \ge t) \le e^{-t^2/2} \] as $t \to \infty$. Hence \[ P(X \ge 1) \le e^{-1/2} \]",
     r"\begin{theorem} For any $h \in H$ and $\epsilon > 0$, \[ P(|\hat L(h) - L(h)| \ge \epsilon) \le 2e^{-2n\epsilon^2} \] \end{theorem} \section{b} Let $\hat h \in H$ and $\epsilon>0$. Then \[ P(|\hat L(\hat h) - L(\hat h)| \ge \epsilon) \le 2e^{-2n\epsilon^2} \]",
     r"\begin{algorithmic} \State $w = 0$ \For{$t=1$ to $T$} \State update $w$ \EndFor \end{algorithmic} Then \[ \|w\|^2 \le 0 \]",
     r"\begin{algorithm} \caption{Perceptron} $M = 0$\; run\; \end{algorithm} Then \[ M\gamma^2 \le 0 \]",

@@ -176,7 +176,7 @@ class Scope:
         self.frames[-1].facts = [fact for fact in self.facts if not (fact in passing and fact.node.args[0] in letters)]
 
     def narrow(self, start: int) -> None:
-        """The text goes on to say where its last claims hold."""
+        """The text says where its last claims hold."""
         self.frames[-1].facts = [replace(x, arbitrary=frozenset()) if x.at >= start else x for x in self.facts]
 
     def redefine(self, letter: Node) -> None:

@@ -153,6 +153,8 @@ class _Reader:
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
             beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
             self._take(each, words, beside + self._cited(sentence.references), said[:place])
+            if roles.SOMEWHERE.search(words):
+                self.scope.narrow(said[0].block.at)
             if each.role in ("assume", "claim") and not self._is_case(each):
                 self.scope.add(self._placed([*optima(each.parts, self.scope.facts)]))
         self._end_asides(words, said)
