@@ -203,7 +203,7 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
 
 
 def _is_count(named: Sequence[Formula]) -> bool:
-    return len(named) == 1 and [*map(show, named[0].items)] in [[x] for x in "nmNMkKdT"]
+    return len(named) == 1 == len(named[0].items) and show(named[0].items[0]) in {*"nmNMkKdT"}
 
 
 def _traits(subject: Subject, text: str, *, is_whole: bool) -> list[Fact]:

@@ -28,6 +28,7 @@ Kind = Literal[
     "apart",  # independent of the one of `conditions`
     "unread",  # the text says something of it that was not understood
 ]
+COMPARISONS = (("<",), ("<=",), (">",), (">=",))  # the signs of a lone inequality
 RELATIONS = ("hypothesis", "definition", "claim", "mention")
 Joint = Literal["", "independent", "iid", "signs"]
 Role = Literal["assume", "define", "claim", "goal", "hedge", "mention"]

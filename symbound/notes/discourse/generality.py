@@ -8,13 +8,12 @@ from dataclasses import replace
 from itertools import islice, product
 
 from symbound.notes.discourse.definitions import INDICES, apart, filled
-from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.facts import COMPARISONS, Fact
 from symbound.notes.discourse.formulas import Formula
 from symbound.syntax.extended.trees import bases, free_names, labels, name, number, relation, show
 from symbound.syntax.grammar import Node, run
 
 REALS = name("R_bb")
-_COMPARISONS = (("<",), ("<=",), (">",), (">=",))
 _MARKS = r"'+|\^\+|_(?:hat|star|bar|[A-Z]+)"
 _ESTIMATE = re.compile(r"_(?:hat|tilde|[A-Z])|\^ERM")
 _OLD, _NEW = r"§(?P<old>\d+)§", r"§(?P<new>\d+)§"
@@ -45,7 +44,7 @@ def _varying(claim: Node) -> set[str]:
     left, right = map(labels, claim.args)
     points = {show(point) for _, point in arguments(claim)}
     letters = INDICES | {show(x) for x in (*map(_level, _events(claim)), *_rates(claim))}
-    if claim.signs not in _COMPARISONS:
+    if claim.signs not in COMPARISONS:
         return left & right & letters
     paired = {
         x for x in points for other in left | right if other != x and re.match(rf"{re.escape(x)}(?:'|\^\+)", other)
@@ -84,7 +83,7 @@ def arguments(node: Node) -> Iterator[tuple[tuple[Node, int], Node]]:
 
 def _events(node: Node) -> list[Node]:
     bodies = [part.args[0] for part in node.walk() if part.kind == "chance" and part.text == "P"]
-    return [part for body in bodies for part in body.walk() if part.kind == "chain" and part.signs in _COMPARISONS]
+    return [part for body in bodies for part in body.walk() if part.kind == "chain" and part.signs in COMPARISONS]
 
 
 def _level(event: Node) -> Node:

@@ -147,13 +147,14 @@ class _Reader:
         every = {x for each in said if roles.EVERY.search(each.lead) for x in each.stated.items}
         self.scope.singled_out = [fact for fact in nearby if fact.node not in every]
         nearby += self._revised(words, said)
+        is_local = bool(said and roles.SOMEWHERE.search(words))
         for place, each in enumerate(said):
             later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
             beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
             self._take(each, words, beside + self._cited(sentence.references), said[:place])
-            if roles.SOMEWHERE.search(words):
+            if is_local:
                 self.scope.narrow(said[0].block.at)
             if each.role in ("assume", "claim") and not self._is_case(each):
                 self.scope.add(self._placed([*optima(each.parts, self.scope.facts)]))

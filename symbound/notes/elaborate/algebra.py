@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.generality import REALS
@@ -242,7 +242,7 @@ class Algebra(Meaning):
             whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
         return whole if other is None else whole - self.under(label, other, body.args[1])
 
-    @property
+    @cached_property
     def _compares_intervals(self) -> bool:
         """Whether it matters where the step's integrals run, and not only that each is linear."""
         step = self.symbols.parts[0]

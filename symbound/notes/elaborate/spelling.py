@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symbound.notes.discourse.definitions import filled
-from symbound.syntax.extended.trees import free_names, name, number, offset, show
+from symbound.syntax.extended.trees import free_names, name, number, offset, renamed, show
 from symbound.syntax.grammar import Node, run
 
 
@@ -22,11 +22,7 @@ def _apart_from_sequence(big: Node) -> Node:
     if index.args or not any(part.text == index.text and part.args for part in free_names(body)):
         return big
     other = name(f"{index.text}''")
-
-    def renamed(node: Node) -> Node:
-        return other if node == index else node.mapped(renamed)
-
-    return replace(big, args=(other, among, renamed(body)))
+    return replace(big, args=(other, among, renamed(body, {index.text: other})))
 
 
 def _without_negative_choice(big: Node) -> Node:

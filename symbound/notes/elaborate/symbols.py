@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbound.notes.discourse.definitions import INDICES
-from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.facts import COMPARISONS, Fact
 from symbound.notes.discourse.formulas import general
 from symbound.notes.elaborate.shapes import Shapes
 from symbound.syntax.extended.trees import EVERYTHING, bases, labels, show
@@ -14,7 +14,6 @@ from symbound.syntax.grammar import Node
 
 SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
 _PARAMETERS = re.compile(r"([abckmnpqrstdij]|lamda|mu|epsilon|delta|theta|alpha|beta|gamma|eta|sigma|tau|rho|kappa)'*")
-_COMPARISONS = (("<",), ("<=",), (">",), (">=",))
 
 
 class Symbols:
@@ -29,7 +28,7 @@ class Symbols:
         self.counts = self._counts() - (_fractions(facts) - self.indices)
         self.counts |= labels(*filter(None, [self.unsaid_count]))
         self.integers = self.counts | set(self.declared["integer"]) | self._sizes(step, facts)
-        compared = [fact for fact in facts if fact.kind == "hypothesis" and fact.node.signs[:1] in _COMPARISONS]
+        compared = [fact for fact in facts if fact.kind == "hypothesis" and fact.node.signs[:1] in COMPARISONS]
         numbers = {label for fact in compared for label in fact.subjects} | {*self.declared["real"], *self.integers}
         self._below_one = {
             show(x.node.args[0]) for x in compared if x.node.signs[0][0] == "<" and show(x.node.args[1]) == "1"

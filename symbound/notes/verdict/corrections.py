@@ -172,10 +172,8 @@ class Corrections:
         if self.step.sign != "=" or any(trial.slack(self.claim) is not None for trial in self.evidence.trials):
             return None
         budget = self.budget.plus(0.5).share(at_most=1)
-        prover, likeliest = (
-            Prover(self.obligation, self.evidence.extra),
-            self._candidates.read(budget, as_excuses=False),
-        )
+        prover = Prover(self.obligation, self.evidence.extra)
+        likeliest = self._candidates.read(budget, as_excuses=False)
         for side, edit, tree, claim in islice(likeliest, _MOST_UNSEEN):
             is_plain = edit.kind == "constant" and edit.new != "0" and self._candidates.likelihood.restores(side, edit)
             proofs = (prover.prove(claim, budget.share(0.6), in_full=x, claims="never") for x in (False, True))
