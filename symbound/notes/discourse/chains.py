@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.definitions import Definitions
-from symbound.notes.discourse.facts import Fact, Kind, Step, bare
+from symbound.notes.discourse.facts import Fact, Kind, Step, bare, spelling_of
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
 from symbound.notes.discourse.instances import in_every_round
 from symbound.syntax.extended.display import DEFINES, Chain, split
@@ -201,11 +201,12 @@ def _said(first: Step, last: Step, sign: str) -> list[Fact]:
     left, right = parse(first.sides[0], first.usage), parse(last.sides[1], last.usage)
     if not (left and right) or sign not in (*SIGNS, *ORDERS, DEFINES, "=:"):
         return unread(first.sides[0], first.usage, first.at)
+    spelling = spelling_of(first.sides[0], last.sides[1])
     if first.role in ("assume", "define") or sign not in (*SIGNS, *ORDERS):
         fact = with_readings([state(one, sign, other, last.at) for one in left for other in right])
-        return [replace(fact, in_passing=first.role == "define" and sign == "=")]
+        return [replace(fact, in_passing=first.role == "define" and sign == "=", spelling=spelling)]
     kind: Kind = (
         "claim" if first.role == "claim" and not (first.source and first.source.kind == "mention") else "mention"
     )
     facts = [Fact(kind, relation(one, sign, other), last.at, links=(last.at,)) for one in left for other in right]
-    return [with_readings(facts)]
+    return [replace(with_readings(facts), spelling=spelling)]

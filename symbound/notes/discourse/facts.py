@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import bases, is_symbol, labels, show
 from symbound.syntax.grammar import Node, Token
+from symbound.syntax.latex_tokens import standard
 
 Kind = Literal[
     "hypothesis",  # a proof may assume it
@@ -30,6 +32,7 @@ Kind = Literal[
 ]
 COMPARISONS = (("<",), ("<=",), (">",), (">=",))  # the signs of a lone inequality
 RELATIONS = ("hypothesis", "definition", "claim", "mention")
+_LAYOUT = frozenset(["{", "}", r"\left", r"\right", r"\,", r"\limits", "*"])
 Joint = Literal["", "independent", "iid", "signs"]
 Role = Literal["assume", "define", "claim", "goal", "hedge", "mention"]
 
@@ -53,6 +56,7 @@ class Fact:
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables
     limits: tuple[Node, Node] | None = None  # the first and last index of a sequence
+    spelling: tuple[str, ...] = ()  # of a relation: its tokens, which a later step may have been copied from
 
     def __hash__(self) -> int:
         return hash((self.kind, self.node, self.at))
@@ -113,6 +117,12 @@ class Step:
     cites: tuple[str, ...] = ()  # the catalogue's theorems that the text names near it
     recalled: tuple[Fact, ...] = ()  # definitions and claims whose section has ended. The step may still lean on them
     minimises: Node | None = None  # what is said to be least where this equation holds
+
+
+def spelling_of(*sides: Sequence[Token]) -> tuple[str, ...]:
+    """The tokens that bear on the meaning, with an empty one at each end of a side."""
+    texts = (standard(text) for side in sides for text in ("", *[token.text for token in side]))
+    return (*[text for text in texts if text not in _LAYOUT], "")
 
 
 def bare(side: Node) -> Node:

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise, product
 from string import ascii_letters
 from unicodedata import normalize
 
-from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.facts import Fact, spelling_of
 from symbound.notes.discourse.laws import law_readings, named_law
 from symbound.syntax.extended.display import DEFINES, OPENING, Chain, Parts, depths, split, take_apart
 from symbound.syntax.extended.lists import Usage
@@ -154,7 +154,8 @@ def read_chain(chain: Chain, usage: Usage, result: Formula) -> None:
         named = [side for side in usual if labels(side)] or usual
         result.items += _members(named[len(named) == 3]) if named else []
         for place in range(len(signs)):
-            result.facts += _link(chain, sides, place, usage)
+            spelling = spelling_of(*chain.sides[place : place + 2])
+            result.facts += [replace(fact, spelling=spelling) for fact in _link(chain, sides, place, usage)]
         if (
             len(signs) > 1
             and set(signs) == {"="}
