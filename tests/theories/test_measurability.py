@@ -137,3 +137,15 @@ def test_equality_is_assumed_measurable_once_functions_are_put_for_a_space():
     swapped = probability.exchange(E[x](E[y](n.Indicator(Eq(x, y)))))
     assert assumed_measurable(swapped, n.TRUE) == ()
     assert assumed_measurable(logic.instantiate(swapped, {}, {Z: Fun(REAL, REAL)}), n.TRUE) == ("x == y",)
+
+
+def test_a_choice_between_functions_does_not_hide_them():
+    c, g, largest = real("c") > 0, function("g", Z, Z, REAL), fn[x](sup[h](loss(h, x)))
+    assert needs(n.If(c, fn[x](fn[y](u(x))), g)(x, y)) == ("g, jointly in its arguments",)
+    assert needs(n.If(c, n.If(c, u, largest), u)(x) * u(y)) == ("suprema over F",)
+    assert needs(n.If(u(x) > 0, u, fn[y](-u(y)))(y)) == ()
+
+
+def test_the_padding_is_not_a_declared_function():
+    assert len(needs(n.Default(Fun(Z, Fun(Z, REAL)))(x, y))) == 1
+    assert needs(n.Indicator(n.Support(law("Q", Z))(x)) * u(y)) == ()

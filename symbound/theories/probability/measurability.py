@@ -97,11 +97,11 @@ def _left(need: Need, guards: Guards) -> Iterator[tuple[Need, Guards]]:
         parts = term.outer
     elif isinstance(term, n.App):
         head, arguments = spine(term)
-        if isinstance(head, n.Var):
-            yield from [(need, guards) if need.function else bare] * bool(need.moving)
-        elif head.free & varying and need.moving:
-            yield bare
         parts = [head, *arguments]
+        if isinstance(head, n.If):  # `unfold` does not apply its branches
+            parts = [head.condition, head.then(*arguments), head.otherwise(*arguments)]
+        elif need.moving and (head.free & varying or not isinstance(head, n.Support)):  # a law's points are measurable
+            yield (need, guards) if need.function else bare
     elif isinstance(term, n.Eq | n.Ne) and not is_number(term.left.sort):  # any sort may yet be put for a space
         yield (need, guards) if _has_measurable_diagonal(term.left.sort) else bare
     elif isinstance(term, n.Property) and any(isinstance(x.sort, Fun) and x.free & varying for x in parts):
