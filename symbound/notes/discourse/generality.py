@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
 from symbound.notes.discourse.definitions import INDICES, apart, filled
 from symbound.notes.discourse.facts import COMPARISONS, Fact
 from symbound.notes.discourse.formulas import Formula
+from symbound.notes.discourse.restrictions import Wording
 from symbound.syntax.extended.trees import bases, free_names, labels, name, number, relation, show
-from symbound.syntax.grammar import Node, run
+from symbound.syntax.grammar import Node, call, run
 
 REALS = name("R_bb")
 _MARKS = r"'+|\^\+|_(?:hat|star|bar|[A-Z]+)"
 _ESTIMATE = re.compile(r"_(?:hat|tilde|[A-Z])|\^ERM")
+_CHOSEN = re.compile(r"_hat|_star|\\hat|arg")
 _OLD, _NEW = r"§(?P<old>\d+)§", r"§(?P<new>\d+)§"
 _REPLACING = (
     re.compile(rf"(?:replac\w+ (?=§\d+§ (?:by|with))|with (?=§\d+§ replaced)){_OLD} (?:replaced )?(?:by|with) {_NEW}"),
@@ -24,19 +26,56 @@ _REPLACING = (
 _MOST_CASES = 4
 
 
-def with_arbitrary(fact: Fact, known: Sequence[Fact]) -> Fact:
+def with_arbitrary(fact: Fact, known: Sequence[Fact], wording: Wording) -> Fact:
     """A bound on f(x) or on P(X > t), where nothing singles out x or t, is one for each value that meets the rest."""
-    if fact.likely or fact.brief or fact.node.kind != "chain" or fact.kind not in ("claim", "hypothesis"):
+    if fact.node.kind != "chain" or fact.kind == "definition" or fact.arbitrary or fact.pinned or fact.provided:
         return fact
-    letters = _varying(fact.node) if fact.kind == "claim" else _bounded_points(fact.node)
-    letters = {x for x in letters & fact.labels - fact.general if re.fullmatch("[a-z]+(_bf)?", x)}
+    indices = indices_of(fact.node) - fact.general
+    letters = _bounded_points(fact.node) if fact.kind == "hypothesis" else _varying(fact.node)
+    letters = {x for x in letters & fact.labels - fact.general - indices if re.fullmatch("[a-z]+(_bf)?", x)}
+    pinned = {x for x in indices if wording.binds_indices} | {x for x in letters if wording.binds_points}
+    pinned |= {x for x in indices | letters if wording.singles_out(x, fact.at) or _is_inherited(x, known, wording)}
+    fact = replace(fact, pinned=frozenset(pinned))
+    if fact.likely or fact.brief or fact.kind == "mention":
+        letters = set()
     letters = {x for x in letters if not _is_singled_out(x, known)}
-    provided = [old.node for old in known if _ties(old, letters)]
+    provided = [tie for old in known for tie in _ties(old, letters)]
     if fact.kind == "hypothesis" and any(x.kind != "in" and not _bounded_points(x) for x in provided):
         return fact
     levels = [_level(x) for x in _events(fact.node) if show(_level(x)) in letters - labels(*provided)]
     provided += [relation(level, ">=", number(0)) for level in levels]
+    provided += [
+        old.node for old in known if fact.kind == "claim" and old.kind == "hypothesis" and _ranges(old, indices)
+    ]
     return replace(fact, arbitrary=frozenset(letters), provided=tuple(dict.fromkeys(provided)))
+
+
+def with_later(fact: Fact, later: Sequence[Fact]) -> Fact:
+    """A condition may follow its statement, in any language."""
+    indices = indices_of(fact.node) if fact.kind == "claim" else set()
+    relations = [new for new in later if new.kind != "definition" and new.node.kind in ("chain", "in")]
+    ties = [new.node for new in relations if new.labels & fact.arbitrary or _ranges(new, indices)]
+    return replace(fact, provided=tuple(dict.fromkeys([*fact.provided, *ties]))) if ties else fact
+
+
+def indices_of(node: Node) -> set[str]:
+    return labels(*[arg for part in node.walk() if part.kind == "name" for arg in part.args]) & labels(node) & INDICES
+
+
+def _ranges(fact: Fact, indices: set[str]) -> bool:
+    """Whether it limits one of them. That an index is not negative and stops at the last term goes without saying."""
+    is_usual = re.fullmatch(r"[a-z] <= [A-Za-z]( - 1)?|[a-z] >= 0|0 <= [a-z]", show(fact.node))
+    return bool(fact.subjects & indices - indices_of(fact.node)) and not is_usual
+
+
+def _is_inherited(letter: str, known: Sequence[Fact], wording: Wording) -> bool:
+    """Whether the last line in that letter was about one value of it, as Ax = b is. What follows may rest on that."""
+    said = [fact for fact in known if fact.kind in ("claim", "mention") and letter in fact.labels]
+    if not said or (last := said[-1]).at < wording.introduced.get(letter, -1) or letter in last.general:
+        return False
+    is_one_sided = last.node.kind == "chain" and not all(letter in labels(side) for side in last.node.args)
+    is_bound = letter in indices_of(last.node) or any(part.kind == "chance" for part in last.node.walk())
+    return letter in last.pinned or (is_one_sided and not is_bound)
 
 
 def _varying(claim: Node) -> set[str]:
@@ -69,10 +108,15 @@ def _is_singled_out(letter: str, known: Sequence[Fact]) -> bool:
     return any(fact.kind not in plain and fact.at not in members for fact in about)
 
 
-def _ties(fact: Fact, letters: set[str]) -> bool:
+def _ties(fact: Fact, letters: set[str]) -> list[Node]:
+    """What it asks of any other value of these letters."""
+    if not fact.labels & letters - fact.arbitrary:
+        return []
+    if fact.kind == "integer":
+        return [relation(call("floor", fact.node, at=0), "=", fact.node)]
     is_formula = fact.kind == "definition" and fact.node.args[0].kind == "name"
     is_formula = is_formula and fact.node.args[1].kind not in ("chain", "set", "opaque")  # it names an event
-    return (fact.kind == "hypothesis" or is_formula) and bool(fact.labels & letters - fact.arbitrary)
+    return [fact.node] * (fact.kind == "hypothesis" or is_formula)
 
 
 def arguments(node: Node) -> Iterator[tuple[tuple[Node, int], Node]]:
@@ -99,35 +143,42 @@ def _rates(bound: Node) -> list[Node]:
     return [x for x in body.args[-1].args if body.args[-1].kind == "factors" and show(x) in ("lamda", "s", "t")][:1]
 
 
-def is_fixed_enough(fact: Fact, values: dict[str, Node]) -> bool:
-    """A probability that is known for each fixed h is not known for one that the data choose."""
+def is_fixed_enough(fact: Fact, values: dict[str, Node], meant: Callable[[Node], Node]) -> bool:
+    """A probability that is known for each fixed h or t is not known for one that the data choose."""
     averaged = labels(*[part.args[0] for part in fact.node.walk() if part.kind == "chance"])
-    uniform = fact.general - averaged
-    return not any(_ESTIMATE.search(show(x)) for old, x in values.items() if old not in uniform and show(x) != old)
+    changed = {old: new for old, new in values.items() if old not in fact.general - averaged and show(new) != old}
+    points = {show(point) for _, point in arguments(fact.node)} & averaged
+    return not any(
+        (old not in INDICES and _ESTIMATE.search(show(new)))
+        or (old in points and _CHOSEN.search(show(meant(new))))
+        or (old in averaged & indices_of(fact.node) and "tau" in labels(new))
+        for old, new in changed.items()
+    )
 
 
-def cases(fact: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
-    """The statement at the step's own points and thresholds; each with the fact as it is then taken."""
-    letters = sorted(x for x in fact.general | fact.arbitrary if re.fullmatch(r"\w+", x))
+def cases(fact: Fact, step: Node, meant: Callable[[Node], Node], outside: set[Node]) -> Iterator[Node]:
+    """The statement at the step's own points and thresholds. `outside` are those that are said to lie out of a set."""
+    letters = sorted(x for x in (fact.general | fact.arbitrary) - fact.pinned if re.fullmatch(r"\w+", x))
     options = {x: found for x in letters if (found := [*dict.fromkeys(_values(fact, x, step))])}
     choices = product(*[[*found, *[name(x)] * (x in labels(step))] for x, found in options.items()])
     present = {show(part) for part in step.walk() if part.kind == "name"}
     for choice in islice(choices, _MOST_CASES):
         values = {old: new for old, new in zip(options, choice, strict=True) if show(new) != old}
         is_whole = {show(point) for _, point in arguments(fact.node)} & {*letters} <= {*values, *present}
-        if values and is_whole and is_fixed_enough(fact, values):
-            yield _as_taken(fact, {*values}), _at(fact, values)
+        if values and is_whole and outside.isdisjoint(values.values()) and is_fixed_enough(fact, values, meant):
+            yield _at(fact, values)
 
 
-def at_every_rate(claim: Fact, step: Node) -> Iterator[tuple[Fact, Node]]:
+def at_every_rate(claim: Fact, step: Node) -> Iterator[Node]:
     """A bound on exponential moments, at rates of either sign, for a step about the tails of the same variable."""
     is_of_tails = any(bases(event.args[0]) & bases(claim.node.args[0]) for event in _events(step))
     for rate in _rates(claim.node) if is_of_tails and claim.node.signs == ("<=",) else ():
         letter = show(rate)
         ranges = {show(x) for x in (*claim.conditions, *claim.provided) if letter in labels(x)}
-        is_meant = ranges <= {f"{letter} > 0", f"{letter} >= 0"} and letter in claim.general | claim.arbitrary
+        is_free = letter in (claim.general | claim.arbitrary) - claim.pinned
+        is_meant = ranges <= {f"{letter} > 0", f"{letter} >= 0"} and is_free
         for value in (rate, Node("negative", (rate,)))[: is_meant * (2 - bool(ranges))]:
-            yield _as_taken(claim, {letter}), Node("big", (rate, REALS, _at(claim, {letter: value})), "forall")
+            yield Node("big", (rate, REALS, _at(claim, {letter: value})), "forall")
 
 
 def replaced(words: str, formulas: Sequence[Formula]) -> tuple[Node, Node] | None:
@@ -143,8 +194,11 @@ def replaced(words: str, formulas: Sequence[Formula]) -> tuple[Node, Node] | Non
 def with_replaced(claim: Fact, letter: Node, value: Node, known: Sequence[Fact]) -> Iterator[Fact]:
     """What was assumed of the letter must hold of its new value."""
     label = show(letter)
-    if claim.kind == "claim" and label in claim.labels & (labels(value) | claim.general | claim.arbitrary):
-        provided = tuple(old.node for old in known if _ties(old, {label}))
+    if (
+        claim.kind == "claim"
+        and label in claim.labels & (labels(value) | claim.general | claim.arbitrary) - claim.pinned
+    ):
+        provided = tuple(tie for old in known for tie in _ties(old, {label}))
         node = _at(replace(claim, provided=provided), {label: value})
         conditions, node = (node.args[:1], node.args[1]) if node.kind == "implies" else ((), node)
         origin = f"{claim.origin}, with {show(value)} for {label}"
@@ -174,9 +228,11 @@ def _same_level(quantity: Node, event: Node) -> Node | None:
 
 
 def _at(fact: Fact, values: dict[str, Node]) -> Node:
-    """h* and the like are taken to lie in H, as h does."""
-    said = [*fact.conditions, *fact.provided] if fact.kind == "claim" else []
-    said = [x for x in dict.fromkeys(said) if labels(x) & fact.labels and not _is_usual_member(x)]
+    """h* and the like are taken to lie in H, as h does; and an iterate where a bound is assumed."""
+    said = [x for x in dict.fromkeys([*fact.conditions, *fact.provided]) if labels(x) & fact.labels]
+    if fact.kind == "hypothesis":
+        said = [x for x in said if x.kind != "in" and not _bounded_points(x)]
+    said = [x for x in said if not _is_usual_member(x)]
     whole = Node("implies", (run("and", said), fact.node)) if said else fact.node
     return filled(apart(whole, labels(*values.values()) - {*values}), values)
 
@@ -185,6 +241,8 @@ def _is_usual_member(condition: Node) -> bool:
     return condition.kind == "in" and condition.args[1].text.partition("_")[0] == condition.args[0].text.capitalize()
 
 
-def _as_taken(fact: Fact, letters: set[str]) -> Fact:
-    unsaid = " and ".join(sorted(letters & fact.arbitrary))
-    return replace(fact, origin=f"{fact.origin}, for every {unsaid}") if unsaid else fact
+def as_taken(fact: Fact, node: Node) -> str:
+    """The fact in words, for a verdict that used it as `node`, at other values than it was written for."""
+    letters = (fact.general | fact.arbitrary | indices_of(fact.node)) & fact.labels - fact.pinned
+    varied = " and ".join(sorted(letters - labels(node) or letters))
+    return str(replace(fact, origin=f"{fact.origin}, for every {varied}".lstrip(", ")) if varied else fact)

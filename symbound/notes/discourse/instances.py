@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 
@@ -25,15 +25,16 @@ from symbound.syntax.grammar import Node, call, run
 _MOST_PAIRS = 3
 
 
-def instances(claim: Fact, step: Node) -> Iterator[Node]:
+def instances(claim: Fact, step: Node, meant: Callable[[Node], Node]) -> Iterator[Node]:
     """The claim at those values of its general letters that make a side of it a part of the step."""
     indices = labels(*[arg for part in claim.node.walk() if part.kind == "name" for arg in part.args])
-    letters = {label for label in claim.general | (INDICES & (indices | claim.arbitrary)) if label.isalpha()}
+    letters = {x for x in (claim.general | (INDICES & (indices | claim.arbitrary))) - claim.pinned if x.isalpha()}
     sides = [side for side in claim.node.args if letters & labels(side) and sum(1 for _ in side.walk()) > 2]
     found = [values for side in sides for part in step.walk() if (values := match(side, part, letters))]
-    found = [values for values in found if is_fixed_enough(claim, {x: values[x] for x in values.keys() - INDICES})]
+    found = [values for values in found if is_fixed_enough(claim, values, meant)]
     for values in [*found[:2], {}][: 2 + (not claim.conditions)]:
-        changed = {old for old, new in values.items() if show(new) != old} - indices
+        summed = indices & INDICES - labels(step)
+        changed = {old for old, new in values.items() if show(new) != old} | summed
         conditions = [condition for condition in claim.conditions if labels(condition) & claim.labels]
         conditions += [condition for condition in claim.provided if labels(condition) & changed]
         whole = Node("implies", (run("and", conditions), claim.node)) if conditions else claim.node
@@ -108,12 +109,14 @@ def at_best_values(claim: Fact, facts: Sequence[Fact], step: Node) -> Fact:
     """A bound for any eta, at the eta* that the text then chooses, if the step no longer has eta."""
     chosen = [fact.node.args[0] for fact in facts if fact.kind == "definition" and fact.at > claim.at]
     values = {show(best).removesuffix("_star"): best for best in chosen if show(best).endswith("_star")}
-    values = {letter: best for letter, best in values.items() if letter in claim.labels - labels(step)}
+    values = {letter: best for letter, best in values.items() if letter in claim.labels - labels(step) - claim.pinned}
     if not values or claim.kind != "claim":
         return claim
-    return replace(
-        claim, node=filled(claim.node, values), conditions=tuple(filled(x, values) for x in claim.conditions)
-    )
+    ranges = [x.node for x in facts if x.kind == "hypothesis" and x.at < claim.at and x.labels & values.keys()]
+    ranges = [x for x in ranges if not re.fullmatch(r"\w+ >=? 0|0 <=? \w+", show(x))]  # a best value has that sign
+    conditions = tuple(filled(x, values) for x in (*claim.conditions, *ranges))
+    origin = ", ".join([claim.origin, *[f"at {show(best)}" for best in values.values()]])
+    return replace(claim, node=filled(claim.node, values), conditions=conditions, origin=origin)
 
 
 def tangents(said: Node, step: Node) -> Iterator[Node]:

@@ -99,19 +99,6 @@ REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|
 NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
-EVERY = re.compile(  # another word before the letter may narrow it: every feasible x
-    r"\b(?:all|any|every|each|arbitrary) (?:(?:real|fixed|given|two|hypothesis|(?:point|vector|number|function)s?) )?$"
-)
-NARROWS = re.compile(
-    r"^(?:this|it|which|the \w+)(?: \w+)? (?:only )?(?:holds|is (?:only )?(?:valid|true)|requires)\b.*§"
-)
-SOMEWHERE = re.compile(  # the words say at which points a bound holds
-    r"\b(?:locally|near(?:by)?|close (?:enough )?to|far (?:enough )?from|away from|neighbou?rhood|vicinity|around"
-    r"|eventually|in the limit|as §\d+§(?! (?:is|are|has|have)\b)|at §"
-    r"|(?:all|any|every|each) (?:[a-z]+ )?§\d+§ (?:in|with|of|that|which|whose) [a-z])"
-    r"|(?:^|§ )(?:if|when|whenever|unless|provided|for(?! example| instance)) [^§,]+(?:,|$)"
-    r"|\b(?:at|on|along|inside|outside|within) (?:an?|the|this|that|these|such|some|its)\b(?! (?:other|one|same|end)\b)"
-)
 OTHER_CASE = re.compile(
     r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
 )

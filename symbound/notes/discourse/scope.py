@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbound.notes.discourse.facts import RELATIONS, Fact
-from symbound.notes.discourse.generality import arguments, with_arbitrary
+from symbound.notes.discourse.generality import arguments, indices_of, with_arbitrary, with_later
+from symbound.notes.discourse.restrictions import Wording
 from symbound.syntax.extended.trees import bases, labels, show, symbols
 from symbound.syntax.grammar import Node
 
@@ -55,7 +56,7 @@ class Scope:
         self._results: list[Fact] = []  # of earlier theorems, each for all values of its letters
         self.ended: list[Fact] = []  # the definitions and claims of the sections and proofs that have closed
         self.named: dict[str, list[Fact]] = {}  # the same, by their labels
-        self.singled_out: Sequence[Fact] = ()  # the letters that the words just now have spoken of
+        self.wording = Wording()
         self._pending: list[Fact] = []
 
     @property
@@ -165,7 +166,7 @@ class Scope:
 
         for frame in self.frames if lasting else self.frames[-1:]:
             kept = [_outlasting(old, void) for old in frame.facts if survives(old)]
-            kept += [with_arbitrary(fact, [*kept, *self.singled_out]) for fact in facts]
+            kept += [with_arbitrary(fact, kept, self.wording) for fact in facts]
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
         self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
@@ -177,7 +178,17 @@ class Scope:
 
     def narrow(self, start: int) -> None:
         """The text says where its last claims hold."""
-        self.frames[-1].facts = [replace(x, arbitrary=frozenset()) if x.at >= start else x for x in self.facts]
+        self._revise(start, lambda fact: replace(fact, pinned=fact.arbitrary | indices_of(fact.node)))
+
+    def restrict(self, start: int, conditions: Sequence[Fact]) -> None:
+        self._revise(start, lambda fact: with_later(fact, [x for x in conditions if x.at > fact.at]))
+
+    def _revise(self, start: int, revised: Callable[[Fact], Fact]) -> None:
+        self.frames[-1].facts = [revised(x) if x.at >= start and x.node.kind == "chain" else x for x in self.facts]
+
+    def as_kept(self, fact: Fact) -> Fact:
+        """With all that has since been found of its letters."""
+        return next((kept for kept in reversed(self.facts) if (kept.at, kept.node) == (fact.at, fact.node)), fact)
 
     def redefine(self, letter: Node) -> None:
         """Once it has been replaced, a formula in it may be the old one or the new."""
@@ -256,7 +267,7 @@ def _general(claim: Fact, theorem: Frame) -> Fact:
     heads = {part.args[0].text for part in claim.node.walk() if part.kind == "apply"}
     # Plain arithmetic that held of any numbers would need no lemma, so it is about these ones.
     is_arithmetic = all(x.kind in _ARITHMETIC or (x.kind == "name" and not x.args) for x in claim.node.walk())
-    general = frozenset[str]() if is_arithmetic else claim.labels - described - heads
+    general = frozenset[str]() if is_arithmetic else claim.labels - described - heads - claim.pinned
     if claim.likely:  # what holds for each h with high probability need not hold for all at once
         general -= {show(point) for _, point in arguments(claim.node)} - claim.general
     return replace(claim, general=general, conditions=conditions)

@@ -14,13 +14,14 @@ from symbound.notes.discourse.clauses import describing
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
-from symbound.notes.discourse.formulas import general, parse
+from symbound.notes.discourse.formulas import Formula, general, parse
 from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
 from symbound.notes.discourse.optima import optima
 from symbound.notes.discourse.ranges import at_indices, at_known_points, conditions_in, for_all
 from symbound.notes.discourse.rates import with_rates
+from symbound.notes.discourse.restrictions import narrows
 from symbound.notes.discourse.said import Said, read_said
 from symbound.notes.discourse.scope import Frame, Scope, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
@@ -108,6 +109,8 @@ class _Reader:
         self.functions.read(sentence)
         said = [read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)]
         descriptions = self._descriptions(words, said)
+        displays = [each.parts for each in said if each.block.kind == "display"]
+        self.scope.wording.read(words, [x.stated if x.block.kind == "inline" else Formula() for x in said], displays)
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
         if roles.OPPOSITE_CASE.search(words):
@@ -144,31 +147,35 @@ class _Reader:
         )
         self._qualify(words, said, descriptions, spoken_of)
         nearby, self.spoken_of = [*self.spoken_of, *spoken_of], spoken_of
-        every = {x for each in said if roles.EVERY.search(each.lead) for x in each.stated.items}
-        self.scope.singled_out = [fact for fact in nearby if fact.node not in every]
         nearby += self._revised(words, said)
-        is_local = bool(said and roles.SOMEWHERE.search(words))
         for place, each in enumerate(said):
             later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
             beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
             self._take(each, words, beside + self._cited(sentence.references), said[:place])
-            if is_local:
-                self.scope.narrow(said[0].block.at)
+            if each.block.kind == "inline" and not (each.rule and each.rule.id == "let"):
+                self._restrict(each, words, said[0].block.at)
             if each.role in ("assume", "claim") and not self._is_case(each):
                 self.scope.add(self._placed([*optima(each.parts, self.scope.facts)]))
         self._end_asides(words, said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
 
+    def _restrict(self, each: Said, words: str, start: int) -> None:
+        """A relation in running text may be a condition on its sentence, or on the display before."""
+        is_afresh = each.rule and each.rule.renews
+        shown = [step.at for step in self.steps[self.shown : self.shown + 1] if not is_afresh]
+        self.scope.restrict(min([start, *shown]), self._facts(each, words))
+
     def _revised(self, words: str, said: Sequence[Said]) -> list[Fact]:
         """The sentence may say where the last claim holds, or take it at another value."""
-        if roles.NARROWS.search(words) and self.steps[self.shown :]:
+        if narrows(words) and self.steps[self.shown :]:
             self.scope.narrow(self.steps[self.shown].at)
         if not (change := replaced(words, [each.stated for each in said])):
             return []
         last = [fact for fact in self.scope.facts if self.last and fact.at == self.last.at][-1:]
+        last = [fact for fact in last if not self.scope.wording.singles_out(show(change[0]), fact.at)]
         cases = [case for fact in last for case in with_replaced(fact, *change, self.scope.facts)]
         if show(change[0]) in labels(change[1]):
             self.scope.redefine(change[0])
@@ -288,6 +295,7 @@ class _Reader:
             made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
             made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts, special)
             self.scope.add(made)
+            made = [*map(self.scope.as_kept, made)]
             self.last = made[-1] if made else None
             self.last_side = self.last_side if is_inline else tuple(chain.sides[-1])
         own = [

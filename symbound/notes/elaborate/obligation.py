@@ -10,6 +10,7 @@ from dataclasses import replace
 from symbound.kernel.normal import same
 from symbound.notes.discourse.definitions import INDICES, Definitions, filled
 from symbound.notes.discourse.facts import Fact, Step
+from symbound.notes.discourse.generality import as_taken, indices_of
 from symbound.notes.discourse.instances import (
     for_every_index,
     for_every_term,
@@ -87,7 +88,8 @@ class Obligation:
         for fact, node in nodes:
             kind = "hypothesis" if fact.kind == "definition" else fact.kind
             terms = [] if is_named(fact) else list(self._terms(fact, node))
-            self.premises[kind] += [Premise(term, str(fact), fact) for term in terms if not same(term, n.TRUE)]
+            text = self._as_used(fact, node)
+            self.premises[kind] += [Premise(term, text, fact) for term in terms if not same(term, n.TRUE)]
             if kind == "claim" and not fact.likely and bases(*unaveraged(node)) & self.symbols.random:
                 may_be_sure = replace(fact, kind="mention")  # so a counterexample must meet it at every outcome
                 sure = [term for term in self._terms(may_be_sure, node) if term not in terms]
@@ -97,6 +99,18 @@ class Obligation:
         self.premises["claim"] = [replace(p, term=_without_conditions(p.term, stated)) for p in self.premises["claim"]]
         self._add_linear(step.facts)
         self.atoms: dict[Term, n.Var] = {}
+
+    def _as_used(self, fact: Fact, node: Node) -> str:
+        """A verdict says if it took a line for other values than it was written for."""
+        if fact.node.kind != "chain" or fact.kind == "definition":
+            return str(fact)
+        every = self._for_every_index(fact, node) if fact.kind == "claim" else node
+        is_as_written = (every.args[1] if every.kind == "implies" else every) == self._meant(fact.node)
+        return str(fact) if is_as_written else as_taken(fact, every)
+
+    def _for_every_index(self, fact: Fact, node: Node) -> Node:
+        is_pinned = fact.pinned & indices_of(fact.node)
+        return node if is_pinned else for_every_index(node, self.tree, self.translator.limits, fact.limits)
 
     def _add_linear(self, facts: Sequence[Fact]) -> None:
         """Sizes, and what else the notation of vectors and matrices takes for granted."""
@@ -173,14 +187,14 @@ class Obligation:
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
         translator, is_sure = self.translator, fact.surely or (fact.kind != "claim" and not fact.likely)
-        every = for_every_index(node, self.tree, translator.limits, fact.limits)
+        every = self._for_every_index(fact, node)
         if fact.conditions and fact.kind == "hypothesis":
             ranges = {part.args[1] for part in self.tree.walk() if part.kind == "big"}
             conditions = [x for x in fact.conditions if not (x.kind == "in" and ranges == {x.args[1]})]
             node, each = (
                 _under([x for x in conditions if not holds_in_each_round(x, form)], node) for form in (node, every)
             )
-            every = for_every_index(each, self.tree, translator.limits, fact.limits)
+            every = self._for_every_index(fact, each)
         is_random = bool(bases(*unaveraged(node)) & self.symbols.random)
         if is_random and self._makes_constant(node):
             return

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from symbound.notes.discourse import formulas, optima
 from symbound.notes.discourse.definitions import INDICES, Definitions
 from symbound.notes.discourse.facts import Fact, Step
-from symbound.notes.discourse.generality import at_every_rate, cases
+from symbound.notes.discourse.generality import at_every_rate, cases, indices_of
 from symbound.notes.discourse.instances import (
     at_best_values,
     in_every_round,
@@ -47,18 +47,18 @@ class Relevance:
         found: dict[Fact, list[Node]] = {}
         known, quantities = bases(self.tree, self.written), _quantities(self.tree)
         facts = [fact for fact in self.step.facts if not _is_of_a_namesake(fact, self.tree)]
-        for fact in facts:
+        facts = [at_best_values(fact, facts, self.written) if fact != self.step.source else fact for fact in facts]
+        outside = {fact.node.args[0].args[0] for fact in facts if _is_outside(fact.node)}
+        # Words that were not understood may be harmless, so a counterexample must meet the general statement too.
+        doubted = [replace(fact, kind="mention", pinned=frozenset()) for fact in facts if fact.pinned]
+        for fact in (*facts, *doubted):
             if fact.kind in ("claim", "mention") and fact != self.step.source:
-                forms = [
-                    self.meant(node) for node in instances(at_best_values(fact, facts, self.written), self.written)
-                ]
+                forms = [self.meant(node) for node in instances(fact, self.written, self.meant)]
                 forms = [x for x in dict.fromkeys(forms) if self._bears(x, quantities)]
                 rounds = (x for node in (self.meant(fact.node), fact.node) for x in in_every_round(node, self.tree))
                 forms = [*islice(rounds, _is_of_all_rounds(fact))] or forms
+                forms = [*dict.fromkeys([*forms, *self._cases(fact, quantities, outside)])]
                 found |= {fact: forms} if forms else {}
-                for taken, node in self._cases(fact, quantities) if fact.kind == "claim" else ():
-                    found.setdefault(taken, []).extend([node] * (node not in forms))
-        found = {fact: forms for fact, forms in found.items() if forms}
         same_as = [
             x.args for forms in found.values() for x in forms if x.signs == ("=",) and all(map(is_symbol, x.args))
         ]
@@ -97,18 +97,16 @@ class Relevance:
                 case Node("property", _, optima.OPTIMUM):
                     found[fact] = [*map(self.meant, optima.what_it_attains(fact.node, self.written))]
                 case _:
-                    found[fact] = [unfolded[fact]]
-                    for taken, node in cases(fact, self.tree):
-                        found.setdefault(taken, []).append(node)
+                    found[fact] = [unfolded[fact], *cases(fact, self.tree, self.meant, outside)]
             found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
 
-    def _cases(self, claim: Fact, quantities: set[str]) -> Iterator[tuple[Fact, Node]]:
-        is_of_use = self.written.signs != ("=",) or claim.node.signs == ("=",)
-        for taken, node in cases(claim, self.written) if is_of_use else ():
-            if self._bears(said := self.meant(node), quantities):
-                yield taken, said
-        yield from ((taken, self.meant(node)) for taken, node in at_every_rate(claim, self.written))
+    def _cases(self, claim: Fact, quantities: set[str], outside: set[Node]) -> Iterator[Node]:
+        if claim.kind == "claim" or claim.arbitrary:
+            is_of_use = self.written.signs != ("=",) or claim.node.signs == ("=",)
+            said = map(self.meant, cases(claim, self.written, self.meant, outside) if is_of_use else ())
+            yield from (node for node in said if self._bears(node, quantities))
+            yield from map(self.meant, at_every_rate(claim, self.written))
 
     def _bears(self, said: Node, quantities: set[str]) -> bool:
         is_near = _bears_on(_quantities(said), quantities) or self._is_inside(said) or self._has_side_of(said)
@@ -138,11 +136,16 @@ class Relevance:
         )
 
 
+def _is_outside(node: Node) -> bool:
+    return node.kind == "not" and node.args[0].kind == "in"
+
+
 def _is_of_all_rounds(fact: Fact) -> bool:
     """Whether no condition on it could leave out the first."""
-    return fact.kind != "definition" and all(
-        re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]", show(x)) for x in fact.conditions
-    )
+    indices = indices_of(fact.node)
+    conditions = [*fact.conditions, *[x for x in fact.provided if labels(x) & indices]]
+    is_whole = all(re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]|[a-z] > 0", show(x)) for x in conditions)
+    return fact.kind != "definition" and is_whole and not fact.pinned & indices
 
 
 def _is_of_a_namesake(fact: Fact, step: Node) -> bool:
