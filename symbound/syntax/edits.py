@@ -51,9 +51,7 @@ def _letter_places(tokens: Sequence[Token]) -> Iterator[int]:
 def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
     """`other` is the other side of the relation, whose numbers and letters may have been meant."""
     texts = [standard(token.text) for token in tokens]
-    starts = [k for k in range(len(texts)) if (not k or texts[k - 1] in _BEFORE_A_TERM) and _begins_term(texts, k)]
-    starts = [place for place in starts if not _in_name(texts, place)]
-    numbers = list(_numbers(texts))
+    starts, numbers = _starts(texts), list(_numbers(texts))
     theirs = [int(spell(other[start:end])) for start, end in _numbers([token.text for token in other])]
     for place, text in enumerate(texts):
         if text in ("+", "-"):
@@ -102,8 +100,8 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
         )
         if texts[end : end + 1] != ["^"] and texts[place - 1] not in ("^", "_"):
             yield Edit("exponent", end, end, "^2")
-    for factor in ("2", r"\frac{1}{2}"):
-        yield from (Edit("constant", k, k, factor) for k in starts if not is_digit(texts[k]))
+    for number in ("2", r"\frac{1}{2}"):
+        yield from (Edit("constant", k, k, number) for k in starts if not is_digit(texts[k]))
     for place, text in enumerate(texts[:-1]):
         if text == "^" and texts[place + 1] not in ("{", "2", *_MARKS):
             yield from (Edit("limit", place + 1, place + 2, f"{{{tokens[place + 1].text}{by}}}") for by in ("-1", "+1"))
@@ -127,9 +125,31 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
     )
     ones = [start for start, end in numbers if texts[start:end] == ["1"] and texts[start - 1] in ("-", "+", "=")]
     yield from (Edit("letter", place, place + 1, new) for place in ones for new in known)
-    for place in starts:
-        after = next(k for k in range(place, len(texts) + 1) if k == len(texts) or not is_digit(texts[k]))
-        yield from (Edit("factor", after, after, f"{new} " if new[1:] else new) for new in known)
+    yield from (factor(place, letter) for place in factor_places(tokens) for letter in known)
+
+
+def factor(place: int, letter: str) -> Edit:
+    return Edit("factor", place, place, f"{letter} " if letter[1:] else letter)
+
+
+def factor_places(tokens: Sequence[Token]) -> Iterator[int]:
+    """Where a letter may have been lost: at the start of each term, after its number."""
+    texts = [standard(token.text) for token in tokens]
+    for place in _starts(texts):
+        yield next(k for k in range(place, len(texts) + 1) if k == len(texts) or not is_digit(texts[k]))
+
+
+def is_miscopy(edit: Edit) -> bool:
+    """Whether it exchanges or puts back one symbol. To strike out a part, or negate one, makes many a bound trivial."""
+    if edit.kind == "sign":
+        return edit.start < edit.end and bool(edit.new)
+    is_struck = edit.new == "0" or (not edit.new and edit.kind in ("factor", "exponent"))
+    return edit.kind in ("constant", "exponent", "limit", "factor") and not is_struck
+
+
+def _starts(texts: Sequence[str]) -> list[int]:
+    starts = [k for k in range(len(texts)) if (not k or texts[k - 1] in _BEFORE_A_TERM) and _begins_term(texts, k)]
+    return [place for place in starts if not _in_name(texts, place)]
 
 
 def _is_off_by_one(texts: Sequence[str], place: int) -> bool:
@@ -143,7 +163,7 @@ def multiples(tokens: Sequence[Token]) -> Iterator[Edit]:
     texts = [standard(token.text) for token in tokens]
     starts = [k for k in range(len(texts)) if (not k or texts[k - 1] in ("+", "-")) and _begins_term(texts, k)]
     outer = [k for k in starts if texts[:k].count("{") == texts[:k].count("}") and not is_digit(texts[k])]
-    return (Edit("constant", k, k, factor) for k in outer[:3] for factor in "34")
+    return (Edit("constant", k, k, digit) for k in outer[:3] for digit in "34")
 
 
 def matrix_edits(tokens: Sequence[Token]) -> Iterator[Edit]:

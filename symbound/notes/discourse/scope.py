@@ -176,6 +176,15 @@ class Scope:
         passing = {fact for fact in self.facts if fact.kind == "definition" and fact.in_passing} if letters else ()
         self.frames[-1].facts = [fact for fact in self.facts if not (fact in passing and fact.node.args[0] in letters)]
 
+    def forget_formulas(self, functions: Sequence[Node]) -> None:
+        """These are now supposed to be of some kind, so a formula that one had in an earlier passage was an example."""
+
+        def is_void(fact: Fact) -> bool:
+            is_earlier = fact.kind == "definition" and fact.in_passing and fact.at < self.frames[-1].start
+            return is_earlier and fact.node.args[0].kind == "apply" and fact.node.args[0].args[0] in functions
+
+        self.frames[-1].facts = [fact for fact in self.facts if not is_void(fact)]
+
     def narrow(self, start: int) -> None:
         """The text says where its last claims hold."""
         self._revise(start, lambda fact: replace(fact, pinned=fact.arbitrary | indices_of(fact.node)))

@@ -136,6 +136,8 @@ class _Reader:
             x for each in said if roles.ANY_ONE.search(each.lead) and not each.stated.facts for x in each.stated.items
         ]
         self.scope.forget_passing(named)
+        supposing = [each.stated for each in said if each.rule and each.rule.id in ("let", "suppose")]
+        self.scope.forget_formulas([item for formula in supposing if not formula.relations for item in formula.items])
         self.scope.add(descriptions, renewed=frozenset(renewed), lasting=bool(roles.LASTING.search(words)))
         for theorem in filter(None, map(self.scope.labelled, sentence.references)) if roles.AS_IN.search(words) else ():
             self.scope.add([fact for fact in theorem.facts if fact.kind not in ("claim", "mention")])

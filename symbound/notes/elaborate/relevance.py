@@ -74,6 +74,7 @@ class Relevance:
         known |= self.step.source.bases if self.step.source else set()
         stated = [f for f in facts if f.kind in ("hypothesis", "definition") and f != self.step.source]
         stated = [fact for fact in stated if fact.kind == "hypothesis" or not self.definitions.covers(fact)]
+        stated = [fact for fact in stated if not (fact.in_passing and _is_an_event_of(self.written, fact.node))]
         unfolded = {fact: self.meant(fact.node) for fact in stated}
         for _ in range(2):
             near = [
@@ -134,6 +135,12 @@ class Relevance:
         return said.signs == ("=",) and any(
             x.kind in ("norm", "inner") and said.args[0] in x.args for x in symbols(self.tree)
         )
+
+
+def _is_an_event_of(step: Node, relation: Node) -> bool:
+    """Whether the step takes the probability of that relation, or of its opposite. Then it is not sure."""
+    bodies = [part.args[0] for part in step.walk() if (part.kind, part.text) == ("chance", "P")]
+    return relation.kind == "chain" and any(x.kind == "chain" and {*x.args} == {*relation.args} for x in bodies)
 
 
 def _is_outside(node: Node) -> bool:

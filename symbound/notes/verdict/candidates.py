@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -38,9 +38,13 @@ class Candidates:
         self.step, self.claim = evidence.step, evidence.claim
 
     def read(self, budget: Budget, *, as_excuses: bool) -> Iterator[Candidate]:
-        step, written, seen = self.step, self.obligation.written, {self.claim}
-        if not step.sides[0]:
-            return
+        return self.each_of([change for change in self.changes if self._only_excuses(*change) == as_excuses], budget)
+
+    @cached_property
+    def changes(self) -> list[tuple[int, Edit]]:
+        """Each with its side."""
+        if not (step := self.step).sides[0]:
+            return []
         sides = (1,) if step.minimises else (1, 0)
         sizes = [x.text for fact in step.facts if fact.kind in ("vector", "matrix") for x in fact.conditions]
         sizes = [size for size in sizes if is_letter(size)] * self.evidence.is_linear
@@ -58,8 +62,12 @@ class Candidates:
         def rank(change: tuple[int, Edit]) -> tuple[float, int]:
             return self.likelihood.doubt(*change), order.index(change[1].kind)
 
+        return sorted(changes, key=rank)
+
+    def each_of(self, changes: Iterable[tuple[int, Edit]], budget: Budget) -> Iterator[Candidate]:
+        step, written, seen = self.step, self.obligation.written, {self.claim}
         oddities = _oddities(written)
-        for side, edit in sorted((x for x in changes if self._only_excuses(*x) == as_excuses), key=rank):
+        for side, edit in changes:
             if budget.is_spent:
                 return
             with suppress(InputError, RecursionError):

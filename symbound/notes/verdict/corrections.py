@@ -33,7 +33,6 @@ _SMALL = ("sign", "constant", "exponent", "factor")
 _CLOSE = 0.6  # of the two sides together, so one is at most four times the other
 _SHARP = 20  # times less to spare than was lacking
 _MOST_PROOFS, _NO_PROOF = 3, Proof((), (), ())
-_MOST_UNSEEN = 12  # edits that are looked at without a trial
 _SLACK_WEIGHT = 4  # against the doubt in an edit
 _QUICK = 0.001  # effort for one value in a trial
 
@@ -67,7 +66,6 @@ class Corrections:
         self.step, self.claim = evidence.step, evidence.claim
         self._candidates = Candidates(evidence)
         self._faithful: dict[Trial, bool] = {}
-        self._untried: list[Candidate] = []
 
     def bridges(self) -> bool:
         """Whether the next link fails too, and yet the line before this one leads to the line after it."""
@@ -95,7 +93,7 @@ class Corrections:
         if exact and exact.proof:
             return exact
         if not (found := self._closest(loose, would_speak)):
-            return exact or self.turned() or self._restored()
+            return exact or self.turned()
         excuse = self._exact(self._candidates.read(self.budget.share(0.6), as_excuses=True), [])
         return excuse if excuse and excuse.proof else found
 
@@ -123,8 +121,6 @@ class Corrections:
                     and self._is_chance_unlikely(edit)
                 ):
                     unproved = unproved or self._if_exact(side, edit, tree, claim)
-            elif self._candidates.restores(side, edit) and not isinstance(claim, n.Eq):
-                self._untried.append((side, edit, tree, claim))
         return unproved
 
     def _is_chance_unlikely(self, edit: Edit) -> bool:
@@ -157,28 +153,6 @@ class Corrections:
             if proof := self._proved(claim, "if needed" if may_use_claims else "never"):
                 earlier = (replace(rival, proof=other) for rival, term in rivals if (other := self._proved(term)))
                 return next(earlier, replace(hoped, proof=proof))
-        return None
-
-    def _restored(self) -> Correction | None:
-        """The likeliest edit that puts a part back, and that fails only in trials which missed a hypothesis."""
-        for side, edit, tree, claim in self._untried[:1]:
-            is_open = not any(trial.breaks(claim) and self._is_faithful(trial) for trial in self.evidence.trials)
-            if is_open and self.evidence.witness and (proof := self._proved(claim)):
-                return Correction(side, edit, tree, False, proof, restores=True)
-        return None
-
-    def by_proof_alone(self) -> Correction | None:
-        """For an equation that no trial could evaluate. It cannot hold with two constants, unless a term is zero."""
-        if self.step.sign != "=" or any(trial.slack(self.claim) is not None for trial in self.evidence.trials):
-            return None
-        budget = self.budget.plus(0.5).share(at_most=1)
-        prover = Prover(self.obligation, self.evidence.extra)
-        likeliest = self._candidates.read(budget, as_excuses=False)
-        for side, edit, tree, claim in islice(likeliest, _MOST_UNSEEN):
-            is_plain = edit.kind == "constant" and edit.new != "0" and self._candidates.likelihood.restores(side, edit)
-            proofs = (prover.prove(claim, budget.share(0.6), in_full=x, claims="never") for x in (False, True))
-            if is_plain and (proof := next(filter(None, proofs), None)):
-                return Correction(side, edit, tree, True, proof)
         return None
 
     def turned(self) -> Correction | None:

@@ -17,7 +17,17 @@ from symbound.notes.report import Finding
 from symbound.notes.verdict.citations import against_citation
 from symbound.notes.verdict.constants import best_constant
 from symbound.notes.verdict.evidence import Evidence
-from symbound.notes.verdict.policy import EXCUSES, LEVELS, Judgement, among_many_readings, judgement, loosened
+from symbound.notes.verdict.mends import find_mend
+from symbound.notes.verdict.policy import (
+    EXCUSES,
+    LEVELS,
+    Judgement,
+    among_many_readings,
+    is_worth_a_second_look,
+    judgement,
+    loosened,
+    on_second_look,
+)
 from symbound.notes.verdict.proving import base_of_log, directions, proved, source_as_premise
 from symbound.notes.verdict.rates import judged_rate
 from symbound.run import cache
@@ -32,7 +42,7 @@ from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
 from symbound.theories.inspection import is_scalar
 
-_BEST_EFFORT, _RECALL_EFFORT = 2.0, 1.0
+_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT = 2.0, 1.0, 2.0
 
 
 def judge(step: Step, limits: Limits) -> Finding:
@@ -122,7 +132,8 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
     said = tuple(fact for fact in farther if fact.kind == "claim" and is_claimed)
     with suppress(InputError):
         # An old definition may be of an example, and only be in the way.
-        if said and (said != farther or not needs_more) and (from_claims := _proved_with(said, step, trees, budget)):
+        is_apart = said and (said != farther or not needs_more)
+        if is_apart and (from_claims := _proved_with(said, step, trees, budget.share(0.3))):
             return from_claims
         if needs_more:
             wider = replace(step, facts=(*farther, *step.facts), recalled=())
@@ -142,11 +153,34 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
             unusual = replace(finding, formula=other.claim, read_as=show(tree))
             unusual = _weighed(unusual, [tree, *[x for x in trees if x is not tree]], [other], budget, is_loose=True)
             recalled = unusual if unusual.suspect else recalled
-    return recalled if recalled and recalled.suspect and not found.is_flagged else found
+    found = recalled if recalled and recalled.suspect and not found.is_flagged else found
+    is_open = not found.is_flagged and (step.usage.carries_rates or not is_loose)
+    return (is_open and _on_second_look(found, trees, (firm or evidence)[0], budget.afresh(_SECOND_EFFORT))) or found
+
+
+def _on_second_look(finding: Finding, trees: Sequence[Node], evidence: Evidence, budget: Budget) -> Finding | None:
+    """The few likeliest edits are put to the prover as if the author had written them."""
+    if not is_worth_a_second_look(evidence) or not (mend := find_mend(evidence, _proved_anyhow, budget)):
+        return None
+    if (verdict := on_second_look(evidence, mend)).level == "silent":
+        return None
+    others = [] if mend.is_echo else _other_readings(trees, evidence)
+    if len(others) > MOST_READINGS or not all(_fails_too(evidence, *x, budget, is_exact=True) for x in others):
+        return None
+    flagged = replace(
+        finding, verdict=Verdict.UNKNOWN, suspect=True, reason=verdict.reason, counterexample=verdict.witness
+    )
+    return replace(flagged, correction=(mend.side, mend.edit), assumed=mend.proof.assumed, rests_on=mend.proof.rests_on)
+
+
+def _proved_anyhow(step: Step, budget: Budget) -> Finding | None:
+    claims = tuple(fact for fact in step.recalled if fact.kind == "claim")
+    proofs = (_proved_with(more, step, trees_of(step), budget) for more in dict.fromkeys([(), claims, step.recalled]))
+    return next(filter(None, proofs), None)
 
 
 def _proved_with(more: Sequence[Fact], step: Step, trees: Sequence[Node], budget: Budget) -> Finding | None:
-    step, budget = replace(step, facts=(*more, *step.facts), recalled=()), budget.share(0.3)
+    step = replace(step, facts=(*more, *step.facts), recalled=())
     whole = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
     return proved(trees, step, whole, [Evidence(each, extra, budget) for each, extra in directions(whole)], budget)
 

@@ -8,21 +8,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from symbound.notes.discourse.facts import Step
+from symbound.notes.discourse.facts import Step, spelling_of
 from symbound.notes.report import SIGN
 from symbound.syntax.edits import Edit
 from symbound.syntax.grammar import Token
-from symbound.syntax.latex_tokens import standard
 
 _USUAL_SLIPS = ("sign", "constant", "exponent", "limit")
-_LAYOUT = frozenset(["{", "}", r"\left", r"\right", r"\,", r"\limits", "*"])
 _LENGTHS, _RESTORED = (3, 5), 4  # of a run; and how many of them make a part of a formula
 UNLIKELY = 8.0
 
 
 def _runs(tokens: Sequence[Token]) -> Counter[tuple[str, ...]]:
-    texts = ["", *[text for token in tokens if (text := standard(token.text)) not in _LAYOUT], ""]
-    return Counter(tuple(texts[k : k + length]) for length in _LENGTHS for k in range(len(texts) - length + 1))
+    texts = spelling_of(tokens)
+    return Counter(texts[k : k + length] for length in _LENGTHS for k in range(len(texts) - length + 1))
 
 
 class Likelihood:

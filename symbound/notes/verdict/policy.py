@@ -15,6 +15,7 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.corrections import PLAIN_SLIPS, Correction, Corrections
 from symbound.notes.verdict.evidence import Evidence
+from symbound.notes.verdict.mends import Mend
 from symbound.refute.counterexample import Counterexample
 from symbound.syntax.extended.trees import bases, is_symbol, labels, show, symbols
 from symbound.syntax.grammar import Node
@@ -59,8 +60,6 @@ def judgement(evidence: Evidence) -> Judgement:
         turned = Corrections(evidence).turned() if _is_derived(evidence) and not step.caveat else None
         if turned and turned.claims:
             return Judgement("suspect", "the other direction follows from what the text has said", None, turned)
-        if _is_derived(evidence) and (unseen := Corrections(evidence).by_proof_alone()):
-            return Judgement("suspect", "one edit makes it exact", None, unseen)
         return Judgement("silent", "no proof was found")
     if evidence.is_rounded():
         return Judgement("silent", "its sides differ only as if a decimal was rounded")
@@ -123,6 +122,28 @@ def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
         return Judgement("silent", "it does not follow from what was read")
     reason = "one edit makes it exact" if is_exact else "the other direction follows"
     return Judgement("suspect", reason, verdict.witness, correction)
+
+
+def is_worth_a_second_look(evidence: Evidence) -> bool:
+    """Of a step about which the first look had nothing to say."""
+    step = evidence.step
+    is_stated = step.role in ("claim", "define") and not (step.minimises or step.source)
+    is_aside = step.inline and step.links == 1 and not step.is_asserted
+    return is_stated and not (is_aside or evidence.has_unread_values or evidence.is_stipulation)
+
+
+def on_second_look(evidence: Evidence, mend: Mend) -> Judgement:
+    """The step itself must seem false, or be beyond trials: one that holds with room to spare is merely weaker."""
+    is_turned = mend.side == SIGN
+    is_bare = evidence.obligation.written.args[0].kind == "name"  # then either direction may be a condition on it
+    is_untried = all(trial.slack(evidence.claim) is None for trial in evidence.trials)
+    if (is_turned and (is_bare or not mend.proof.rests_on)) or evidence.is_rounded() or evidence.drops_a_mean():
+        return Judgement("silent")
+    if not (evidence.seems_false() or evidence.witness or is_untried):
+        return Judgement("silent")
+    reason = "the other direction follows from what the text has said" if is_turned else "one edit makes it true"
+    reason = "one edit makes it true, and as it is written elsewhere" if mend.is_echo else reason
+    return Judgement("suspect", reason, evidence.witness)
 
 
 def among_many_readings(verdict: Judgement) -> Judgement:

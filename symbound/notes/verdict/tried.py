@@ -98,8 +98,12 @@ class Tried(Footing):
             and all(trial.holds(self.claim) for trial in self._bare_trials)
         )
 
+    def rules_out(self, other: Term) -> bool:
+        """Whether another claim in the same context fails in a trial that meets all that a proof could use."""
+        return self._fails_in_a_world(other, self.trials, ("mention",))
+
     def needs_claims(self) -> bool:
-        return not self.extra and self._fails_in_a_world(self._bare_trials, ("claim", "mention"))
+        return not self.extra and self._fails_in_a_world(self.claim, self._bare_trials, ("claim", "mention"))
 
     def seems_false(self) -> bool:
         return any(trial.breaks(self.claim) for trial in self.trials or self._bare_trials)
@@ -121,11 +125,11 @@ class Tried(Footing):
 
     def has_no_proof(self) -> bool:
         """Whether it fails in a trial that meets all that a proof could use, so that a search would be wasted."""
-        return self._fails_in_a_world(self.trials, ("mention",))
+        return self.rules_out(self.claim)
 
-    def _fails_in_a_world(self, among: Sequence[Trial], kinds_left_out: Sequence[str]) -> bool:
+    def _fails_in_a_world(self, claim: Term, among: Sequence[Trial], kinds_left_out: Sequence[str]) -> bool:
         usable = [premise.term for premise in self.given if not (premise.fact and premise.fact.kind in kinds_left_out)]
-        failing = [trial for trial in among if trial.breaks(self.claim) and trial.is_a_world]
+        failing = [trial for trial in among if trial.breaks(claim) and trial.is_a_world]
         return any(all(map(trial.holds, usable)) for trial in failing)
 
     def is_reversed(self) -> bool:
