@@ -32,10 +32,16 @@ def allowing_for_rounding(tree: Node) -> Node | None:
             return _within(tree, Fraction(1, 2), "<") if has_decimal else None
         return _within(tree, Fraction(10 ** (len(text) - len(digits)) if has_decimal and digits[1:] else 1), "<")
     parts = [x for other in tree.args for x in other.walk()]
-    is_exact = all(x.kind in ("number", "terms", "negative", "factors") and "/" not in x.signs for x in parts)
+    is_exact = all(x.kind in ("number", "terms", "negative", "factors") and _divides_evenly(x) for x in parts)
     if is_exact and all(len(other.partition(".")[2]) < 2 for other in others):
         return None
     return _within(tree, max(unit * (Fraction(3, 2) if "." in text else 3), Fraction(text) / 100), "<=")
+
+
+def _divides_evenly(node: Node) -> bool:
+    """Whether it divides by nothing but powers of ten."""
+    divisors = [x for x, sign in zip(node.args[1:], node.signs, strict=False) if sign == "/"]
+    return all(re.fullmatch("10*", show(x)) for x in divisors)
 
 
 def _given_value(tree: Node) -> Node | None:

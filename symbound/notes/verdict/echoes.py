@@ -12,7 +12,8 @@ from symbound.syntax.latex_tokens import is_any_letter
 
 Spelling = tuple[str, ...]
 _LEAST_GAIN = 4  # tokens
-_ENCLOSED, _BORNE_OUT = 3, 6  # what it adds to match on both sides; and takes off, to change a side that ends a link
+_ENCLOSED, _OPEN = 3, 5  # what a match on both sides of a part adds; and the most that one on a single side counts
+_BORNE_OUT = 6  # against an edit of the side that ends the link before
 
 
 class Echoes:
@@ -49,14 +50,15 @@ class Echoes:
     def _copied(self, text: Spelling, start: int, end: int, side: int) -> int:
         """How many tokens round that part of the side stand round the same part elsewhere."""
         part, longest = text[start:end], 0
-        for number, place in self._places[text[start]]:
+        is_doubled = part and part in (text[end : end + len(part)], text[max(0, start - len(part)) : start])
+        for number, place in () if is_doubled else self._places[text[start]]:
             other = self._texts[number]
             if (number, place) == (side, start) or other[place : place + len(part)] != part:
                 continue
             left = _shared(text[:start][::-1], other[:place][::-1])
             right = _shared(text[end:], other[place + len(part) :])
-            if part or (left and right):
-                longest = max(longest, left + right + _ENCLOSED * bool(right and (left or start == 1)))
+            is_enclosed = right and (left or (part and start == 1))
+            longest = max(longest, left + right + _ENCLOSED if is_enclosed else min(left + right, _OPEN) * bool(part))
         return longest
 
     def _lost_letters(self, side: int) -> Iterator[Edit]:

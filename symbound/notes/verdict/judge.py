@@ -164,9 +164,6 @@ def _on_second_look(finding: Finding, trees: Sequence[Node], evidence: Evidence,
         return None
     if (verdict := on_second_look(evidence, mend)).level == "silent":
         return None
-    others = [] if mend.is_echo else _other_readings(trees, evidence)
-    if len(others) > MOST_READINGS or not all(_fails_too(evidence, *x, budget, is_exact=True) for x in others):
-        return None
     flagged = replace(
         finding, verdict=Verdict.UNKNOWN, suspect=True, reason=verdict.reason, counterexample=verdict.witness
     )

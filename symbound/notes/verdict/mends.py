@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,46 +14,32 @@ from symbound.notes.verdict.echoes import Echoes
 from symbound.notes.verdict.evidence import Evidence
 from symbound.support.budget import Budget
 from symbound.support.errors import InputError
-from symbound.syntax.edits import Edit, is_miscopy
+from symbound.syntax.edits import Edit
 
-_MOST_ECHOES, _MOST_EXCHANGES, _MOST_PROVED = 6, 24, 2  # edits that are read; and of each kind, put to the prover
+_MOST_READ, _MOST_PROVED = 8, 2
 
 
 @dataclass(frozen=True)
 class Mend:
     side: int
     edit: Edit
-    is_echo: bool  # the step then reads as the text does elsewhere
     proof: Finding
 
 
 def find_mend(evidence: Evidence, prove: Callable[[Step, Budget], Finding | None], budget: Budget) -> Mend | None:
-    tried = set()
-    for side, edit, is_echo in _likeliest(evidence, budget):
-        with suppress(InputError, RecursionError):
-            if (side, edit) not in tried and (proof := prove(_edited(evidence.step, side, edit), budget.share(0.6))):
-                return Mend(side, edit, is_echo, proof)
-        tried.add((side, edit))
-    return None
-
-
-def _likeliest(evidence: Evidence, budget: Budget) -> Iterator[tuple[int, Edit, bool]]:
-    """Those that restore a copy; those that exchange a symbol and hold in every trial; and the other direction."""
+    """First among the edits that restore a copy, and then the other direction."""
     step, candidates = evidence.step, Candidates(evidence)
-
-    def may_be_proved(changes: list[tuple[int, Edit]]) -> Iterator[tuple[int, Edit]]:
-        read = candidates.each_of(changes, budget)
-        return ((side, edit) for side, edit, _, claim in read if step.recalled or not evidence.rules_out(claim))
-
-    yield from ((*change, True) for change in islice(may_be_proved(Echoes(step).best()[:_MOST_ECHOES]), _MOST_PROVED))
-    if step.role != "claim" or step.inline or not evidence.seems_false():
-        return
-    exchanges = [(side, edit) for side, edit in candidates.changes if is_miscopy(edit) and edit.start < edit.end]
-    read = candidates.each_of(exchanges[:_MOST_EXCHANGES], budget)
-    holding = (x for x in read if evidence.trials and all(trial.holds(x[3]) for trial in evidence.trials))
-    yield from ((side, edit, False) for side, edit, *_ in islice(holding, _MOST_PROVED))
-    turned = [change for change in candidates.changes if change[0] == SIGN and step.sign != "="]
-    yield from ((*change, False) for change in may_be_proved(turned[-1:]))
+    echoes = [*candidates.each_of(Echoes(step).best()[:_MOST_READ], budget)]
+    echoes.sort(key=lambda echo: not all(trial.holds(echo[3]) for trial in evidence.trials))
+    may_turn = step.role == "claim" and step.sign != "=" and not step.inline and evidence.seems_false()
+    turned = candidates.each_of([x for x in candidates.changes if x[0] == SIGN][-1:] if may_turn else (), budget)
+    for some, share in ((echoes, budget.share(0.7)), (turned, budget)):
+        open_to_proof = (x for x in some if step.recalled or not evidence.rules_out(x[3]))
+        for side, edit, *_ in islice(open_to_proof, _MOST_PROVED):
+            with suppress(InputError, RecursionError):
+                if proof := prove(_edited(step, side, edit), share.share(0.8)):
+                    return Mend(side, edit, proof)
+    return None
 
 
 def _edited(step: Step, side: int, edit: Edit) -> Step:

@@ -33,6 +33,7 @@ EXCUSES = {
 }
 _SILENT: tuple[Level, str] = ("silent", "")
 _UNMISTAKABLE = ("sign", "constant", "exponent", "limit", "letter")
+_TURNED = "the other direction follows from what the text has said"
 _NOT_LEAST = "another value gives a smaller bound"
 
 
@@ -59,7 +60,7 @@ def judgement(evidence: Evidence) -> Judgement:
     if not (evidence.seems_false() or ((_is_all_read(evidence) or is_scalar(evidence.claim)) and evidence.witness)):
         turned = Corrections(evidence).turned() if _is_derived(evidence) and not step.caveat else None
         if turned and turned.claims:
-            return Judgement("suspect", "the other direction follows from what the text has said", None, turned)
+            return Judgement("suspect", _TURNED, None, turned)
         return Judgement("silent", "no proof was found")
     if evidence.is_rounded():
         return Judgement("silent", "its sides differ only as if a decimal was rounded")
@@ -137,12 +138,15 @@ def on_second_look(evidence: Evidence, mend: Mend) -> Judgement:
     is_turned = mend.side == SIGN
     is_bare = evidence.obligation.written.args[0].kind == "name"  # then either direction may be a condition on it
     is_untried = all(trial.slack(evidence.claim) is None for trial in evidence.trials)
-    if (is_turned and (is_bare or not mend.proof.rests_on)) or evidence.is_rounded() or evidence.drops_a_mean():
+    if is_turned and (is_bare or not mend.proof.rests_on or evidence.has_function_described_anew):
+        return Judgement("silent")
+    if evidence.step.sign == "=" and evidence.step.links == 1 and mend.edit.kind != "sign":
+        return Judgement("silent")  # it may be a variant of an earlier rule
+    if evidence.is_rounded() or evidence.drops_a_mean():
         return Judgement("silent")
     if not (evidence.seems_false() or evidence.witness or is_untried):
         return Judgement("silent")
-    reason = "the other direction follows from what the text has said" if is_turned else "one edit makes it true"
-    reason = "one edit makes it true, and as it is written elsewhere" if mend.is_echo else reason
+    reason = _TURNED if is_turned else "one edit makes it true, and as it is written elsewhere"
     return Judgement("suspect", reason, evidence.witness)
 
 
