@@ -64,6 +64,7 @@ _CUES = re.compile("|".join(rf"\b(?P<rule{place}>{rule.cue})\b" for place, rule 
 _CONSEQUENCE = re.compile(r"so that § (?:is|are) [a-z ]+, and ")  # that clause wishes for nothing after it
 _SPELLS_OUT = re.compile(r"(?:which means|meaning)(?: that)? $")  # what was assumed in words, as a formula
 _SUPPOSES_FOR_ALL = re.compile(r"\b(?:suppose|assume)(?: that)?,? for (?:all|any|every|each) §(?: and §)?,? $")
+_OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7ff]{3}")
 _REACH = 7  # words, after which a cue to assume is spent
 
 # These are about a whole sentence.
@@ -149,4 +150,5 @@ def rule_for(words: str) -> Rule | None:
         cues and cues[-1].id in ("let", "suppose", "choice", "by-choice")
     )
     is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
+    is_far = is_far or _OTHER_SCRIPT.search(_CUES.split(words)[-1])  # in which the cue was only a borrowed word
     return None if not cues or is_far or (is_left and not is_listed) else cues[-1]

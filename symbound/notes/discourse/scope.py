@@ -183,7 +183,8 @@ class Scope:
             is_earlier = fact.kind == "definition" and fact.in_passing and fact.at < self.frames[-1].start
             return is_earlier and fact.node.args[0].kind == "apply" and fact.node.args[0].args[0] in functions
 
-        self.frames[-1].facts = [fact for fact in self.facts if not is_void(fact)]
+        for facts in (self.ended, *[frame.facts for frame in self.frames]) if functions else ():
+            facts[:] = [fact for fact in facts if not is_void(fact)]
 
     def narrow(self, start: int) -> None:
         """The text says where its last claims hold."""

@@ -26,14 +26,14 @@ class Echoes:
             for place, token in enumerate(text):
                 self._places[token].append((number, place))
 
-    def best(self) -> list[tuple[int, Edit]]:
-        """Each with its side, the longest copy first."""
-        gains = {
-            (side, edit): gain - _BORNE_OUT * (side == 0 < self._step.link)
+    def best(self) -> dict[tuple[int, Edit], int]:
+        """Each with its side, and how much longer it makes a copy. The longest come first."""
+        gains = [
+            ((side, edit), gain - _BORNE_OUT * (side == 0 < self._step.link))
             for side in (1, 0)
             for edit, gain in self._gains(side)
-        }
-        return sorted((change for change in gains if gains[change] >= _LEAST_GAIN), key=lambda x: -gains[x])
+        ]
+        return dict(sorted((each for each in gains if each[1] >= _LEAST_GAIN), key=lambda each: -each[1]))
 
     def _gains(self, side: int) -> Iterator[tuple[Edit, int]]:
         tokens, old = self._step.sides[side], self._texts[side]
@@ -50,10 +50,11 @@ class Echoes:
     def _copied(self, text: Spelling, start: int, end: int, side: int) -> int:
         """How many tokens round that part of the side stand round the same part elsewhere."""
         part, longest = text[start:end], 0
-        is_doubled = part and part in (text[end : end + len(part)], text[max(0, start - len(part)) : start])
-        for number, place in () if is_doubled else self._places[text[start]]:
+        if part[:1] and is_any_letter(part[0]) and part[0] in (text[start - 1], text[end]):
+            return 0  # a letter twice is no copy of one
+        for number, place in self._places[text[start]]:
             other = self._texts[number]
-            if (number, place) == (side, start) or other[place : place + len(part)] != part:
+            if (number == side and abs(place - start) <= len(part)) or other[place : place + len(part)] != part:
                 continue
             left = _shared(text[:start][::-1], other[:place][::-1])
             right = _shared(text[end:], other[place + len(part) :])

@@ -42,7 +42,7 @@ from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
 from symbound.theories.inspection import is_scalar
 
-_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT = 2.0, 1.0, 2.0
+_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT = 2.0, 1.0, 3.0
 
 
 def judge(step: Step, limits: Limits) -> Finding:

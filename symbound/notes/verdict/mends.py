@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,6 +17,8 @@ from symbound.support.errors import InputError
 from symbound.syntax.edits import Edit
 
 _MOST_READ, _MOST_PROVED = 8, 2
+_LONG = 8  # tokens
+_EFFORTS = (0.7, 1.5, 3)  # by how many signs speak for an edit
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,28 @@ class Mend:
 
 
 def find_mend(evidence: Evidence, prove: Callable[[Step, Budget], Finding | None], budget: Budget) -> Mend | None:
-    """First among the edits that restore a copy, and then the other direction."""
-    step, candidates = evidence.step, Candidates(evidence)
-    echoes = [*candidates.each_of(Echoes(step).best()[:_MOST_READ], budget)]
-    echoes.sort(key=lambda echo: not all(trial.holds(echo[3]) for trial in evidence.trials))
-    may_turn = step.role == "claim" and step.sign != "=" and not step.inline and evidence.seems_false()
-    turned = candidates.each_of([x for x in candidates.changes if x[0] == SIGN][-1:] if may_turn else (), budget)
-    for some, share in ((echoes, budget.share(0.7)), (turned, budget)):
-        open_to_proof = (x for x in some if step.recalled or not evidence.rules_out(x[3]))
-        for side, edit, *_ in islice(open_to_proof, _MOST_PROVED):
-            with suppress(InputError, RecursionError):
-                if proof := prove(_edited(step, side, edit), share.share(0.8)):
-                    return Mend(side, edit, proof)
+    for side, edit, effort in _likeliest(evidence, budget):
+        with suppress(InputError, RecursionError):
+            if proof := prove(_edited(evidence.step, side, edit), budget.share(at_most=effort)):
+                return Mend(side, edit, proof)
     return None
+
+
+def _likeliest(evidence: Evidence, budget: Budget) -> Iterator[tuple[int, Edit, float]]:
+    """The edits that restore a copy, and then the other direction; each with the effort that it deserves."""
+    step, candidates, gains = evidence.step, Candidates(evidence), Echoes(evidence.step).best()
+    echoes = []
+    for side, edit, _, claim in candidates.each_of(islice(gains, _MOST_READ), budget):
+        seems_true = bool(evidence.trials) and all(trial.holds(claim) for trial in evidence.trials)
+        is_long = gains[side, edit] >= _LONG
+        # A long copy may be of a line that the trials were not made to meet.
+        if is_long or not evidence.rules_out(claim):
+            echoes.append((seems_true + is_long, side, edit))
+    for signs, side, edit in sorted(echoes, key=lambda echo: -echo[0])[:_MOST_PROVED]:
+        yield side, edit, _EFFORTS[signs]
+    if step.role == "claim" and step.sign != "=" and not step.inline and evidence.seems_false():
+        turned = candidates.each_of([change for change in candidates.changes if change[0] == SIGN][-1:], budget)
+        yield from ((SIGN, edit, 1) for _, edit, _, claim in turned if step.recalled or not evidence.rules_out(claim))
 
 
 def _edited(step: Step, side: int, edit: Edit) -> Step:
