@@ -1,6 +1,8 @@
 # ruff: noqa: E501
 """What an earlier statement gives at other values, and where that must stop. Model-labelled."""
 
+from pathlib import Path
+
 import pytest
 from note_marks import assert_marks, displayed_steps
 
@@ -83,6 +85,8 @@ FOLLOWING = [
     ),
 ]
 NOT_FOLLOWING = [
+    r"我们希望 $X - Y \le \epsilon$ 成立。 \[ P(X - Y > \epsilon) \le e^{-n\epsilon} \]",
+    r"\subsection{a} An example is \[ f(x) = x^2 \] \subsection{b} Assume that $f$ is smooth. Then \[ f(y) \le 2f(y) \]",
     r"For every $x$ in the ball, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
     r"For every feasible $x$, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
     r"For interior points, \[ f(x) \le g(x) \] So \[ f(x_0) \le g(x_0) \]",
@@ -302,7 +306,18 @@ def test_an_earlier_claim_is_used_at_the_values_of_a_step(text, marks, tmp_path)
     assert_marks(text, marks, tmp_path)
 
 
-@pytest.mark.parametrize("text", NOT_FOLLOWING)
+def passages(name):
+    return (Path(__file__).parents[1] / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+@pytest.mark.parametrize("text", passages("general"))
+def test_a_verdict_says_that_it_took_a_line_at_other_values(text, tmp_path):
+    last = displayed_steps(text, tmp_path)[-1]
+    assert last.verdict == "proved"
+    assert any(cue in fact for fact in last.assumed for cue in (", for every ", ", at ", ", with ")), last.assumed
+
+
+@pytest.mark.parametrize("text", NOT_FOLLOWING + passages("particular"))
 def test_what_is_said_of_one_value_proves_nothing_of_another(text, tmp_path):
     assert displayed_steps(text, tmp_path)[-1].verdict != "proved"
 

@@ -84,7 +84,7 @@ class Candidates:
     def restores(self, side: int, edit: Edit) -> bool:
         """A letter that only the right side has shows that the step uses more than its own text."""
         is_closed = self.claim.args[1].free <= self.claim.args[0].free
-        return (is_closed and self.likelihood.restores(side, edit)) or self._restores_a_count(side, edit)
+        return (is_closed and self.likelihood.restores(side, edit)) or self.restores_a_count(side, edit)
 
     @cached_property
     def likelihood(self) -> Likelihood:
@@ -129,15 +129,17 @@ class Candidates:
     def _restores_a_letter(self, side: int, edit: Edit) -> bool:
         """Whether it puts in as a factor a letter that only the other side has."""
         is_new = edit.kind == "factor" and edit.start == edit.end
-        is_new = is_new and (is_scalar(self.claim) or self._restores_a_count(side, edit))
+        is_new = is_new and (is_scalar(self.claim) or self.restores_a_count(side, edit))
         return is_new and edit.new.strip() not in letters_in(self.step.sides[side])
 
-    def _restores_a_count(self, side: int, edit: Edit) -> bool:
+    def restores_a_count(self, side: int, edit: Edit) -> bool:
         """Whether it puts in the number of terms on the left, which a bound on each of them was to be taken times."""
+        if (side, edit.kind, edit.start) != (1, "factor", edit.end):
+            return False
         left, right = self.claim.args[:2]
         ends = {str(x.high) for x in subterms(left) if isinstance(x, n.Fold)} - {x.name for x in right.free}
         is_bound = any(x.free & right.free and not is_scalar(x) for x in self.obligation.stated)
-        return (side, edit.kind, edit.start) == (1, "factor", edit.end) and edit.new.strip() in ends and is_bound
+        return edit.new.strip() in ends and is_bound
 
     @cached_property
     def _may_restate(self) -> bool:
