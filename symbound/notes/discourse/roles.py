@@ -150,5 +150,5 @@ def rule_for(words: str) -> Rule | None:
         cues and cues[-1].id in ("let", "suppose", "choice", "by-choice")
     )
     is_far = cues and cues[-1].role == "assume" and len(_CUES.split(words.rpartition("§")[2])[-1].split()) > _REACH
-    is_far = is_far or _OTHER_SCRIPT.search(_CUES.split(words)[-1])  # in which the cue was only a borrowed word
-    return None if not cues or is_far or (is_left and not is_listed) else cues[-1]
+    is_borrowed = _OTHER_SCRIPT.search(_CUES.split(words)[-1])  # the cue is a loan word in another language
+    return None if not cues or is_far or is_borrowed or (is_left and not is_listed) else cues[-1]

@@ -133,14 +133,13 @@ def is_identity(node: Node) -> bool:
     return node.kind == "name" and node.text in ("I", "I_bf", "I_bb", "Id") and len({*node.args}) < 2
 
 
-def symbols(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
+def symbols(node: Node) -> tuple[Node, ...]:
     """The outermost quantities that the node is arithmetic on."""
-    if is_symbol(node):
-        if show(node) not in bound:
-            yield node
-        return
-    for arg in node.args:
-        yield from symbols(arg, bound | {show(node.args[0])} if node.kind == "big" else bound)
+    if (found := node.memo.get("symbols")) is None:
+        bound = show(node.args[0]) if node.kind == "big" else None
+        inside = (x for arg in node.args for x in symbols(arg) if bound is None or show(x) != bound)
+        found = node.memo["symbols"] = (node,) if is_symbol(node) else tuple(inside)
+    return found
 
 
 def has_plain_log(*nodes: Node) -> bool:
