@@ -1,5 +1,7 @@
 """A small document's displayed steps, one mark each: P proved, F flagged, - neither. `.` allows P and -."""
 
+from pathlib import Path
+
 from symbound.notes import check_notes
 
 
@@ -13,3 +15,9 @@ def assert_marks(text, wanted, folder):
     found = ["F" if step.is_flagged else "P" if step.verdict == "proved" else "-" for step in steps]
     assert len(found) == len(wanted), steps
     assert all(one in other.replace(".", "P-") for one, other in zip(found, wanted, strict=True)), found
+
+
+def passages(name):
+    """One a line, after a line that says what they are."""
+    lines = (Path(__file__).parents[1] / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line.replace("¶", "\n\n") for line in lines[1:]]

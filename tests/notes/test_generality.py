@@ -1,10 +1,8 @@
 # ruff: noqa: E501
 """What an earlier statement gives at other values, and where that must stop. Model-labelled."""
 
-from pathlib import Path
-
 import pytest
-from note_marks import assert_marks, displayed_steps
+from note_marks import assert_marks, displayed_steps, passages
 
 FOLLOWING = [
     (
@@ -304,10 +302,6 @@ ALONE = [
 @pytest.mark.parametrize(("text", "marks"), FOLLOWING)
 def test_an_earlier_claim_is_used_at_the_values_of_a_step(text, marks, tmp_path):
     assert_marks(text, marks, tmp_path)
-
-
-def passages(name):
-    return (Path(__file__).parents[1] / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()[1:]
 
 
 @pytest.mark.parametrize("text", passages("general"))

@@ -120,8 +120,10 @@ ASIDES = (  # the first that applies decides
     Aside("extreme", "nowhere", r"\b(?:occurs|peaks) (?:at|as|when) ", "",
           "the maximum occurs at $x = y$, and is one", _is_no_formula),
     Aside("tested", "case", r"\bunder the (?:null|alternative)\b[^§]*", "", "under the null, $x = 0$"),
-    Aside("example", "case", r"(?:^(?:for|as an?) (?:example|instance|illustration)\b.*|\bfor )", "",
+    Aside("example", "case", r"(?:^(?:take )?(?:for|as an?) (?:example|instance|illustration)\b.*|\bfor )", "",
           "for example, take $x = 2$", _is_value),
+    Aside("example-law", "case", r"^(?:for|as an?) (?:example|instance|illustration)\b.*", "",
+          "for example, take $f(x) = x$", lambda fact: _is_function_value(fact) or fact.kind == "hypothesis"),
 )
 # fmt: on
 _PATTERNS = [(aside, re.compile(f"(?:{aside.before})$"), re.compile(aside.after)) for aside in ASIDES]

@@ -51,6 +51,9 @@ _END = re.compile(
 )
 _COUNTED = re.compile(r" (?:i\.?i\.?d|independent)(?! of)")  # as in: n independent coins
 _MEMBERS = re.compile(r"^ ?an? (?:(?:in)?finite )?(?:sequence|collection|family) of ")
+_VARIES = re.compile(  # with the outcome, though nobody calls it random
+    r"stopping time|\bnoise\b(?! level| rate| var| param)|number +of +(?:times|pulls|plays)|index +of +the"
+)
 _AVERAGE = re.compile(
     r"(?:their (?:sample |empirical )?(?:average|sum)|(?:their|the) (?:sample|empirical) (?:mean|average))\b(?! of)"
 )
@@ -221,6 +224,7 @@ def _traits(subject: Subject, text: str, *, is_whole: bool) -> list[Fact]:
         is_named = re.match(r"\s*the\b", text) or "probability" in text
         facts = [fact for fact in facts if not is_named or fact.joint or fact.kind not in ("random", "hypothesis")]
         facts += subject.is_a("unread")
+    facts += subject.is_a("random") * bool(is_whole and _VARIES.search(f"{text} of {''.join(other)}"))
     joints = [fact for fact in facts if fact.kind == "random"]
     return [fact for fact in facts if fact.kind != "random"] + sorted(joints, key=lambda fact: not fact.joint)[:1]
 

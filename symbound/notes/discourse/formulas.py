@@ -309,7 +309,7 @@ def about(subject: Node, template: Node, place: int, at: int) -> Iterator[Fact]:
         yield from _in_set(value, args[1], at)
     else:
         for part in value.args if value.kind == "list" else [value]:
-            yield from drawn(part, limits, args[1], at, is_iid=template.text == "iid")
+            yield from drawn(part, limits, args[1], at, is_iid=template.text == "iid" and value.kind != "list")
 
 
 def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:

@@ -151,7 +151,7 @@ TRAITS = (  # the earlier takes its words first
     Trait("invertible", r"invertible|non-?singular", lambda x: x.matrix(x.is_a("invertible")), "invertible"),
     Trait("full-rank", r"(?:of )?full[- ](column|row)[- ]rank|linearly independent (column|row)s",
           lambda x, one, other: x.full_rank(one or other), "of full column rank"),
-    Trait("projection", r"orthogonal project(?:ion|or)(?= matri|\W*$)",
+    Trait("projection", r"orthogonal project(?:ion|or)s?(?= matri|\W*$)",
           lambda x: x.matrix(x.symmetric(), x.idempotent()), "an orthogonal projection"),
     Trait("idempotent", r"idempotent", lambda x: x.matrix(x.idempotent()), "idempotent"),
     Trait("orthogonal", r"(orthogonal|orthonormal)(?: (columns|rows))?(?! to| proj| basis| compl)", Subject.orthogonal,
@@ -186,7 +186,9 @@ _BEFORE = re.compile(
     rf"(?P<slots>{SLOTS})(?![- ]*(?:smooth|str))"
 )
 _GOES_ON = re.compile(r"(?:whose|such that|which|that)\b(?! (?:gram matrix )?§\d+§(?: |$|,))")
-_NARROWED = re.compile(r"\b(?:over|within|among|constrain\w*|subject to|feasible|local)\b")
+_NARROWED = re.compile(
+    r"\b(?:over|within|among|constrain\w*|subject to|feasible|local)\b|mi[sz]er of §\d+§ (?:in|on) §"
+)
 _TELLING = re.compile(
     r"eigen|rank|ortho|symm|definite|diag|commut|column|\brows?\b|singular|project|stochastic|triang|lipschitz|smooth"
     r"|convex|decompos|svd|isometr|whiten|normali[sz]"
@@ -235,7 +237,7 @@ def with_linear(
         for place, node in enumerate(nodes):
             subject = Subject(node, nodes[place + 1 :], formulas, named[0].tokens[0].at)
             facts, is_all = traits_in(subject, text)
-            if any(fact.node.text == "minimiser" for fact in facts) and _NARROWED.search(words):
+            if any(_may_be_constrained(fact, words, named, known) for fact in facts):
                 facts, is_all = [fact for fact in facts if fact.node.text != "minimiser"], False
             is_declared = any(fact.kind in ("matrix", "vector", "objective") for one in named for fact in one.facts)
             if facts or is_declared:
@@ -258,6 +260,15 @@ def with_linear(
         if not (fact.kind in ("real", "matrix", "vector") and show(fact.node) in shaped)
     ]
     return kept + found
+
+
+def _may_be_constrained(fact: Fact, words: str, named: Sequence[Formula], known: Sequence[Fact]) -> bool:
+    """Whether a minimiser may be one within a set, or of another objective, so that the gradient need not vanish."""
+    if fact.node.text != "minimiser":
+        return False
+    is_member = any(said.node.kind == "in" for formula in named for said in formula.facts)
+    has_more = any(x.kind == "set" or (x.kind == "definition" and len(x.functions) > 1) for x in known)
+    return bool(_NARROWED.search(words)) or is_member or (has_more and len(fact.node.args) == 1)
 
 
 def _in_role(fact: Fact, rule: roles.Rule | None) -> Fact:

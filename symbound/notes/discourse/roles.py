@@ -56,7 +56,7 @@ RULES = (
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
          r"|were|convention|exists?|even if|iff|number of \w+ (?:with|such|for)"
          r"|probability (?:of|that)(?!.* (?:is|equals|becomes)(?: \w+){0,3}\W*$)"
-         r"|(?<=\bof § )given(?= $)|conditional on(?= $)",
+         r"|(?<=\bof § )given(?= $)|condition(?:al|ing) on(?= $)",
           "it is not true that §", holds_on=True),
 )
 # fmt: on
@@ -69,8 +69,8 @@ _REACH = 7  # words, after which a cue to assume is spent
 
 # These are about a whole sentence.
 LIKELY = re.compile(
-    r"with (?:high |overwhelming )?prob(?!ability (?:one|1)\b)|w\.?h?\.p|on (?:this|the|that) (?:good )?event"
-    r"|on average|in expectation"
+    r"with (?:high |overwhelming )?prob(?!ability (?:one|1)\b)|w\.?h?\.p|on (?:this|the|that) event"
+    r"|(?:good|clean) event|on average|in expectation"
 )
 LOOSE = re.compile(
     r"(?:large|small|big) enough|sufficiently|for (?:large|small)|roughly|approximat|ignor|up to |neglect|asymptotic"
@@ -99,16 +99,21 @@ REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|
 # What follows is no condition on the formula before.
 NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; |,? (?:while|whereas) )$")
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
+IS_CONDITION_OF_A_TERM = re.compile(
+    r"§(?: and §)? (?:is|are) (?:called |said to be )?(?:an? )?(?:[\w§-]+ ){1,3}if(?: and only if)?[,:]? $"
+)
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
 OTHER_CASE = re.compile(
-    r"\b(?:otherwise|other (?:case|hand)|in general|general case|always|now|next|conversely|alternative)\b"
+    r"\b(?:otherwise|other (?:case|hand)|in general|general case|for any two|for arbitrary"
+    r"|always|now|next|conversely|alternative)\b"
 )
 IN_A_CASE = re.compile(r"\bin (?:this|that|the (?!general|worst|same)[\w-]+) (?:case|regime)\b")
 TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
-GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case)\b")
+GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case|for any two|for arbitrary)\b")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
 CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such that|satisfying)|point §,? where) $")
 OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")
+SUPPOSES_AFRESH = re.compile(r"^(?!.*\b(?:also|further|addition|moreover))(?:[a-z]+,? ){0,2}(?:suppose|assume)\b")
 RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
@@ -123,6 +128,12 @@ CAVEAT = re.compile(
     r"|(?:finite|machine|double|single|limited|bits? of|digits? of).precision|common logarithm|from here on"
     r"|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
+)
+NAMES_THE_NORM = re.compile(
+    r"(?:\\(?:left|right|[lr]?Vert|\|)|[|{}])+(?:\\c?dot|\*|\.)(?:\\(?:left|right|[lr]?Vert|\|)|[|{}])+"
+)
+EUCLIDEAN = re.compile(
+    r"euclid|standard|usual|induced|hilbert|inner product|_\{?2|\b2-norm|operator|spectral|frobenius"
 )
 LOG_BASES = {
     "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log|measured in bits"),

@@ -67,6 +67,8 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
         each.role = "claim"
     if each.role == "claim" and block.kind == "inline" and roles.DEFINES_A_TERM.search(lead):
         each.role = "hedge"
+    if each.role == "assume" and roles.IS_CONDITION_OF_A_TERM.search(lead):
+        each.role = "mention"
     rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
     reach = reach_of(block, lead, rest, stated.relations)
     if reach not in ("named", "nowhere"):

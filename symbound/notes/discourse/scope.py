@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,6 +44,7 @@ class Frame:
     labels: list[str] = field(default_factory=list)
     end: int = -1  # of a theorem: where its last fact stands
     has_proof: bool = False
+    norm: str = "2"  # the subscript of a norm that has none
 
     def holds(self, fact: Fact) -> bool:
         return self.start <= fact.at <= self.end
@@ -88,7 +90,7 @@ class Scope:
             self.close()
         if kind != "proof":
             self._publish()
-        self.frames.append(Frame(kind, level, at, list(self.facts)))
+        self.frames.append(Frame(kind, level, at, list(self.facts), norm=self.frames[-1].norm))
         if kind == "proof":
             waiting = [frame for frame in self.theorems[-_LONGEST_WAIT:] if not frame.has_proof]
             self.prove(self.theorem or (waiting[-1] if waiting and is_deferred else None))
@@ -98,6 +100,7 @@ class Scope:
         if self.theorem and self.theorem is not theorem:
             self._publish()
         self.theorem, stated = theorem, theorem or self.frames[-2]
+        self.frames[-1].norm = stated.norm
         facts = dict.fromkeys([*self.frames[-2].facts, *stated.facts])
         self.frames[-1].facts = [f for f in facts if f.kind not in ("claim", "mention") or f.at < stated.start]
 
@@ -169,7 +172,8 @@ class Scope:
             kept += [with_arbitrary(fact, kept, self.wording) for fact in facts]
             old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
-        self.lapse(lambda old: {"I"} < old.labels <= {"I", *renewed} and old not in facts)  # A was orthogonal
+        start = min((fact.at for fact in facts), default=math.inf)
+        self.lapse(lambda old: old.at < start and _is_only_about(old, renewed))
 
     def forget_passing(self, letters: Sequence[Node]) -> None:
         """These are introduced anew, so a value that one had in a remark is void."""
@@ -180,11 +184,24 @@ class Scope:
         """These are now supposed to be of some kind, so a formula that one had in an earlier passage was an example."""
 
         def is_void(fact: Fact) -> bool:
-            is_earlier = fact.kind == "definition" and fact.in_passing and fact.at < self.frames[-1].start
+            is_earlier = fact.kind == "definition" and (
+                fact.brief or (fact.in_passing and fact.at < self.frames[-1].start)
+            )
             return is_earlier and fact.node.args[0].kind == "apply" and fact.node.args[0].args[0] in functions
 
         for facts in (self.ended, *[frame.facts for frame in self.frames]) if functions else ():
             facts[:] = [fact for fact in facts if not is_void(fact)]
+
+    def set_norm(self, subscript: str, *, lasting: bool) -> None:
+        for frame in self.frames if lasting else self.frames[-1:]:
+            frame.norm = subscript
+
+    def supersede(self, supposed: Sequence[Fact]) -> None:
+        """To suppose something of the same kind again is to start another case."""
+        topics = {_topic(fact) for fact in supposed if fact.kind == "hypothesis"} - {None}
+        start = min((fact.at for fact in supposed), default=0)
+        same = {fact.node for fact in supposed}
+        self.lapse(lambda old: old.at < start and _is_special(old) and _topic(old) in topics and old.node not in same)
 
     def narrow(self, start: int) -> None:
         """The text says where its last claims hold."""
@@ -225,11 +242,32 @@ class Scope:
         ]
 
 
+def _is_only_about(fact: Fact, letters: frozenset[str]) -> bool:
+    """As E X = 0 is about X, and as it is about A that it is orthogonal."""
+    is_measured = fact.kind == "hypothesis" and fact.node.kind == "chain"
+    about = labels(fact.node.args[0]) if is_measured and letters else set()
+    return {"I"} < fact.labels <= {"I", *letters} or (bool(about) and about <= letters)
+
+
 def _outlasting(fact: Fact, void: frozenset[str] | set[str]) -> Fact:
     """What was assumed of a claim's letters is void once they start afresh, so the claim takes it along."""
     if fact.kind != "claim" or fact.arbitrary.isdisjoint(void):
         return fact
     return replace(fact, conditions=tuple(dict.fromkeys([*fact.conditions, *fact.provided])))
+
+
+def _topic(fact: Fact) -> tuple[str, Node] | None:
+    """The property that it gives a letter, the mean that it sets, or what it bounds from above."""
+    node = fact.node
+    if node.kind == "property" or node.signs == ("<=",) or (node.signs == ("=",) and node.args[0].kind == "chance"):
+        return node.text or node.signs[0], node.args[0]
+    return None
+
+
+def _is_special(fact: Fact) -> bool:
+    """Two bounds in letters are more likely meant together."""
+    node = fact.node
+    return fact.kind == "hypothesis" and (node.signs != ("<=",) or (show(node.args[1]) == "1" and bool(fact.labels)))
 
 
 def _is_other_case(old: Fact, new: Fact) -> bool:

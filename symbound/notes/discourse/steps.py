@@ -55,6 +55,7 @@ class _Reader:
     last_side: tuple[Token, ...] = ()
     shown: int = 0  # the first step of the last display
     caveat: str = ""
+    is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
     supposed: list[Fact] = field(default_factory=list)  # last, and so what an "otherwise" ends
     added: list[Fact] = field(default_factory=list)  # by comments, since the last sentence
@@ -107,6 +108,7 @@ class _Reader:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
+        self._read_norm(words, [spell(formula.tokens) for formula in sentence.formulas])
         said = [read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)]
         descriptions = self._descriptions(words, said)
         displays = [each.parts for each in said if each.block.kind == "display"]
@@ -114,11 +116,13 @@ class _Reader:
         if roles.OTHER_CASE.search(words) or any(self._is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
         if roles.OPPOSITE_CASE.search(words):
-            self.scope.lapse(lambda fact: fact in self.supposed)
+            self.scope.lapse(lambda fact: any((fact.at, fact.node) == (x.at, x.node) for x in self.supposed))
         if supposed := [each for each in said if each.rule and each.rule.id == "suppose" and each.role == "assume"]:
             self.supposed = self._facts(supposed[-1], words) * (self.scope.kind != "theorem")
         elif any(map(self._is_case, said)):
             self.supposed = []
+        if roles.SUPPOSES_AFRESH.search(words) and self.scope.kind != "proof":
+            self.scope.supersede([*descriptions, *[fact for each in said for fact in self._facts(each, words)]])
         if roles.RETRACTS.search(words):
             self.scope.retract()
         is_known = any(fact.joint for fact in self.scope.facts)
@@ -161,8 +165,15 @@ class _Reader:
             if each.role in ("assume", "claim") and not self._is_case(each):
                 self.scope.add(self._placed([*optima(each.parts, self.scope.facts)]))
         self._end_asides(words, said)
+        self.is_announced = bool(roles.LIKELY.search(words)) and all(each.role != "claim" for each in said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
+
+    def _read_norm(self, words: str, formulas: Sequence[str]) -> None:
+        """Once the text names a norm of its own, one with no subscript is not Euclid's."""
+        if "norm" in words and any(map(roles.NAMES_THE_NORM.fullmatch, formulas)):
+            is_usual = roles.EUCLIDEAN.search(" ".join([words, *formulas]))
+            self.scope.set_norm("2" if is_usual else "any", lasting=bool(roles.LASTING.search(words)))
 
     def _restrict(self, each: Said, words: str, start: int) -> None:
         """A relation in running text may be a condition on its sentence, or on the display before."""
@@ -189,6 +200,8 @@ class _Reader:
         words = describing(words, formulas)
         found = with_chance(words, formulas, [*described(words, formulas, self.random)])
         cases = {each.block.tokens[0].at for each in said if each.block.tokens and self._is_case(each)}
+        if re.search(r"\bindependent if (?!§)|\bjoint (?:distribution|law)", words):
+            found = [replace(fact, joint="") for fact in found]
         found = [replace(x, brief=True) if (x.joint or x.kind == "hypothesis") and x.at in cases else x for x in found]
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
@@ -198,12 +211,21 @@ class _Reader:
             rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
             is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
             is_trailing = roles.TRAILING_CASE.search(each.lead) and not re.search(r"\bthen\b", rest)
+            is_settled |= self._is_case(each) and self._is_about_outcomes(said)
             if is_settled or each.reach == "sentence" or (is_trailing and self._is_case(each)):
                 ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
                 self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
 
+    def _is_about_outcomes(self, said: Sequence[Said]) -> bool:
+        """As in: when X >= 0 we have |X| = X. It says nothing of the law of X."""
+        facts = [fact for each in said for fact in each.stated.relations]
+        random = {fact.node.text for fact in self.scope.facts if fact.kind == "random"}
+        has_mean = any(part.kind == "chance" for fact in facts for part in fact.node.walk())
+        return len(facts) > 1 and bool(facts[0].bases & random) and not has_mean
+
     def _usage(self, parts: Parts) -> Usage:
         usage = usage_in(parts.chains, [*self.given, *self.scope.facts])
+        usage = replace(usage, plain_norm=self.scope.frames[-1].norm)
         return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
 
     def _is_case(self, each: Said) -> bool:
@@ -272,7 +294,7 @@ class _Reader:
         if self.last and self.last.kind == "claim" and not self.last.likely and roles.AVERAGES.search(each.lead):
             beside.append(replace(self.last, surely=True))
         is_loose = roles.LOOSE.search(words) or roles.LOOSE_REMARK.search(remarks)
-        is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks))
+        is_likely = bool(roles.LIKELY.search(words) or re.search(r"w\.?h?\.?p|prob", remarks)) or self.is_announced
         caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else self.caveat
         is_conditional = roles.CONDITION_IN_WORDS.search(spell(each.block.tokens))  # and so it is no general law
         made: list[Fact] = []
@@ -291,7 +313,8 @@ class _Reader:
             ):  # as of a sample mean
                 steps = [replace(step, role="hedge") for step in steps]
             self.steps += steps
-            made = [replace(fact, likely=is_likely) for fact in self._placed(asserted(steps))]
+            bounded = {fact.node.args[0] for fact in self.scope.facts if fact.likely and fact.kind == "claim"}
+            made = [replace(x, likely=is_likely or _bounds_one_of(x, bounded)) for x in self._placed(asserted(steps))]
             is_in_case = self.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
             made = [replace(fact, brief=is_in_case and fact.kind == "claim") for fact in made]
             made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
@@ -360,6 +383,10 @@ def _spoken_of(said: Sequence[Said], facts: Sequence[Fact]) -> list[Fact]:
         for node, at in named
         if node.kind == "name" and show(node) not in known
     ]
+
+
+def _bounds_one_of(fact: Fact, quantities: set[Node]) -> bool:
+    return fact.kind == "claim" and fact.node.args[0] in quantities
 
 
 def _is_spent_instance(fact: Fact, at: int) -> bool:

@@ -101,10 +101,18 @@ class Translator(Linear):
             if len({len(use.args) for use in self._uses(letter)}) == 1
             if all(len(use.args) < 2 and self.symbols.shape(use) == "number" for use in self._uses(letter))
         ]
+        if any("_hat" in head and head not in self.symbols.indices for head in self._averaged_heads()):
+            simple = [letter for letter in simple if self.joints[letter] != "signs"]  # it may be fitted to them
         others = [letter for letter, joint in self.joints.items() if joint != "signs"]
         groups = {self.symbols.laws[x].at if self.joints[x] and x in self.symbols.laws else x for x in others}
         are_apart = len(groups) <= 1 and {*others} <= {*simple} and len(self._kinds) <= 1 + (others != [*self.joints])
         return [] if self._is_conditional else [x for x in simple if are_apart or self.joints[x] == "signs"]
+
+    def _averaged_heads(self) -> set[str]:
+        """The functions under a mean that also has signs."""
+        signs = {letter for letter, joint in self.joints.items() if joint == "signs"}
+        bodies = [x.args[0] for x in self.symbols.parts if x.kind == "chance" and bases(x.args[0]) & signs]
+        return {part.args[0].text for body in bodies for part in body.walk() if part.kind == "apply"}
 
     def _source(self, letter: str) -> n.Var | None:
         joint = self.joints[letter]

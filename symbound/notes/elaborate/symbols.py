@@ -74,6 +74,8 @@ class Symbols:
                 small, large = fact.node.args[:: -1 if ">" in fact.node.signs[0] else 1][:2]
                 is_bound = any(part.kind in ("apply", "norm") or part.text == "abs" for part in small.walk())
                 bounds |= fact.subjects if is_bound or fact.kind == "definition" or show(large) == "1" else set()
+            if fact.kind == "hypothesis" and fact.node.args[1:] and _gives_a_constant(fact.node):
+                bounds.add(show(fact.node.args[1]))
         return {show(part) for part in self.parts if part.kind == "name" and SIZES.fullmatch(show(part))} - bounds
 
     def is_set(self, node: Node) -> bool:
@@ -122,6 +124,11 @@ class Symbols:
             if is_made and bases(*unaveraged(fact.node.args[1])) & random:
                 random.add(fact.node.args[0].text)
         return random & bases(*[average.args[0] for average in averages])
+
+
+def _gives_a_constant(said: Node) -> bool:
+    """As in: m-strongly convex, or with mean m."""
+    return said.kind == "property" or (said.signs == ("=",) and said.args[0].kind == "chance")
 
 
 def _divisor_of_sum(step: Node) -> Node | None:

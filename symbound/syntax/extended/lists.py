@@ -28,6 +28,7 @@ class Usage:
     vectors: frozenset[str] = frozenset()  # so that x^k is an iterate
     has_bare_mean: bool = False  # an E before a letter is a mean
     has_prime_transposes: bool = False
+    plain_norm: str = "2"  # the subscript of a norm that has none
     own: frozenset[str] = frozenset()  # of E and P, those that the text has made ordinary functions
 
 

@@ -115,7 +115,12 @@ class NotesParser(AnalysisParser):
         ):
             self.take()
             node = Node("apply", (name("entry"), node, self.part(self.script())), at=node.at)
-        elif self.peek(-1) == "}" and self.peek() == "_" and node.kind == "norm" and not node.text:
+        elif (
+            self.peek(-1) == "}"
+            and self.peek() == "_"
+            and node.kind == "norm"
+            and node.text in ("", self.usage.plain_norm)
+        ):
             self.take()
             node = replace(node, text=canonical(kind) if (kind := spell(self.script())) != "2" else "")
         elif self.peek(-1) == ")" and self.peek() == "'" and _is_function_of_x(node):
@@ -291,9 +296,9 @@ class NotesParser(AnalysisParser):
         else:
             return None
         if self.accept("^"):
-            power, kind = self.argument(), spell(self.script()) if self.accept("_") else "2"
+            power, kind = self.argument(), spell(self.script()) if self.accept("_") else self.usage.plain_norm
         else:
-            power, kind = None, spell(self.script()) if self.accept("_") else "2"
+            power, kind = None, spell(self.script()) if self.accept("_") else self.usage.plain_norm
         node = Node("norm", (inner,), "" if kind == "2" else canonical(kind), at=at)
         return Node("power", (node, power), at=at) if power else node
 
@@ -378,6 +383,8 @@ class NotesParser(AnalysisParser):
         if written in ("+", "-"):
             return Node("name", text=f"{base}_{'plus' if written == '+' else 'minus'}", at=at)
         inner = self.part(subscript)
+        if base in ("X", "Y", "U") and re.fullmatch(r"\([^()]+\)", written):  # an order statistic is no X_i
+            base += "_sorted"
         is_pair = inner.kind == "factors" and all(arg.kind == "name" and arg.text.islower() for arg in inner.args)
         return Node("name", inner.args if inner.kind == "list" or is_pair else (inner,), base, at=at)
 
