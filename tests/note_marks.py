@@ -19,5 +19,5 @@ def assert_marks(text, wanted, folder):
 
 def passages(name):
     """One a line, after a line that says what they are."""
-    lines = (Path(__file__).parents[1] / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parent / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return [line.replace("¶", "\n\n") for line in lines[1:]]

@@ -39,6 +39,14 @@ def test_a_variant_of_an_earlier_line_is_not_flagged(text, tmp_path):
     assert not displayed_steps(text, tmp_path)[-1].is_flagged
 
 
+def test_a_tail_bound_that_is_the_wrong_way_round_is_suspect(tmp_path):
+    [step] = displayed_steps(
+        r"Let $0 < \delta < 1$. \[ P(|Z - E[Z]| \le \mathrm{sd}(Z)/\sqrt\delta) \le 1 - \delta \]", tmp_path
+    )
+    assert step.is_flagged
+    assert step.suggestion.new == r"\ge"
+
+
 def test_an_exact_division_is_not_taken_as_rounded(tmp_path):
     [step] = displayed_steps(r"So \[ 1 - 100/10000 = 0.98 \]", tmp_path)
     assert (step.verdict, step.suggestion.new) == ("refuted", "0.99")

@@ -33,7 +33,6 @@ EXCUSES = {
 }
 _SILENT: tuple[Level, str] = ("silent", "")
 _UNMISTAKABLE = ("sign", "constant", "exponent", "limit", "letter")
-_TURNED = "the other direction follows from what the text has said"
 _NOT_LEAST = "another value gives a smaller bound"
 
 
@@ -60,7 +59,7 @@ def judgement(evidence: Evidence) -> Judgement:
     if not (evidence.seems_false() or ((_is_all_read(evidence) or is_scalar(evidence.claim)) and evidence.witness)):
         turned = Corrections(evidence).turned() if _is_derived(evidence) and not step.caveat else None
         if turned and turned.claims:
-            return Judgement("suspect", _TURNED, None, turned)
+            return Judgement("suspect", "the other direction follows from what the text has said", None, turned)
         return Judgement("silent", "no proof was found")
     if evidence.is_rounded():
         return Judgement("silent", "its sides differ only as if a decimal was rounded")
@@ -136,9 +135,11 @@ def is_worth_a_second_look(evidence: Evidence) -> bool:
 def on_second_look(evidence: Evidence, mend: Mend) -> Judgement:
     """The step itself must seem false, or be beyond trials: one that holds with room to spare is merely weaker."""
     is_turned = mend.side == SIGN
-    is_bare = evidence.obligation.written.args[0].kind == "name"  # then either direction may be a condition on it
     is_untried = all(trial.slack(evidence.claim) is None for trial in evidence.trials)
-    if is_turned and (is_bare or not mend.proof.rests_on or evidence.has_function_described_anew):
+    left, right = evidence.obligation.written.args
+    is_grounded = mend.proof.rests_on or (_is_of_an_event(left) and labels(right))  # as a tail bound is by its law
+    is_bare = left.kind == "name"  # then either direction may be a condition on it
+    if is_turned and (is_bare or not is_grounded or evidence.has_function_described_anew):
         return Judgement("silent")
     if evidence.step.sign == "=" and evidence.step.links == 1 and mend.edit.kind != "sign":
         return Judgement("silent")  # it may be a variant of an earlier rule
@@ -146,7 +147,9 @@ def on_second_look(evidence: Evidence, mend: Mend) -> Judgement:
         return Judgement("silent")
     if not (evidence.seems_false() or evidence.witness or is_untried):
         return Judgement("silent")
-    reason = _TURNED if is_turned else "one edit makes it true, and as it is written elsewhere"
+    reason = (
+        "the other direction is provable" if is_turned else "one edit makes it true, and as it is written elsewhere"
+    )
     return Judgement("suspect", reason, evidence.witness)
 
 
