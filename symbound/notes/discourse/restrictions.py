@@ -16,6 +16,7 @@ from symbound.syntax.extended.trees import show
 from symbound.syntax.latex_tokens import spell
 
 _REACH = 800  # characters, for which a description of a letter is remembered
+_CLAUSE, _LONGEST = 120, 1000  # characters that can introduce a letter; and of a sentence that may be all harmless
 _ROUND = r"(?:round|step|iteration|time(?: ?step)?|epoch|trial|stage|phase)s?"
 _NOUN = (
     r"(?:(?:arbitrary|fixed|given|single|real|positive|non-?negative|two)\b ?)*"
@@ -88,11 +89,11 @@ class Wording:
         """`formulas` are in the order of the sentence; a display has an empty one."""
         pieces = re.split(r"§\d+§", words)
         for place, formula in enumerate(formulas):
-            self._name(formula, "§".join(pieces[: place + 1]), "§".join(pieces[place + 1 :]))
+            self._name(formula, "§".join(pieces[: place + 1])[-_CLAUSE:], "§".join(pieces[place + 1 :])[:_CLAUSE])
         words, asides = "§".join(pieces), [aside for parts in displays for aside in _asides(parts)]
         asides += [text for text in (spell(formula.tokens) for formula in formulas) if _MOVES.match(text)]
-        is_odd = bool(re.search(r"[^\W\d]", _HARMLESS.sub(" ", words)) or _SOMEWHERE.search(words))
-        self.binds_points = is_odd or self._is_after_a_place or any(map(_may_restrict, asides))
+        is_odd = len(words) > _LONGEST or _SOMEWHERE.search(words) or re.search(r"[^\W\d]", _HARMLESS.sub(" ", words))
+        self.binds_points = bool(is_odd) or self._is_after_a_place or any(map(_may_restrict, asides))
         self.binds_indices = bool(_SOME_ROUNDS.search(words)) or any(map(_LIMIT.search, asides))
         self._is_after_a_place = bool(re.search(_NEAR, words))
 

@@ -9,6 +9,7 @@ from symbound.notes.discourse.formulas import parse
 from symbound.syntax.extended.trees import DOTS, labels, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import standard, tokenize
+from symbound.syntax.names import canonical
 
 
 def with_remainder(step: Step) -> Step:
@@ -20,7 +21,7 @@ def with_remainder(step: Step) -> Step:
     if not (left and right and right[0].kind == "terms" and right[0].args[-1] == DOTS):
         return step
     letters = labels(right[0])
-    written = [text for text, _ in tokens if text.removeprefix("\\").replace("lambda", "lamda") in letters]
+    written = [text for text, _ in tokens if canonical(text) in letters]
     if len(letters) != 1 or labels(left[0]) != letters or not written:
         return step
     degrees = [_degree(term, *letters) for term in right[0].args[:-1]]

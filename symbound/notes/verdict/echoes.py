@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from symbound.notes.discourse.facts import Step, spelling_of
-from symbound.support.budget import spend
+from symbound.support.budget import Budget, spend
 from symbound.syntax.edits import Edit, edits, factor, factor_places, is_miscopy
 from symbound.syntax.latex_tokens import is_any_letter
 
@@ -17,8 +17,8 @@ _BORNE_OUT = 6  # against an edit of the side that ends the link before
 
 
 class Echoes:
-    def __init__(self, step: Step) -> None:
-        self._step = step
+    def __init__(self, step: Step, budget: Budget) -> None:
+        self._step, self._budget = step, budget
         sides = [*step.sides, *(step.after or ())[1:]]
         self._texts = [*map(spelling_of, sides), *dict.fromkeys(fact.spelling for fact in step.facts)]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -39,6 +39,8 @@ class Echoes:
         tokens, old = self._step.sides[side], self._texts[side]
         seen = {old}
         for edit in (*edits(tokens, self._step.sides[1 - side]), *self._lost_letters(side)):
+            if self._budget.is_spent:
+                return
             if is_miscopy(edit) and (new := spelling_of(edit.applied(tokens))) not in seen:
                 seen.add(new)
                 spend(3 * len(tokens))
@@ -56,6 +58,7 @@ class Echoes:
             other = self._texts[number]
             if (number == side and abs(place - start) <= len(part)) or other[place : place + len(part)] != part:
                 continue
+            spend(2 + len(text) // 20)
             left = _shared(text[:start][::-1], other[:place][::-1])
             right = _shared(text[end:], other[place + len(part) :])
             is_enclosed = right and (left or (part and start == 1))

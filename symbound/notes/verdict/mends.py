@@ -38,7 +38,7 @@ def find_mend(evidence: Evidence, prove: Callable[[Step, Budget], Finding | None
 
 def _likeliest(evidence: Evidence, budget: Budget) -> Iterator[tuple[int, Edit, float]]:
     """The edits that restore a copy, and then the other direction; each with the effort that it deserves."""
-    step, candidates, gains = evidence.step, Candidates(evidence), Echoes(evidence.step).best()
+    step, candidates, gains = evidence.step, Candidates(evidence), Echoes(evidence.step, budget.share(0.1)).best()
     gains |= {change: _LONG for change in candidates.changes if candidates.restores_a_count(*change)}
     echoes = []
     for side, edit, _, claim in candidates.each_of(islice(gains, _MOST_READ), budget):
