@@ -65,7 +65,7 @@ _CONSEQUENCE = re.compile(r"so that § (?:is|are) [a-z ]+, and ")  # that clause
 _SPELLS_OUT = re.compile(r"(?:which means|meaning)(?: that)? $")  # what was assumed in words, as a formula
 _SUPPOSES_FOR_ALL = re.compile(r"\b(?:suppose|assume)(?: that)?,? for (?:all|any|every|each) §(?: and §)?,? $")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7ff]{3}")
-_LONGEST_LEAD = 1000  # characters, since in some scripts a whole page is one sentence
+LONGEST_LEAD = 1000  # characters, since in some scripts a whole page is one sentence
 _REACH = 7  # words, after which a cue to assume is spent
 
 # These are about a whole sentence.
@@ -144,7 +144,7 @@ LOG_BASES = {
 
 def rule_for(words: str) -> Rule | None:
     """The rule for a formula that follows these words of its sentence."""
-    words = _CONSEQUENCE.split(words[-_LONGEST_LEAD:])[-1]
+    words = _CONSEQUENCE.split(words[-LONGEST_LEAD:])[-1]
     cues = [RULES[int(str(found.lastgroup)[4:])] for found in _CUES.finditer(words)]
     if _SPELLS_OUT.search(words) and cues and all(rule.role == "assume" for rule in cues):
         return cues[0]

@@ -36,7 +36,7 @@ class Said:
 
 def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callable[[Parts], Usage]) -> Said:
     """`place` is the formula's number among those of its sentence."""
-    lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])
+    lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])[-roles.LONGEST_LEAD :]
     parts, rule = take_apart(block.tokens), roles.rule_for(lead)
     stated = read_formula(block.tokens, usage(parts), parts)
     each = Said(block, lead, rule, parts, stated)
