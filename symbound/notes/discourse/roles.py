@@ -115,6 +115,7 @@ RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:
 CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such that|satisfying)|point §,? where) $")
 OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")
 SUPPOSES_AFRESH = re.compile(r"^(?!.*\b(?:also|further|addition|moreover))(?:[a-z]+,? ){0,2}(?:suppose|assume)\b")
+LEAVES_THE_JOINT_LAW = re.compile(r"\bindependent if (?!§)|\bjoint (?:distribution|law)")
 RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")

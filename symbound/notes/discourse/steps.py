@@ -13,6 +13,7 @@ from symbound.notes.discourse.chance import with_chance
 from symbound.notes.discourse.clauses import describing
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
+from symbound.notes.discourse.endings import end_asides, end_examples, is_case, renewed_by
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse
 from symbound.notes.discourse.generality import replaced, with_replaced
@@ -133,16 +134,8 @@ class _Reader:
             self.steps[self.shown :] = [replace(step, role="hedge") for step in self.steps[self.shown :]]
         for each, following in pairwise(said):
             each.role = "hedge" if roles.SOME_ONLY.search(following.lead) and each.block.kind == "inline" else each.role
-        fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
-        fresh = [each for each in fresh if not roles.REFERS.search(each.lead)]
-        renewed = {show(item) for each in fresh for item in each.stated.items if not _is_about_others(each)}
-        named = [
-            x for each in said if roles.ANY_ONE.search(each.lead) and not each.stated.facts for x in each.stated.items
-        ]
-        self.scope.forget_passing(named)
-        supposing = [each.stated for each in said if each.rule and each.rule.id in ("let", "suppose")]
-        self.scope.forget_formulas([item for formula in supposing if not formula.relations for item in formula.items])
-        self.scope.add(descriptions, renewed=frozenset(renewed), lasting=bool(roles.LASTING.search(words)))
+        end_examples(said, self.scope)
+        self.scope.add(descriptions, renewed=renewed_by(said), lasting=bool(roles.LASTING.search(words)))
         for theorem in filter(None, map(self.scope.labelled, sentence.references)) if roles.AS_IN.search(words) else ():
             self.scope.add([fact for fact in theorem.facts if fact.kind not in ("claim", "mention")])
         # A comment is read before its sentence, but outlasts the `let` that it follows there.
@@ -164,7 +157,7 @@ class _Reader:
                 self._restrict(each, words, said[0].block.at)
             if each.role in ("assume", "claim") and not self._is_case(each):
                 self.scope.add(self._placed([*optima(each.parts, self.scope.facts)]))
-        self._end_asides(words, said)
+        end_asides(words, said, self.scope)
         self.is_announced = bool(roles.LIKELY.search(words)) and all(each.role != "claim" for each in said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
@@ -200,28 +193,10 @@ class _Reader:
         words = describing(words, formulas)
         found = with_chance(words, formulas, [*described(words, formulas, self.random)])
         cases = {each.block.tokens[0].at for each in said if each.block.tokens and self._is_case(each)}
-        if re.search(r"\bindependent if (?!§)|\bjoint (?:distribution|law)", words):
+        if roles.LEAVES_THE_JOINT_LAW.search(words):
             found = [replace(fact, joint="") for fact in found]
         found = [replace(x, brief=True) if (x.joint or x.kind == "hypothesis") and x.at in cases else x for x in found]
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
-
-    def _end_asides(self, words: str, said: Sequence[Said]) -> None:
-        """A case that is given in words, or settled in them (`for x > 1 it is trivial`), ends with its sentence."""
-        for place, each in enumerate(said):
-            rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
-            is_settled = self._is_case(each) and "§" not in rest and len(rest.split()) > 1
-            is_trailing = roles.TRAILING_CASE.search(each.lead) and not re.search(r"\bthen\b", rest)
-            is_settled |= self._is_case(each) and self._is_about_outcomes(said)
-            if is_settled or each.reach == "sentence" or (is_trailing and self._is_case(each)):
-                ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
-                self.scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
-
-    def _is_about_outcomes(self, said: Sequence[Said]) -> bool:
-        """As in: when X >= 0 we have |X| = X. It says nothing of the law of X."""
-        facts = [fact for each in said for fact in each.stated.relations]
-        random = {fact.node.text for fact in self.scope.facts if fact.kind == "random"}
-        has_mean = any(part.kind == "chance" for fact in facts for part in fact.node.walk())
-        return len(facts) > 1 and bool(facts[0].bases & random) and not has_mean
 
     def _usage(self, parts: Parts) -> Usage:
         usage = usage_in(parts.chains, [*self.given, *self.scope.facts])
@@ -229,10 +204,7 @@ class _Reader:
         return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
 
     def _is_case(self, each: Said) -> bool:
-        opens = each.rule and (
-            each.rule.is_brief or (each.role == "assume" and each.lead.startswith(("case", "the case whe")))
-        )
-        return (bool(opens) and self.scope.kind != "theorem") or each.reach == "case"
+        return is_case(each, self.scope)
 
     def _facts(self, each: Said, words: str) -> list[Fact]:
         """What the formula adds to what is known."""
@@ -392,13 +364,6 @@ def _bounds_one_of(fact: Fact, quantities: set[Node]) -> bool:
 def _is_spent_instance(fact: Fact, at: int) -> bool:
     """A value named in passing, as in the base of an induction, bears only on what stands next to it."""
     return fact.brief and fact.in_passing and not labels(*fact.node.args[1:]) and at - fact.at > _NEXT_TO
-
-
-def _is_about_others(each: Said) -> bool:
-    """Whether it only compares letters that are known, as `for m >= d` does."""
-    return any(
-        len(fact.labels) > 1 and fact.kind == "hypothesis" and fact.node.kind == "chain" for fact in each.stated.facts
-    ) and (each.rule is None or each.rule.id != "let")
 
 
 def _is_equation_to_solve(fact: Fact, role: Role) -> bool:

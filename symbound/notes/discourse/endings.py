@@ -1,0 +1,59 @@
+"""What a sentence brings to an end: its own cases and asides, and what was known of the letters that it introduces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from symbound.notes.discourse import roles
+from symbound.notes.discourse.said import Said
+from symbound.notes.discourse.scope import Scope
+from symbound.syntax.extended.trees import show
+
+
+def is_case(each: Said, scope: Scope) -> bool:
+    is_titled = each.role == "assume" and each.lead.startswith(("case", "the case whe"))
+    opens = bool(each.rule and (each.rule.is_brief or is_titled))
+    return (opens and scope.kind != "theorem") or each.reach == "case"
+
+
+def end_asides(words: str, said: Sequence[Said], scope: Scope) -> None:
+    """A case that is given in words, or settled in them (`for x > 1 it is trivial`), ends with its sentence."""
+    for place, each in enumerate(said):
+        rest = re.split(r"[,;] (?:so|hence|and so|thus)\b", words.partition(f"§{place}§")[2])[0]
+        is_settled = "§" not in rest and len(rest.split()) > 1
+        is_trailing = roles.TRAILING_CASE.search(each.lead) and not re.search(r"\bthen\b", rest)
+        has_ended = is_case(each, scope) and (is_settled or is_trailing or _is_about_outcomes(said, scope))
+        if has_ended or each.reach == "sentence":
+            ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
+            scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
+
+
+def _is_about_outcomes(said: Sequence[Said], scope: Scope) -> bool:
+    """As in: when X >= 0 we have |X| = X. It says nothing of the law of X."""
+    facts = [fact for each in said for fact in each.stated.relations]
+    random = {fact.node.text for fact in scope.facts if fact.kind == "random"}
+    has_mean = any(part.kind == "chance" for fact in facts for part in fact.node.walk())
+    return len(facts) > 1 and bool(facts[0].bases & random) and not has_mean
+
+
+def end_examples(said: Sequence[Said], scope: Scope) -> None:
+    """A value or a formula that a letter had in passing is void, once the letter is named as any of its kind."""
+    named = [each.stated for each in said if roles.ANY_ONE.search(each.lead) and not each.stated.facts]
+    scope.forget_passing([item for formula in named for item in formula.items])
+    supposed = [each.stated for each in said if each.rule and each.rule.id in ("let", "suppose")]
+    scope.forget_formulas([item for formula in supposed if not formula.relations for item in formula.items])
+
+
+def renewed_by(said: Sequence[Said]) -> frozenset[str]:
+    """The letters that start afresh."""
+    fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
+    fresh = [each for each in fresh if not (roles.REFERS.search(each.lead) or _is_about_others(each))]
+    return frozenset(show(item) for each in fresh for item in each.stated.items)
+
+
+def _is_about_others(each: Said) -> bool:
+    """Whether it only compares letters that are known, as `for m >= d` does."""
+    return any(
+        len(fact.labels) > 1 and fact.kind == "hypothesis" and fact.node.kind == "chain" for fact in each.stated.facts
+    ) and (each.rule is None or each.rule.id != "let")
