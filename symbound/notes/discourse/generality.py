@@ -23,12 +23,14 @@ _REPLACING = (
     re.compile(rf"(?:replac\w+ (?=§\d+§ (?:by|with))|with (?=§\d+§ replaced)){_OLD} (?:replaced )?(?:by|with) {_NEW}"),
     re.compile(rf"(?:substitut\w+ (?=§\d+§ for)|(?=§\d+§ in)){_NEW} (?:for|in place of|instead of) {_OLD}"),
 )
+_SAID = ("hypothesis", "claim", "mention")
 _MOST_CASES = 4
 
 
 def with_arbitrary(fact: Fact, known: Sequence[Fact], wording: Wording) -> Fact:
     """A bound on f(x) or on P(X > t), where nothing singles out x or t, is one for each value that meets the rest."""
-    if fact.node.kind != "chain" or fact.kind == "definition" or fact.arbitrary or fact.pinned or fact.provided:
+    is_settled = fact.arbitrary or fact.pinned or fact.provided
+    if fact.node.kind != "chain" or len(fact.node.args) != 2 or fact.kind not in _SAID or is_settled:
         return fact
     indices = indices_of(fact.node) - fact.general
     letters = _bounded_points(fact.node) if fact.kind == "hypothesis" else _varying(fact.node)
