@@ -52,9 +52,7 @@ class Fact:
     conditions: tuple[Node, ...] = ()  # what those letters must meet
     arbitrary: frozenset[str] = frozenset()  # the letters for all of whose values it seems to be meant
     provided: tuple[Node, ...] = ()  # what was assumed of those, and of its indices
-    pinned: frozenset[str] = (
-        frozenset()
-    )  # those of either that words may have singled out, so that no proof varies them
+    pinned: frozenset[str] = frozenset()  # those of either that words may single out: no proof varies them
     links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables

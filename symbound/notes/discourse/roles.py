@@ -104,13 +104,10 @@ IS_CONDITION_OF_A_TERM = re.compile(
     r"§(?: and §)? (?:is|are) (?:called |said to be )?(?:an? )?(?:[\w§-]+ ){1,3}if(?: and only if)?[,:]? $"
 )
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
-OTHER_CASE = re.compile(
-    r"\b(?:otherwise|other (?:case|hand)|in general|general case|for any two|for arbitrary"
-    r"|always|now|next|conversely|alternative)\b"
-)
+GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case|for any two|for arbitrary)\b")
+OTHER_CASE = re.compile(rf"{GENERAL_CASE.pattern}|\b(?:other (?:case|hand)|always|now|next|conversely|alternative)\b")
 IN_A_CASE = re.compile(r"\bin (?:this|that|the (?!general|worst|same)[\w-]+) (?:case|regime)\b")
 TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
-GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case|for any two|for arbitrary)\b")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
 CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such that|satisfying)|point §,? where) $")
 OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")

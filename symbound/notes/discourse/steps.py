@@ -109,7 +109,8 @@ class _Reader:
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
-        self._read_norm(words, [spell(formula.tokens) for formula in sentence.formulas])
+        if "norm" in words:
+            self._read_norm(words, [spell(formula.tokens) for formula in sentence.formulas])
         said = [read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)]
         descriptions = self._descriptions(words, said)
         displays = [each.parts for each in said if each.block.kind == "display"]
@@ -164,7 +165,7 @@ class _Reader:
 
     def _read_norm(self, words: str, formulas: Sequence[str]) -> None:
         """Once the text names a norm of its own, one with no subscript is not Euclid's."""
-        if "norm" in words and any(map(roles.NAMES_THE_NORM.fullmatch, formulas)):
+        if any(map(roles.NAMES_THE_NORM.fullmatch, formulas)):
             is_usual = roles.EUCLIDEAN.search(" ".join([words, *formulas]))
             self.scope.set_norm("2" if is_usual else "any", lasting=bool(roles.LASTING.search(words)))
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbound.kernel.normal import polynomial
+from symbound.notes.discourse.facts import Fact
 from symbound.notes.elaborate.analysis import LINE
 from symbound.notes.elaborate.symbols import SIZES
+from symbound.syntax.extended.trees import show, symbols
 from symbound.terms import Term
 from symbound.terms.sorts import INT, is_number
 from symbound.theories import operators as n
@@ -105,6 +107,19 @@ def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
         ranges = [fold.outer for fold in folds if n.App(entry.function, fold.var) in subterms(fold.body)]
         if len({*ranges}) == 1:
             yield (ranges[0][0] <= entry.arg) & (entry.arg <= ranges[0][1])
+
+
+def of_either_sign(facts: Sequence[Fact]) -> Iterator[str]:
+    """The letters that the text makes signs, noise, differences or logarithms, whatever they usually stand for."""
+    for fact in facts:
+        if fact.kind == "random" and not SIZES.fullmatch(fact.node.text):
+            yield from (fact.node.text, show(fact.node))
+        elif fact.kind == "hypothesis" and fact.node.kind == "or":
+            yield from fact.subjects
+        elif fact.kind == "definition" and fact.node.args[0].kind == "name":
+            value = fact.node.args[1]
+            is_signed = "-" in value.signs or value.text in ("log", "ln")
+            yield from fact.subjects if is_signed and any(x.args or "_" in x.text for x in symbols(value)) else ()
 
 
 def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], reals: set[str]) -> Iterator[Term]:

@@ -28,7 +28,7 @@ from symbound.notes.elaborate.rounding import to_the_digits_shown
 from symbound.notes.elaborate.shapes import is_trace
 from symbound.notes.elaborate.sizes import Sizes
 from symbound.notes.elaborate.spelling import respelled
-from symbound.notes.elaborate.symbols import SIZES, Symbols, unaveraged
+from symbound.notes.elaborate.symbols import Symbols, unaveraged
 from symbound.support.errors import InputError
 from symbound.syntax.extended.trees import (
     bases,
@@ -253,7 +253,7 @@ class Obligation:
         return {term.right: term.left for term in named if term.right.free and not term.right.free & term.left.free}
 
     def conventions(self, claim: Term, premises: Sequence[Premise]) -> list[Premise]:
-        reals = {*self.symbols.declared["real"], *_of_either_sign(self.step.facts)}
+        reals = {*self.symbols.declared["real"], *conventions.of_either_sign(self.step.facts)}
         terms = [*conventions.for_proof(claim, [p.term for p in premises], self.translator.sizes, reals)]
         return [*map(convention, terms + [need for need in self.needs if need.free <= claim.free])]
 
@@ -422,19 +422,6 @@ def _is_guess_of_shape(fact: Fact) -> bool:
     if fact.kind == "vector":
         return fact.node.text.isupper()
     return fact.kind == "hypothesis" and fact.node.signs[:1] in (("<",), (">",)) and len(fact.labels) == 1
-
-
-def _of_either_sign(facts: Sequence[Fact]) -> Iterator[str]:
-    """The letters that the text makes signs, noise, differences or logarithms, whatever they usually stand for."""
-    for fact in facts:
-        if fact.kind == "random" and not SIZES.fullmatch(fact.node.text):
-            yield from (fact.node.text, show(fact.node))
-        elif fact.kind == "hypothesis" and fact.node.kind == "or":
-            yield from fact.subjects
-        elif fact.kind == "definition" and fact.node.args[0].kind == "name":
-            value = fact.node.args[1]
-            is_signed = "-" in value.signs or value.text in ("log", "ln")
-            yield from fact.subjects if is_signed and any(x.args or "_" in x.text for x in symbols(value)) else ()
 
 
 def _two_valued(facts: Sequence[Fact]) -> Iterator[tuple[str, Fact]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from symbound.syntax.extended.trees import labels, number, relation, show
+from symbound.syntax.extended.trees import divisors, labels, number, relation, show
 from symbound.syntax.grammar import LETTER_FUNCTIONS, FormulaError, Node
 
 _DIGITS = re.compile(r"-?(\d*)(?:\.(\d+))?")
@@ -40,8 +40,7 @@ def allowing_for_rounding(tree: Node) -> Node | None:
 
 def _divides_evenly(node: Node) -> bool:
     """Whether it divides by nothing but powers of ten."""
-    divisors = [x for x, sign in zip(node.args[1:], node.signs, strict=False) if sign == "/"]
-    return all(re.fullmatch("10*", show(x)) for x in divisors)
+    return all(re.fullmatch("10*", show(x)) for x in divisors(node))
 
 
 def _given_value(tree: Node) -> Node | None:

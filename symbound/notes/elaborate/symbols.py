@@ -9,7 +9,7 @@ from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.facts import COMPARISONS, Fact
 from symbound.notes.discourse.formulas import general
 from symbound.notes.elaborate.shapes import Shapes
-from symbound.syntax.extended.trees import EVERYTHING, bases, labels, show
+from symbound.syntax.extended.trees import EVERYTHING, bases, divisors, labels, show
 from symbound.syntax.grammar import Node
 
 SIZES = re.compile(r"[nmNTd]'*(_\w+)?")
@@ -135,13 +135,9 @@ def _divisor_of_sum(step: Node) -> Node | None:
     """A sum over i with no range, in a step that divides it by n, has n terms."""
     sums = [x for x in step.walk() if x.text == "sum" and x.kind == "big" and show(x.args[0]) == "i"]
     products = [x for x in step.walk() if x.kind == "factors" and any(part in sums for part in x.walk())]
-    below = [x for product in products for part in product.walk() for x in _divisors(part)]
+    below = [x for product in products for part in product.walk() for x in divisors(part)]
     sizes = {x for x in below if show(x) in ("n", "m", "N")}
     return sizes.pop() if len(sizes) == 1 and all(x.args[1] == EVERYTHING for x in sums) else None
-
-
-def _divisors(node: Node) -> list[Node]:
-    return [x for sign, x in zip(node.signs, node.args[1:], strict=False) if node.kind == "factors" and sign == "/"]
 
 
 def _is_idle(node: Node) -> bool:

@@ -171,8 +171,8 @@ def _on_second_look(finding: Finding, trees: Sequence[Node], evidence: Evidence,
 
 
 def _proved_anyhow(step: Step, budget: Budget) -> Finding | None:
-    claims = tuple(fact for fact in step.recalled if fact.kind == "claim")
-    proofs = (_proved_with(more, step, trees_of(step), budget) for more in dict.fromkeys([(), claims, step.recalled]))
+    trees, claims = trees_of(step), tuple(fact for fact in step.recalled if fact.kind == "claim")
+    proofs = (_proved_with(more, step, trees, budget) for more in dict.fromkeys([(), claims, step.recalled]))
     return next(filter(None, proofs), None)
 
 

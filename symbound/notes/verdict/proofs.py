@@ -140,7 +140,7 @@ class Prover:
         forms = ((p.fact, form) for p in premises for form in (p.term, replace(p.term, self.obligation.moments)))
         idle = claimed - {fact for fact, form in forms if form.digest in answer.used}
         premises = [premise for premise in premises if premise.fact not in idle]
-        # Of the forms in which a line was taken, the widest is listed.
+        # A line is listed once: in a form that the proof used, and of those the most general.
         widest = {p.fact: p.text for p in sorted(premises, key=lambda p: (p.term.digest in answer.used, len(p.text)))}
         texts = [widest[p.fact] if p.fact and p.fact.node.kind == "chain" else p.text for p in premises if p.text]
         texts += self.obligation.declarations(

@@ -295,10 +295,8 @@ class NotesParser(AnalysisParser):
             inner = self.bracketed(closing=self.peek().replace(r"\l", r"\r"))[0]
         else:
             return None
-        if self.accept("^"):
-            power, kind = self.argument(), spell(self.script()) if self.accept("_") else self.usage.plain_norm
-        else:
-            power, kind = None, spell(self.script()) if self.accept("_") else self.usage.plain_norm
+        power = self.argument() if self.accept("^") else None
+        kind = spell(self.script()) if self.accept("_") else self.usage.plain_norm
         node = Node("norm", (inner,), "" if kind == "2" else canonical(kind), at=at)
         return Node("power", (node, power), at=at) if power else node
 

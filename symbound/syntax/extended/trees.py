@@ -142,6 +142,10 @@ def symbols(node: Node) -> tuple[Node, ...]:
     return found
 
 
+def divisors(node: Node) -> list[Node]:
+    return [x for sign, x in zip(node.signs, node.args[1:], strict=False) if node.kind == "factors" and sign == "/"]
+
+
 def has_plain_log(*nodes: Node) -> bool:
     return any(part.text == "log" and len(part.args) == 1 for node in nodes for part in node.walk())
 
