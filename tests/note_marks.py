@@ -1,5 +1,6 @@
 """A small document's displayed steps, one mark each: P proved, F flagged, - neither. `.` allows P and -."""
 
+import re
 from pathlib import Path
 
 from symbound.notes import check_notes
@@ -21,3 +22,7 @@ def passages(name):
     """One a line, after a line that says what they are."""
     lines = (Path(__file__).parent / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return [line.replace("¶", "\n\n") for line in lines[1:]]
+
+
+def version(pair, place):
+    return re.sub("⟦(.*?)¦(.*?)⟧", lambda found: found[place], pair)

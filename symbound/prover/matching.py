@@ -54,7 +54,7 @@ def match(
 ) -> Iterator[Assignment]:
     """Extensions of `state` that fit. If `lenient`, parts below the top that do not fit are passed over."""
     bound = bound or {}
-    if not state.open_in(pattern):
+    if not (unknowns := state.open_in(pattern)):
         if lenient or _agrees(pattern, target, state, bound):
             yield state
         return
@@ -63,8 +63,8 @@ def match(
             yield extended
         return
     pattern, target = unfold(pattern), unfold(target)
-    head, arguments = spine(pattern)
-    if head in state.open_in(pattern) and any(argument.free & bound.keys() for argument in arguments):
+    head, arguments = spine(pattern) if bound else (pattern, [])
+    if head in unknowns and any(argument.free & bound.keys() for argument in arguments):
         yield from _abstractions(head, arguments, target, state, bound)
     elif isinstance(pattern, n.Binder):
         if type(pattern) is type(target) and (typed := state.with_sort(pattern.var.sort, target.var.sort)):

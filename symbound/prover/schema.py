@@ -36,6 +36,7 @@ class Schema:
     quantified: tuple[n.Var, ...]
     hint: Hint | None = None  # what it was made from, if it was offered
     _matched: dict[Term, list[Assignment]] = field(default_factory=dict, init=False)
+    _extended: dict[object, dict[Term, list[Assignment]]] = field(default_factory=dict, init=False)
     _instances: dict[object, Theorem | None] = field(default_factory=dict, init=False)
 
     @property
@@ -94,6 +95,13 @@ class Schema:
             self._matched[target] = found
         return self._matched[target]
 
+    def _extensions(self, state: Assignment, trigger: Term, targets: Sequence[Term]) -> Iterator[Assignment]:
+        known = self._extended.setdefault((trigger, *state.values.items(), *state.spaces.items()), {})
+        for target in targets:
+            if (found := known.get(target)) is None:
+                found = known[target] = _matches(trigger, [target], state, False)
+            yield from found
+
     def exact_matches(self, targets: Sequence[Term], known: Sequence[n.Var]) -> Iterator[Assignment]:
         """Values at which parts of the schema are among `targets`. Unknowns in no such part range over `known`."""
         if self._covering:
@@ -102,7 +110,8 @@ class Schema:
         else:
             states = [self.start]
             for trigger in self.triggers:
-                found = (_matches(trigger, targets, s, False) if s.open_in(trigger) else [s] for s in states)
+                alike = [target for target in targets if type(target) is type(trigger)]
+                found = (self._extensions(s, trigger, alike) if s.open_in(trigger) else [s] for s in states)
                 states = list(islice((state for some in found for state in some), _MOST_INSTANCES))
         return islice((full for state in states for full in self._completions(state, known, ())), _MOST_INSTANCES)
 
@@ -191,9 +200,9 @@ def _limits(term: Term, is_upper: bool, known: Sequence[Schema]) -> Iterator[Ter
 
 
 def _matches(trigger: Term, targets: Sequence[Term], state: Assignment, lenient: bool) -> list[Assignment]:
-    head = spine(trigger)[0]
+    head, kind = spine(trigger)[0], type(trigger)
     is_rigid = isinstance(head, n.Var) and head not in state.unknowns
-    alike = [t for t in targets if type(t) is type(trigger) and (not is_rigid or spine(t)[0] is head)]
+    alike = [t for t in targets if type(t) is kind and (not is_rigid or spine(t)[0] is head)]
     return [found for target in alike for found in match(trigger, target, state, lenient)]
 
 

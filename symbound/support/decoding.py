@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 
 from symbound.support.errors import InputError
@@ -25,6 +26,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
     return decode(data, str(path))
 
 
+@lru_cache(maxsize=4)  # a file is read for its root, its macros and its text
 def decode(data: bytes, name: str = "the input") -> str:
     import chardet
 

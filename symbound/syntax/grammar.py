@@ -65,6 +65,11 @@ class Node:
         memo = self.memo
         return memo.get("hash") or memo.setdefault("hash", hash((self.kind, self.args, self.text, self.signs)))  # type: ignore[no-any-return]
 
+    def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, Node) or self.kind != other.kind or self.text != other.text:
+            return self is other
+        return self.signs == other.signs and self.args == other.args
+
     def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
         return Node, (self.kind, self.args, self.text, self.signs, self.at)  # a hash holds in one process only
 

@@ -1,10 +1,9 @@
 # ruff: noqa: E501
 """Textbook steps, each right and with one slip, written as ⟦right¦wrong⟧. Model-labelled."""
 
-import re
 
 import pytest
-from note_marks import assert_marks, displayed_steps
+from note_marks import assert_marks, displayed_steps, version
 
 from symbound.notes import check_notes
 
@@ -100,10 +99,6 @@ PAIRS = [
     r"\[ \sum_{i=1}^{|D|} w_i e^{-y_i(H_i + \alpha h_i)} = \sum_{i=1}^{|D|} w_i e^{-y_i H_i} e^{⟦-¦⟧y_i \alpha h_i} \]",
     r"\[ \sum_{i=1}^{|D|} (w_i + 1) = |D| + \sum_{i=⟦1¦0⟧}^{|D|} w_i \]",
 ]  # fmt: skip
-
-
-def version(pair, place):
-    return re.sub("⟦(.*?)¦(.*?)⟧", lambda found: found[place], pair)
 
 
 @pytest.mark.parametrize("pair", PAIRS)

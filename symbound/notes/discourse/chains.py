@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.notes.discourse.definitions import Definitions
-from symbound.notes.discourse.facts import Fact, Kind, Step, bare, spelling_of
+from symbound.notes.discourse.facts import Confidence, Fact, Kind, Step, bare, spelling_of
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
 from symbound.notes.discourse.instances import in_every_round
 from symbound.syntax.extended.display import DEFINES, Chain, split
@@ -123,6 +123,7 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         head += _unrolled(steps, sides)
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
         step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
+        step = replace(step, confidence=_confidence_of(chain, link, model.confidence))
         if link == 0 and not step.excuse and _defines(step):
             step = replace(step, role="define")
         elif link and step.role == "assume" and sign == "=":
@@ -136,6 +137,15 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
             step = replace(step, role="hedge", excuse=step.excuse or "not a relation between numbers")
         steps.append(step)
     return steps
+
+
+def _confidence_of(chain: Chain, link: int, whole: Confidence | None) -> Confidence | None:
+    """It is the first link that may fail; or either, in a - r <= x <= a + r."""
+    if whole and len(chain.signs) == 2:
+        ends = [{token.text for token in chain.sides[end]} - {"+", "-"} for end in (0, 2)]
+        if ends[0] == ends[1]:
+            return replace(whole, is_two_sided=True)
+    return None if link else whole
 
 
 def _unrolled(earlier: Sequence[Step], sides: Sequence[Sequence[Token]]) -> list[Fact]:

@@ -14,8 +14,9 @@ from typing import Any
 from symbound.notes.discourse.definitions import INDICES, Definitions
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.formulas import parse
+from symbound.notes.discourse.tails import tails
 from symbound.notes.report import Finding
-from symbound.syntax.extended.trees import bases, show, symbols
+from symbound.syntax.extended.trees import bases, relation, show, symbols
 from symbound.syntax.grammar import Node, Token
 
 _NEAR = 1000  # characters
@@ -92,7 +93,10 @@ def _narrowed(step: Step) -> Step:
         return replace(step, recalled=())
     nodes = [node for each in readings for node in each]
     nodes += [node for node in (step.minimises, step.source and step.source.node) if node]
-    step = replace(step, recalled=tuple(_bearing(step, nodes)))
+    nodes += [step.confidence.risk] if step.confidence else []
+    whole, confidence = relation(readings[0][0], step.sign, readings[1][0]), step.confidence
+    bounds = [x.fact for x in tails(step.recalled) if x.inverted(whole, confidence)] if confidence else []
+    step = replace(step, recalled=tuple(dict.fromkeys([*_bearing(step, nodes), *bounds[-_MOST_RECALLED:]])))
     nodes += [fact.node for fact in step.recalled]
     facts = {id(fact): _letters_of(fact) for fact in step.facts}
     said = {id(fact) for fact in step.facts if fact.kind in ("claim", "mention")}

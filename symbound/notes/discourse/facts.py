@@ -55,6 +55,7 @@ class Fact:
     arbitrary: frozenset[str] = frozenset()  # the letters for all of whose values it seems to be meant
     provided: tuple[Node, ...] = ()  # what was assumed of those, and of its indices
     pinned: frozenset[str] = frozenset()  # those of either that words may single out: no proof varies them
+    is_limited: bool = False  # of a tail bound: words confine its threshold
     links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables
@@ -97,6 +98,17 @@ class Fact:
 
 
 @dataclass(frozen=True)
+class Confidence:
+    """A statement holds but with probability `risk`."""
+
+    risk: Node
+    ranging: frozenset[str] = frozenset()  # the letters for all of whose values it may then be meant at once
+    is_uniform: bool = False  # words say so, and name no letter
+    chosen: frozenset[str] = frozenset()  # the letters that words have since singled out, and so may depend on the data
+    is_two_sided: bool = False  # the step is one half of it
+
+
+@dataclass(frozen=True)
 class Step:
     """One relation, at the place of its sign, with all that bears on it."""
 
@@ -120,6 +132,7 @@ class Step:
     hides_logs: bool = False  # for a rate: the text has spoken of logarithmic factors, and may pass over them
     cites: tuple[str, ...] = ()  # the catalogue's theorems that the text names near it
     recalled: tuple[Fact, ...] = ()  # definitions and claims whose section has ended. The step may still lean on them
+    confidence: Confidence | None = None
     minimises: Node | None = None  # what is said to be least where this equation holds
 
 

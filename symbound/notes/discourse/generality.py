@@ -37,15 +37,15 @@ def with_arbitrary(fact: Fact, known: Sequence[Fact], wording: Wording) -> Fact:
     letters = {x for x in letters & fact.labels - fact.general - indices if re.fullmatch("[a-z]+(_bf)?", x)}
     pinned = {x for x in indices if wording.binds_indices} | {x for x in letters if wording.binds_points}
     pinned |= {x for x in indices | letters if wording.singles_out(x, fact.at) or _is_inherited(x, known, wording)}
-    fact = replace(fact, pinned=frozenset(pinned))
+    fact = replace(fact, pinned=frozenset(pinned), is_limited=wording.binds_thresholds and bool(_events(fact.node)))
     if fact.likely or fact.brief or fact.kind == "mention":
         letters = set()
     letters = {x for x in letters if not _is_singled_out(x, known)}
     provided = [tie for old in known for tie in _ties(old, letters)]
     if fact.kind == "hypothesis" and any(x.kind != "in" and not _bounded_points(x) for x in provided):
         return fact
-    levels = [_level(x) for x in _events(fact.node) if show(_level(x)) in letters - labels(*provided)]
-    provided += [relation(level, ">=", number(0)) for level in levels]
+    unranged = letters - labels(*provided)
+    provided += [relation(x, ">=", number(0)) for x in _thresholds(fact.node) if show(x) in unranged]
     provided += [
         old.node for old in known if fact.kind == "claim" and old.kind == "hypothesis" and _ranges(old, indices)
     ]
@@ -84,7 +84,7 @@ def _varying(claim: Node) -> set[str]:
     """A letter on one side only is more likely a particular one: in f(x) <= c, x may be the output."""
     left, right = map(labels, claim.args)
     points = {show(point) for _, point in arguments(claim)}
-    letters = INDICES | {show(x) for x in (*map(_level, _events(claim)), *_rates(claim))}
+    letters = INDICES | {show(x) for x in (*_thresholds(claim), *_rates(claim))}
     if claim.signs not in COMPARISONS:
         return left & right & letters
     paired = {
@@ -134,6 +134,13 @@ def _events(node: Node) -> list[Node]:
 
 def _level(event: Node) -> Node:
     return event.args[1].args[0] if event.args[1].kind == "negative" else event.args[1]
+
+
+def _thresholds(node: Node) -> Iterator[Node]:
+    """The level of each event, or the epsilon that is a term or a factor of it."""
+    for level in map(_level, _events(node)):
+        parts = level.args if level.kind in ("terms", "factors") else ()
+        yield next((part for part in parts if show(part) == "epsilon"), level)
 
 
 def _rates(bound: Node) -> list[Node]:

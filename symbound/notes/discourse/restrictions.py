@@ -65,6 +65,11 @@ _SOME_ROUNDS = re.compile(
     rf"{_NEAR}|\b(?:on|in|at|for|during) (?:an?|each|every|any|all|such|these|those) (?!{_NOUN}(?:§|\W|$|we))"
     rf"[\w-]+ {_ROUND}|\b(?:large|small|some)(?: \w+)? §|\bwhen(?:ever)? [a-z]"
 )
+_SOME_THRESHOLDS = re.compile(
+    rf"{_NEAR}|small|large|moderate|regime|range|suitabl|appropriat"
+    r"|\b(?:some|exists?|(?:for|at|with) (?:this|that|such)|choice of) §"
+    r"|充分|足够|十分|충분|достаточно|hinreichend|genügend|assez|suffisamment|suficiente"
+)
 _SUPPOSES = re.compile(rf"\b(?:suppose|assume|if|when(?:ever)?)\b[^,;]*{_ROUND} $")
 _NARROWS = re.compile(r"^(?:this|it|which|the \w+)\b.{0,20}\b(?:only|holds|valid|true|requires)\b")
 _MOVES = re.compile(r"(?:\w|\\[a-z]+?)\\(?:to(?!p)|rightarrow|gg|ll)")
@@ -83,6 +88,7 @@ class Wording:
     introduced: dict[str, int] = field(default_factory=dict)  # where it last started afresh
     binds_points: bool = False  # the present sentence may be about some points or thresholds only
     binds_indices: bool = False
+    binds_thresholds: bool = False  # its words are of a kind that confines one
     _is_after_a_place: bool = False
 
     def read(self, words: str, formulas: Sequence[Formula], displays: Sequence[Parts]) -> None:
@@ -95,6 +101,7 @@ class Wording:
         is_odd = len(words) > _LONGEST or _SOMEWHERE.search(words) or re.search(r"[^\W\d]", _HARMLESS.sub(" ", words))
         self.binds_points = bool(is_odd) or self._is_after_a_place or any(map(_may_restrict, asides))
         self.binds_indices = bool(_SOME_ROUNDS.search(words)) or any(map(_LIMIT.search, asides))
+        self.binds_thresholds = any(map(_SOME_THRESHOLDS.search, [words, *asides])) or any(map(_LIMIT.search, asides))
         self._is_after_a_place = bool(re.search(_NEAR, words))
 
     def _name(self, formula: Formula, lead: str, rest: str) -> None:

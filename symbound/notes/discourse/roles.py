@@ -31,8 +31,8 @@ RULES = (
     Rule("suppose", "assume", r"(?:suppos|assum)\w+(?: that)?|hypothesis(?: that)?|by construction|^say"
           r"|(?:update|update rule|recursion|recurrence) is",
           "suppose that §"),
-    Rule("for-all", "assume", r"for(?! which)(?: all| any| every| each| some| a)?|any|every|each", "for all §",
-         renews=True, qualifies=True),
+    Rule("for-all", "assume", r"(?<!solve )(?<!solving )for(?! which)(?: all| any| every| each| some| a)?|any|every"
+         r"|each", "for all §", renews=True, qualifies=True),
     Rule("where", "assume", r"where|here|with(?! (?:high )?prob)|s\.t|satisf\w+|subject to|such that|of the form",
          "§, where §", qualifies=True),
     Rule("case", "assume", r"if|when(?:ever)?|case|provided(?: that)?|as (?:long|soon) as|once|at(?= §| $)", "if §",

@@ -134,8 +134,9 @@ class Scope:
         # An equation for what the text has already bounded is of one case, and defines nothing.
         kept = [f for f in kept if not any(old.at < f.at and f.node.args[0] == old.node.args[0] for old in claims)]
         said = self.citable([fact for fact in self.ended if fact.kind == "claim"])
+        bounds = [fact for fact in claims if fact.node.kind == "chain" and fact.node.args[0].kind == "name"]
         found = said + [fact for fact in kept if fact not in self.facts]
-        return [x for x in found if x.node.signs != ("=",) or not any(_solves(new, x) for new in claims)]
+        return [x for x in found if x.node.signs != ("=",) or not any(_solves(new, x) for new in bounds)]
 
     def end_environment(self) -> None:
         while len(self.frames) > 1:
@@ -205,7 +206,7 @@ class Scope:
 
     def narrow(self, start: int) -> None:
         """The text says where its last claims hold."""
-        self._revise(start, lambda fact: replace(fact, pinned=fact.arbitrary | indices_of(fact.node)))
+        self._revise(start, lambda fact: replace(fact, pinned=fact.arbitrary | indices_of(fact.node), is_limited=True))
 
     def restrict(self, start: int, conditions: Sequence[Fact]) -> None:
         self._revise(start, lambda fact: with_later(fact, [x for x in conditions if x.at > fact.at]))
@@ -335,7 +336,7 @@ def _general(claim: Fact, theorem: Frame) -> Fact:
 
 def _solves(claim: Fact, equation: Fact) -> bool:
     """As m >= g(epsilon) does epsilon = h(m). From there on, epsilon is chosen first."""
-    if claim.at <= equation.at or claim.node.kind != "chain":
+    if claim.at <= equation.at:
         return False
     (letter, bound), (side, value) = claim.node.args[:2], equation.node.args[:2]
     return show(letter) in labels(value) - labels(bound) and show(side) in labels(bound)

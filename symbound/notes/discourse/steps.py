@@ -11,10 +11,11 @@ from symbound.notes.discourse import roles
 from symbound.notes.discourse.chains import asserted, steps_of, usage_in, with_reasons
 from symbound.notes.discourse.chance import with_chance
 from symbound.notes.discourse.clauses import describing
+from symbound.notes.discourse.confidence import as_solving, asked_of, confidence_in, is_set_below_the_risk
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.endings import end_asides, end_examples, end_item, end_rival_values, is_case, renewed_by
-from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
+from symbound.notes.discourse.facts import RELATIONS, Confidence, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general, parse
 from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
@@ -27,6 +28,7 @@ from symbound.notes.discourse.said import Said, read_said
 from symbound.notes.discourse.scope import Frame, Scope, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
+from symbound.notes.discourse.tails import tails
 from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
 from symbound.syntax.extended.display import Chain, Parts
@@ -57,6 +59,7 @@ class _Reader:
     shown: int = 0  # the first step of the last display
     caveat: str = ""
     is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
+    confidence: Confidence | None = None  # of this sentence, or of the last one if that only announced it
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
     supposed: list[Fact] = field(default_factory=list)  # last, and so what an "otherwise" ends
     added: list[Fact] = field(default_factory=list)  # by comments, since the last sentence
@@ -91,6 +94,9 @@ class _Reader:
         if stated and self.last and self.last.kind == "claim" and self.last.at > self.scope.frames[-1].start:
             step = self.steps[stated[-1]]
             self.steps[stated[-1]] = replace(step, facts=(*step.facts, self.last))
+        bounds = [tail.fact for tail in tails(self.scope.facts) if tail.fact.at > self.scope.frames[-1].start]
+        for place in (place for place in stated if self.steps[place].confidence):
+            self.steps[place] = replace(self.steps[place], recalled=(*self.steps[place].recalled, *bounds))
 
     def _directive(self, block: Block) -> None:
         word, _, rest = block.text.partition(" ")
@@ -155,6 +161,8 @@ class _Reader:
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
             beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
+            announced = self.confidence if self.is_announced else None
+            self.confidence = confidence_in(words, said, place, self.scope) or announced
             self._take(each, words, beside + self._cited(sentence.references), said[:place])
             if each.block.kind == "inline" and not (each.rule and each.rule.id == "let"):
                 self._restrict(each, words, said[0].block.at)
@@ -251,7 +259,8 @@ class _Reader:
         special = [
             x for other in earlier if self._is_case(other) and not other.stated.facts for x in other.stated.items
         ]
-        if is_inline and (each.role != "claim" or each.is_plain):
+        asked = next((asked_of(tail, each, earlier, self.confidence) for tail in tails(self.scope.facts)[-1:]), None)
+        if is_inline and (each.role != "claim" or each.is_plain) and not asked:
             self._optimum(each, words, earlier)
             before = earlier[-1:] if roles.RANGE_FIRST.search(each.lead) else ()
             ranges = [*beside, *[fact for other in before for fact in other.stated.relations]]
@@ -259,6 +268,7 @@ class _Reader:
             chosen = earlier[-1].stated.items if earlier and roles.CHOSEN_FOR.search(each.lead) else ()
             self.scope.add(at_known_points(facts, self.scope.facts, [*chosen, *special]), lasting=lasting)
             self.last = next((fact for fact in facts[-1:] if _is_equation_to_solve(fact, each.role)), self.last)
+            self.last = next((replace(x, kind="mention") for x in facts if is_set_below_the_risk(x, each)), self.last)
             return
         self.scope.lapse(lambda fact: _is_spent_instance(fact, each.block.at))
         usage = self._usage(each.parts)
@@ -284,6 +294,10 @@ class _Reader:
             model = replace(model, recalled=(*USUAL_MOMENTS, *self.scope.recalled()))
             is_said = bool(each.rule and each.rule.role == "claim") or self.scope.kind == "theorem"
             model = self._tied(model, chain, each.lead if chain is chains[0] else "")
+            if asked and not (model.source and model.source.node.args[0].kind != "chance"):
+                model = as_solving(model, *self._placed([asked]))
+            elif role == "claim":
+                model = replace(model, confidence=self.confidence)
             steps = with_reasons(steps_of(chain, replace(model, is_asserted=is_said), conditions), each.parts.remarks)
             if is_hedged and not (
                 steps[0].role == "define" and "\\sum" in spell(chain.sides[1])

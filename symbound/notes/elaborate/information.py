@@ -30,6 +30,10 @@ def _head(node: Node) -> str:
     return re.sub(r"[(),*]", "", show(node.args[0])) if node.kind == "apply" else ""
 
 
+def _may_be_a_measure(head: str) -> bool:
+    return bool(head and (head in ("H", "I") or _KL.fullmatch(head) or _TV.fullmatch(head)))
+
+
 def _members(node: Node) -> list[Node]:
     return [x for arg in node.args for x in _members(arg)] if node.kind in ("list", "and") else [node]
 
@@ -61,7 +65,9 @@ class Information:
         self._by_variable: dict[str, list[str]] = {}  # each mass function of the joint law, with its arguments
 
     def rewritten(self, node: Node) -> Node:
-        return self._rewritten(self._with_law_p(node))
+        node = self._with_law_p(node)
+        is_of_information = self._variables or any(map(_may_be_a_measure, map(_head, node.walk())))
+        return self._rewritten(node) if is_of_information else node
 
     def _with_law_p(self, node: Node) -> Node:
         """Where P is a law, P(x) is its entry."""

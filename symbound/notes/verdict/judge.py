@@ -17,6 +17,7 @@ from symbound.notes.report import Finding
 from symbound.notes.verdict.citations import against_citation
 from symbound.notes.verdict.constants import best_constant
 from symbound.notes.verdict.evidence import Evidence
+from symbound.notes.verdict.inversion import judged_by_tail
 from symbound.notes.verdict.mends import find_mend
 from symbound.notes.verdict.policy import (
     EXCUSES,
@@ -43,7 +44,7 @@ from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
 from symbound.theories.inspection import is_scalar
 
-_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT = 2.0, 1.0, 3.0
+_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT, _TAIL_EFFORT = 2.0, 1.0, 3.0, 2.0
 
 
 def judge(step: Step, limits: Limits) -> Finding:
@@ -90,6 +91,15 @@ def _two_faced(tree: Node) -> set[Node]:
 
 
 def _judged(step: Step, budget: Budget) -> Finding:
+    is_likely = step.confidence and not step.usage.has_rates
+    by_tail = judged_by_tail(trees_of(step), step, budget.afresh(_TAIL_EFFORT)) if is_likely else None
+    if by_tail and by_tail.verdict.holds:
+        return by_tail
+    finding = _as_written(step, budget.afresh(budget.left + budget.spent) if is_likely else budget)
+    return by_tail if by_tail and not (finding.verdict.holds or finding.is_flagged) else finding
+
+
+def _as_written(step: Step, budget: Budget) -> Finding:
     carried, finding = _with_rates_carried(step), None
     if not (carried or step.usage.has_rates):
         return _as_numbers(step, trees_of(step), budget)
