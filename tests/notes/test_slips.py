@@ -1,13 +1,14 @@
 # ruff: noqa: E501
 """Textbook steps, each right and with one slip, written as ⟦right¦wrong⟧. Model-labelled."""
 
-
 import pytest
 from note_marks import assert_marks, displayed_steps, version
 
 from symbound.notes import check_notes
 
 PAIRS = [
+    r"We have \[ (\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + ⟦2¦⟧\sum_{1 \le i< j \le n} a_ia_j \]",
+    r"We have \[ \sum_{1\le i,j\le n} a_ib_j = \sum_{i=1}^n a_i \sum_{j=1}^n b_j⟦¦^2⟧ \]",
     r"With the prior $\pi\in(0,1)$ and $a, b > 0$, \[ \frac{\pi a}{\pi a+(1-\pi)b} = \frac1{1+\frac{1-\pi}{\pi}\cdot⟦\frac ba¦\frac ab⟧} \]",
     r"Let $t>0$. \[ \inf_{\lambda \ge 0} \left( \frac{\lambda^2\sigma^2}{2} - \lambda t \right) = -\frac{t^2}{⟦2¦4⟧\sigma^2} \]",
     r"Let $t>0$. \[ \inf_{\lambda > 0} \exp\left( \frac{n\lambda^2}{8} - \lambda t \right) = \exp(-⟦2¦4⟧t^2/n) \]",
@@ -183,3 +184,30 @@ def test_a_variant_of_the_last_line_is_no_slip(tmp_path):
 )
 def test_an_index_that_has_lost_its_sum_is_suspect(relation, mark, tmp_path):
     assert_marks(rf"We have \[ {relation} \]", mark, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"If $f:\mathbb R^n\to\mathbb R$ is continuously differentiable and its gradient satisfies the Lipschitz condition with constant $L$, then \[ f(y) \le f(x) + \langle \nabla f(x), y-x\rangle + \frac L2\|y-x\|^2 \]",
+        r"Suppose $\|\nabla f(x) - \nabla f(y)\| \le L\|x-y\|$ for all $x, y$. Then \[ f(y) \le f(x) + \langle \nabla f(x), y-x\rangle + \frac L2\|y-x\|^2 \]",
+        r"Run gradient descent with step size $\eta$. Then \[ \|x_{k+1} - x^*\|^2 = \|x_k - x^*\|^2 - 2\eta\langle\nabla f(x_k), x_k - x^*\rangle + \eta^2\|\nabla f(x_k)\|^2 \]",
+        r"We have \[ (\sum_i a_i)^2 = \sum_i a_i^2 + \sum_{i\ne j} a_ia_j \]",
+        r"We have \[ \|\sum_{i=1}^n x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 + \sum_{i\ne j} \langle x_i, x_j\rangle \]",
+        r"Let $X$ and $Y$ be independent random variables. Then \[ P(X \le a, Y \le b) = P(X\le a)P(Y\le b) \]",
+        r"We have \[ x - \alpha A x = (I - \alpha A)x \]",
+        r"Suppose $E\|x_i\|^2 \le C^2$. Then \[ \frac Bn\sqrt{\sum_i E\|x_i\|^2} \le \frac{BC}{\sqrt n} \]",
+        r"Let $X_1,\dots,X_n$ be random variables. Then \[ \operatorname{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \operatorname{Var}(X_i) + 2\sum_{i<j} \operatorname{Cov}(X_i,X_j) \]",
+        r"We have \[ P(X \ge t) \le e^{-t^2/2}, \qquad P(X \le -t) \le e^{-t^2/2}. \] By the union bound, \[ P(|X| \ge t) \le 2e^{-t^2/2}. \]",
+        r"We have \[ \frac{\eta}{2}\sum_{t=1}^T\|\nabla f(x_t)\|^2 \le f(x_1) - f^*. \] Hence \[ \min_{1 \le t \le T}\|\nabla f(x_t)\|^2 \le \frac{2(f(x_1) - f^*)}{\eta T}. \]",
+        r"Let $X = X_1 + \dots + X_n$, so $E[X] = \sum_i E[X_i]$. Since $X_1,\dots,X_n$ are independent, \[ \operatorname{Var}(X_1+\dots+X_n) = \sum_{i=1}^n \operatorname{Var}(X_i) \]",
+        r"\section{A} Let \[ x_{k+1} = x_k - \eta g_k. \] \section{B} Let \[ x_{k+1} = x_k - g_k/L. \] \section{C} So \[ \|x_{k+1} - z\|^2 = \|x_k - \eta g_k - z\|^2 \]",
+        r"由于 $P(B \mid A) \ge 1/2$，我们有 \[ P(B \mid A)P(A) \ge \frac12 P(A) \]",
+    ],
+)
+def test_what_a_lecture_takes_for_granted_is_proved(text, tmp_path):
+    assert displayed_steps(text, tmp_path)[-1].verdict == "proved"
+
+
+def test_an_arrow_to_a_minimum_poses_a_problem_and_is_no_step(tmp_path):
+    assert_marks(r"Consider \[ f(x) = x^2 - x \to \min_x \]", "-", tmp_path)

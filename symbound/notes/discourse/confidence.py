@@ -13,12 +13,13 @@ from symbound.notes.discourse.said import Said
 from symbound.notes.discourse.scope import Scope
 from symbound.notes.discourse.tails import Tail, complement, tails
 from symbound.syntax.extended.lists import Usage
-from symbound.syntax.extended.trees import labels, relation, show
+from symbound.syntax.extended.trees import labels, name, relation, show
 from symbound.syntax.grammar import Node
 from symbound.syntax.latex_tokens import spell
 
 _SIZES = frozenset("nmNTdk")
-_USUAL_RISK = "delta"
+_USUAL_RISK, _ACCURACY, _ROUNDS = "delta", name("epsilon"), frozenset("tTkKnN")
+_IS_ENOUGH = re.compile(rf"{roles.SUFFICES.pattern}|as (?:soon|long) as")
 _AT_ONCE = re.compile(r"simultaneous|uniformly (?:over|in|for)|at once")
 _EVERY_ONE = re.compile(r"\b(?:all|every|each|any) (?!§)")
 _IS_NOT_AT_LEAST = re.compile(r"(?:at most|exactly|(?<!no )(?<!not )(?:less|smaller) than|no more than) $")
@@ -27,6 +28,7 @@ _SETS_THE_BOUND = re.compile(
     r"(?:(?:last |above |upper |failure )?(?:right|r\.?h\.?s|bound|probability|expression|quantity)|this|it)"
     r"[a-z. -]{0,40} $"
 )
+_OF_THE_BOUND = re.compile(r"\b(?:right|r\.?h\.?s|this|bound|squared)\b")
 _AT_MOST = re.compile(r"(?:at most|(?:less|smaller|more|larger) than(?: or equal to)?|below|by) $")
 
 
@@ -87,8 +89,24 @@ def asked_of(tail: Tail, each: Said, earlier: Sequence[Said], confidence: Confid
     if stated.signs == ("=",):
         is_exact = bool(named) and not _AT_MOST.search(named[-1].lead)
         return Fact("definition", relation(risk, "=", tail.bound), tail.fact.at) if is_exact else None
-    is_solved = show(letter) in _SIZES and (named or roles.SUFFICES.search(each.lead))
+    is_solved = show(letter) in _SIZES and (named or _IS_ENOUGH.search(each.lead))
     return Fact("mention", relation(tail.bound, "<=", risk), tail.fact.at) if is_solved else None
+
+
+def accuracy_asked_of(last: Fact, each: Said, earlier: Sequence[Said]) -> Fact | None:
+    """That the last bound be at most epsilon, for a formula that says how many rounds are enough."""
+    if last.kind != "claim" or last.node.signs != ("<=",) or len(each.stated.relations) != 1:
+        return None
+    stated, bound = each.stated.relations[0].node, last.node.args[1]
+    if stated.signs not in ((">=",), (">",)) or show(stated.args[0]) not in labels(bound) & _ROUNDS:
+        return None
+    has_all = labels(stated) == labels(bound, _ACCURACY) != labels(bound)
+    is_plain = all(x.kind == "name" for other in earlier for x in other.stated.items) and not any(
+        other.stated.relations for other in earlier
+    )
+    is_square = last.node.args[0].kind == "power" and not _OF_THE_BOUND.search(each.lead)  # epsilon may be for its root
+    is_asked = has_all and is_plain and not is_square and _IS_ENOUGH.search(each.lead)
+    return Fact("mention", relation(bound, "<=", _ACCURACY), last.at) if is_asked else None
 
 
 def is_set_below_the_risk(fact: Fact, each: Said) -> bool:
@@ -99,6 +117,8 @@ def is_set_below_the_risk(fact: Fact, each: Said) -> bool:
 
 def as_solving(step: Step, asked: Fact) -> Step:
     """What is left is plain algebra, on which nothing bears that was said of the tail."""
-    facts = tuple(x for x in step.facts if not (Tail.of(x) or (x.kind == "unread" and x.in_passing)))
+    facts = tuple(
+        x for x in step.facts if not (x.at == asked.at or Tail.of(x) or (x.kind == "unread" and x.in_passing))
+    )
     step = replace(step, facts=facts, recalled=(), source=asked, role="claim")
     return step if asked.kind == "definition" else replace(step, direction="backwards")

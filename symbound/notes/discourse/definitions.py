@@ -116,6 +116,12 @@ class Definitions:
         return replace(node, args=(replace(node.args[0], args=(head, *points)), *node.args[1:]))
 
 
+def is_update_rule(definition: Fact) -> bool:
+    """Whether it gives an entry of a sequence by another."""
+    side, value = definition.node.args
+    return side.kind == "name" and bool(side.args) and any(_is_earlier_term(x, definition) for x in value.walk())
+
+
 def _is_earlier_term(node: Node, definition: Fact) -> bool:
     """The x_{t-1} by which a recurrence gives x_t. To put that in again would keep it apart from the x_t beside it."""
     side, value = definition.node.args

@@ -11,12 +11,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from symbound.notes.discourse.definitions import INDICES, Definitions
+from symbound.notes.discourse.definitions import INDICES, Definitions, is_update_rule
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.formulas import parse
 from symbound.notes.discourse.tails import tails
 from symbound.notes.report import Finding
-from symbound.syntax.extended.trees import bases, relation, show, symbols
+from symbound.syntax.extended.trees import bases, labels, relation, show, symbols
 from symbound.syntax.grammar import Node, Token
 
 _NEAR = 1000  # characters
@@ -92,7 +92,7 @@ def _narrowed(step: Step) -> Step:
     if not all(readings[:2]):
         return replace(step, recalled=())
     nodes = [node for each in readings for node in each]
-    nodes += [node for node in (step.minimises, step.source and step.source.node) if node]
+    nodes += [node for node in (step.solves, step.source and step.source.node) if node]
     nodes += [step.confidence.risk] if step.confidence else []
     whole, confidence = relation(readings[0][0], step.sign, readings[1][0]), step.confidence
     bounds = [x.fact for x in tails(step.recalled) if x.inverted(whole, confidence)] if confidence else []
@@ -114,7 +114,9 @@ def _narrowed(step: Step) -> Step:
 
 def _bearing(step: Step, sides: Sequence[Node]) -> list[Fact]:
     """Of what is recalled: the definitions of the step's quantities, and the last claims about just those."""
-    definitions = Definitions([*[fact for fact in step.recalled if fact.kind == "definition"], *step.facts])
+    own, recalled = labels(*sides), [fact for fact in step.recalled if fact.kind == "definition"]
+    recalled.sort(key=lambda fact: is_update_rule(fact) and fact.labels <= own)  # one in the step's own letters wins
+    definitions = Definitions([*recalled, *step.facts])
     quantities = {show(x) for side in sides for x in (*symbols(side), *symbols(definitions.unfold(side)))}
 
     for last in [fact for fact in step.facts if fact.kind == "claim" and fact.at < step.at][-1:]:

@@ -55,7 +55,7 @@ class Fact:
     arbitrary: frozenset[str] = frozenset()  # the letters for all of whose values it seems to be meant
     provided: tuple[Node, ...] = ()  # what was assumed of those, and of its indices
     pinned: frozenset[str] = frozenset()  # those of either that words may single out: no proof varies them
-    is_limited: bool = False  # of a tail bound: words confine its threshold
+    is_limited: bool = False  # words confine it to some values, as "for small t" does
     links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables
@@ -133,7 +133,8 @@ class Step:
     cites: tuple[str, ...] = ()  # the catalogue's theorems that the text names near it
     recalled: tuple[Fact, ...] = ()  # definitions and claims whose section has ended. The step may still lean on them
     confidence: Confidence | None = None
-    minimises: Node | None = None  # what is said to be least where this equation holds
+    solves: Node | None = None  # what the value that this equation names is said to meet, as a formula in that value
+    tuned: tuple[Fact, tuple[Token, ...]] | None = None  # the bound that it makes the best of, and its least value
 
 
 def spelling_of(*sides: Sequence[Token]) -> tuple[str, ...]:

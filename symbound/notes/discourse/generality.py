@@ -37,7 +37,7 @@ def with_arbitrary(fact: Fact, known: Sequence[Fact], wording: Wording) -> Fact:
     letters = {x for x in letters & fact.labels - fact.general - indices if re.fullmatch("[a-z]+(_bf)?", x)}
     pinned = {x for x in indices if wording.binds_indices} | {x for x in letters if wording.binds_points}
     pinned |= {x for x in indices | letters if wording.singles_out(x, fact.at) or _is_inherited(x, known, wording)}
-    fact = replace(fact, pinned=frozenset(pinned), is_limited=wording.binds_thresholds and bool(_events(fact.node)))
+    fact = replace(fact, pinned=frozenset(pinned), is_limited=wording.binds_thresholds)
     if fact.likely or fact.brief or fact.kind == "mention":
         letters = set()
     letters = {x for x in letters if not _is_singled_out(x, known)}

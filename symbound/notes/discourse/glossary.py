@@ -1,4 +1,4 @@
-"""The phrases of other languages that keep a formula from being a plain, lasting hypothesis, put into English.
+"""The phrases of other languages that keep a formula from being a lasting hypothesis, or cite it, put into English.
 
 The rules for English then apply to them. The rest of a sentence stays as it is, and says nothing.
 In a phrase, § is a formula in running text.
@@ -37,6 +37,7 @@ _GLOSSES = {  # in this order
     r"(§) ?(?:不成立|は成り立たない|не выполн\w+|gilt nicht)": r"\1 fails ",
     r"(?:\b(?:nicht|pas|неверно, что) |(?:不一定|不能|并非)\w? ?)(?=§)": " except ",
     r"(§)[,，]? ?(?:或者?|要么|или|либо|ou|oder|o|oppure|または|또는) ?(?=§)": r"\1 or ",
+    r"(?:由于|因为|注意到|เนื่องจาก|สังเกตว่า|\b(?:так как|поскольку|puisque|weil|puesto que)) ?(?=§)": " since ",
     r"在 ?(§) ?处": r" around \1, ",
     rf"{_IF} ?(?=§)": " if ",
     r"(?:当|若|如果|假如|ถ้า|หาก) ?(?=§)": "; if ",  # these bear only on what follows

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from symbound.notes.discourse.definitions import INDICES, apart, filled
 from symbound.notes.discourse.facts import Fact
@@ -14,6 +14,7 @@ from symbound.syntax.extended.trees import (
     labels,
     match,
     name,
+    number,
     offset,
     relation,
     shifted,
@@ -23,6 +24,7 @@ from symbound.syntax.extended.trees import (
 from symbound.syntax.grammar import Node, call, run
 
 _MOST_PAIRS = 3
+_ANY_POINT = re.compile(r"(?:[u-z]|theta)(?:_bf)?'?")
 
 
 def instances(claim: Fact, step: Node, meant: Callable[[Node], Node]) -> Iterator[Node]:
@@ -133,6 +135,23 @@ def tangents(said: Node, step: Node) -> Iterator[Node]:
         for value in (x for x in values if x in averaged):
             rise = run("factors", [slope, run("terms", [value.args[1], centre.args[1]], "-")], "*")
             yield relation(value, ">=" if said.text == "convex" else "<=", run("terms", [centre, rise], "+"))
+
+
+def smoothness(said: Fact) -> Iterator[Node]:
+    """A bound on the change of a gradient, at all pairs of points, is what smooth means."""
+    gradients = [x.args[0] for x in said.node.walk() if x.kind == "gradient" and len(x.args) == 1]
+    if said.node.signs == ("<=",) and len(gradients) == 2 and all(x.kind == "apply" for x in gradients):
+        (f, *x), (g, *y), right = *[gradient.args for gradient in gradients], said.node.args[1]
+        constant, (first, second) = right.args[0] if right.signs == ("*",) else number(1), [*map(show, gradients)]
+        is_for_all = len(x) == len(y) == 1 and all(_ANY_POINT.fullmatch(show(z)) for z in x + y)
+        ways = [f"{show(constant)}*||{show(a)} - {show(b)}||" for a, b in permutations(x + y, 2)]
+        if (
+            f == g
+            and is_for_all
+            and not said.is_limited
+            and show(said.node.args[0]) == f"||grad {first} - grad {second}||"
+        ):
+            yield from [Node("property", (f, constant), "smooth")] * (show(right) in ways)
 
 
 def lipschitz_bounds(said: Node, step: Node) -> Iterator[Node]:

@@ -119,6 +119,7 @@ class Trait:
 
 _SLOT = r"§(\d+)§"
 _CONSTANT = r",? with (?:the |a )?(?:parameter|constant|modulus|coefficient) "
+_LIPSCHITZ = r"(?:an? |the )?lipschitz(?:[- ]continuous| conditions?)?"
 _MINIMISER = r"(?:global |unique )*(?:minimi[sz]er|optimi[sz]er|minimum point)"
 # fmt: off
 TRAITS = (  # the earlier takes its words first
@@ -131,9 +132,11 @@ TRAITS = (  # the earlier takes its words first
     Trait("strongly-convex", rf"{_SLOT}[- ]+strongly[- ]convex|strongly[- ]convex{_CONSTANT}{_SLOT}",
           lambda x, *at: x.curved("convex", *at), "§1§-strongly convex"),
     Trait("smooth", rf"{_SLOT}[- ]+(?:lipschitz[- ])?smooth|smooth{_CONSTANT}{_SLOT}"
-          rf"|{_SLOT}[- ]+lipschitz(?:[- ]continuous)? gradients?",
+          rf"|{_SLOT}[- ]+lipschitz(?:[- ]continuous)? gradients?"
+          rf"|lipschitz(?:[- ]continuous)? gradients?{_CONSTANT}{_SLOT}"
+          rf"|its gradient (?:is {_SLOT}[- ]+{_LIPSCHITZ}|(?:is|satisfies) {_LIPSCHITZ}{_CONSTANT}{_SLOT})",
           lambda x, *at: x.curved("smooth", *at), "§1§-smooth"),
-    Trait("lipschitz", rf"{_SLOT}[- ]+lipschitz(?:[- ]continuous)?|lipschitz(?:[- ]continuous)?{_CONSTANT}{_SLOT}",
+    Trait("lipschitz", rf"{_SLOT}[- ]+{_LIPSCHITZ}|{_LIPSCHITZ}{_CONSTANT}{_SLOT}",
           lambda x, *at: x.curved("smooth" if x.node.kind == "gradient" else "lipschitz", *at), "§1§-Lipschitz"),
     Trait("convex", r"convex", lambda x: x.is_a("convex"), "convex"),
     Trait("concave", r"concave", lambda x: x.is_a("concave") + x.unread, "concave"),
@@ -174,7 +177,7 @@ _HARMLESS = re.compile(
 _END = (
     r"\b(?:then|where|such|which|whose|that|so|let|assume|suppose|if|since|we|by|pick|fix|consider|define|write)\b|[;:]"
     r"|,? and (?:put|set|take|call|denote) "
-    r"|,? and (?:the|its|that) "
+    r"|,? and (?:the|its(?! gradient (?:is|satisfies))|that) "
     rf"|with (?=§\d+§(?![- ]+(?:lip|smooth|strong)))|(?:,|and) {SLOTS} (?:be|is|are|an?)\b"
     r"|(?:,|and) (?=§\d+§(?![- ]+[lsm]))"
 )

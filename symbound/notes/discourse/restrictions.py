@@ -67,7 +67,7 @@ _SOME_ROUNDS = re.compile(
 )
 _SOME_THRESHOLDS = re.compile(
     rf"{_NEAR}|small|large|moderate|regime|range|suitabl|appropriat"
-    r"|\b(?:some|exists?|(?:for|at|with) (?:this|that|such)|choice of) §"
+    r"|\b(?:some|exists?|(?:for|at|with) (?:this|that|such)|choice of) §|\bfor (?:these|those)\b"
     r"|充分|足够|十分|충분|достаточно|hinreichend|genügend|assez|suffisamment|suficiente"
 )
 _SUPPOSES = re.compile(rf"\b(?:suppose|assume|if|when(?:ever)?)\b[^,;]*{_ROUND} $")

@@ -82,6 +82,7 @@ LOOSE = re.compile(
 )
 LOOSE_REMARK = re.compile(r"(?<!\\)(?:large|small)|\\exists|some|otherwise|mod|\bor\b")  # in a display, with no spaces
 CONDITION_IN_WORDS = re.compile(r"text\w*\{(?:if|when|for|provided).*(?:indep|uncorrelated|disjoint)")  # in a display
+AND_SO = re.compile(r"\b(?:have|get|obtain|gives|yields|implies|hence|thus)(?: that)?:? §,? so that $")
 REARRANGES = re.compile(
     r"equivalent|solving|solve for|rearrang|that is|i\.e|other words|inverting|whence|other way|same as"
     r"|^(?!.*(?:sum|expect|integra|limit|differenti|deriv|us(?:e|ing)|plug|substit|combin|appl|not(?:e|ing)|since))"
@@ -91,7 +92,6 @@ REARRANGES = re.compile(
 )
 AVERAGES = re.compile(r"\btak(?:e|ing) (?:the )?(?:expectation|expected value|mean)")
 SUFFICES = re.compile(r"suffic|enough|holds (?:if|when|as|for|once|provided)|(?:guarantee|ensure|achieve)|need|requir")
-MINIMISES = re.compile(r"minimi[sz]|minimum|smallest|(?<!at )least|optimi[sz]|optimal|best")
 LASTING = re.compile(r"throughout|from now on|in (?:this|these) (?:notes|chapter|lecture|course)|always assume")
 CAVEAT_LASTS = re.compile(rf"{LASTING.pattern}|contradiction|imagine|\bfield\b")
 AS_IN = re.compile(

@@ -29,6 +29,7 @@ class Said:
     rule: roles.Rule | None
     parts: Parts
     stated: Formula
+    rest: str = ""  # the words after it
     role: Role = "mention"
     reach: Reach | None = None  # how far it is assumed, if it is an aside
     is_plain: bool = False  # it only gives letters ranges or values
@@ -39,11 +40,14 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])[-roles.LONGEST_LEAD :]
     parts, rule = take_apart(block.tokens), roles.rule_for(lead)
     stated = read_formula(block.tokens, usage(parts), parts)
-    each = Said(block, lead, rule, parts, stated)
+    rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
+    each = Said(block, lead, rule, parts, stated, rest)
     each.is_plain = is_plain = all(is_declaration(fact, scope.facts) for fact in stated.relations)
     is_long = any(len(chain.signs) > 2 or "=" in spell(chain.signs[1:]) for chain in parts.chains)
     if rule and rule.id == "for-all" and block.kind == "inline" and re.match(r"[^=<>]*\^[^=<>]*=", spell(block.tokens)):
         each.role = "mention"  # as in: Newton's method for x^2 = a
+    elif block.kind == "display" and roles.AND_SO.search(lead):
+        each.rule, each.role = roles.rule_for("hence "), "claim"
     elif rule and rule.role in ("goal", "hedge"):
         each.role = "claim" if is_long and block.kind == "display" else rule.role
     elif block.kind == "display":
@@ -69,7 +73,6 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
         each.role = "hedge"
     if each.role == "assume" and roles.IS_CONDITION_OF_A_TERM.search(lead):
         each.role = "mention"
-    rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
     reach = reach_of(block, lead, rest, stated.relations)
     if reach not in ("named", "nowhere"):
         each.reach = None if scope.kind == "theorem" else reach

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from symbound.notes.discourse.definitions import is_update_rule
 from symbound.notes.discourse.facts import RELATIONS, Fact
 from symbound.notes.discourse.generality import arguments, indices_of, with_arbitrary, with_later
 from symbound.notes.discourse.restrictions import Wording
@@ -126,9 +127,10 @@ class Scope:
         self.add(own if frame.kind == "definition" and frame.level < 0 else names * (frame.kind != "example"))
 
     def recalled(self) -> list[Fact]:
-        """What has ended and may yet be meant: of each letter the last definition, unless it has started afresh."""
+        """What has ended and may yet be meant: the update rules, and of each letter the last definition."""
         afresh = {x: f.at for f in self.facts if not f.in_passing or f.kind == "definition" for x in f.subjects}
-        definitions = {fact.subjects: fact for fact in self.ended if fact.kind == "definition"}
+        ended = [fact for fact in self.ended if fact.kind == "definition"]
+        definitions = {fact.node if is_update_rule(fact) else fact.subjects: fact for fact in ended}
         kept = [fact for fact in definitions.values() if all(afresh.get(x, -1) < fact.at for x in fact.subjects)]
         claims = [fact for fact in (*self.ended, *self._results) if fact.kind == "claim" and fact.node.signs != ("=",)]
         # An equation for what the text has already bounded is of one case, and defines nothing.

@@ -11,12 +11,19 @@ from symbound.notes.discourse import roles
 from symbound.notes.discourse.chains import asserted, steps_of, usage_in, with_reasons
 from symbound.notes.discourse.chance import with_chance
 from symbound.notes.discourse.clauses import describing
-from symbound.notes.discourse.confidence import as_solving, asked_of, confidence_in, is_set_below_the_risk
+from symbound.notes.discourse.confidence import (
+    accuracy_asked_of,
+    as_solving,
+    asked_of,
+    confidence_in,
+    is_set_below_the_risk,
+)
+from symbound.notes.discourse.descent import Descent
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.endings import end_asides, end_examples, end_item, end_rival_values, is_case, renewed_by
 from symbound.notes.discourse.facts import RELATIONS, Confidence, Fact, Kind, Role, Step
-from symbound.notes.discourse.formulas import Formula, general, parse
+from symbound.notes.discourse.formulas import Formula, general
 from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
@@ -29,6 +36,7 @@ from symbound.notes.discourse.scope import Frame, Scope, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
 from symbound.notes.discourse.tails import tails
+from symbound.notes.discourse.tuning import at_the_best, last_side, purpose, tuned
 from symbound.notes.source import Block, Document
 from symbound.support.errors import InputError
 from symbound.syntax.extended.display import Chain, Parts
@@ -56,10 +64,12 @@ class _Reader:
     recent: int = 0  # the first step that the next sentence may still qualify
     last: Fact | None = None  # the relation that a rearrangement would start from
     last_side: tuple[Token, ...] = ()
+    displayed: Sequence[Said] = ()  # the last display, if its section is still open
     shown: int = 0  # the first step of the last display
     caveat: str = ""
     is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
     confidence: Confidence | None = None  # of this sentence, or of the last one if that only announced it
+    descent: Descent = field(default_factory=Descent)
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
     supposed: list[Fact] = field(default_factory=list)  # last, and so what an "otherwise" ends
     added: list[Fact] = field(default_factory=list)  # by comments, since the last sentence
@@ -78,6 +88,7 @@ class _Reader:
         elif block.kind == "paragraph" and not kind:
             scope.lapse(lambda fact: fact.brief and bool(self.steps) and fact.at <= self.steps[-1].at)
         elif block.kind == "heading" or kind:
+            self.descent.read(block.text.lower(), [])
             if scope.kind == "proof" and scope.theorem:
                 self._conclude(scope.theorem)
             if block.kind == "end":
@@ -86,7 +97,7 @@ class _Reader:
                 level = {"heading": block.level, "begin": -1}.get(block.kind, _RUN_IN)
                 scope.open(kind, level, block.at, is_deferred=bool(PROOF_OF.search(block.text)))
             self.recent = self.shown = len(self.steps)
-            self.last, self.last_side, self.caveat = None, (), ""
+            self.last, self.last_side, self.displayed, self.caveat = None, (), (), ""
 
     def _conclude(self, theorem: Frame) -> None:
         """A theorem's statement is held against the last line of its proof."""
@@ -120,6 +131,7 @@ class _Reader:
         if "norm" in words:
             self._read_norm(words, [spell(formula.tokens) for formula in sentence.formulas])
         said = [read_said(x, words, place, self.scope, self._usage) for place, x in enumerate(sentence.formulas)]
+        self.descent.read(words, [each.stated for each in said])
         descriptions = self._descriptions(words, said)
         displays = [each.parts for each in said if each.block.kind == "display"]
         self.scope.wording.read(words, [x.stated if x.block.kind == "inline" else Formula() for x in said], displays)
@@ -259,9 +271,11 @@ class _Reader:
         special = [
             x for other in earlier if self._is_case(other) and not other.stated.facts for x in other.stated.items
         ]
+        best = self._best_value(each, earlier)
         asked = next((asked_of(tail, each, earlier, self.confidence) for tail in tails(self.scope.facts)[-1:]), None)
+        asked = asked or (accuracy_asked_of(self.last, each, earlier) if self.last else None)
         if is_inline and (each.role != "claim" or each.is_plain) and not asked:
-            self._optimum(each, words, earlier)
+            self.steps += [best] if best else []
             before = earlier[-1:] if roles.RANGE_FIRST.search(each.lead) else ()
             ranges = [*beside, *[fact for other in before for fact in other.stated.relations]]
             facts = [at_indices(fact, ranges, words) for fact in self._facts(each, words)]
@@ -291,10 +305,10 @@ class _Reader:
             known = self.functions.put_in([*self.given, *self.scope.results, *self.scope.facts, *beside])
             is_hedged = is_loose and role == "claim" and len(chain.signs) == 1
             model = Step(0, "", ((), ()), role, "", known, usage, self.log_base, is_inline, caveat=caveat)
-            model = replace(model, recalled=(*USUAL_MOMENTS, *self.scope.recalled()))
+            model = replace(model, recalled=(*USUAL_MOMENTS, *self.descent.rules(chain, usage), *self.scope.recalled()))
             is_said = bool(each.rule and each.rule.role == "claim") or self.scope.kind == "theorem"
             model = self._tied(model, chain, each.lead if chain is chains[0] else "")
-            if asked and not (model.source and model.source.node.args[0].kind != "chance"):
+            if asked and not (model.source and model.source.kind != "claim"):
                 model = as_solving(model, *self._placed([asked]))
             elif role == "claim":
                 model = replace(model, confidence=self.confidence)
@@ -303,7 +317,8 @@ class _Reader:
                 steps[0].role == "define" and "\\sum" in spell(chain.sides[1])
             ):  # as of a sample mean
                 steps = [replace(step, role="hedge") for step in steps]
-            self.steps += steps
+            steps[0] = tuned(steps[0], each.lead, self.last, self.last_side)
+            self.steps += [best] if best and steps[0].role in ("define", "goal") else steps
             bounded = {fact.node.args[0] for fact in self.scope.facts if fact.likely and fact.kind == "claim"}
             made = [replace(x, likely=is_likely or _bounds_one_of(x, bounded)) for x in self._placed(asserted(steps))]
             is_in_case = self.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
@@ -324,6 +339,7 @@ class _Reader:
             self.labelled[label] = made[-1:]
         if not is_inline:
             self.recent = self.shown = first
+            self.displayed = [each]
 
     def _tied(self, step: Step, chain: Chain, lead: str) -> Step:
         """A lone relation may be the one before it in another form."""
@@ -341,19 +357,17 @@ class _Reader:
             return step if last.kind == "definition" else replace(step, direction="either")
         return step
 
-    def _optimum(self, each: Said, words: str, earlier: Sequence[Said]) -> None:
+    def _best_value(self, each: Said, earlier: Sequence[Said]) -> Step | None:
         """As in: the bound is smallest at eta = ..."""
-        definitions = [fact for fact in each.stated.facts if fact.kind == "definition"]
-        if len(definitions) == 1 and len(each.parts.chains) == 1 and roles.MINIMISES.search(words):
-            letter, usage = show(definitions[0].node.args[0]), self._usage(each.parts)
-            sides = [self.last_side, *[chain.sides[-1] for other in earlier for chain in other.parts.chains]]
-            bounds = [tree for side in sides for tree in parse(side, usage)[:1] if _has_twice(tree, letter)]
-            if bounds:
-                model = Step(0, "", ((), ()), "claim", "", tuple(self.scope.facts), usage, self.log_base, inline=True)
-                model = replace(model, is_asserted=not re.search("optim|best", words))  # those may mean: up to a factor
-                self.steps += [
-                    replace(steps_of(each.parts.chains[0], model, [])[0], minimises=bounds[-1], role="claim")
-                ]
+        chains, before = each.parts.chains, [fact for other in earlier[-1:] for fact in other.stated.relations]
+        if [len(chain.signs) for chain in chains] != [1] or not (said := purpose(each.lead, each.rest, before)):
+            return None
+        usage = self._usage(each.parts)
+        led = [(chain, other.lead) for other in (*self.displayed, *earlier) for chain in other.parts.chains]
+        formulas = [x for chain, cue in led if chain.role != "condition" for x in last_side(chain, cue, usage)]
+        is_inline = each.block.kind == "inline"
+        model = Step(0, "", ((), ()), "claim", "", tuple(self.scope.facts), usage, self.log_base, is_inline)
+        return at_the_best(steps_of(chains[0], model, [])[0], said, formulas)
 
 
 def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
@@ -387,7 +401,3 @@ def _is_spent_instance(fact: Fact, at: int) -> bool:
 
 def _is_equation_to_solve(fact: Fact, role: Role) -> bool:
     return fact.kind in RELATIONS and len(fact.labels) > 1 and (role == "goal" or fact.kind == "definition")
-
-
-def _has_twice(tree: Node, letter: str) -> bool:
-    return sum(part.kind == "name" and show(part) == letter for part in tree.walk()) > 1

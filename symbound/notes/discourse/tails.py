@@ -10,7 +10,7 @@ from functools import cached_property
 from symbound.notes.discourse.definitions import filled
 from symbound.notes.discourse.facts import COMPARISONS, Confidence, Fact
 from symbound.notes.discourse.generality import arguments, indices_of
-from symbound.syntax.extended.trees import EVERYTHING, chance, labels, name, number, relation, show, symbols
+from symbound.syntax.extended.trees import EVERYTHING, chance, is_symbol, labels, name, number, relation, show, symbols
 from symbound.syntax.grammar import Node, call, run
 
 Summand = tuple[int, Node]  # with its sign
@@ -147,12 +147,18 @@ def hoeffding_for(step: Node, risk: Node) -> Tail | None:
     return Tail.of(Fact("hypothesis", node, origin="Hoeffding's inequality", arbitrary=frozenset(labels(level))))
 
 
-def scales(tail: Tail, known: Sequence[Fact]) -> tuple[Fact, ...]:
-    """The letters of a bound are sizes, variances and ranges, and so positive where the text gives them no range."""
+def scales(bound: Node, known: Sequence[Fact]) -> tuple[Fact, ...]:
+    """Where the text gives them no range, the letters of a bound are positive, as is the logarithm of a size."""
     ranged = {x for fact in known if fact.kind in ("hypothesis", "definition") for x in fact.subjects}
-    letters = [x for x in dict.fromkeys(symbols(tail.bound)) if x.kind == "name" and not x.args and x != tail.letter]
-    ends = {x for part in tail.bound.walk() if part.signs == ("-",) and all(map(labels, part.args)) for x in part.args}
-    positive = [relation(x, ">", number(0)) for x in letters if show(x) not in ranged and x not in ends]
+    letters = [x for x in dict.fromkeys(symbols(bound)) if x.kind == "name" and not x.args]
+    widths = [part.args for part in bound.walk() if part.signs == ("-",) and all(map(is_symbol, part.args))]
+    ends = {x for width in widths for x in width}
+    counts = {part.args[0] for part in bound.walk() if part.kind == "call" and part.text in ("log", "ln")}
+    positive = [
+        relation(x, ">", number(int(x in counts and show(x) in "nNKkMd")))
+        for x in letters
+        if show(x) not in ranged and x not in ends
+    ]
     return tuple(Fact("hypothesis", node, origin="convention") for node in positive)
 
 

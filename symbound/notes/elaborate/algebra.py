@@ -223,7 +223,7 @@ class Algebra(Meaning):
         if node.text == "forall" and among == REALS:
             return n.ForAll(*self._bound_body(node, REAL))
         label, is_fold = show(index), node.text in ("sum", "product")
-        among = self._usual_range(index, body, is_sum=node.text == "sum") if among == EVERYTHING else among
+        among = self._usual_range(index, body, is_sum=node.text in ("sum", "forall")) if among == EVERYTHING else among
         is_listed = among.kind != "chain" and (is_fold or show(among) in self._listed)
         taken = [free for value in self.bound.values() for free in value.free]
         sort = INT if among.kind == "range" or is_listed else self.sort_of(index)
@@ -243,7 +243,8 @@ class Algebra(Meaning):
         elif among.kind == "chain":
             scope = n.Lambda(variable, self.under(label, variable, among))
         elif among == EVERYTHING and is_listed:
-            scope = n.Range(1, self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT))
+            count = self.unknown("number of terms" if label in INDICES else f"number of {label}", [], INT)
+            scope = self.ranges[variable] = n.Range(1, count)
         elif (among == EVERYTHING or show(among) == "R_bb") and self._is_over_numbers(node):
             scope = n.Lambda(variable, n.TRUE)
             self.over_reals.add(label)
@@ -312,5 +313,6 @@ class Algebra(Meaning):
 
 def _is_always_defined(term: Node) -> bool:
     """A term is often left out of a sum because it would have no value."""
-    is_polynomial = all(x.kind in ("name", "number", "terms", "factors") and "/" not in x.signs for x in term.walk())
+    kinds = ("name", "number", "terms", "factors", "inner", "norm", "transpose")
+    is_polynomial = all(x.kind in kinds and "/" not in x.signs for x in term.walk())
     return is_polynomial or term.kind == "chance"

@@ -259,10 +259,18 @@ class Translator(Linear):
 
     def _operands(self, node: Node, body: Node) -> list[Term]:
         parts = body.args if body.kind == "list" and node.text == "Cov" else [body]
-        terms = [n.Indicator(self.event(body))] if node.text == "P" else [self.term(part) for part in parts]
+        terms = [self._indicator(self.event(body))] if node.text == "P" else [self.term(part) for part in parts]
         if len(terms) != 1 + (node.text == "Cov"):
             raise FormulaError("not read", node.at)
         return terms
+
+    def _indicator(self, event: Term) -> Term:
+        """Of events about variables that are drawn apart, it is a product, whose factors have their own means."""
+        draws = {*self.own.values()}
+        first, second = [side.free & draws for side in event.args] if isinstance(event, n.And) else (draws, draws)
+        if first and second and not first & second:
+            return self._indicator(event.left) * self._indicator(event.right)
+        return n.Indicator(event)
 
     def _average(self, node: Node) -> Term:
         body = node.args[0].args[0] if node.args[0].kind == "given" else node.args[0]

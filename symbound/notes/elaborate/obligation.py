@@ -16,6 +16,7 @@ from symbound.notes.discourse.instances import (
     for_every_term,
     holds_in_each_round,
 )
+from symbound.notes.discourse.tuning import VALUE
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.atoms import PlainAlgebra
 from symbound.notes.elaborate.chance import Translator
@@ -38,7 +39,6 @@ from symbound.syntax.extended.trees import (
     labels,
     name,
     number,
-    relation,
     show,
 )
 from symbound.syntax.grammar import FormulaError, Node, run
@@ -298,10 +298,7 @@ def _without_idle_index(term: Term) -> Term:
 
 def _as_relation(tree: Node, step: Step) -> Node:
     """What a step says that is more than its two sides."""
-    left, right = tree.args
-    if step.minimises:
-        return relation(filled(step.minimises, {show(left): right}), "<=", step.minimises)
-    return to_the_digits_shown(tree)
+    return filled(step.solves, {VALUE.text: tree.args[1]}) if step.solves else to_the_digits_shown(tree)
 
 
 def _is_guess_of_shape(fact: Fact) -> bool:

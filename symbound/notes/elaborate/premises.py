@@ -32,10 +32,15 @@ def connected(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
     return [premise for premise in premises if premise.term.free & known or not premise.term.free]
 
 
+def whole_domain(term: Term) -> list[Term]:
+    """The conditions for the term to have a value, and with it whatever it differentiates."""
+    bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
+    return [part for each in (term, *bodies) if each.free <= term.free for part in conjuncts(defined(each))]
+
+
 def plain_domain(term: Term) -> list[Term]:
     """The conditions for the term to have a value, as far as they need no quantifier."""
-    bodies = [body_at(part, part.at) for part in subterms(term) if isinstance(part, n.Derivative)]
-    needs = [part for each in (term, *bodies) for part in conjuncts(defined(each))]
+    needs = whole_domain(term)
     # That a series has a value, in a form that can be tested at a point.
     exist = [n.Eq(n.ZERO * part, 0) for part in subterms(term) if isinstance(part, n.Approach | n.DefiniteIntegral)]
     needs = [part for part in needs if not any(isinstance(inner, n.Analytic) for inner in subterms(part))]

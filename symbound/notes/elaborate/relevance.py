@@ -16,6 +16,7 @@ from symbound.notes.discourse.instances import (
     in_every_round,
     instances,
     lipschitz_bounds,
+    smoothness,
     tangents,
 )
 from symbound.notes.elaborate.symbols import unaveraged
@@ -98,7 +99,7 @@ class Relevance:
                 case Node("property", _, optima.OPTIMUM):
                     found[fact] = [*map(self.meant, optima.what_it_attains(fact.node, self.written))]
                 case _:
-                    found[fact] = [unfolded[fact], *cases(fact, self.tree, self.meant, outside)]
+                    found[fact] = [unfolded[fact], *cases(fact, self.tree, self.meant, outside), *smoothness(fact)]
             found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
 
@@ -111,7 +112,12 @@ class Relevance:
 
     def _bears(self, said: Node, quantities: set[str]) -> bool:
         is_near = _bears_on(_quantities(said), quantities) or self._is_inside(said) or self._has_side_of(said)
-        return is_near or self._is_averaged(said)
+        return is_near or self._is_averaged(said) or self._is_of_a_like_event(said)
+
+    def _is_of_a_like_event(self, said: Node) -> bool:
+        """Whether it bounds a probability, as the step does, and in the same letters."""
+        are_tails = all(x.signs == ("<=",) and x.args[0].text == "P" for x in (said, self.tree))
+        return are_tails and bases(said.args[0]) == bases(self.tree.args[0]) and bases(said) <= bases(self.tree)
 
     def _is_averaged(self, said: Node) -> bool:
         """Whether it is about the outcomes of letters of which the step takes a mean."""
@@ -158,6 +164,9 @@ def _is_of_all_rounds(fact: Fact) -> bool:
 def _is_of_a_namesake(fact: Fact, step: Node) -> bool:
     """Whether it is about the mean of X where the step has only X_i, or the other way round."""
     ours = {(part.text, len(part.args)) for part in free_names(step)}
+    wholes = {part.text for part in free_names(fact.node) if not part.args and part.text in ("X", "Y", "Z", "S")}
+    if fact.kind == "mention" and any((x, 1) in ours and (x, 0) not in ours for x in wholes):
+        return True
     averages = [part for part in fact.node.walk() if part.kind == "chance"]
     averages += fact.node.args[:1] if fact.node.text == "subgaussian" else ()
     theirs = {(part.text, len(part.args)) for average in averages for part in free_names(average)}

@@ -62,6 +62,7 @@ class Shapes:
             if fact.kind in ("vector", "matrix")
         }
         self._declared |= {key_of(letter): "matrix" for letter in _in_inverted_grams(parts)}
+        self._declared |= {key_of(x): "matrix" for x in _identities(parts) if show(x) not in numbers}
         self._objectives = {fact.node.text for fact in facts if fact.kind == "objective"}
         convex = {x.args[0].text for x in parts if x.kind == "property" and x.text == "convex"}
         self._objectives |= {head for head in convex if self._takes_any_points(head)}
@@ -254,6 +255,13 @@ def _in_inverted_grams(parts: Sequence[Node]) -> list[Node]:
     products = [part.args[0].args for part in parts if is_inverse(part) and part.args[0].kind == "factors"]
     pairs = [pair for pair in products if len(pair) == 2 and pair[0] == Node("transpose", pair[1:])]
     return [letter for _, letter in pairs if letter.kind == "name" and letter.text[0].isupper()]
+
+
+def _identities(parts: Sequence[Node]) -> list[Node]:
+    """The I of (I - cA) x, if the other side has no I."""
+    sums = [x.args[0] for x in parts if x.kind == "factors" and x.args[0].kind == "terms" and len(x.args[0].args) == 2]
+    pairs = [x.args for x in sums if show(x.args[0]) == "I" and any(y[0].isupper() for y in labels(x.args[1]))]
+    return [pair[0] for pair in pairs if not all("I" in labels(side) for side in parts[0].args)]
 
 
 def _bare(node: Node) -> Node:

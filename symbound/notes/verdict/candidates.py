@@ -45,7 +45,7 @@ class Candidates:
         """Each with its side."""
         if not (step := self.step).sides[0]:
             return []
-        sides = (1,) if step.minimises else (1, 0)
+        sides = (1,) if step.solves or step.tuned else (1, 0)
         sizes = [x.text for fact in step.facts if fact.kind in ("vector", "matrix") for x in fact.conditions]
         sizes = [size for size in sizes if is_letter(size)] * self.evidence.is_linear
         meant = [[*tokenize(" ".join(sizes)), *side] for side in step.sides[::-1]]
@@ -56,7 +56,7 @@ class Candidates:
             changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
         order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
         changes += [
-            (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.minimises
+            (SIGN, Edit("direction", 0, 1, sign)) for sign in _OTHER_SIGNS.get(step.sign, ()) if not step.solves
         ]
 
         def rank(change: tuple[int, Edit]) -> tuple[float, int]:
@@ -121,7 +121,7 @@ class Candidates:
     def _only_excuses(self, side: int, edit: Edit) -> bool:
         """Whether the policy would raise no flag over it, so that it matters only as a rival to another edit."""
         evidence, step = self.evidence, self.step
-        if edit.kind not in ("letter", "factor") or step.minimises or self._restores_a_letter(side, edit):
+        if edit.kind not in ("letter", "factor") or step.solves or self._restores_a_letter(side, edit):
             return False
         is_unread = evidence.may_be_constrained or (evidence.unread and step.links == 1)
         return bool(is_unread or not (step.sign == "=" or self._may_restate)) or self._strays > 2

@@ -41,7 +41,7 @@ class BestConstant:
 def best_constant(evidence: Evidence, corrected: tuple[int, Edit] | None, budget: Budget) -> BestConstant | None:
     """At the place of the correction, if one is known. It is proved, and so is that it cannot be improved."""
     step, obligation = evidence.step, evidence.obligation
-    if not isinstance(evidence.claim, n.Le | n.Ge) or step.source or step.minimises or not is_scalar(evidence.claim):
+    if not isinstance(evidence.claim, n.Le | n.Ge) or step.source or step.solves or not is_scalar(evidence.claim):
         return None
     if not 0 < len(evidence.claim.free) <= _MOST_LETTERS or any(x.name == _NAME for x in evidence.claim.free):
         return None

@@ -165,7 +165,7 @@ class Corrections:
             or (has_moments and self.evidence.seems_false())
             or (is_curved and not self.evidence.is_linear)
         )
-        if not (sign and self.step.sides[0] and is_rough) or self.step.minimises:
+        if not (sign and self.step.sides[0] and is_rough) or self.step.solves:
             return None
         tree = replace(written, signs=(sign,))
         claim, given = self.obligation.claim_for(tree), terms_of(self.evidence.given)

@@ -81,7 +81,7 @@ class Evidence(Tried):
         if (
             obligation.written.signs in (("=",), ("≈",))
             and isinstance(claim, n.Lt)
-            and not (claim.free or self.step.minimises)
+            and not (claim.free or self.step.solves)
         ):
             return judge(n.Eq(*claim.left.arg.args), [], {}, self.budget.plus(0.1)) or found  # a rounded number
         names = {variable.name for variable in plain.free}

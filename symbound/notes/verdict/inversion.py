@@ -58,7 +58,7 @@ class _Turned:
         own = {label for _, x in self.readings for label in labels(x.claim)}
         random = labels(tail.event, *self._trees) - own
         facts = tuple(fact for fact in step.facts if fact.kind == "definition" or fact.labels.isdisjoint(random))
-        facts += scales(tail, facts)
+        facts += scales(tail.bound, facts)
         self._bare = replace(step, facts=facts, sides=((), ()), sign="<=", source=None, after=None, recalled=())
 
     def _inverted(self, tree: Node) -> Inversion | None:

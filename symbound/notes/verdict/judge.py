@@ -12,6 +12,7 @@ from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.detached import Detached
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.named_functions import sample_means
+from symbound.notes.discourse.tails import scales
 from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.report import Finding
 from symbound.notes.verdict.citations import against_citation
@@ -44,7 +45,7 @@ from symbound.syntax.latex_tokens import spell
 from symbound.syntax.rates import is_about_rates
 from symbound.theories.inspection import is_scalar
 
-_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT, _TAIL_EFFORT = 2.0, 1.0, 3.0, 2.0
+_BEST_EFFORT, _RECALL_EFFORT, _SECOND_EFFORT, _RESTATED_EFFORT = 2.0, 1.0, 3.0, 3.0
 
 
 def judge(step: Step, limits: Limits) -> Finding:
@@ -91,12 +92,28 @@ def _two_faced(tree: Node) -> set[Node]:
 
 
 def _judged(step: Step, budget: Budget) -> Finding:
-    is_likely = step.confidence and not step.usage.has_rates
-    by_tail = judged_by_tail(trees_of(step), step, budget.afresh(_TAIL_EFFORT)) if is_likely else None
-    if by_tail and by_tail.verdict.holds:
-        return by_tail
-    finding = _as_written(step, budget.afresh(budget.left + budget.spent) if is_likely else budget)
-    return by_tail if by_tail and not (finding.verdict.holds or finding.is_flagged) else finding
+    if not (step.confidence or step.tuned) or step.usage.has_rates:
+        return _as_written(step, budget)
+    effort, share = budget.left, budget.afresh(_RESTATED_EFFORT)
+    restated = _at_least_value(step, share) if step.tuned else judged_by_tail(trees_of(step), step, share)
+    if restated and restated.verdict.holds:
+        return restated
+    finding = _as_written(step, budget.afresh(effort))
+    return restated if restated and restated.suspect and not (finding.verdict.holds or finding.is_flagged) else finding
+
+
+def _at_least_value(step: Step, budget: Budget) -> Finding | None:
+    """The best of an earlier bound must be within the step's."""
+    assert step.tuned
+    bound, least = step.tuned
+    facts = tuple(fact for fact in step.facts if fact.kind not in ("claim", "mention"))
+    step = replace(step, sides=(least, step.sides[1]), facts=facts + scales(bound.node.args[1], facts), recalled=())
+    with suppress(InputError):
+        found = _as_numbers(step, trees_of(step), budget, is_loose=True)
+        correction = found.correction if found.correction and found.correction[0] == 1 else None
+        found = replace(found, assumed=(str(bound), *found.assumed), rests_on=frozenset(bound.links))
+        return replace(found, correction=correction) if found.verdict.holds or correction else None
+    return None
 
 
 def _as_written(step: Step, budget: Budget) -> Finding:

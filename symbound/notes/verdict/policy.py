@@ -36,7 +36,6 @@ EXCUSES = {
 }
 _SILENT: tuple[Level, str] = ("silent", "")
 _UNMISTAKABLE = ("sign", "constant", "exponent", "limit", "letter")
-_NOT_LEAST = "another value gives a smaller bound"
 
 
 @dataclass(frozen=True)
@@ -135,7 +134,7 @@ def loosened(verdict: Judgement, *, is_derived: bool) -> Judgement:
 def is_worth_a_second_look(evidence: Evidence) -> bool:
     """Of a step about which the first look had nothing to say."""
     step = evidence.step
-    is_stated = step.role in ("claim", "define") and not (step.minimises or step.source)
+    is_stated = step.role in ("claim", "define") and not (step.solves or step.source)
     is_aside = step.inline and step.links == 1 and not step.is_asserted
     return is_stated and not (is_aside or _leans_on_the_unread(evidence))
 
@@ -181,10 +180,10 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
     if _is_all_read(evidence):
         if evidence.is_all_ranged or (evidence.fails_broadly() if is_bare else evidence.fails_typically()):
             return ("suspect", "no range was read for its letters") if is_bare and step.links == 1 else ("alarm", "")
-    elif step.minimises:
+    elif step.solves:
         is_plain = not evidence.unread or (is_scalar(evidence.claim) and evidence.fails_broadly())
         is_sure = step.is_asserted and is_plain and evidence.fails_typically()
-        return ("suspect", _NOT_LEAST) if is_sure else _SILENT
+        return ("suspect", _unsolved(step.solves)) if is_sure else _SILENT
     if Corrections(evidence).bridges():
         return "alarm", "the next step fails too, but the line before this one leads to the line after it"
     left, right = evidence.sides
@@ -224,8 +223,8 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
         is_slip = kind in ("sign", "constant", "exponent") and (correction.restores or correction.is_close)
         is_near = is_exact or kind == "direction" or (is_slip and (step.is_asserted or step.links > 1))
         return ("suspect", "it is one edit from what the text has said") if is_near else _SILENT
-    if step.minimises:
-        return "suspect", _NOT_LEAST
+    if step.solves:
+        return "suspect", _unsolved(step.solves)
     if kind in PLAIN_SLIPS and (step.sign != "=" if kind == "direction" else is_exact):
         is_sure = step.sign == "=" and (step.links > 1 or kind != "exponent")
         is_sure |= not evidence.unranged or len(evidence.claim.free) > 1
@@ -233,6 +232,11 @@ def _by_correction(evidence: Evidence, correction: Correction) -> tuple[Level, s
             is_sure &= evidence.fails_broadly() and (is_exact or evidence.has_same_quantities)
         return "alarm" if is_sure else "suspect", ""
     return "suspect", "one edit makes it true"
+
+
+def _unsolved(claim: Node) -> str:
+    missed = {"<=": "another value gives a smaller bound", ">=": "another value gives more"}
+    return missed.get(claim.signs[0], "the derivative is not zero there")
 
 
 def _may_be_to_solve(evidence: Evidence) -> bool:
@@ -245,7 +249,7 @@ def _may_be_to_solve(evidence: Evidence) -> bool:
 def _is_telling(evidence: Evidence, correction: Correction) -> bool:
     """Whether a right step would be unlikely to lie one such edit from a provable one."""
     step, edit, uses_claims = evidence.step, correction.edit, bool(correction.claims) or not correction.proof
-    if step.minimises:
+    if step.solves:
         return True
     is_lone = step.links == 1 and (step.inline or not labels(evidence.obligation.written.args[1]))
     is_restated = uses_claims or step.role == "define"
@@ -348,7 +352,7 @@ def _is_derived(evidence: Evidence) -> bool:
 def _is_all_read(evidence: Evidence) -> bool:
     """Whether nothing that went unread can bear on it, and it is no condition or equation to solve."""
     step, claim, obligation = evidence.step, evidence.claim, evidence.obligation
-    if step.role == "define" or step.minimises or evidence.unread:
+    if step.role == "define" or step.solves or evidence.unread:
         return False
     if not claim.free:
         return True

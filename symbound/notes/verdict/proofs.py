@@ -11,7 +11,7 @@ from symbound.kernel import logic
 from symbound.kernel.normal import same
 from symbound.kernel.solver import arithmetic
 from symbound.notes.elaborate.obligation import Obligation
-from symbound.notes.elaborate.premises import Premise, connected, convention, plain_domain
+from symbound.notes.elaborate.premises import Premise, connected, convention, plain_domain, whole_domain
 from symbound.notes.elaborate.products import multiplied_out, what_is_lost
 from symbound.notes.elaborate.unsaid import finite_moments
 from symbound.prover.answer import Answer
@@ -116,7 +116,7 @@ class Prover:
         kept = consistent(premises, budget)
         if any(premise.term in obligation.needs for premise in premises if premise not in kept):
             return None  # a point lies outside its sample, and so has no law
-        premises = kept + [convention(part, _DEFINED) for part in conjuncts(defined(claim))]
+        premises = kept + [convention(part, _DEFINED) for part in whole_domain(claim)]
         given = list(dict.fromkeys([*terms_of(premises), *declared_conditions([claim])]))
         if find_world(claim, given, budget.share(0.1, 0.04), attempts=12, is_shown=False):
             return None

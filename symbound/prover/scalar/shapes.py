@@ -16,7 +16,7 @@ from symbound.terms.sorts import BOOL, REAL, is_number
 from symbound.terms.substitution import unfold
 from symbound.theories import operators as n
 from symbound.theories.calculus.definition import differentiable
-from symbound.theories.inspection import is_scalar, subterms
+from symbound.theories.inspection import is_scalar, replace, subterms
 
 Sign = type[n.Relation]  # how a number compares with zero
 SIGNS: dict[Sign, frozenset[int]] = {
@@ -198,7 +198,10 @@ def whose_existence(formula: Term) -> n.Derivative | None:
     for part in subterms(formula):
         match part:
             case n.Sub(n.Sub(moved, _), n.Mul(n.Var(), n.Var() as step)) if step.sort == REAL:
-                derivative = n.Derivative(step, 0, moved)
-                if is_smooth(moved, step) and same(differentiable(derivative), formula):
-                    return derivative
+                # A point such as k/n has conditions of its own, which are not the body's.
+                points = [x for x in subterms(moved) if isinstance(x, n.Add) and x.right is step][:1]
+                forms = [(n.ZERO, moved), *[(x.left, replace(moved, {x: step})) for x in points]]
+                for derivative in (n.Derivative(step, *form) for form in forms if is_smooth(moved, step)):
+                    if same(differentiable(derivative), formula):
+                        return derivative
     return None

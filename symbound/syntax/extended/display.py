@@ -33,6 +33,7 @@ _LAYOUTS = re.compile(r"\\(begin|end)\{(?!.*(cases|matrix|array))(.*)\}")
 _WITH_COLUMNS = re.compile(r"\\begin\{(alignat|alignedat|IEEEeqnarray|array)\*?\}")
 _WORDS = {*TEXT, r"\textbf", r"\emph", r"\textsf", r"\intertext", r"\shortintertext"} - {r"\operatorname"}
 _FONTS = {*_WORDS, r"\operatorname", r"\mathbb", r"\mathbf", r"\mathcal"}
+_EXTREMUM = re.compile(r"\\(?:min|max)(?![a-z])")
 _LOOSE = (r"\sim", r"\to", r"\rightarrow", r"\longrightarrow")
 ORDER = re.compile(
     r"(?<!_)(?<!_\{)(?:\\(?:wide)?tilde|\\math(?:cal|rm)|\\operatorname|\\cal|\{)*(?:O|(?<![A-Za-z])o|\\[Oo]mega|\\Theta)\}*"
@@ -340,6 +341,8 @@ def _add(row: list[Token], parts: Parts) -> None:
             chain.sides[-1].append(token)
         elif chain.signs and sign_of(text) == chain.signs[-1].text and not _trimmed(chain.sides[-1]):
             chain.signs[-1] = Token(sign_of(text), token.at)  # a sign that is repeated after a line break
+        elif text in _LOOSE[1:] and _EXTREMUM.match(spell(row[place : place + 3])):  # f(x) -> min poses a problem
+            parts.chains.append(Chain("condition"))
         elif sign_of(text) or (text in _LOOSE[1:] and is_whole and chain.role != "condition" and place > 1):
             chain.signs.append(Token(sign_of(text) or "~~", token.at))
             chain.sides.append([])

@@ -52,6 +52,18 @@ def _counts_rounds(word: str, limits: Node, body: Node) -> bool:
     return is_discrete and bool(uses) and not any(part.text[0].isupper() for part in uses)
 
 
+def _taken_apart(items: list[Node]) -> list[Node]:
+    """`ij`, `1 <= i, j <= n` or `1 <= i < j <= n`, as a range for each index and then their order."""
+    text = ", ".join(map(show, items))
+    if re.fullmatch(r"i\*j(\*k)?", text):
+        return [*items[0].args]
+    if not re.fullmatch(r"[01] <= [i-l](,| <| !=) [i-l] <= [^<=,]+", text):
+        return items
+    low, first, second, high = (arg for item in items for arg in item.args)
+    ranges = [Node("chain", (low, index, high), signs=("<=", "<=")) for index in (first, second)]
+    return ranges + [relation(first, sign, second) for sign in items[0].signs[1:2]]
+
+
 def _is_braced(tokens: list[Token]) -> bool:
     """By a group; or by the braces of an event, which name no point."""
     if (
@@ -238,6 +250,7 @@ class OperatorParser(ListParser):
         elif below.signs == ("=",) and show(below.args[1]) == "1" and not above:
             below = below.args[0]  # the upper limit was left out
         among, items = EVERYTHING, list(below.args if below.kind == "list" else [below])
+        items = _taken_apart(items) if word == "sum" else items
         last = items[-1]
         is_pair = last.kind == "chain" and all(show(side) in "ijkl" for side in last.args) and len(last.args) == 2
         if word == "sum" and is_pair and last.signs[0] in ("!=", "<", ">"):

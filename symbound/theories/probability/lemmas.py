@@ -1,6 +1,7 @@
 """The inequalities of Jensen, Chebyshev and Cauchy-Schwarz, for one draw."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from symbound.terms.sorts import REAL, Space
 from symbound.theories import operators as n
@@ -84,6 +85,16 @@ def _size(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
         yield Eq(expect(body**2), expect(body.arg**2)), ()
         yield mean**2 <= expect(body**2), jensen_square(X=fn[mean.var](body), D=mean.law)
         yield mean >= abs(expect(body.arg)), ()
+
+
+@finds("bound", n.Expect)
+def _by_two_events(chance: n.Expect, scene: Scene) -> Iterator[Suggestion]:
+    """The probability of an event that may lie within two others, each of which has a bound."""
+    bounded = [given.left for given in scene.given if isinstance(given, n.Le | n.Lt)]
+    chances = [x for x in (chance, *bounded) if isinstance(x, n.Expect) and isinstance(x.body, n.Indicator)]
+    others = [x for x in dict.fromkeys(chances) if x is not chance and x.law is chance.law]
+    for one, other in combinations(others[-3:], 2) if chance in chances else ():
+        yield chance <= one + other, ()
 
 
 @lemma(P[z](abs(X(z)) >= x) <= E[z](X(z) ** 2) / x**2, given=[x > 0, integrable[z](X(z) ** 2)])

@@ -67,6 +67,37 @@ def sum_swap(step: Step) -> None:
     step.eq(total[j](total[i](g(i, j))))
 
 
+_j = index("j", low, high)
+_earlier_first = total[i](total[_j](ops.Indicator(i < _j) * g(i, _j)))
+_later_first = total[i](total[_j](ops.Indicator(i < _j) * g(_j, i)))
+
+
+@lemma(Eq(_earlier_first + _later_first, total[i](total[_j](g(i, _j))) - total[i](g(i, i))))
+def pairs_in_order(step: Step) -> None:
+    """a pair of different indices comes in one order or the other."""
+    turned = total[i](total[_j](ops.Indicator(_j < i) * g(i, _j)))
+    entry = fn[i](fn[_j](ops.Indicator(i < _j) * g(_j, i)))
+    step.have(Eq(_later_first, turned), by=sum_swap(high, g=entry, low=low, first=low, last=high))
+    step.have(forall[i](Eq(total[_j](If(Eq(_j, i), g(i, _j), 0)), g(i, i))))
+    step.have(Eq(total[i](total[_j](If(Eq(_j, i), g(i, _j), 0))), total[i](g(i, i))))
+    step.have(
+        Eq(_earlier_first + turned + total[i](total[_j](If(Eq(_j, i), g(i, _j), 0))), total[i](total[_j](g(i, _j))))
+    )
+
+
+@finds("bound", ops.Sum)
+def _pairs(whole: ops.Sum, scene: Scene) -> Iterator[Suggestion]:
+    match whole:
+        case ops.Sum(a, start, end, ops.Sum(b, _, _, ops.Mul(ops.Indicator(ops.Lt(x, y)), entry)) as inner) if (
+            inner.outer == whole.outer and (x, y) == (a, b) and entry.sort in (INT, REAL)
+        ):
+            table = fn[a](fn[b](entry))
+            yield (
+                pairs_in_order.statement.subs({g: table, low: start, high: end}),
+                pairs_in_order(g=table, low=start, high=end),
+            )
+
+
 @lemma(forall[high](forall[i](f[i] >= 0) >> (product[i](f[i]) >= 0)))
 def product_nonnegative(step: Step) -> None:
     """a product of non-negative factors is non-negative."""

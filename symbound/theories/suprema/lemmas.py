@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symbound.kernel import Theorem, logic
+from symbound.kernel.normal import same
 from symbound.support.budget import once
 from symbound.terms import Term
 from symbound.terms.sorts import REAL, VECTOR, Space
@@ -56,6 +57,15 @@ def _below_the_sum(part: n.Binder, scene: Scene) -> Iterator[Suggestion]:
         yield forall[part.var, part.law](each) if isinstance(part, n.Expect) else each, by
         if isinstance(part, n.Expect):
             yield part <= E[part.var, part.law](fold), ()
+
+
+@finds("bound", n.Inf, n.Sup)
+def _against_the_average(best: n.Extremum, scene: Scene) -> Iterator[Suggestion]:
+    """The least of some terms is at most their average, and the largest at least that."""
+    if isinstance(best.among, n.Range) and not scene.is_equation:
+        whole, (low, high) = n.Sum(best.var, *best.among.args, best.body), best.among.args
+        if any(same(part, whole) for part in subterms(*scene.given) if isinstance(part, n.Sum)):
+            yield (n.Le if isinstance(best, n.Inf) else n.Ge)((high - low + 1) * best, whole), ()
 
 
 _v, _w, _radius = vector("v"), vector("w"), real("B")
