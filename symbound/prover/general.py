@@ -6,31 +6,31 @@ import importlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, product, takewhile
 
 from symbound.kernel import Theorem, logic
-from symbound.kernel.normal import normal
+from symbound.kernel.normal import normal, same
 from symbound.proofs.claim import with_definedness
 from symbound.prover.answer import CONTRADICTION
-from symbound.prover.atoms import atoms
+from symbound.prover.atoms import atoms, slack
 from symbound.prover.context import Context
 from symbound.prover.index import LEMMAS, Index, finders
 from symbound.prover.script import theorem_of
 from symbound.prover.strategy import PATIENT, QUICK, Prover, Rounds
-from symbound.prover.tactics.descent import collapsed
+from symbound.prover.tactics.descent import collapsed, with_ends_apart
 from symbound.prover.turns import prove_unless_false
 from symbound.refute.domains import undefined_hypothesis
 from symbound.support.budget import Budget, once
 from symbound.support.errors import InputError
 from symbound.terms import Term
 from symbound.terms.domain import all_of, belongs, defined
-from symbound.terms.sorts import INT
+from symbound.terms.sorts import INT, is_number
 from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, unfold_all
 from symbound.theories.lemma import ROUTINE, THE_LAST, By, Fact, Scene, Suggestion, Usable, as_hints
 
-_MOST_SUGGESTIONS, _MOST_MATCHES = 14, 8
+_MOST_SUGGESTIONS, _MOST_MATCHES, _MOST_SUMMED = 14, 8, 4
 
 
 @once
@@ -176,6 +176,23 @@ def _suggestions(scene: Scene) -> Iterator[Suggestion]:
         for finder in finders("bound", part):
             with suppress(InputError):  # it took the term for one of another sort
                 yield from finder(part, scene)
+    yield from islice(_summed_facts(scene), _MOST_SUMMED)
+
+
+def _summed_facts(scene: Scene) -> Iterator[Suggestion]:
+    """What is known of each round, added up: where that telescopes, or bounds the events of a maximum."""
+    binders = [x for x in subterms(scene.claim) if isinstance(x, n.Sum | n.Sup) and x.var.sort == INT]
+    ranges = {x.runs_over(): isinstance(x, n.Sup) for x in binders if isinstance(x.runs_over(), n.Range)}
+    for fact, among in product(scene.given, ranges) if not scene.is_equation else ():
+        match fact:
+            case n.ForAll(i, n.Implies(inside, n.Le() | n.Ge() as each)) if i.sort == INT:
+                if not same(inside, belongs(i, among)):
+                    continue
+                total = n.Sum(i, *among.args, slack(each))
+                apart = with_ends_apart(total) if is_number(total.sort) else None
+                if apart is not None or (ranges[among] and isinstance(each.left, n.Expect)):
+                    yield total >= 0, ()
+                    yield from [] if apart is None else [(n.Eq(total, apart), ())]
 
 
 def fault_in_hypotheses(given: Sequence[Term]) -> str:

@@ -203,6 +203,18 @@ def test_an_index_that_has_lost_its_sum_is_suspect(relation, mark, tmp_path):
         r"Let $X = X_1 + \dots + X_n$, so $E[X] = \sum_i E[X_i]$. Since $X_1,\dots,X_n$ are independent, \[ \operatorname{Var}(X_1+\dots+X_n) = \sum_{i=1}^n \operatorname{Var}(X_i) \]",
         r"\section{A} Let \[ x_{k+1} = x_k - \eta g_k. \] \section{B} Let \[ x_{k+1} = x_k - g_k/L. \] \section{C} So \[ \|x_{k+1} - z\|^2 = \|x_k - \eta g_k - z\|^2 \]",
         r"由于 $P(B \mid A) \ge 1/2$，我们有 \[ P(B \mid A)P(A) \ge \frac12 P(A) \]",
+        r"We have \[ \sup_{\|w\|_1 \le B} \langle w, v\rangle = B\|v\|_\infty \]",
+        r"If $m \ge d$, then \[ \Pi(m) \le (em/d)^d. \] \textbf{Proof.} \[ \sum_{i=0}^d \binom mi \le \sum_{i=0}^d\binom mi (m/d)^{d-i} \]",
+        r"We have \[ \frac{(2m-l)!}{(2m)!}\frac{m!}{(m-l)!} = \prod_{i=0}^{l-1}\frac{m-i}{2m-i} \le \prod_{i=0}^{l-1}\frac12 \]",
+        r"We have \[ -\log\sum_{i=1}^k w_{i,T} \le -\log w_{i,T} \]",
+        r"We have \[ u_1 + \sum_{i=2}^\infty u_i = \sum_{i=1}^\infty u_i \]",
+        r"Let $A = Q\Lambda Q^T$ be the spectral decomposition. Then \[ Q^TAQ = \Lambda \]",
+        r"Let $A = U\Sigma V^T$ be the SVD of $A$. Then \[ A^TA = V\Sigma^T\Sigma V^T \]",
+        r"For all $x,y$, \[ f(y) \ge f(x) + \langle\nabla f(x), y-x\rangle + \frac\mu2\|y-x\|^2. \] Swapping $x$ and $y$ and adding, \[ \langle\nabla f(x) - \nabla f(y), x-y\rangle \ge \mu\|x-y\|^2. \]",
+        r"For every $t$, \[ a_t \le \frac{D_t - D_{t+1}}{2\eta} + \frac{\eta G^2}{2}. \] Summing over $t$, and as $D_{T+1} \ge 0$, \[ \sum_{t=1}^T a_t \le \frac{D_1}{2\eta} + \frac{\eta G^2T}{2}. \]",
+        r"We have \[ P(|X| \ge t) \le 2e^{-t^2}. \] Equivalently, \[ P(|X| < t) \ge 1 - 2e^{-t^2}. \]",
+        r"Let $x_{s+1} = P(x_s)$. Then \[ \sum_{s=1}^t (\|x_s\|^2 - \|x_{s+1}\|^2) = \|x_1\|^2 - \|x_{t+1}\|^2 \]",
+        r"Assume $E_{x \sim p}\|x\|^2 \le C^2$. Then \[ \sum_{i=1}^n E\|x_i\|^2 \le nC^2 \]",
     ],
 )
 def test_what_a_lecture_takes_for_granted_is_proved(text, tmp_path):

@@ -12,7 +12,7 @@ from symbound.notes.discourse.formulas import can_be_defined, parse, state, unre
 from symbound.notes.discourse.instances import in_every_round
 from symbound.syntax.extended.display import DEFINES, Chain, split
 from symbound.syntax.extended.lists import Usage
-from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, relation, show
+from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, number, relation, show
 from symbound.syntax.grammar import RELATIONS as SIGNS
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import is_any_letter, spaced, spell, standard
@@ -120,7 +120,7 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         own += [x if x.at < at else replace(x, kind="mention") for x in of_rows if x not in own]
         after = (chain.signs[link + 1].text, tuple(chain.sides[link + 2])) if link + 1 < len(chain.signs) else None
         head = [fact for fact in asserted(steps[:1]) if fact.kind == "definition"]
-        head += _unrolled(steps, sides)
+        head += [*_unrolled(steps, sides), *_has_a_value(chain.sides[:link], model.usage)]
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
         step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
         step = replace(step, confidence=_confidence_of(chain, link, model.confidence))
@@ -154,6 +154,14 @@ def _unrolled(earlier: Sequence[Step], sides: Sequence[Sequence[Token]]) -> list
         return []
     link = Node("list", tuple(tree for side in sides for tree in parse(side, earlier[0].usage)[:1]))
     return [fact for fact in asserted(earlier)[-1:] if fact.kind == "claim" and any(in_every_round(fact.node, link))]
+
+
+def _has_a_value(earlier: Sequence[Sequence[Token]], usage: Usage) -> list[Fact]:
+    """An (m - l)! on an earlier line of the chain says that l is at most m."""
+    trees = [tree for side in earlier if "!" in spell(side) for tree in parse(side, usage)[:1]]
+    counts = [(x.args[0], tree) for tree in trees for x in tree.walk() if (x.kind, x.text) == ("call", "factorial")]
+    signed = [relation(x, ">=", number(0)) for x, tree in counts if "-" in x.signs and labels(x) <= labels(tree)]
+    return [Fact("hypothesis", node, origin="an earlier line has its factorial") for node in dict.fromkeys(signed)]
 
 
 def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]) -> bool:

@@ -12,7 +12,7 @@ from symbound.syntax.extended.trees import bases, free_names, labels, match, nam
 from symbound.syntax.grammar import Node
 
 INDICES = frozenset("ijkt")
-_MOST_NODES, _DEEPEST = 600, 5
+_MOST_NODES, _DEEPEST, _MOST_RULES = 600, 5, 3
 
 
 class Definitions:
@@ -120,6 +120,12 @@ def is_update_rule(definition: Fact) -> bool:
     """Whether it gives an entry of a sequence by another."""
     side, value = definition.node.args
     return side.kind == "name" and bool(side.args) and any(_is_earlier_term(x, definition) for x in value.walk())
+
+
+def rules_in_its_letters(facts: Sequence[Fact], *sides: Node) -> list[Fact]:
+    """A text may have had several update rules. Those with no letter that a step lacks are the likeliest there."""
+    rules = [fact for fact in facts if fact.kind == "definition" and is_update_rule(fact)]
+    return [rule for rule in rules if rule.labels <= labels(*sides)][-_MOST_RULES:]
 
 
 def _is_earlier_term(node: Node, definition: Fact) -> bool:

@@ -11,12 +11,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from symbound.notes.discourse.definitions import INDICES, Definitions, is_update_rule
+from symbound.notes.discourse.definitions import INDICES, Definitions, rules_in_its_letters
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.formulas import parse
 from symbound.notes.discourse.tails import tails
 from symbound.notes.report import Finding
-from symbound.syntax.extended.trees import bases, labels, relation, show, symbols
+from symbound.syntax.extended.trees import bases, relation, show, symbols
 from symbound.syntax.grammar import Node, Token
 
 _NEAR = 1000  # characters
@@ -114,9 +114,7 @@ def _narrowed(step: Step) -> Step:
 
 def _bearing(step: Step, sides: Sequence[Node]) -> list[Fact]:
     """Of what is recalled: the definitions of the step's quantities, and the last claims about just those."""
-    own, recalled = labels(*sides), [fact for fact in step.recalled if fact.kind == "definition"]
-    recalled.sort(key=lambda fact: is_update_rule(fact) and fact.labels <= own)  # one in the step's own letters wins
-    definitions = Definitions([*recalled, *step.facts])
+    definitions = Definitions([*[fact for fact in step.recalled if fact.kind == "definition"], *step.facts])
     quantities = {show(x) for side in sides for x in (*symbols(side), *symbols(definitions.unfold(side)))}
 
     for last in [fact for fact in step.facts if fact.kind == "claim" and fact.at < step.at][-1:]:
@@ -128,7 +126,8 @@ def _bearing(step: Step, sides: Sequence[Node]) -> list[Fact]:
         return bool(theirs) and {*map(show, theirs)} <= quantities
 
     claims = [fact for fact in step.recalled if fact.kind == "claim" and is_about_step(fact)]
-    return [*[fact for fact in step.recalled if fact in definitions.used], *claims[-_MOST_RECALLED:]]
+    used = [fact for fact in step.recalled if fact in definitions.used]
+    return [*rules_in_its_letters(step.recalled, *sides), *used, *claims[-_MOST_RECALLED:]]
 
 
 def _grown(letters: frozenset[str], groups: Sequence[frozenset[str]]) -> frozenset[str]:

@@ -178,6 +178,13 @@ def cases(fact: Fact, step: Node, meant: Callable[[Node], Node], outside: set[No
             yield _at(fact, values)
 
 
+def both_ways_round(claim: Fact, step: Node) -> Iterator[Node]:
+    """A bound for all x and y, as it is and with the two exchanged, for a step in the same letters."""
+    pair = sorted({show(point) for _, point in arguments(claim.node)} & claim.general - claim.pinned)
+    if len(pair) == 2 and claim.kind == "claim" and not claim.likely and claim.labels == labels(step):
+        yield from (_at(claim, dict(zip(pair, map(name, order), strict=True))) for order in (pair, pair[::-1]))
+
+
 def at_every_rate(claim: Fact, step: Node) -> Iterator[Node]:
     """A bound on exponential moments, at rates of either sign, for a step about the tails of the same variable."""
     is_of_tails = any(bases(event.args[0]) & bases(claim.node.args[0]) for event in _events(step))
@@ -232,6 +239,8 @@ def _same_level(quantity: Node, event: Node) -> Node | None:
     value, level = event.args[0], _level(event)
     if value.kind == "factors" and value.signs == ("*",) and value.args[1] == quantity:
         value, level = quantity, run("factors", [level, value.args[0]], "/")
+    elif value.kind == "factors" and value.signs == ("/",) and value.args[0] == quantity:
+        value, level = quantity, run("factors", [value.args[1], level], "*")
     is_random = any(letter[0].isupper() or "_hat" in letter for letter in bases(level) & bases(value))
     return level if bases(value) == bases(quantity) and not is_random else None
 

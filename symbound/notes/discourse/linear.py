@@ -195,6 +195,7 @@ _GOES_ON = re.compile(r"(?:whose|such that|which|that)\b(?! (?:gram matrix )?§\
 _NARROWED = re.compile(
     r"\b(?:over|within|among|constrain\w*|subject to|feasible|local)\b|mi[sz]er of §\d+§ (?:in|on) §"
 )
+_DECOMPOSITION = re.compile(r"\bsvd\b|(?:spectral|singular.value|eigen(?:value)?)[ -]?decomposition")
 _TELLING = re.compile(
     r"eigen|rank|ortho|symm|definite|diag|commut|column|\brows?\b|singular|project|stochastic|triang|lipschitz|smooth"
     r"|convex|decompos|svd|isometr|whiten|normali[sz]"
@@ -249,6 +250,7 @@ def with_linear(
             if facts or is_declared:
                 (explained if is_all and not goes_on else open_ended).add(show(node))
                 found += [_in_role(fact, rule) for fact in facts] + subject.unread * (goes_on or not is_all)
+    found += _factors_of_decomposition(words, formulas)
     arrays = {show(fact.node) for fact in (*known, *found) if fact.kind in ("matrix", "objective")}
     if _TELLING.search(words):
         bare = [(item, one.tokens[0].at) for one in formulas if not one.facts for item in one.items]
@@ -266,6 +268,19 @@ def with_linear(
         if not (fact.kind in ("real", "matrix", "vector") and show(fact.node) in shaped)
     ]
     return kept + found
+
+
+def _factors_of_decomposition(words: str, formulas: Sequence[Formula]) -> Iterator[Fact]:
+    """The outer factors of A = U S V^T have orthonormal columns. In Q L Q^T, L is symmetric."""
+    products = [(x.node.args[1], x.at) for formula in formulas for x in formula.relations if x.node.signs == ("=",)]
+    for product, at in products if _DECOMPOSITION.search(words) else ():
+        if product.signs == ("*", "*") and product.args[2].kind == "transpose":
+            left, middle, right = (Subject(x, (), formulas, at) for x in (*product.args[:2], product.args[2].args[0]))
+            if all(x.node.kind == "name" and x.is_capital for x in (left, middle, right)):
+                yield from (
+                    fact for x in (left, right) for fact in (*x.orthogonal("orthonormal", "columns"), *x.unread)
+                )
+                yield from middle.matrix(middle.unread, middle.symmetric() * (left.node == right.node))
 
 
 def _described(item: Node, text: str) -> Node:

@@ -34,12 +34,13 @@ def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
                 yield replace(fact, brief=True) if is_range else replace(fact, kind="claim", brief=True)
 
 
-def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact]) -> Fact:
+def for_all(fact: Fact, conditions: Sequence[Fact], beside: Sequence[Fact], named: set[str]) -> Fact:
     """A claim that comes with its own ranges is about all that lies in them. A function is defined only there."""
     ranges = [other for other in (*conditions, *beside) if other.kind == "hypothesis" and other.subjects & fact.labels]
     letters = frozenset(subject for other in ranges for subject in other.subjects)
     if fact.kind == "claim":
         letters |= {show(other.node) for other in conditions if other.kind in ("vector", "real")} & fact.labels
+        letters |= named & fact.labels
         return replace(fact, general=letters, conditions=tuple(other.node for other in ranges))
     return at_indices(fact, ranges, "") if fact.kind == "definition" else fact
 

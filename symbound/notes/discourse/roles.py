@@ -82,6 +82,8 @@ LOOSE = re.compile(
 )
 LOOSE_REMARK = re.compile(r"(?<!\\)(?:large|small)|\\exists|some|otherwise|mod|\bor\b")  # in a display, with no spaces
 CONDITION_IN_WORDS = re.compile(r"text\w*\{(?:if|when|for|provided).*(?:indep|uncorrelated|disjoint)")  # in a display
+FOR_ALL_THEN = re.compile(r"(?:^|[,;] |then |that )for (?:all|any|every) §,?(?: we have)?:? $")
+AFTER_A_CHOICE = re.compile(r"ing §(?: and §)?, $")
 AND_SO = re.compile(r"\b(?:have|get|obtain|gives|yields|implies|hence|thus)(?: that)?:? §,? so that $")
 REARRANGES = re.compile(
     r"equivalent|solving|solve for|rearrang|that is|i\.e|other words|inverting|whence|other way|same as"

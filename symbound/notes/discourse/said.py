@@ -53,7 +53,9 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     elif block.kind == "display":
         is_led = rule and rule.role == "assume" and (rule.id == "suppose" or "§" not in lead[-12:] or is_plain)
         is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
-        is_assumed = (is_led and is_direct) or roles.SUPPOSED_TO_SATISFY.search(lead)
+        is_chosen = rule and rule.id in ("choice", "by-choice") and roles.AFTER_A_CHOICE.search(lead)
+        is_outcome = is_chosen and all(fact.kind == "hypothesis" for fact in stated.relations)
+        is_assumed = (is_led and is_direct and not is_outcome) or roles.SUPPOSED_TO_SATISFY.search(lead)
         is_argument = is_long or any(chain.role in ("implies", "iff") for chain in parts.chains)
         each.role = "assume" if is_assumed and not is_argument else "claim"
     elif stated.relations and all(is_given_value(fact, lead, scope.facts) for fact in stated.relations):

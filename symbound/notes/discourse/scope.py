@@ -23,6 +23,7 @@ _KINDS = {
     r"|теор|лемм|定理|引理|ทฤษฎี",
 }
 _ARITHMETIC = ("chain", "terms", "factors", "negative", "number")
+_MOST_SAID = {"claim": 16, "mention": 12}
 _MOST_CLAIMS, _MOST_ENDED, _LONGEST_WAIT = 16, 60, 4
 
 
@@ -87,6 +88,7 @@ class Scope:
 
     def open(self, kind: str, level: int, at: int, *, is_deferred: bool = False) -> None:
         """A deferred proof, as of "the theorem", is of the last one that has none."""
+        case = [replace(fact, brief=False) for fact in self.facts if fact.brief and fact.kind == "hypothesis"]
         while 0 <= level <= self.frames[-1].level:
             self.close()
         if kind != "proof":
@@ -95,6 +97,7 @@ class Scope:
         if kind == "proof":
             waiting = [frame for frame in self.theorems[-_LONGEST_WAIT:] if not frame.has_proof]
             self.prove(self.theorem or (waiting[-1] if waiting and is_deferred else None))
+            self.add(case * (not self.theorem))  # the "if" of a statement with no title lasts through its proof
 
     def prove(self, theorem: Frame | None) -> None:
         """Make the proof that has just opened that theorem's. What is to be proved is no fact, wherever it stands."""
@@ -118,7 +121,9 @@ class Scope:
                 self.theorem.has_proof = True
             self._publish()
         if frame.kind != "example":
-            self.ended = [*self.ended, *_lasting(own, frame)][-_MOST_ENDED:]
+            ended = [*self.ended, *_lasting(own, frame)]
+            rules = [fact for fact in ended[:-_MOST_ENDED] if fact.kind == "definition" and is_update_rule(fact)]
+            self.ended = rules[-_MOST_CLAIMS:] + ended[-_MOST_ENDED:]
         # A name that is more than a letter keeps its meaning.
         names = [fact for fact in own if fact.kind == "definition" and not fact.brief and _is_notation(fact)]
         if frame.kind == "proof":  # an indexed letter may be meant in the next proof too, so it is not free there
@@ -173,7 +178,7 @@ class Scope:
         for frame in self.frames if lasting else self.frames[-1:]:
             kept = [_outlasting(old, void) for old in frame.facts if survives(old)]
             kept += [with_arbitrary(fact, kept, self.wording) for fact in facts]
-            old_claims = {*[fact for fact in kept if fact.kind in ("claim", "mention")][:-_MOST_CLAIMS]}
+            old_claims = {x for kind, most in _MOST_SAID.items() for x in [f for f in kept if f.kind == kind][:-most]}
             frame.facts = [fact for fact in dict.fromkeys(kept) if fact not in old_claims]
         start = min((fact.at for fact in facts), default=math.inf)
         self.lapse(lambda old: old.at < start and _is_only_about(old, renewed))

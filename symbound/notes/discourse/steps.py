@@ -324,7 +324,8 @@ class _Reader:
             is_in_case = self.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
             made = [replace(fact, brief=is_in_case and fact.kind == "claim") for fact in made]
             made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
-            made = at_known_points([for_all(fact, conditions, beside) for fact in made], self.scope.facts, special)
+            made = [for_all(fact, conditions, beside, _quantified(each, earlier)) for fact in made]
+            made = at_known_points(made, self.scope.facts, special)
             self.scope.add(made)
             made = [*map(self.scope.as_kept, made)]
             self.last = made[-1] if made else None
@@ -388,6 +389,12 @@ def _spoken_of(said: Sequence[Said], facts: Sequence[Fact]) -> list[Fact]:
         for node, at in named
         if node.kind == "name" and show(node) not in known
     ]
+
+
+def _quantified(each: Said, earlier: Sequence[Said]) -> set[str]:
+    """The letters of a plain "for all x, y" that leads straight to it."""
+    is_led = earlier and roles.FOR_ALL_THEN.search(each.lead) and not earlier[-1].stated.facts
+    return {show(item) for item in earlier[-1].stated.items if item.kind == "name"} if is_led else set()
 
 
 def _bounds_one_of(fact: Fact, quantities: set[Node]) -> bool:

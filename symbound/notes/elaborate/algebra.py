@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial, reduce
 
 from symbound.notes.discourse.definitions import INDICES
@@ -231,6 +232,9 @@ class Algebra(Meaning):
         if node.text == "integral" and among.kind == "interval" and self._compares_intervals:
             weighted = self.under(label, variable, body) * n.Exp(self.unknown("log of weight", [variable]))
             return n.Expect(variable, notation.law(LINE), weighted * signed_within(variable, among, self.term))
+        if node.text == "sum" and self._has_later_start(among):  # so that both are the same series
+            first, rest = among.args[0], replace(among, args=(shifted(among.args[0], 1), among.args[1]))
+            return self.under(label, self.term(first), body) + self._binder(replace(node, args=(index, rest, body)))
         if node.text == "integral" or (among.kind == "range" and among.args[1].kind == "opaque" and node.text == "sum"):
             # It is linear in its body, and that is all that is used of it.
             weighted = self.under(label, variable, body) * self.opaque(among, Fun(sort, REAL))(variable)
@@ -260,6 +264,12 @@ class Algebra(Meaning):
             inside = {"exists": self.event, "forall": self.surely}.get(node.text, self.term)
             whole = _BINDINGS[node.text][variable, scope](inside(body if other is None else body.args[1]))
         return whole if other is None else whole - self.under(label, other, body.args[1])
+
+    def _has_later_start(self, among: Node) -> bool:
+        """Whether it runs to infinity, and another sum of the step does so from the next place."""
+        ranges = [x.args[1] for x in self._binders if x.args[1].kind == "range" and x.args[1].args[1].text == "∞"]
+        is_plain = among in ranges and among.args[0].kind == "number"
+        return is_plain and shifted(among.args[0], 1) in [x.args[0] for x in ranges]
 
     @cached_property
     def _compares_intervals(self) -> bool:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 from symbound.kernel.normal import polynomial
 from symbound.notes.discourse.facts import Sense
 from symbound.notes.elaborate.analysis import LINE
 from symbound.notes.elaborate.senses import SIZES
 from symbound.terms import Term
+from symbound.terms.domain import belongs
 from symbound.terms.sorts import INT, is_number
+from symbound.terms.substitution import body_at
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms, variables
+from symbound.theories.notation import forall
 
 _SUFFIX = r"(_\w+)?'*"
 _POSITIVE = re.compile(rf"(epsilon|sigma|kappa|gamma|eta|B|L){_SUFFIX}")
@@ -108,6 +111,16 @@ def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
             yield (ranges[0][0] <= entry.arg) & (entry.arg <= ranges[0][1])
 
 
+def _weights(claim: Term) -> Iterator[Term]:
+    """The log of any one term of a sum is taken, so each is positive."""
+    parts = list(subterms(claim))
+    entries = [part.arg for part in parts if isinstance(part, n.Log) and isinstance(part.arg, n.App)]
+    for entry, fold in product(entries, [part for part in parts if isinstance(part, n.Sum)]):
+        for index in (x for x in entry.free & claim.free if x.name in ("i", "j") and x not in fold.free):
+            if index.sort == INT and fold.free <= claim.free and body_at(fold, index) is entry:
+                yield from (belongs(index, fold.runs_over()), forall[fold.var, *fold.outer](fold.body > 0))
+
+
 def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], senses: Mapping[str, Sense]) -> Iterator[Term]:
     parts = list(subterms(claim))
     ends = [polynomial(part.high) for part in parts if isinstance(part, n.Fold) and not part.low.free]
@@ -126,7 +139,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], senses: Mapp
     }
     rounds |= {part.right for part in parts if isinstance(part, n.Pow) and _is_rest(part.left)}
     yield from _among_the_terms(claim, given)
-    yield from _densities(claim)
+    yield from (*_densities(claim), *_weights(claim))
     deviations = [x for x in subterms(*spans) if isinstance(x, n.Sqrt) and isinstance(x.arg, n.Expect)]
     yield from (x.arg > 0 for x in deviations if x.free <= claim.free)  # a tail is measured in them
     for low, high in (part.outer for part in parts if isinstance(part, n.DefiniteIntegral) and len(part.outer) == 2):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from symbound.notes.discourse import formulas, optima
-from symbound.notes.discourse.definitions import INDICES, Definitions
+from symbound.notes.discourse.definitions import INDICES, Definitions, filled
 from symbound.notes.discourse.facts import Fact, Step
-from symbound.notes.discourse.generality import at_every_rate, cases, indices_of
+from symbound.notes.discourse.generality import at_every_rate, both_ways_round, cases, indices_of
 from symbound.notes.discourse.instances import (
     at_best_values,
     in_every_round,
@@ -47,7 +47,8 @@ class Relevance:
         """The facts that share something with the step, or with a hypothesis that does; the latest of each kind."""
         found: dict[Fact, list[Node]] = {}
         known, quantities = bases(self.tree, self.written), _quantities(self.tree)
-        facts = [fact for fact in self.step.facts if not _is_of_a_namesake(fact, self.tree)]
+        facts = [_of_each_point(fact, self.tree, self.step.facts) for fact in self.step.facts]
+        facts = [fact for fact in facts if not _is_of_a_namesake(fact, self.tree)]
         facts = [at_best_values(fact, facts, self.written) if fact != self.step.source else fact for fact in facts]
         outside = {fact.node.args[0].args[0] for fact in facts if _is_outside(fact.node)}
         # Words that were not understood may be harmless, so a counterexample must meet the general statement too.
@@ -108,7 +109,7 @@ class Relevance:
             is_of_use = self.written.signs != ("=",) or claim.node.signs == ("=",)
             said = map(self.meant, cases(claim, self.written, self.meant, outside) if is_of_use else ())
             yield from (node for node in said if self._bears(node, quantities))
-            yield from map(self.meant, at_every_rate(claim, self.written))
+            yield from map(self.meant, (*at_every_rate(claim, self.written), *both_ways_round(claim, self.written)))
 
     def _bears(self, said: Node, quantities: set[str]) -> bool:
         is_near = _bears_on(_quantities(said), quantities) or self._is_inside(said) or self._has_side_of(said)
@@ -117,7 +118,8 @@ class Relevance:
     def _is_of_a_like_event(self, said: Node) -> bool:
         """Whether it bounds a probability, as the step does, and in the same letters."""
         are_tails = all(x.signs == ("<=",) and x.args[0].text == "P" for x in (said, self.tree))
-        return are_tails and bases(said.args[0]) == bases(self.tree.args[0]) and bases(said) <= bases(self.tree)
+        is_alike = are_tails and bases(said.args[0]) - {*"ijkn"} == bases(self.tree.args[0]) - {*"ijkn"}
+        return is_alike and bases(said) - {*"ijk"} <= bases(self.tree)
 
     def _is_averaged(self, said: Node) -> bool:
         """Whether it is about the outcomes of letters of which the step takes a mean."""
@@ -159,6 +161,20 @@ def _is_of_all_rounds(fact: Fact) -> bool:
     conditions = [*fact.conditions, *[x for x in fact.provided if labels(x) & indices]]
     is_whole = all(re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]|[a-z] > 0", show(x)) for x in conditions)
     return fact.kind != "definition" and is_whole and not fact.pinned & indices
+
+
+def _of_each_point(fact: Fact, step: Node, known: Sequence[Fact]) -> Fact:
+    """A moment that is assumed of a draw x from the data's law is that of each point x_i of the sample."""
+    mean = fact.node.args[0] if fact.kind == "hypothesis" and fact.node.kind == "chain" else fact.node
+    drawn = [x.args[0] for x in mean.args[1:] if x.kind == "drawn"] if (mean.kind, mean.text) == ("chance", "E") else []
+    points = {x for part in step.walk() if part.kind == "chance" for x in part.walk() if x.kind == "name"}
+    entries = [x for x in points if drawn and x.text == show(drawn[0]) and x.text.islower()]
+    is_defined = any(x.kind == "definition" and x.node.args[0].text == show(y) for x in known for y in drawn)
+    if len(drawn) != 1 or len(entries) != 1 or len(entries[0].args) != 1 or is_defined:
+        return fact
+    moment = chance("E", filled(mean.args[0], {entries[0].text: entries[0]}))
+    origin = f"{fact.origin}, of each {show(entries[0])}"
+    return replace(fact, node=replace(fact.node, args=(moment, *fact.node.args[1:])), origin=origin)
 
 
 def _is_of_a_namesake(fact: Fact, step: Node) -> bool:

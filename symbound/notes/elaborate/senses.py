@@ -23,7 +23,7 @@ def has_no_reals(tree: Node, facts: Sequence[Fact]) -> bool:
     """Whether it does arithmetic on complex numbers, on strings or the like, or adds sets."""
     parts = list(tree.walk())
     has_angle = any(part.text in ("pi", "cos", "sin", "theta") for part in parts)
-    is_index = any("i" in labels(*part.args) for part in parts if part.kind in ("name", "range"))
+    is_index = any("i" in labels(*part.args) for part in parts if part.kind in ("name", "range", "opaque"))
     has_unit = any(part.text == "sqrt" and show(part.args[0]) == "-1" for part in parts if part.args)
     operands = {show(arg) for part in parts if part.kind in ("terms", "factors", "power") for arg in part.args}
     others = {letter for letter, sense in senses(facts).items() if sense == "other"}

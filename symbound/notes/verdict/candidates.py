@@ -51,7 +51,7 @@ class Candidates:
         meant = [[*tokenize(" ".join(sizes)), *side] for side in step.sides[::-1]]
         changes = [(side, edit) for side in sides for edit in edits(step.sides[side], meant[side])]
         changes += [(1, edit) for edit in multiples(step.sides[1]) if step.sign == "=" and step.role == "claim"]
-        changes += [(1, edit) for edit in self._right_digits()]
+        changes += [(1, edit) for edit in (*self._right_digits(), *self._sizes_of_classes)]
         if any(part.sort == MATRIX for part in subterms(self.claim)):
             changes += [(side, edit) for side in sides for edit in matrix_edits(step.sides[side])]
         order = ("sign", "constant", "exponent", "limit", "direction", "form", "factor", "letter")
@@ -137,9 +137,18 @@ class Candidates:
         if (side, edit.kind, edit.start) != (1, "factor", edit.end):
             return False
         left, right = self.claim.args[:2]
-        ends = {str(x.high) for x in subterms(left) if isinstance(x, n.Fold)} - {x.name for x in right.free}
-        is_bound = any(x.free & right.free and not is_scalar(x) for x in self.obligation.stated)
-        return edit.new.strip() in ends and is_bound
+        scopes = [x.runs_over() for x in subterms(left) if isinstance(x, n.Fold | n.Sup)]
+        ends = {str(x.high) for x in scopes if isinstance(x, n.Range)} - {x.name for x in right.free}
+        said = [*self.obligation.stated, *[premise.term for premise in self.obligation.premises["claim"]]]
+        is_bound = any(x.free & right.free and not is_scalar(x) for x in said)
+        return (edit.new.strip() in ends or edit in self._sizes_of_classes) and is_bound
+
+    @cached_property
+    def _sizes_of_classes(self) -> list[Edit]:
+        """To put |H| before the right side, if the left runs over H and the right does not have it."""
+        left, right = (" ".join(token.text for token in side) for side in self.step.sides)
+        found = re.search(r"(?:exists|sum|sup|max|cup)[^:]*?\bin ((?:\\math[a-z]+ )?(?:\{ [A-Z] \}|[A-Z]))", left)
+        return [Edit("factor", 0, 0, f"|{found[1]}|")] if found and found[1] not in right else []
 
     @cached_property
     def _may_restate(self) -> bool:

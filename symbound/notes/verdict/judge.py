@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import product
 
 from symbound.notes.discourse.chains import DEFINITION
-from symbound.notes.discourse.definitions import Definitions
+from symbound.notes.discourse.definitions import Definitions, rules_in_its_letters
 from symbound.notes.discourse.detached import Detached
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.named_functions import sample_means
@@ -163,6 +163,9 @@ def _as_numbers(step: Step, trees: Sequence[Node], budget: Budget, *, is_loose: 
         is_apart = said and (said != farther or not needs_more)
         if is_apart and (from_claims := _proved_with(said, step, trees, budget.share(0.3))):
             return from_claims
+        for rule in rules_in_its_letters(farther, whole.written) if needs_more else ():
+            if from_rule := _proved_with([rule], step, trees, budget.share(0.15)):
+                return from_rule
         if needs_more:
             wider = replace(step, facts=(*farther, *step.facts), recalled=())
             recalled = _as_numbers(wider, trees, budget.plus(_RECALL_EFFORT).share(0.6), is_loose=True)

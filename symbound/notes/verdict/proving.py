@@ -34,7 +34,7 @@ def proved(
         use: Use = "if needed"
         if not all(each.stands_alone() for each in evidence):
             if all(each.has_no_proof() for each in evidence):
-                obligations = [each for each in obligations if each.written is not trees[0]]
+                obligations = [x for x in obligations if x.written is not trees[0] or _keeps_iterates(x, whole)]
             budget = budget.share(0.25 if all(each.seems_hopeless() for each in evidence) else 1)
             use = "always" if obligations and len(trees) == 1 and evidence[0].needs_claims() else use
         found = _proof(obligations, budget, "always", in_full=False) or _proof(obligations, budget, use, in_full=True)
@@ -46,6 +46,12 @@ def proved(
     rests_on = frozenset(at for fact in used if fact.kind == "claim" for at in fact.links or [fact.at])
     assumed, reason = (*proof.assumed, *chosen, *base_of_log(evidence[0].obligation)), "; ".join(proof.facts)
     return Finding(Verdict.PROVED, reason, obligation.claim, show(obligation.written), assumed, rests_on=rests_on)
+
+
+def _keeps_iterates(obligation: Obligation, whole: Obligation) -> bool:
+    """With a rule put in for x_{s+1}, a sum over s no longer telescopes, and trials of that form show nothing."""
+    has_sum = any(part.kind == "big" for part in whole.written.walk())
+    return has_sum and not obligation.unfolded and any(fact.node.args[0].args for fact in whole.unfolded)
 
 
 def obligations_of(trees: Sequence[Node], whole: Obligation, step: Step) -> list[Obligation]:

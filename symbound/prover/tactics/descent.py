@@ -426,6 +426,14 @@ def collapsed(total: n.Sum) -> Term | None:
     return substitute(early, {i: total.low}) - substitute(early, {i: total.high + 1})
 
 
+def with_ends_apart(total: n.Sum) -> Term | None:
+    """The same sum, with the ends in place of what telescopes in it."""
+    i, early = total.var, _lagging(total.var, total.body)
+    rest = n.Sum(i, *total.outer, normal(total.body - early + substitute(early, {i: i + 1})))
+    ends = substitute(early, {i: total.low}) - substitute(early, {i: total.high + 1})
+    return None if early is n.ZERO else rest + ends
+
+
 def _diagonal(context: Context, i: n.Var, body: Term) -> list[Term]:
     """The index of an enclosing sum, where the body pairs its entry with that at i, and other pairs may drop out."""
     entries = {part for part in subterms(normal(body)) if isinstance(part, n.App)}

@@ -89,12 +89,14 @@ def _size(mean: n.Expect, scene: Scene) -> Iterator[Suggestion]:
 
 @finds("bound", n.Expect)
 def _by_two_events(chance: n.Expect, scene: Scene) -> Iterator[Suggestion]:
-    """The probability of an event that may lie within two others, each of which has a bound."""
+    """The probability of an event that, or whose complement, may lie within one or two that have a bound."""
     bounded = [given.left for given in scene.given if isinstance(given, n.Le | n.Lt)]
     chances = [x for x in (chance, *bounded) if isinstance(x, n.Expect) and isinstance(x.body, n.Indicator)]
     others = [x for x in dict.fromkeys(chances) if x is not chance and x.law is chance.law]
-    for one, other in combinations(others[-3:], 2) if chance in chances else ():
-        yield chance <= one + other, ()
+    if chance in chances and not scene.is_equation:
+        is_from_below = isinstance(scene.claim, n.Ge | n.Gt) and scene.claim.left is chance
+        for some in (*combinations(others[-2:], 1), *combinations(others[-3:], 2)):
+            yield n.Le(1 - chance if is_from_below else chance, sum(some[1:], some[0])), ()
 
 
 @lemma(P[z](abs(X(z)) >= x) <= E[z](X(z) ** 2) / x**2, given=[x > 0, integrable[z](X(z) ** 2)])

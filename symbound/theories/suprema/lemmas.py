@@ -6,16 +6,34 @@ from symbound.kernel import Theorem, logic
 from symbound.kernel.normal import same
 from symbound.support.budget import once
 from symbound.terms import Term
-from symbound.terms.sorts import REAL, VECTOR, Space
+from symbound.terms.sorts import INT, REAL, VECTOR, Space
 from symbound.terms.substitution import body_at, fresh
 from symbound.theories import operators as n
 from symbound.theories.inference import apply, hence
 from symbound.theories.inspection import subterms
 from symbound.theories.lemma import By, Scene, Step, Suggestion, finds, lemma
-from symbound.theories.notation import E, family, fn, forall, function, member, norm, real, reals, sup, vector
+from symbound.theories.notation import (
+    E,
+    between,
+    family,
+    fn,
+    forall,
+    function,
+    index,
+    integer,
+    member,
+    norm,
+    real,
+    reals,
+    sup,
+    total,
+    vector,
+)
 from symbound.theories.sums.lemmas import term_le_sum
 from symbound.theories.suprema.definition import has_members, sup_is_least
-from symbound.theories.vectors.lemmas import cauchy_schwarz
+from symbound.theories.suprema.finite_lemmas import maximum_attained
+from symbound.theories.vectors.lemmas import cauchy_schwarz, holder
+from symbound.theories.vectors.notation import coordinate, norm_1, norm_inf
 
 _X = Space("X")
 _C, _u = family("C", _X), function("u", _X, REAL)
@@ -89,11 +107,40 @@ def ball_supremum(step: Step) -> None:
     step.have(n.Eq(n.Inner(best, _v), _radius * norm(_v)))
 
 
+_d = integer("d")
+_j, _best = index("j", 1, _d), integer("best")
+_in_diamond = sup[_w, fn[_w](norm_1(_w, _d) <= _radius)](n.Inner(_w, _v))
+
+
+@lemma(n.Eq(_in_diamond, _radius * norm_inf(_v, _d)), given=[_radius >= 0, n.InDimension(_v, _d), _d >= 1])
+def diamond_supremum(step: Step) -> None:
+    """the 1-norm and the maximum norm are dual."""
+    most, size = norm_inf(_v, _d), abs(coordinate(_v, _j))
+    attained = maximum_attained(f=fn[_j](size), low=1, high=_d)
+    step.obtain(_best, between(1, _best, _d) & n.Eq(most, abs(coordinate(_v, _best))), by=attained)
+    corners = [_radius * n.Basis(_best), -_radius * n.Basis(_best)]
+    for corner in corners:
+        step.have(forall[_j](n.Eq(abs(coordinate(corner, _j)), n.If(n.Eq(_j, _best), _radius, 0))))
+        step.have(n.Eq(norm_1(corner, _d), total[_j](n.If(n.Eq(_j, _best), _radius, 0))))
+        step.have(n.Eq(total[_j](n.If(n.Eq(_j, _best), _radius, 0)), _radius))
+    with step.claim(n.Exists(_w, norm_1(_w, _d) <= _radius)):
+        step.witness(corners[0])
+    each = (norm_1(_w, _d) <= _radius) >> (abs(n.Inner(_w, _v)) <= _radius * most)
+    step.have(n.ForAll(_w, each), by=holder(u=_w, v=_v, d=_d))
+    step.have(_in_diamond <= _radius * most)
+    below = step.have(n.ForAll(_w, (norm_1(_w, _d) <= _radius) >> (n.Inner(_w, _v) <= _in_diamond)))
+    for corner in corners:
+        step.have(_in_diamond >= n.Inner(corner, _v), by=below(corner))
+
+
 @finds("rewrite", n.Sup)
 def _over_a_ball(top: n.Sup) -> Iterator[By]:
     if top.var.sort == VECTOR and isinstance(top.among, n.Lambda) and isinstance(ball := top.among.body, n.Le):
         direction = _direction(top.body, top.var)
-        yield from [] if direction is None else [ball_supremum(v=direction, B=ball.right)]
+        sizes = [x for x in ball.left.free if x.sort == INT and ball.left is norm_1(top.var, x)]
+        if direction is not None:
+            values = {"v": direction, "B": ball.right}
+            yield diamond_supremum(d=sizes[0], **values) if sizes else ball_supremum(**values)
 
 
 def _direction(term: Term, w: n.Var) -> Term | None:
