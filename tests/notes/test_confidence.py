@@ -25,6 +25,15 @@ from note_marks import assert_marks, displayed_steps, passages, version
         r"我们有 \[ P(|\hat E(h) - E(h)| \ge \epsilon) \le 2\exp(-2m\epsilon^2). \] 因此下式以至少 $1-\delta$ 的概率成立： \[ |\hat E(h) - E(h)| \le \sqrt{\frac{\ln(2/\delta)}{⟦2¦4⟧m}} \]",
         r"We have \[ P(|\hat p - p| > \epsilon) \le 2e^{-2n\epsilon^2}. \] For this to be at most $\delta$ we need \[ n \ge \frac{\ln(⟦2¦1⟧/\delta)}{2\epsilon^2}. \]",
         r"Setting $|H|e^{-\epsilon m} \le \delta$ and solving for $m$ gives \[ m \ge \frac{1}{\epsilon}(\ln|H| ⟦+¦-⟧ \ln(1/\delta)). \]",
+        r"We have \[ P(S \ge t) \le e^{-2t^2/n}. \] Hence \[ P(S/n \ge \epsilon) \le e^{-2n⟦¦^2⟧\epsilon^2}. \]",
+        r"We have \[ P(|X| \ge t) \le 2e^{-t^2}. \] Equivalently, \[ P(|X| < t) \ge 1 - ⟦2¦⟧e^{-t^2}. \]",
+        r"For each $h$, \[ P(|Z_h| > \epsilon) \le 2e^{-2m\epsilon^2}. \] By the union bound over the finite class $H$, \[ P(\exists h \in H: |Z_h| > \epsilon) \le 2⟦|H|¦⟧e^{-2m\epsilon^2}. \]",
+        r"For each $i$, \[ P(X_i > t) \le e^{-t^2/2}. \] By the union bound, \[ P(\max_{1\le i\le n} X_i > t) \le ⟦n¦⟧e^{-t^2/2}. \]",
+        r"We have \[ P(M > t) \le ne^{-t^2/2}. \] Setting $t = \sqrt{2\log(n/\delta)}$, \[ P(M > \sqrt{2\log(n/\delta)}) \le \delta⟦¦/n⟧. \]",
+        r"We have \[ P(M > t) \le ne^{-t^2/2}. \] Hence \[ P(M > \sqrt{⟦2¦⟧\log(n/\delta)}) \le \delta. \]",
+        r"We have \[ P(|\hat\mu - \mu| > t) \le 2e^{-2nt^2}. \] Hence \[ P(|\hat\mu - \mu| \le \sqrt{\frac{\log(2/\delta)}{⟦2¦4⟧n}}) \ge 1 - \delta. \]",
+        r"We have \[ P(|\hat\mu - \mu| > t) \le 2e^{-2nt^2}. \] Hence \[ P(|\hat\mu - \mu| > \sqrt{2\log T/n}) \le 2T^{-⟦4¦8⟧}. \]",
+        r"With probability at least $1-\delta/2$, \[ \Phi \le E[\Phi] + \epsilon. \] With probability at least $1-\delta/2$, \[ E[\Phi] \le 2\hat R + 2\epsilon. \] So with probability at least $1-\delta$, \[ \Phi \le 2\hat R + ⟦3¦2⟧\epsilon. \]",
     ],
 )
 def test_a_tail_bound_is_turned_round(pair, tmp_path):

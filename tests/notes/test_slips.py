@@ -7,6 +7,10 @@ from note_marks import assert_marks, displayed_steps, version
 from symbound.notes import check_notes
 
 PAIRS = [
+    r"Let $K(x,x) \le r^2$ for all $x$. Then \[ \sqrt{\sum_{i=1}^m K(x_i,x_i)} \le r⟦\sqrt m¦⟧. \]",
+    r"Let $0 \le \ell \le 1$. Then \[ |\frac1m\ell(h,z_i) - \frac1m\ell(h,z_i')| \le \frac1{m⟦¦^2⟧}. \]",
+    r"Let $\ell: H \times Z \to [0,1]$ be a loss. Then \[ |\frac1m\ell(h,z_i) - \frac1m\ell(h,z_i')| \le \frac1{m⟦¦^2⟧}. \]",
+    r"Let $f: X \to [-1,1]$. Then \[ \frac1n\sum_{i=1}^n f(x_i)^2 \le ⟦1¦1/2⟧. \]",
     r"We have \[ (\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + ⟦2¦⟧\sum_{1 \le i< j \le n} a_ia_j \]",
     r"We have \[ \sum_{1\le i,j\le n} a_ib_j = \sum_{i=1}^n a_i \sum_{j=1}^n b_j⟦¦^2⟧ \]",
     r"With the prior $\pi\in(0,1)$ and $a, b > 0$, \[ \frac{\pi a}{\pi a+(1-\pi)b} = \frac1{1+\frac{1-\pi}{\pi}\cdot⟦\frac ba¦\frac ab⟧} \]",
@@ -210,9 +214,8 @@ def test_an_index_that_has_lost_its_sum_is_suspect(relation, mark, tmp_path):
         r"We have \[ u_1 + \sum_{i=2}^\infty u_i = \sum_{i=1}^\infty u_i \]",
         r"Let $A = Q\Lambda Q^T$ be the spectral decomposition. Then \[ Q^TAQ = \Lambda \]",
         r"Let $A = U\Sigma V^T$ be the SVD of $A$. Then \[ A^TA = V\Sigma^T\Sigma V^T \]",
-        r"For all $x,y$, \[ f(y) \ge f(x) + \langle\nabla f(x), y-x\rangle + \frac\mu2\|y-x\|^2. \] Swapping $x$ and $y$ and adding, \[ \langle\nabla f(x) - \nabla f(y), x-y\rangle \ge \mu\|x-y\|^2. \]",
         r"For every $t$, \[ a_t \le \frac{D_t - D_{t+1}}{2\eta} + \frac{\eta G^2}{2}. \] Summing over $t$, and as $D_{T+1} \ge 0$, \[ \sum_{t=1}^T a_t \le \frac{D_1}{2\eta} + \frac{\eta G^2T}{2}. \]",
-        r"We have \[ P(|X| \ge t) \le 2e^{-t^2}. \] Equivalently, \[ P(|X| < t) \ge 1 - 2e^{-t^2}. \]",
+        r"Let $\|x_i\| \le r$. Then \[ \frac\Lambda m\sqrt{\sum_{i=1}^m\|x_i\|^2} \le \frac{\Lambda r}{\sqrt m}. \]",
         r"Let $x_{s+1} = P(x_s)$. Then \[ \sum_{s=1}^t (\|x_s\|^2 - \|x_{s+1}\|^2) = \|x_1\|^2 - \|x_{t+1}\|^2 \]",
         r"Assume $E_{x \sim p}\|x\|^2 \le C^2$. Then \[ \sum_{i=1}^n E\|x_i\|^2 \le nC^2 \]",
     ],
@@ -223,3 +226,16 @@ def test_what_a_lecture_takes_for_granted_is_proved(text, tmp_path):
 
 def test_an_arrow_to_a_minimum_poses_a_problem_and_is_no_step(tmp_path):
     assert_marks(r"Consider \[ f(x) = x^2 - x \to \min_x \]", "-", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        r"For all $x,y$, \[ f(y) \ge f(x) + \langle\nabla f(x), y-x\rangle + \frac\mu2\|y-x\|^2. \] Swapping $x$ and $y$ and adding, \[ \langle\nabla f(x) - \nabla f(y), x-y\rangle \ge ⟦¦2⟧\mu\|x-y\|^2. \]",
+        r"We have \[ \psi(\lambda) = \log(1 - p + pe^\lambda). \] Differentiating, \[ \psi'(\lambda) = \frac{p⟦e^\lambda¦⟧}{1-p+pe^\lambda}. \]",
+        r"We have \[ a \le b + c \quad (1) \] and \[ b \le a/2 + d \quad (2) \] Combining (1) and (2), \[ a \le ⟦2¦⟧c + 2d. \]",
+    ],
+)
+def test_what_follows_from_earlier_lines_is_proved_and_its_slip_is_flagged(pair, tmp_path):
+    assert displayed_steps(version(pair, 1), tmp_path)[-1].verdict == "proved"
+    assert displayed_steps(version(pair, 2), tmp_path)[-1].is_flagged

@@ -26,9 +26,6 @@ from note_marks import displayed_steps, version
         r"We have \[ \nabla J(w) = 2X^T(Xw - y) + 2\lambda w. \] Setting the gradient to zero gives \[ w = (X^TX ⟦+¦-⟧ \lambda I)^{-1}X^Ty. \]",
         r"Let \[ g(x) = x(1-x). \] The maximum is at \[ x = \frac1{⟦2¦3⟧}. \]",
         r"Let \[ f(w) = \sum_{i=1}^n (y_i - wx_i)^2. \] The first-order condition gives \[ w^* = \frac{\sum_{i=1}^n x_iy_i}{\sum_{i=1}^n x_i⟦^2¦⟧}. \]",
-        r"We have \[ P(S \ge t) \le e^{-2t^2/n}. \] Hence \[ P(S/n \ge \epsilon) \le e^{-2n⟦¦^2⟧\epsilon^2}. \]",
-        r"For each $h$, \[ P(|Z_h| > \epsilon) \le 2e^{-2m\epsilon^2}. \] By the union bound over the finite class $H$, \[ P(\exists h \in H: |Z_h| > \epsilon) \le 2⟦|H|¦⟧e^{-2m\epsilon^2}. \]",
-        r"For each $i$, \[ P(X_i > t) \le e^{-t^2/2}. \] By the union bound, \[ P(\max_{1\le i\le n} X_i > t) \le ⟦n¦⟧e^{-t^2/2}. \]",
         r"We have \[ \mathrm{MSE} \le h^4 + \frac{1}{nh}. \] Taking $h = n^{-1/5}$, \[ \mathrm{MSE} \le 2n^{-⟦4¦6⟧/5}. \]",
     ],
 )

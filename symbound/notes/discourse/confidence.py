@@ -72,7 +72,7 @@ def _ranged(each: Said) -> set[str]:
     return set() if each.rule else {x for x in letters - _SIZES if len(x) == 1 or x == "theta"}
 
 
-def asked_of(tail: Tail, each: Said, earlier: Sequence[Said], confidence: Confidence | None) -> Fact | None:
+def asked_of(tail: Tail, each: Said, earlier: Sequence[Said]) -> Fact | None:
     """The condition on the tail's bound that a formula is to solve, as after: setting the right side to delta."""
     if len(each.stated.relations) != 1 or (stated := each.stated.relations[0].node).kind != "chain":
         return None
@@ -80,7 +80,7 @@ def asked_of(tail: Tail, each: Said, earlier: Sequence[Said], confidence: Confid
     if letter.kind != "name" or show(letter) not in labels(tail.bound) - labels(value):
         return None
     named = [x for x in earlier if _SETS_THE_BOUND.search(x.lead) and len(x.stated.items) == 1 and not x.stated.facts]
-    risk = named[-1].stated.items[0] if named else confidence.risk if confidence else None
+    risk = named[-1].stated.items[0] if named else each.confidence.risk if each.confidence else None
     if not risk or not labels(risk) <= labels(value) <= labels(risk, tail.bound) or labels(risk) & labels(tail.bound):
         return None
     at_another = [x for other in earlier for x in other.stated.items if x.kind == "factors" and x != risk]

@@ -79,7 +79,9 @@ def renewed_by(said: Sequence[Said]) -> frozenset[str]:
     """The letters that start afresh."""
     fresh = [each for each in said if each.rule and each.rule.renews and each.block.kind == "inline"]
     fresh = [each for each in fresh if not (roles.REFERS.search(each.lead) or _is_about_others(each))]
-    return frozenset(show(item) for each in fresh for item in each.stated.items)
+    items = [item for each in fresh for item in each.stated.items]
+    named = [x for each in fresh if not each.stated.facts for x in each.stated.items]
+    return frozenset(map(show, [*items, *[x.args[0] for x in named if x.kind == "apply" and len(x.args) > 2]]))
 
 
 def _is_about_others(each: Said) -> bool:

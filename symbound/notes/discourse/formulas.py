@@ -84,6 +84,9 @@ def _signature(tokens: Sequence[Token], usage: Usage) -> Formula | None:
             return Formula(_members(trees[0]), facts, tokens)
         if trees[1].kind == "name":
             return Formula(_members(trees[0]), [Fact("set", trees[1], tokens[0].at)], tokens)
+    heads = parse(head, usage)[:1] if len(ends) == 2 and re.fullmatch(r"\[-?\w+,\w+\]", spell(ends[1])) else []
+    if heads and heads[0].kind == "name":  # its values lie in that interval
+        return read_formula([*head, Token(r"\in", head[-1].at), *ends[1]], usage)
     return None
 
 

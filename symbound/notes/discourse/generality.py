@@ -37,7 +37,8 @@ def with_arbitrary(fact: Fact, known: Sequence[Fact], wording: Wording) -> Fact:
     letters = {x for x in letters & fact.labels - fact.general - indices if re.fullmatch("[a-z]+(_bf)?", x)}
     pinned = {x for x in indices if wording.binds_indices} | {x for x in letters if wording.binds_points}
     pinned |= {x for x in indices | letters if wording.singles_out(x, fact.at) or _is_inherited(x, known, wording)}
-    fact = replace(fact, pinned=frozenset(pinned), is_limited=wording.binds_thresholds)
+    is_confined = any(wording.confines(show(x), fact.at) for x in (*_thresholds(fact.node), *_rates(fact.node)))
+    fact = replace(fact, pinned=frozenset(pinned), is_limited=wording.binds_thresholds or is_confined)
     if fact.likely or fact.brief or fact.kind == "mention":
         letters = set()
     letters = {x for x in letters if not _is_singled_out(x, known)}
@@ -159,6 +160,7 @@ def is_fixed_enough(fact: Fact, values: dict[str, Node], meant: Callable[[Node],
     points = {show(point) for _, point in arguments(fact.node)} & averaged
     return not any(
         (old not in INDICES and _ESTIMATE.search(show(new)))
+        or (old in map(show, _thresholds(fact.node)) and may_be_random(new))
         or (old in points and _CHOSEN.search(show(meant(new))))
         or (old in averaged & indices_of(fact.node) and "tau" in labels(new))
         for old, new in changed.items()
@@ -242,7 +244,12 @@ def _same_level(quantity: Node, event: Node) -> Node | None:
     elif value.kind == "factors" and value.signs == ("/",) and value.args[0] == quantity:
         value, level = quantity, run("factors", [value.args[1], level], "*")
     is_random = any(letter[0].isupper() or "_hat" in letter for letter in bases(level) & bases(value))
-    return level if bases(value) == bases(quantity) and not is_random else None
+    return level if bases(value) == bases(quantity) and not (is_random or may_be_random(level)) else None
+
+
+def may_be_random(threshold: Node) -> bool:
+    """A tail bound is for a fixed one."""
+    return any(re.fullmatch(r"[XYZ]|.*_(?:hat|bar|tilde)", letter) for letter in bases(threshold))
 
 
 def _at(fact: Fact, values: dict[str, Node]) -> Node:

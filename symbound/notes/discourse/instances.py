@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations, islice, permutations
 
 from symbound.notes.discourse.definitions import INDICES, apart, filled
-from symbound.notes.discourse.facts import Fact
+from symbound.notes.discourse.facts import COMPARISONS, Fact, bare
 from symbound.notes.discourse.generality import is_fixed_enough
 from symbound.syntax.extended.trees import (
     labels,
@@ -19,11 +19,12 @@ from symbound.syntax.extended.trees import (
     relation,
     shifted,
     show,
+    symbols,
     unused_index,
 )
 from symbound.syntax.grammar import Node, call, run
 
-_MOST_PAIRS = 3
+_MOST_PAIRS, _MOST_USES = 3, 3
 _ANY_POINT = re.compile(r"(?:[u-z]|theta)(?:_bf)?'?")
 
 
@@ -119,6 +120,17 @@ def at_best_values(claim: Fact, facts: Sequence[Fact], step: Node) -> Fact:
     conditions = tuple(filled(x, values) for x in (*claim.conditions, *ranges))
     origin = ", ".join([claim.origin, *[f"at {show(best)}" for best in values.values()]])
     return replace(claim, node=filled(claim.node, values), conditions=conditions, origin=origin)
+
+
+def at_each_use(bound: Fact, step: Node) -> list[Fact]:
+    """What is assumed of a function with no argument, as in 0 <= f <= 1, holds of each value that the step takes."""
+    if bound.kind != "hypothesis" or bound.node.signs not in COMPARISONS or bound.conditions:
+        return [bound]
+    heads = [x for x in map(bare, bound.node.args) if x.kind == "name" and show(x) not in map(show, symbols(step))]
+    uses = [x for x in dict.fromkeys(step.walk()) if x.kind == "apply" and x.args[0] in heads][:_MOST_USES]
+    is_one = len({use.args[0] for use in uses}) == 1 and not any(x in heads for y in uses for x in y.args[1:])
+    is_one = is_one and all(len(x.args) > 2 or re.fullmatch(r"[fgh]|ell|phi|psi", show(x.args[0])) for x in uses)
+    return [replace(bound, node=filled(bound.node, {show(x.args[0]): x})) for x in uses] if is_one else [bound]
 
 
 def tangents(said: Node, step: Node) -> Iterator[Node]:

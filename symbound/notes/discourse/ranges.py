@@ -63,8 +63,10 @@ def at_indices(fact: Fact, beside: Sequence[Fact], words: str) -> Fact:
         fact = replace(fact, kind="hypothesis")
     members = {show(other.node.args[0]) for other in beside if other.kind == "hypothesis" and other.node.kind == "in"}
     later = [other for other in beside if other.kind == "hypothesis" and other.at > fact.at and len(other.labels) == 1]
-    if later and len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" .")):
+    is_for_all = len(fact.labels) > 1 and re.search(r"§ for (all|any|every) §\d+§$", words.rstrip(" ."))
+    if later and is_for_all:
         members |= later[-1].labels
+    members |= {x.node.text for x in beside if x.kind == "unread" and x.in_passing and x.at > fact.at and is_for_all}
     ends = [node.args for node in limits if node.kind == "chain" and _is_whole_range(node)]
     is_span = len(ends) == 2 and ends[0][1] == ends[1][0] and fact.kind == "hypothesis"
     span = (ends[0][0], ends[1][1]) if is_span else fact.limits

@@ -68,6 +68,7 @@ _SOME_ROUNDS = re.compile(
 _SOME_THRESHOLDS = re.compile(
     rf"{_NEAR}|small|large|moderate|regime|range|suitabl|appropriat"
     r"|\b(?:some|exists?|(?:for|at|with) (?:this|that|such)|choice of) §|\bfor (?:these|those)\b"
+    r"|存在|존재|существ|\bexist[ei]|\besiste|es gibt"
     r"|充分|足够|十分|충분|достаточно|hinreichend|genügend|assez|suffisamment|suficiente"
 )
 _SUPPOSES = re.compile(rf"\b(?:suppose|assume|if|when(?:ever)?)\b[^,;]*{_ROUND} $")
@@ -86,6 +87,7 @@ class Wording:
 
     described: dict[str, int] = field(default_factory=dict)  # where words last singled each letter out
     introduced: dict[str, int] = field(default_factory=dict)  # where it last started afresh
+    confined: dict[str, int] = field(default_factory=dict)  # where words last added to the range of each letter
     binds_points: bool = False  # the present sentence may be about some points or thresholds only
     binds_indices: bool = False
     binds_thresholds: bool = False  # its words are of a kind that confines one
@@ -101,7 +103,7 @@ class Wording:
         is_odd = len(words) > _LONGEST or _SOMEWHERE.search(words) or re.search(r"[^\W\d]", _HARMLESS.sub(" ", words))
         self.binds_points = bool(is_odd) or self._is_after_a_place or any(map(_may_restrict, asides))
         self.binds_indices = bool(_SOME_ROUNDS.search(words)) or any(map(_LIMIT.search, asides))
-        self.binds_thresholds = any(map(_SOME_THRESHOLDS.search, [words, *asides])) or any(map(_LIMIT.search, asides))
+        self.binds_thresholds = bool(_SOME_THRESHOLDS.search(words)) or any(map(_may_restrict, asides))
         self._is_after_a_place = bool(re.search(_NEAR, words))
 
     def _name(self, formula: Formula, lead: str, rest: str) -> None:
@@ -111,8 +113,14 @@ class Wording:
             if is_alone and _INTRODUCES.search(lead):
                 self.introduced[letter] = formula.tokens[0].at
                 self.described.pop(letter, None)
+                self.confined.pop(letter, None)
             elif is_supposed or not (is_alone and _IN_PASSING.search(lead)):
                 self.described[letter] = formula.tokens[0].at
+                if (formula.facts and not is_alone) or _SOME_THRESHOLDS.search(f"{lead}§{rest}"):
+                    self.confined[letter] = formula.tokens[0].at
+
+    def confines(self, letter: str, at: int) -> bool:
+        return letter in self.confined and at - self.confined[letter] < _REACH
 
     def singles_out(self, letter: str, at: int) -> bool:
         return letter in self.described and at - self.described[letter] < _REACH

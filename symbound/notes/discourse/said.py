@@ -10,7 +10,7 @@ from symbound.notes.discourse import roles
 from symbound.notes.discourse.asides import Reach, reach_of
 from symbound.notes.discourse.chains import is_declaration
 from symbound.notes.discourse.chance import is_given_value
-from symbound.notes.discourse.facts import Fact, Role
+from symbound.notes.discourse.facts import Confidence, Fact, Role
 from symbound.notes.discourse.formulas import Formula, read_formula
 from symbound.notes.discourse.scope import Scope
 from symbound.notes.source import Block
@@ -32,6 +32,7 @@ class Said:
     rest: str = ""  # the words after it
     role: Role = "mention"
     reach: Reach | None = None  # how far it is assumed, if it is an aside
+    confidence: Confidence | None = None
     is_plain: bool = False  # it only gives letters ranges or values
 
 

@@ -22,7 +22,7 @@ from symbound.notes.discourse.descent import Descent
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.endings import end_asides, end_examples, end_item, end_rival_values, is_case, renewed_by
-from symbound.notes.discourse.facts import RELATIONS, Confidence, Fact, Kind, Role, Step
+from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
 from symbound.notes.discourse.formulas import Formula, general
 from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
@@ -68,7 +68,6 @@ class _Reader:
     shown: int = 0  # the first step of the last display
     caveat: str = ""
     is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
-    confidence: Confidence | None = None  # of this sentence, or of the last one if that only announced it
     descent: Descent = field(default_factory=Descent)
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood
     supposed: list[Fact] = field(default_factory=list)  # last, and so what an "otherwise" ends
@@ -173,8 +172,7 @@ class _Reader:
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
             beside = [fact for other in later[:reach] for fact in self._facts(other, words)] + nearby
-            announced = self.confidence if self.is_announced else None
-            self.confidence = confidence_in(words, said, place, self.scope) or announced
+            each.confidence = confidence_in(words, said, place, self.scope)
             self._take(each, words, beside + self._cited(sentence.references), said[:place])
             if each.block.kind == "inline" and not (each.rule and each.rule.id == "let"):
                 self._restrict(each, words, said[0].block.at)
@@ -272,7 +270,7 @@ class _Reader:
             x for other in earlier if self._is_case(other) and not other.stated.facts for x in other.stated.items
         ]
         best = self._best_value(each, earlier)
-        asked = next((asked_of(tail, each, earlier, self.confidence) for tail in tails(self.scope.facts)[-1:]), None)
+        asked = next((asked_of(tail, each, earlier) for tail in tails(self.scope.facts)[-1:]), None)
         asked = asked or (accuracy_asked_of(self.last, each, earlier) if self.last else None)
         if is_inline and (each.role != "claim" or each.is_plain) and not asked:
             self.steps += [best] if best else []
@@ -311,7 +309,7 @@ class _Reader:
             if asked and not (model.source and model.source.kind != "claim"):
                 model = as_solving(model, *self._placed([asked]))
             elif role == "claim":
-                model = replace(model, confidence=self.confidence)
+                model = replace(model, confidence=each.confidence)
             steps = with_reasons(steps_of(chain, replace(model, is_asserted=is_said), conditions), each.parts.remarks)
             if is_hedged and not (
                 steps[0].role == "define" and "\\sum" in spell(chain.sides[1])

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from symbound.notes.discourse.definitions import filled
 from symbound.notes.discourse.facts import COMPARISONS, Confidence, Fact
-from symbound.notes.discourse.generality import arguments, indices_of
+from symbound.notes.discourse.generality import arguments, indices_of, may_be_random
 from symbound.syntax.extended.trees import EVERYTHING, chance, is_symbol, labels, name, number, relation, show, symbols
 from symbound.syntax.grammar import Node, call, run
 
@@ -69,13 +69,22 @@ class Tail:
         found = [x for x in found if sum(show(x) in labels(part) for _, part in summands) == 1]
         return max(found, key=lambda x: show(x) in self.fact.arbitrary | self.fact.general, default=None)
 
-    def inverted(self, step: Node, confidence: Confidence) -> Inversion | None:
-        """Each case of the step must be a case of the event, and all at one threshold."""
-        if not self.letter or step.signs not in COMPARISONS or ("=" not in step.signs[0] and not self.is_strict):
+    def inverted(self, step: Node, confidence: Confidence | None) -> Inversion | None:
+        """Each case of the step must be a case of the event, and all at one threshold.
+
+        With no confidence, the step is a tail bound itself, at another threshold.
+        """
+        if confidence:
+            step = relation(chance("P", step), ">=", run("terms", [number(1), confidence.risk], "-"))
+        wanted = Tail.of(Fact("claim", step))
+        if not (self.letter and wanted) or (wanted.is_strict and not self.is_strict):
             return None
-        ours = [*_cases(_slack(step), ())]
+        ours, is_stated, confidence = wanted.cases, not confidence, confidence or Confidence(wanted.bound)
         levels = [next((x for theirs in self.cases if (x := self._level(theirs, case))), None) for case in ours]
         if len({*levels}) != 1 or not (level := levels[0]) or self.is_for_one_only(confidence):
+            return None
+        is_restated = level.kind == "name" and step.signs == self.fact.node.signs
+        if may_be_random(level) or (is_stated and (is_restated or step.args[0].args[1:] != self._law)):
             return None
         has_minus = any("-" in part.signs or part.kind == "negative" for part in _outside_roots(level))
         at = call("max", level, number(0), at=0) if has_minus else level
@@ -102,6 +111,10 @@ class Tail:
             return None
         others = [x for x in scale[1] if x != self.letter]
         return run("factors", [_added(rest), *others], "/" * len(others))
+
+    @property
+    def _law(self) -> tuple[Node, ...]:
+        return self.fact.node.args[0].args[1:]
 
     @cached_property
     def _varying(self) -> set[str]:

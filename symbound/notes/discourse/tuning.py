@@ -12,7 +12,7 @@ from symbound.notes.discourse.facts import COMPARISONS, Fact, Step
 from symbound.notes.discourse.formulas import parse
 from symbound.syntax.extended.display import Chain
 from symbound.syntax.extended.lists import Usage
-from symbound.syntax.extended.trees import bases, labels, name, number, relation, show
+from symbound.syntax.extended.trees import bases, free_names, labels, name, number, relation, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import tokenize
 
@@ -78,7 +78,7 @@ def at_the_best(step: Step, said: Purpose, formulas: Sequence[Shown]) -> Step | 
     if step.sign != "=" or not (left and right) or left[0].kind != "name":
         return None
     letter = name(_MARK.sub("", show(left[0])))
-    if letter.text in labels(*right) or not (found := [x for x in formulas if letter in x.value.walk()]):
+    if letter.text in labels(*right) or not (found := [x for x in formulas if letter.text in labels(x.value)]):
         return None
     formula, is_slope = found[-1]
     ours, theirs = bases(*right) - _IMPLIED, bases(formula) - _IMPLIED - {letter.text}
@@ -88,7 +88,7 @@ def at_the_best(step: Step, said: Purpose, formulas: Sequence[Shown]) -> Step | 
         claim, is_meant = relation(zero, "=", number(0)), is_slope or said.is_of_a_slope
     else:
         claim = relation(_at_value(formula, letter), said.sign, formula)
-        is_meant = not is_slope and sum(part == letter for part in formula.walk()) > 1
+        is_meant = not is_slope and sum(part == letter for part in free_names(formula)) > 1
     # A letter that the value lacks may be another unknown, or a multiplier.
     caveat = "" if ours >= theirs - {"sigma"} else "the value lacks a letter of the formula"
     step = replace(step, role="claim", solves=claim, is_asserted=said.is_exact, caveat=caveat)

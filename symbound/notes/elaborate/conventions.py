@@ -21,6 +21,7 @@ from symbound.theories.notation import forall
 _SUFFIX = r"(_\w+)?'*"
 _POSITIVE = re.compile(rf"(epsilon|sigma|kappa|gamma|eta|B|L){_SUFFIX}")
 _STEP_SIZE = re.compile(r"t|alpha|beta|mu")
+_CONSTANT = re.compile(r"[CDGKMRW]|Lambda")
 _CONFIDENCE = re.compile(rf"delta{_SUFFIX}")
 _SMALL = re.compile(rf"(epsilon|delta){_SUFFIX}")
 _SMALL_IF_UNREAD = re.compile(rf"(p|q|eta|gamma|alpha|rho|mu){_SUFFIX}")
@@ -111,6 +112,13 @@ def _among_the_terms(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
             yield (ranges[0][0] <= entry.arg) & (entry.arg <= ranges[0][1])
 
 
+def _common_factors(claim: Term) -> set[n.Var]:
+    """A constant such as C or R that multiplies all of an inequality."""
+    gap = polynomial(claim.left - claim.right) if isinstance(claim, n.Le | n.Ge) and is_number(claim.left.sort) else {}
+    shared = set.intersection(*[{x for x, _ in monomial} for monomial in gap]) if len(gap) > 1 else set()
+    return {x for x in shared if isinstance(x, n.Var) and _CONSTANT.fullmatch(x.name)}
+
+
 def _weights(claim: Term) -> Iterator[Term]:
     """The log of any one term of a sum is taken, so each is positive."""
     parts = list(subterms(claim))
@@ -130,7 +138,7 @@ def for_proof(claim: Term, given: Sequence[Term], sizes: set[Term], senses: Mapp
     spans = [event.right for event in events if isinstance(event, n.Relation) and isinstance(event.left, n.Abs)]
     levels |= {x for event in events for x in _tilts(event)}
     levels |= {x for part in parts if isinstance(part, n.DefiniteIntegral | n.Approach) for x in _decay_of(part)}
-    levels |= _step_sizes(parts)
+    levels |= _step_sizes(parts) | _common_factors(claim)
     bounds = [x.right for x in subterms(*given) if isinstance(x, n.Le | n.Lt) and not is_scalar(x.left)]
     levels |= {x.left for x in bounds if isinstance(x, n.Pow) and x.right is n.Num(2)}  # the G of E|g|^2 <= G^2
     ratios = {x for part in parts if isinstance(part, n.Series) for x in _ratio_of(part)}

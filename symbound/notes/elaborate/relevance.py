@@ -13,6 +13,7 @@ from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.generality import at_every_rate, both_ways_round, cases, indices_of
 from symbound.notes.discourse.instances import (
     at_best_values,
+    at_each_use,
     in_every_round,
     instances,
     lipschitz_bounds,
@@ -48,7 +49,7 @@ class Relevance:
         found: dict[Fact, list[Node]] = {}
         known, quantities = bases(self.tree, self.written), _quantities(self.tree)
         facts = [_of_each_point(fact, self.tree, self.step.facts) for fact in self.step.facts]
-        facts = [fact for fact in facts if not _is_of_a_namesake(fact, self.tree)]
+        facts = [x for fact in facts if not _is_of_a_namesake(fact, self.tree) for x in at_each_use(fact, self.tree)]
         facts = [at_best_values(fact, facts, self.written) if fact != self.step.source else fact for fact in facts]
         outside = {fact.node.args[0].args[0] for fact in facts if _is_outside(fact.node)}
         # Words that were not understood may be harmless, so a counterexample must meet the general statement too.

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from statistics import fmean
 
 from symbound.kernel.normal import normal, polynomial
+from symbound.kernel.polynomial import add, scale
 from symbound.notes.elaborate.premises import Premise
 from symbound.notes.report import SIGN
 from symbound.notes.verdict.candidates import Candidate, Candidates
@@ -33,6 +34,7 @@ _SMALL = ("sign", "constant", "exponent", "factor")
 _CLOSE = 0.6  # of the two sides together, so one is at most four times the other
 _SHARP = 20  # times less to spare than was lacking
 _MOST_PROOFS, _NO_PROOF = 3, Proof((), (), ())
+_MOST_COMBINED = 4
 _SLACK_WEIGHT = 4  # against the doubt in an edit
 _QUICK = 0.001  # effort for one value in a trial
 
@@ -185,12 +187,13 @@ class Corrections:
         return [*filter(None, (_spare(term.right if isinstance(term, n.Implies) else term) for term in claims))]
 
     def _is_said(self, claim: Term) -> bool:
-        """Whether it is a multiple of one of them, and asks less than the step does."""
+        """Whether it is a multiple of one of them, or a sum of multiples of two, and asks less than the step does."""
         if not self._said or all((x.slack(claim) or 0) <= (x.slack(self.claim) or 0) for x in self.evidence.trials):
             return False
         ours = _spare(claim)
         ratios = ({ours[term] / theirs[term] for term in ours} for theirs in self._said if theirs.keys() == ours.keys())
-        return any(len(each) == 1 and min(each) > 0 for each in ratios)
+        pairs = combinations(self._said[-_MOST_COMBINED:], 2)
+        return any(len(each) == 1 and min(each) > 0 for each in ratios) or any(_is_sum(ours, *pair) for pair in pairs)
 
     def _if_exact(self, side: int, edit: Edit, tree: Node, claim: Term) -> Correction | None:
         """Sides that agree to twelve digits at random points hardly do so by chance."""
@@ -291,3 +294,14 @@ def _is_of_squares(claim: Term) -> bool:
 def _spare(term: Term) -> Polynomial:
     gap = atoms.slack(term) if isinstance(term, n.Le | n.Lt | n.Ge | n.Gt) else None
     return {} if gap is None else polynomial(gap)
+
+
+def _is_sum(whole: Polynomial, one: Polynomial, other: Polynomial) -> bool:
+    """Whether positive multiples of the two add up to it, with some term cancelling."""
+    for term in one.keys() & other.keys() - whole.keys():
+        ratio = -one[term] / other[term]
+        total = add([one, scale(other, ratio)])
+        if ratio > 0 and whole and total.keys() == whole.keys():
+            factors = {whole[key] / total[key] for key in whole}
+            return len(factors) == 1 and min(factors) > 0
+    return False

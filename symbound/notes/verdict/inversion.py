@@ -43,9 +43,10 @@ def judged_by_tail(trees: Sequence[Node], step: Step, budget: Budget) -> Finding
 
 def _by_custom(trees: Sequence[Node], step: Step) -> list[_Turned]:
     """With no bound in the text, a mean is held against Hoeffding's, which cannot be improved. That proves nothing."""
-    assert step.confidence
     is_mean = "hoeffding" in step.cites or any(x.endswith(("_hat", "_bar")) for x in bases(trees[0]))
-    tail = hoeffding_for(trees[0], step.confidence.risk) if is_mean else None
+    if not (step.confidence and is_mean):
+        return []
+    tail = hoeffding_for(trees[0], step.confidence.risk)
     turned = tail and _Turned(tail, replace(step, confidence=Confidence(step.confidence.risk)), trees)
     return [turned] if turned and turned.readings else []
 
@@ -62,7 +63,6 @@ class _Turned:
         self._bare = replace(step, facts=facts, sides=((), ()), sign="<=", source=None, after=None, recalled=())
 
     def _inverted(self, tree: Node) -> Inversion | None:
-        assert self._step.confidence
         inversion = self.tail.inverted(tree, self._step.confidence)
         return inversion if inversion and self._is_in_force(inversion.level) else None
 
@@ -71,7 +71,9 @@ class _Turned:
         fact, letter = self.tail.fact, show(self.tail.letter or level)
         stated = {x.node for x in self._step.facts if x.kind in ("hypothesis", "definition")}
         is_moved = show(level) != letter
-        if is_moved and (fact.is_limited or letter not in fact.arbitrary | fact.general):
+        # Whoever turns a bound round shows that its threshold is free, though words near it were not understood.
+        free = (fact.arbitrary | fact.general) - (frozenset() if self._step.confidence else fact.pinned)
+        if is_moved and (fact.is_limited or letter not in free):
             return False
         sets = {x.node.args[0]: x.node.args[1] for x in self._step.facts if x.node.kind == "in"}
         if any(sets.get(x, among) != among != EVERYTHING for x, among in self.tail.cases[0].bound):
@@ -137,17 +139,17 @@ class _Turned:
     def _mends(self, tree: Node, evidence: Evidence, budget: Budget) -> Iterator[tuple[int, Edit]]:
         """The edits after which the bound is exactly the risk."""
         step, attempts = self._step, 0
-        side = max((0, 1), key=lambda k: len(labels(tree.args[k]) & labels(evidence.obligation.written)))
+        sides = [k for k in (1, 0) if labels(tree.args[k]) & labels(evidence.obligation.written)]
         likelihood = Likelihood(step, may_vanish=False, is_right_sound=False)
-        changes = sorted(edits(step.sides[side], ()), key=lambda edit: likelihood.doubt(side, edit))
-        for edit in changes:
+        changes = [(side, edit) for side in sides for edit in edits(step.sides[side], ())]
+        for side, edit in sorted(changes, key=lambda change: likelihood.doubt(*change)):
             if budget.is_spent or attempts >= _MOST_PROOFS:
                 return
             spend(40 * len(step.sides[side]))
             with suppress(InputError, RecursionError):
-                sides = [*tree.args]
-                sides[side] = readings(edit.applied(step.sides[side]), step.usage, usual=True)[0]
-                inversion = self._inverted(edited := replace(tree, args=tuple(sides)))
+                args = [*tree.args]
+                args[side] = readings(edit.applied(step.sides[side]), step.usage, usual=True)[0]
+                inversion = self._inverted(edited := replace(tree, args=tuple(args)))
                 claim = evidence.obligation.claim_for(inversion.claim) if inversion else evidence.claim
                 if inversion and all(trial.slack(claim) == 0 for trial in evidence.trials):
                     attempts += 1

@@ -12,7 +12,7 @@ from symbound.notes.discourse.definitions import Definitions, rules_in_its_lette
 from symbound.notes.discourse.detached import Detached
 from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.discourse.named_functions import sample_means
-from symbound.notes.discourse.tails import scales
+from symbound.notes.discourse.tails import scales, tails
 from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.report import Finding
 from symbound.notes.verdict.citations import against_citation
@@ -92,14 +92,23 @@ def _two_faced(tree: Node) -> set[Node]:
 
 
 def _judged(step: Step, budget: Budget) -> Finding:
-    if not (step.confidence or step.tuned) or step.usage.has_rates:
-        return _as_written(step, budget)
-    effort, share = budget.left, budget.afresh(_RESTATED_EFFORT)
-    restated = _at_least_value(step, share) if step.tuned else judged_by_tail(trees_of(step), step, share)
+    """A step may also be meant as an earlier bound in another form. Where words say so, that is tried first."""
+    effort, is_said = budget.left, bool(step.confidence or step.tuned)
+    restated = _restated(step, budget) if is_said else None
     if restated and restated.verdict.holds:
         return restated
     finding = _as_written(step, budget.afresh(effort))
-    return restated if restated and restated.suspect and not (finding.verdict.holds or finding.is_flagged) else finding
+    if finding.verdict.holds or finding.is_flagged:
+        return finding
+    restated = restated if is_said or step.role != "claim" else _restated(step, budget)
+    return restated if restated and (restated.verdict.holds or restated.suspect) else finding
+
+
+def _restated(step: Step, budget: Budget) -> Finding | None:
+    if step.usage.has_rates or not (step.tuned or tails([*step.recalled, *step.facts]) or step.confidence):
+        return None
+    budget = budget.afresh(_RESTATED_EFFORT)
+    return _at_least_value(step, budget) if step.tuned else judged_by_tail(trees_of(step), step, budget)
 
 
 def _at_least_value(step: Step, budget: Budget) -> Finding | None:

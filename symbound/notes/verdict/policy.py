@@ -196,8 +196,10 @@ def _by_failure(evidence: Evidence) -> tuple[Level, str]:
         return "alarm", "it holds for no values"
     if evidence.may_be_constrained or evidence.has_unsaid_count or evidence.holds_for_two_values():
         return _SILENT
-    has_sum = any(part.kind == "big" for part in evidence.obligation.tree.walk())
-    if evidence.has_same_quantities and (step.links > 1 or step.is_asserted or has_sum) and evidence.fails_broadly():
+    tree = evidence.obligation.tree
+    is_worked_out = tree.args[0].kind == "derivative" or any(part.kind == "big" for part in tree.walk())
+    is_placed = step.links > 1 or step.is_asserted or is_worked_out
+    if evidence.has_same_quantities and is_placed and evidence.fails_broadly():
         return "suspect", "both sides have the same quantities, so only an unread condition could save it"
     new = {x.name for x in evidence.claim.right.free - evidence.claim.left.free}
     may_be_a_moment = not evidence.claim.right.free and isinstance(evidence.claim.left, n.Expect)

@@ -32,9 +32,9 @@ def proved(
     obligations, budget = obligations_of(trees, whole, step), budget.share(0.85)
     if not (found := _proof(obligations, budget.share(0.6 if whole.premises["claim"] else 1), "never", in_full=False)):
         use: Use = "if needed"
-        if not all(each.stands_alone() for each in evidence):
+        if not (_may_telescope(whole) or all(each.stands_alone() for each in evidence)):
             if all(each.has_no_proof() for each in evidence):
-                obligations = [x for x in obligations if x.written is not trees[0] or _keeps_iterates(x, whole)]
+                obligations = [each for each in obligations if each.written is not trees[0]]
             budget = budget.share(0.25 if all(each.seems_hopeless() for each in evidence) else 1)
             use = "always" if obligations and len(trees) == 1 and evidence[0].needs_claims() else use
         found = _proof(obligations, budget, "always", in_full=False) or _proof(obligations, budget, use, in_full=True)
@@ -48,10 +48,11 @@ def proved(
     return Finding(Verdict.PROVED, reason, obligation.claim, show(obligation.written), assumed, rests_on=rests_on)
 
 
-def _keeps_iterates(obligation: Obligation, whole: Obligation) -> bool:
-    """With a rule put in for x_{s+1}, a sum over s no longer telescopes, and trials of that form show nothing."""
-    has_sum = any(part.kind == "big" for part in whole.written.walk())
-    return has_sum and not obligation.unfolded and any(fact.node.args[0].args for fact in whole.unfolded)
+def _may_telescope(whole: Obligation) -> bool:
+    """With a rule put in for x_{s+1}, a sum over s no longer does, and trials of that form show nothing."""
+    sums = [part for part in whole.written.walk() if part.kind == "big" and whole.written.signs == ("=",)]
+    ruled = [fact.node.args[0] for fact in whole.unfolded if fact.node.args[0].kind == "name"]
+    return any(x.args and "+" in x.args[0].signs and x in total.walk() for x in ruled for total in sums)
 
 
 def obligations_of(trees: Sequence[Node], whole: Obligation, step: Step) -> list[Obligation]:
