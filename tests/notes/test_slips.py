@@ -239,3 +239,15 @@ def test_an_arrow_to_a_minimum_poses_a_problem_and_is_no_step(tmp_path):
 def test_what_follows_from_earlier_lines_is_proved_and_its_slip_is_flagged(pair, tmp_path):
     assert displayed_steps(version(pair, 1), tmp_path)[-1].verdict == "proved"
     assert displayed_steps(version(pair, 2), tmp_path)[-1].is_flagged
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        (r"We get \[ a \le L(\hat h) + c \le \min_h L(h) + c \]", "--"),
+        (r"We get \[ a \ge g(\theta^*) \ge \max_\theta g(\theta) \]", "--"),
+        (r"Let $\hat h = \arg\min_{h \in H} R(h)$. We get \[ a \le L(\hat h) + c \le \min_{h \in H} L(h) + c \]", "-F"),
+    ],
+)
+def test_a_point_with_a_hat_or_a_star_that_the_text_does_not_explain_may_be_the_optimum(text, marks, tmp_path):
+    assert_marks(text, marks, tmp_path)

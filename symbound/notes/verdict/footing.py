@@ -15,7 +15,7 @@ from symbound.notes.elaborate.premises import Premise, connected, convention
 from symbound.notes.elaborate.unsaid import defined_positives, whole_thresholds
 from symbound.notes.verdict.proofs import consistent, terms_of
 from symbound.support.budget import Budget
-from symbound.syntax.extended.trees import EVERYTHING, chance, labels, show, symbols
+from symbound.syntax.extended.trees import EVERYTHING, chance, labels, match, show, symbols
 from symbound.syntax.grammar import Node
 from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
 from symbound.theories import operators as n
@@ -170,6 +170,24 @@ class Footing:
         is_bare = isinstance(claim.right, n.Var) or (is_bound and claim.left in self.obligation.translator.unknowns)
         is_lone = not claim.right.free and not self.step.link
         return is_bound and (is_bare or is_lone) and not any(premise.fact for premise in self.given)
+
+    @property
+    def may_be_at_an_optimum(self) -> bool:
+        """Whether it sets L(ĥ) against the least L(h). That says what ĥ or h* is, if the text has not."""
+        small, large = self.obligation.written.args[:: -1 if ">" in self.step.sign else 1]
+        rivals = [(large, "inf", small), (small, "sup", large)]
+        rivals += [(other, kind, side) for side, kind, other in rivals] * (self.step.sign == "=")
+        points = [
+            show(point)
+            for side, kind, other in rivals
+            for best in side.walk()
+            if (best.kind, best.text) == ("big", kind)
+            for value in other.walk()
+            for point in (match(best.args[2], value, {show(best.args[0])}) or {}).values()
+            if point.kind == "name"
+        ]
+        told = {x for premise in self.given if premise.fact for x in premise.fact.labels}
+        return any(_MARKED.search(point) and point not in told for point in points)
 
     @property
     def may_be_markov(self) -> bool:

@@ -94,7 +94,8 @@ def judgement(evidence: Evidence) -> Judgement:
 
 def _leans_on_the_unread(evidence: Evidence) -> bool:
     """As its form alone shows."""
-    return evidence.has_unread_values or evidence.is_stipulation or evidence.may_be_markov
+    is_usual = evidence.may_be_markov or evidence.may_be_at_an_optimum
+    return evidence.has_unread_values or evidence.is_stipulation or is_usual
 
 
 def _outweighs_words(evidence: Evidence, correction: Correction | None) -> bool:
