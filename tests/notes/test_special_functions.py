@@ -2,6 +2,7 @@
 """Notes with trigonometry, Γ and Φ, model-labelled: P proved, R refuted, D undefined; `-` neither proved nor an alarm."""
 
 import pytest
+from note_marks import assert_marks
 
 from symbound.notes import check_notes
 
@@ -38,3 +39,8 @@ def test_each_displayed_step_has_its_verdict(name, tmp_path):
     found = [str(step.verdict) for step in check_notes(tmp_path / "notes.tex", jobs=1).steps if not step.inline]
     assert len(found) == len(wanted), found
     assert all(verdict in VERDICTS[letter] for verdict, letter in zip(found, wanted, strict=True)), found
+
+
+def test_a_known_function_before_a_sum_is_no_factor(tmp_path):
+    text = r"Let $k > 0$. We have \[ \int_0^\infty x^{k/2-1}e^{-x}dx = \Gamma\left(\frac{k}{2}+1\right) \]"
+    assert_marks(text, "F", tmp_path)

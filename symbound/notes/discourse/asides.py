@@ -122,6 +122,10 @@ ASIDES = (  # the first that applies decides
           "let $x = 1$ with probability one half", _is_value),
     Aside("other-value", "nowhere", r"§.*\b(?:otherwise|else),? ", "", "let $x = 1$ on heads, otherwise $x = 0$",
           _is_value),
+    Aside("by-chance", "nowhere", "", r",? (?:with prob|w\.p|otherwise\b)", "let $x = y$ with probability one half",
+          _is_equation),
+    Aside("other-chance", "nowhere", r"§,? (?:with prob|w\.p).*\b(?:otherwise|else),? ", "",
+          "let $x = 1$ with probability one half, and if not, or else, $x = y$", _is_equation),
     Aside("some-indices", "nowhere", "", r" for (?:half|most|even|odd|(?:all )?(?:sufficiently )?large|all but"
           r"|the (?:first|last|remaining|other))\b", "suppose that $x_i > 1$ for most indices", _is_indexed),
     Aside("one-index", "nowhere",

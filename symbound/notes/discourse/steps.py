@@ -221,7 +221,7 @@ class _Reader:
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
     def _usage(self, parts: Parts) -> Usage:
-        usage = usage_in(parts.chains, [*self.given, *self.scope.facts])
+        usage = usage_in(parts.chains, self.functions.put_in([*self.given, *self.scope.facts]))
         usage = replace(usage, plain_norm=self.scope.frames[-1].norm)
         usage = replace(usage, variance=self.functions.variance)
         return replace(usage, own=self.functions.own_operators, has_prime_transposes=self.has_prime_transposes)
