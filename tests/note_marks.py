@@ -26,3 +26,9 @@ def passages(name):
 
 def version(pair, place):
     return re.sub("⟦(.*?)¦(.*?)⟧", lambda found: found[place], pair)
+
+
+def assert_last_step_decided(pair, folder):
+    """It is proved in the right version, and flagged in the wrong one."""
+    assert displayed_steps(version(pair, 1), folder)[-1].verdict == "proved"
+    assert displayed_steps(version(pair, 2), folder)[-1].is_flagged

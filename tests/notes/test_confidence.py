@@ -2,7 +2,7 @@
 """From a tail bound to what holds with probability 1 - delta. A slip is written as ⟦right¦wrong⟧. Model-labelled."""
 
 import pytest
-from note_marks import assert_marks, displayed_steps, passages, version
+from note_marks import assert_last_step_decided, assert_marks, displayed_steps, passages, version
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,7 @@ from note_marks import assert_marks, displayed_steps, passages, version
     ],
 )
 def test_a_tail_bound_is_turned_round(pair, tmp_path):
-    assert displayed_steps(version(pair, 1), tmp_path)[-1].verdict == "proved"
-    assert displayed_steps(version(pair, 2), tmp_path)[-1].is_flagged
+    assert_last_step_decided(pair, tmp_path)
 
 
 @pytest.mark.parametrize(

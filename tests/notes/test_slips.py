@@ -2,7 +2,7 @@
 """Textbook steps, each right and with one slip, written as ⟦right¦wrong⟧. Model-labelled."""
 
 import pytest
-from note_marks import assert_marks, displayed_steps, version
+from note_marks import assert_last_step_decided, assert_marks, displayed_steps, version
 
 from symbound.notes import check_notes
 
@@ -237,8 +237,7 @@ def test_an_arrow_to_a_minimum_poses_a_problem_and_is_no_step(tmp_path):
     ],
 )
 def test_what_follows_from_earlier_lines_is_proved_and_its_slip_is_flagged(pair, tmp_path):
-    assert displayed_steps(version(pair, 1), tmp_path)[-1].verdict == "proved"
-    assert displayed_steps(version(pair, 2), tmp_path)[-1].is_flagged
+    assert_last_step_decided(pair, tmp_path)
 
 
 @pytest.mark.parametrize(

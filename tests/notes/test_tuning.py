@@ -2,7 +2,7 @@
 """Best values, best bounds, and how many rounds are enough. A slip is written as ⟦right¦wrong⟧. Model-labelled."""
 
 import pytest
-from note_marks import displayed_steps, version
+from note_marks import assert_last_step_decided, displayed_steps
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,7 @@ from note_marks import displayed_steps, version
     ],
 )
 def test_the_right_choice_is_proved_and_a_wrong_one_flagged(pair, tmp_path):
-    assert displayed_steps(version(pair, 1), tmp_path)[-1].verdict == "proved"
-    assert displayed_steps(version(pair, 2), tmp_path)[-1].is_flagged
+    assert_last_step_decided(pair, tmp_path)
 
 
 @pytest.mark.parametrize(

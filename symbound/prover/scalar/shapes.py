@@ -198,10 +198,12 @@ def whose_existence(formula: Term) -> n.Derivative | None:
     for part in subterms(formula):
         match part:
             case n.Sub(n.Sub(moved, _), n.Mul(n.Var(), n.Var() as step)) if step.sort == REAL:
+                if not is_smooth(moved, step):
+                    continue
                 # A point such as k/n has conditions of its own, which are not the body's.
                 points = [x for x in subterms(moved) if isinstance(x, n.Add) and x.right is step][:1]
                 forms = [(n.ZERO, moved), *[(x.left, replace(moved, {x: step})) for x in points]]
-                for derivative in (n.Derivative(step, *form) for form in forms if is_smooth(moved, step)):
+                for derivative in (n.Derivative(step, *form) for form in forms):
                     if same(differentiable(derivative), formula):
                         return derivative
     return None

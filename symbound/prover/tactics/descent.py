@@ -423,15 +423,20 @@ def collapsed(total: n.Sum) -> Term | None:
     i, early = total.var, _lagging(total.var, total.body)
     if early is n.ZERO or not same(total.body, early - substitute(early, {i: i + 1})):
         return None
-    return substitute(early, {i: total.low}) - substitute(early, {i: total.high + 1})
+    return _ends(total, early)
 
 
 def with_ends_apart(total: n.Sum) -> Term | None:
     """The same sum, with the ends in place of what telescopes in it."""
     i, early = total.var, _lagging(total.var, total.body)
+    if early is n.ZERO:
+        return None
     rest = n.Sum(i, *total.outer, normal(total.body - early + substitute(early, {i: i + 1})))
-    ends = substitute(early, {i: total.low}) - substitute(early, {i: total.high + 1})
-    return None if early is n.ZERO else rest + ends
+    return rest + _ends(total, early)
+
+
+def _ends(total: n.Sum, early: Term) -> Term:
+    return substitute(early, {total.var: total.low}) - substitute(early, {total.var: total.high + 1})
 
 
 def _diagonal(context: Context, i: n.Var, body: Term) -> list[Term]:
