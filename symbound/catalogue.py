@@ -4,6 +4,7 @@ A shipped theorem is imported under its name with underscores: `from symbound.ca
 """
 
 import difflib
+import glob
 import importlib
 import importlib.util
 import os
@@ -18,6 +19,7 @@ from symbound.derive.derivation import Derivation
 from symbound.derive.loading import Loader, execute
 from symbound.derive.misprint import Misprint
 from symbound.support.errors import FileError, InputError
+from symbound.support.files import NOTE_SUFFIXES
 from symbound.support.scripts import Scripts
 
 __all__ = ["derivations", "get", "lectures", "names"]
@@ -166,6 +168,11 @@ def declared_in(source: str | FileError, loader: Loader) -> Sequence[Derivation 
     path = file_of(source)
     try:
         if path.suffix != ".py" and not re.search(r"[./\\]", source):
+            files = sorted(
+                x.name for x in Path().glob(f"{glob.escape(source)}.*") if x.suffix in (".py", *NOTE_SUFFIXES)
+            )
+            if files and source.replace("_", "-") not in names():
+                raise InputError(f"the catalogue has no theorem named {source}; did you mean the file {files[0]}?")
             return [get(source)]
         if path.suffix != ".py":
             raise InputError(f"{path}: {'not a derivation file (.py)' if path.exists() else 'no such file or folder'}")

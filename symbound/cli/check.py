@@ -48,6 +48,7 @@ def command(targets: tuple[str, ...], course: bool, watch: bool, form: str, as_j
     With no argument: the project of the nearest symbound.toml, or else the catalogue's two lectures.
 
     Exits with 0 if all is proved, 1 if anything is refuted or undefined, 2 for bad input, 3 for unknown.
+    In notes, an unknown or suspect step gives 3 only with --strict.
     """
     form = "json" if as_json else form
     if course:

@@ -88,7 +88,8 @@ def _lines(results: list[Experiment]) -> list[str]:
     for result in results:
         low, high = result.interval
         counts = [f"{result.failures}/{result.trials}", f"[{low:.3g}, {high:.3g}]", f"{result.allowed:.3g}"]
-        sizes = [f"{result.observed:.3g}", f"{result.bound:.3g}", f"{result.tightness:.2f}"]
+        form = ".2f" if result.tightness < 1000 else ".3g"
+        sizes = [f"{result.observed:.3g}", f"{result.bound:.3g}", f"{result.tightness:{form}}"]
         counts[0] = "-" if result.kind.endswith("mean") else counts[0]
         is_vacuous = result.kind == "probability" and result.allowed >= 1
         verdict = "vacuous" if is_vacuous else "consistent" if result.consistent else "REJECTED"

@@ -11,6 +11,7 @@ from symbound.derive.derivation import Derivation, conditions
 from symbound.kernel.normal import same
 from symbound.refute.counterexample import Counterexample
 from symbound.support.budget import Budget
+from symbound.support.errors import InputError
 from symbound.support.verdict import Verdict
 from symbound.terms import Term
 from symbound.theories.inspection import declared_conditions
@@ -88,6 +89,8 @@ def misprint(
     Where the smallest one is too large to evaluate, `negation` is a theorem of `~statement` under further hypotheses,
     and the model has only to meet those.
     """
+    if not isinstance(right, Derivation):
+        raise InputError(f"{name}: `right` must be the theorem that the misprint gets wrong")
     stated, written = conditions([statement])[0], conditions(given)
     hypotheses = tuple(dict.fromkeys([*written, *declared_conditions([stated, *written])]))
     return Misprint(name, stated, hypotheses, right, inspect.cleandoc(description), reference, model, negation)

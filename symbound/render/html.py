@@ -95,7 +95,7 @@ def _words(words: doc.Words) -> str:
 
 def _word(word: doc.Inline | doc.Mark | doc.Quoted) -> str:
     match word:
-        case Verdict.PROVED:
+        case Verdict() if word is Verdict.PROVED:
             return '<span class="tick" title="proved" role="img" aria-label="proved">✓</span>'
         case Verdict():
             return " " + _badge(word)

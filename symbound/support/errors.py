@@ -8,6 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+_ADVICE = {  # for what Python's libraries, or a sort, may say of a line in a user's file
+    "Cannot convert expression to float|loop of ufunc": "take functions such as exp from symbound, not math or NumPy",
+    "sort (matrix|vector), where real is": "write A @ B for a product of matrices, and a number first, as in 2 * u",
+}
+
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the place."""
@@ -54,4 +59,5 @@ def describe_failure(error: BaseException, file: str) -> str:
     if isinstance(error, SyntaxError):
         return f"{error.filename or file}:{error.lineno}: SyntaxError: {error.msg}"
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    cause += next((f"; {advice}" for sign, advice in _ADVICE.items() if re.search(sign, cause)), "")
     return f"{file}:{lines[-1]}: {cause}" if lines else cause

@@ -16,7 +16,8 @@ from symbound.syntax.grammar import (
     call,
     run,
 )
-from symbound.syntax.names import GREEK, SUPERSCRIPTS, canonical
+from symbound.syntax.names import GREEK, LETTER_WORDS, SUPERSCRIPTS, canonical
+from symbound.theories.registry import FUNCTIONS
 
 _LETTER = f"[A-Za-z{''.join(GREEK)}]"
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -57,7 +58,10 @@ class PlainParser(Parser):
             factors.append(self.factor())
         following = self.peek()
         if following in ("(", "√") or _NUMBER.match(following) or (_NAME.match(following) and following not in _WORDS):
-            raise FormulaError(f"an operator is missing before `{following}`: write a product with `*`", self.at)
+            last = factors[-1].text
+            is_function = last in FUNCTIONS and last not in LETTER_WORDS
+            hint = f"write `{last}({following})`" if is_function else "write a product with `*`"
+            raise FormulaError(f"an operator is missing before `{following}`: {hint}", self.at)
         return run("factors", factors, signs)
 
     def factor(self) -> Node:

@@ -108,6 +108,7 @@ def test_the_report_shows_each_step_in_its_place_with_its_suggestion():
     assert re.findall(r'<section class="(\w+)"', page) == ["unknown", "proved", "suspect"]
     assert "write <code>2</code> for <code>3</code>" in page
     assert "It rests on the unproved claim at line 2." in page
+    assert "</a>proved" in page  # in the legend
     assert "1 proved (1 from unproved claims), 0 refuted, 2 unknown (1 suspect)" in page
 
 
