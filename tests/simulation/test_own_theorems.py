@@ -82,3 +82,9 @@ def test_the_built_in_worlds_know_a_letter_by_its_part():
     moves = forall[j](forall[T](forall[w](abs(G(update(T, j, w)) - G(T)) <= M)))
     results = run(P[T](G(T) - E[T](G(T)) >= t) <= exp(-2 * t**2 / (n * M**2)), [n >= 1, t > 0, M > 0, moves])
     assert "bins" in [result.world for result in results]
+
+
+def test_the_threshold_of_a_mean_is_within_its_reach():
+    given = [n >= 1, t > 0, forall[w](between(0, Y(w), 1))]
+    results = run(P[T](mean[j](Y(T[j])) - E[w](Y(w)) >= t) <= exp(-200 * n * t**2), given)
+    assert not any(result.consistent for result in results)

@@ -10,6 +10,8 @@ import numpy as np
 from symbound.simulation.estimate import Array
 from symbound.simulation.world import Request, Values, World
 from symbound.simulation.worlds.hypotheses import as_chance, mean_threshold_gap, sorted_uniforms
+from symbound.theories import operators as n
+from symbound.theories.inspection import subterms, unfold_all
 
 _USUAL_SIZE, _FEW = 100, 4
 
@@ -49,8 +51,10 @@ def _settle(request: Request, usual_size: int) -> Values:
     m = max(chosen.get("m", Fraction(usual_size)), Fraction(1))
     low = chosen.get("a", min(chosen.get("b", 1) - 1, Fraction(0)))
     step = chosen.get("b", low + 1) - low if has_range else chosen.get("c", chosen.get("B", 1) / m)
-    # Two standard deviations of the fair coins' sum or, for the theorems with one range, of their mean.
-    epsilon = Fraction(step * math.isqrt(int(m))) / (m if "a" in request.scalars else 1)
+    parts = subterms(unfold_all(request.probability[0].body))
+    is_mean = has_range and any(isinstance(x, n.Div) and str(x.right) == "m" for x in parts)
+    # Two standard deviations of the fair coins' sum, or of their mean.
+    epsilon = Fraction(step * math.isqrt(int(m))) / (m if is_mean else 1)
     return request.settle(m=m, a=low, b=low + step, c=step, B=step * m, epsilon=epsilon, mu=low + Fraction(step) / 2)
 
 
