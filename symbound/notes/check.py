@@ -111,7 +111,7 @@ class Documents:
             findings = Findings(found, USUAL_LIMITS.with_timeout(timeout), store)
             with closing(findings.judge(jobs or available_cores())) as judged:
                 for done, _ in enumerate(judged, len(found) - findings.left + 1):
-                    on_progress(done, len(found))
+                    on_progress(min(done, len(found)), len(found))
             on_progress(len(found), len(found))
         except Exception as error:
             yield as_error(error, path)

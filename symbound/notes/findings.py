@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
 from symbound.notes.discourse.detached import Detached
 from symbound.notes.discourse.facts import Step
 from symbound.notes.report import Finding
+from symbound.notes.verdict.sequence import without_wrong_identities
 from symbound.run import cache
 from symbound.run.cache import Cache, Keys
 from symbound.run.workers import Task, run, run_all
@@ -35,16 +36,28 @@ class Findings:
         self._steps, self._limits = steps, limits
         with cache.using(store):
             self._store = cache.in_use()
+        self._earlier, self._is_first_round = memory or {}, True
+        self._detached, self._keys, self.memory = dict[int, Detached](), dict[int, bytes](), dict[bytes, Finding]()
+        self._ask({place: step for place, step in enumerate(steps) if not step.excuse})
+        self._begin_second_round()
+
+    def _ask(self, steps: Mapping[int, Step]) -> None:
         keys = Keys()
-        self._detached = {place: Detached(step) for place, step in enumerate(steps) if not step.excuse}
-        self._keys = {place: keys.of(each.step, limits) for place, each in self._detached.items()}
-        self.memory = {key: memory[key] for key in self._keys.values() if memory and key in memory}
+        self._detached |= {place: Detached(step) for place, step in steps.items()}
+        asked = {place: keys.of(self._detached[place].step, self._limits) for place in steps}
+        self._keys |= asked
+        self.memory |= {key: self._earlier[key] for key in asked.values() if key in self._earlier}
         if self._store:
-            self.memory |= self._store.get_all({*self._keys.values()} - self.memory.keys())
+            self.memory |= self._store.get_all({*asked.values()} - self.memory.keys())
+
+    def _begin_second_round(self) -> None:
+        if self._is_first_round and not self.left:
+            self._is_first_round = False
+            self._ask(without_wrong_identities(self._steps, self.so_far()))
 
     @property
     def left(self) -> int:
-        return sum(key not in self.memory for key in self._keys.values())
+        return len({*self._keys.values()} - self.memory.keys())
 
     def so_far(self) -> list[Finding]:
         return [
@@ -58,6 +71,11 @@ class Findings:
         self, jobs: int, urgency: Callable[[Step], int] = lambda step: 0, stop: Event | None = None
     ) -> Generator[Finding, None, None]:
         """Judge the steps that are left, the most urgent first, until `stop` is set. Equal steps are judged once."""
+        yield from self._round(jobs, urgency, stop)
+        if not (stop and stop.is_set()):
+            yield from self._round(jobs, urgency, stop)
+
+    def _round(self, jobs: int, urgency: Callable[[Step], int], stop: Event | None) -> Generator[Finding, None, None]:
         order = sorted(self._keys, key=lambda place: -urgency(self._steps[place]))
         missing = {self._keys[place]: place for place in order if self._keys[place] not in self.memory}
         arguments = [(self._detached[place].step, self._limits, self._store, key) for key, place in missing.items()]
@@ -66,4 +84,5 @@ class Findings:
             for key, outcome in zip(missing, outcomes, strict=True):
                 if outcome.value or not (stop and stop.is_set()):
                     self.memory[key] = outcome.value or Finding(outcome.verdict, outcome.failure)
+                    self._begin_second_round()
                     yield self.memory[key]

@@ -25,6 +25,8 @@ _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)(?<!bb\{)E\}?(?:[IS-Z]|(?:e|\\ma
 _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E\}?(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _CONVOLUTION = re.compile(r"(?<![\^_{])\\ast *\\?[A-Za-z]")
+_SMALL = r"((?:\\(?:vec|mathbf) ?)?\{?(?<![A-Za-z\\_^])[a-z]\}?)"
+_CROSS = re.compile(rf"{_SMALL}\\times ?{_SMALL}")
 _DERIVATIVE = re.compile(r"(?:\}\{|/\(?)(?:\\mathrm\{)?(?:d|\\Delta)")
 _START = re.compile(r"[_^]\{?\(?[01]")
 _AROUND_D = (r"\left", r"\mathrm", r"\mathbf", "{", "}")
@@ -165,9 +167,13 @@ def _has_a_value(earlier: Sequence[Sequence[Token]], usage: Usage) -> list[Fact]
 
 
 def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]) -> bool:
-    """Whether it has a mixed number, or is an equation of differentials."""
+    """Whether it has a mixed number or a cross product, or is an equation of differentials."""
     if any(_MIXED_NUMBER.search(spaced(side)) for side in sides):
         return True
+    vectors = {fact.node.text for fact in known if fact.kind == "vector"}
+    for first, second in (pair for side in sides for pair in _CROSS.findall(spaced(side))):
+        if all(x in vectors or x.startswith((r"\vec", r"\mathbf")) for x in (first, second)):
+            return True
     marks = [[*_after_each_d(side)] for side in sides]
     is_number = any(fact.subjects == {"d"} for fact in known if fact.kind in ("integer", "hypothesis", "definition"))
     return all(marks) and not is_number and len({*marks[0], *marks[1]}) > 1 and all(map(all, marks))

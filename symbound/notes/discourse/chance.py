@@ -11,6 +11,7 @@ from symbound.notes.discourse.descriptions import SLOTS, VALUE, Subject
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import Formula, drawn, general, parse
 from symbound.notes.discourse.laws import family, law_readings, law_with_masses, named_law, reciprocal, squared
+from symbound.notes.discourse.listed import listed_laws
 from symbound.notes.discourse.roles import rule_for
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import bases, chance, name, number, relation, show
@@ -233,9 +234,9 @@ def with_chance(words: str, formulas: Sequence[Formula], described: Sequence[Fac
         for pair in combinations([x.node for x in _subjects(slots, formulas) if not x.limits], 2):
             both = relation(chance("P", Node("and", pair)), "=", number(0))
             found.append(Fact("hypothesis", both, formulas[0].tokens[0].at))
-    found += [law for formula in formulas for fact in formula.relations for law in law_with_masses(fact)] * (
-        not _UNSURE.search(words)
-    )
+    if not _UNSURE.search(words):
+        found += [law for formula in formulas for fact in formula.relations for law in law_with_masses(fact)]
+        found += listed_laws(words, formulas)
     said = {fact.node.text for fact in kept if fact.kind == "random"}
     return [*kept, *[fact for fact in found if fact.kind != "random" or fact.node.text not in said]]
 

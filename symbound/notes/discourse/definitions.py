@@ -26,7 +26,7 @@ class Definitions:
             fact
             for fact in reversed(facts)
             if fact.kind == "definition" and not any(part.kind in ("dots", "set", "span") for part in fact.node.walk())
-            if fact.node.args[1].kind not in ("list", "drawn", "in")
+            if fact.node.args[1].kind not in ("list", "drawn", "in", "chances")
         ]
         self._known = [(fact, _parameters(*fact.node.args)) for fact in _without_circles(stated)]
         self._superseded = {*stated} - {fact for fact, _ in self._known}

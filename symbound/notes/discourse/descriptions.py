@@ -62,6 +62,9 @@ _DEPENDS = re.compile(
     rf"({SLOTS}),? (?:(?:may |also |which |itself )*depend(?:s|ing)? on"
     rf"|(?:be|is|are|as)(?: an?)?(?: \w+)? functions? of) ({SLOTS})"
 )
+_OF_EITHER_SIGN = re.compile(
+    rf"({SLOTS})[^§]*\b(?:(?:possibly|or|(?:may|can|could|might) (?:also )?be) negative|of (?:either|any) sign)"
+)
 _DRAWN = re.compile(
     r"\b(?:sample|draw|pick|choose|select) (§\d+§) (?:uniformly|at random|randomly|from the (?:prior|posterior))"
     r"|\bprior (?:on|over) (§\d+§)"
@@ -215,6 +218,8 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
     for found in _DEPENDS.finditer(words):
         letters, others = (_letters_in(slots, formulas) for slots in found.groups())
         yield from (Fact("varies", x, at, conditions=tuple(y for y, _ in others)) for x, at in letters)
+    for found in _OF_EITHER_SIGN.finditer(words):
+        yield from (Fact("real", x, at) for x, at in _letters_in(found[1], formulas))
     for found in _DRAWN.finditer(words):
         letters = _letters_in(found[1] or found[2], formulas)
         yield from (Fact(kind, x, at) for x, at in letters if show(x) not in "ij" for kind in ("random", "unread"))

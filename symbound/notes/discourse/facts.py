@@ -29,6 +29,7 @@ Kind = Literal[
     "known",  # given the one of `conditions`
     "apart",  # independent of the one of `conditions`
     "varies",  # with those of `conditions`
+    "assigned",  # it gets a new value, so what was known of the old one is void
     "unread",  # the text says something of it that was not understood
 ]
 COMPARISONS = (("<",), ("<=",), (">",), (">=",))  # the signs of a lone inequality
@@ -59,7 +60,7 @@ class Fact:
     links: tuple[int, ...] = ()  # of a claim: where the steps stand that it sums up
     remote: bool = False  # it stands far from the step. The judge sees no distances, only this
     joint: Joint = ""  # of random variables
-    sense: Sense = ""  # of an unread description: the kind of number that it names; "other" is no real
+    sense: Sense = ""  # of a description: the kind of number that it names; "other" is no real
     limits: tuple[Node, Node] | None = None  # the first and last index of a sequence
     spelling: tuple[str, ...] = ()  # of a relation: its tokens, which a later step may have been copied from
 
@@ -133,6 +134,7 @@ class Step:
     cites: tuple[str, ...] = ()  # the catalogue's theorems that the text names near it
     recalled: tuple[Fact, ...] = ()  # definitions and claims whose section has ended. The step may still lean on them
     confidence: Confidence | None = None
+    entry: int | None = None  # of an equation of written-out matrices: the one that is meant, row by row
     solves: Node | None = None  # what the value that this equation names is said to meet, as a formula in that value
     tuned: tuple[Fact, tuple[Token, ...]] | None = None  # the bound that it makes the best of, and its least value
 

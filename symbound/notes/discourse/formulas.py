@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from symbound.notes.discourse.facts import Fact, spelling_of
 from symbound.notes.discourse.laws import law_readings, named_law
-from symbound.syntax.extended.display import DEFINES, OPENING, Chain, Parts, depths, split, take_apart
+from symbound.syntax.extended.display import ASSIGNS, DEFINES, OPENING, Chain, Parts, depths, split, take_apart
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.parser import readings
 from symbound.syntax.extended.runs import opaque
@@ -38,6 +38,10 @@ from symbound.syntax.names import LETTER_WORDS, canonical
 _OF_MATRICES = ("rank", "tr", "trace", "det", "dim")
 _NUMBER_SETS = re.compile(r"([NZR])_(?:bb|bf)(?:\^(\+)|_\(?(\+|> ?0|>= ?0|0)\)?)?")
 _SEMIDEFINITE = re.compile(r"S_b[bf]_(plus|\(\+\+\))(?:\*\*\w)?")
+OF_NO_REALS = re.compile(  # complex numbers, residues and groups of matrices
+    r"C_bb(\*\*.*)?|F_bb_.*|Z_bb_[2-9mnpqN]|Z_bb/.*|(G\*?[FL]|S\*?[LOU]|M(at)?(_cal)?_n(?=\())[_(].*"
+)
+_PERMUTATIONS = ("sigma", "tau", "pi", "rho")
 _LETTERS = frozenset([*ascii_letters, *LETTER_WORDS])
 _NORMAL = ("N", "N_cal", "Normal")
 INCLUSION = "within"
@@ -84,6 +88,9 @@ def _signature(tokens: Sequence[Token], usage: Usage) -> Formula | None:
             return Formula(_members(trees[0]), facts, tokens)
         if trees[1].kind == "name":
             return Formula(_members(trees[0]), [Fact("set", trees[1], tokens[0].at)], tokens)
+    if len(trees) == 3 and trees[1] == trees[2] and all(x.text[:1].isupper() for x in _members(trees[0])):
+        maps = _members(trees[0])  # of a set into itself, so their product is composition
+        return Formula(maps, [Fact("unread", x, tokens[0].at, sense="other") for x in maps], tokens)
     heads = parse(head, usage)[:1] if len(ends) == 2 and re.fullmatch(r"\[-?\w+,\w+\]", spell(ends[1])) else []
     if heads and heads[0].kind == "name":  # its values lie in that interval
         return read_formula([*head, Token(r"\in", head[-1].at), *ends[1]], usage)
@@ -107,6 +114,12 @@ def sized(value: Node, shape: Node, at: int) -> list[Fact]:
         is_matrix, sizes = False, sizes[:1]
     stated = Fact("matrix" if is_matrix else "vector", value, at, conditions=sizes if len(sizes) < 3 else ())
     return [stated, *[Fact("integer", size, at) for size in sizes if size.kind == "name"]]
+
+
+def shape_of(letter: Node, written: Node, at: int) -> list[Fact]:
+    """Of a letter that is given by its entries. A row may be meant as a vector or as a matrix."""
+    is_row = written.text == str(len(written.args))
+    return [Fact("vector" if written.text == "1" else "matrix", letter, at)] * (not is_row)
 
 
 def _is_not_simply_true(tokens: Sequence[Token], parts: Parts) -> bool:
@@ -141,6 +154,8 @@ def read_chain(chain: Chain, usage: Usage, result: Formula) -> None:
     if not signs:
         if sides[0]:
             _read_list(sides[0][0], at, result)
+        elif assigned := _assignment(chain.sides[0], usage, at):
+            result.facts += assigned
         elif chain.sides[0][0].text not in (*OPENING, r"\left"):
             halves = split([Token(standard(text), at) for text, at in chain.sides[0]], "in", r"\sim")
             result.facts += unread(halves[0], usage, at)
@@ -172,6 +187,18 @@ def read_chain(chain: Chain, usage: Usage, result: Formula) -> None:
             result.facts.append(state(sides[0][0], "=", sides[-1][0], at))
 
 
+def _assignment(tokens: Sequence[Token], usage: Usage, at: int) -> list[Fact]:
+    """An arrow defines an entry of a sequence by others. Any other letter may get many values in turn."""
+    halves = split(tokens, *ASSIGNS)
+    left, right = (parse(half, usage) for half in halves) if len(halves) == 2 else ([], [])
+    if not left or left[0].kind != "name":
+        return []
+    entries = {x for x in right[0].walk() if x.kind == "name" and x.text == left[0].text and x.args} if right else set()
+    if labels(*left[0].args) and entries and left[0] not in entries:
+        return [with_readings([state(left[0], "=", value, at) for value in right])]
+    return [Fact("assigned", left[0], at), *unread(halves[1], usage, at)]
+
+
 def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> list[Fact]:
     (sign, at), (left, right), written = chain.signs[place], sides[place : place + 2], chain.sides[place : place + 2]
     is_assignment = sign in ("=", DEFINES) and left and right and is_symbol(left[0]) and left[0] in symbols(right[0])
@@ -181,6 +208,8 @@ def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> li
     if left and right and sign in (*RELATIONS, *ORDERS, DEFINES, "=:") and not is_assignment:
         if len(left) + len(right) > 2:
             return [with_readings([state(one, sign, other, at) for one in left for other in right])]
+        if sign in ("=", DEFINES) and left[0].kind == "name" and right[0].kind == "matrix":
+            return [*shape_of(left[0], right[0], at), state(left[0], sign, right[0], at)]
         limits = general(left[0])[1] or general(right[0])[1]
         pairs = product(_general(left[0], right[0]), _general(right[0], left[0]))
         return [replace(state(one, sign, other, at), limits=limits) for one, other in pairs]
@@ -193,7 +222,13 @@ def _link(chain: Chain, sides: list[list[Node]], place: int, usage: Usage) -> li
         compared += [Fact("hypothesis", Node("property", pair, INCLUSION), at) for pair in pairwise(sets)]
         return [*[Fact(role, one, at) for one in sets for role in ("set", "unread")], *compared]
     is_finiteness = any(standard(token.text) == "∞" for side in written for token in side[-1:])
-    return [] if is_finiteness else [fact for side in written for fact in unread(side, usage, at)]
+    doubted = [] if is_finiteness else [fact for side in written for fact in unread(side, usage, at)]
+    return doubted + [Fact("assigned", x, at) for x in left[:1] if is_assignment and _changes(x, sign, right[0])]
+
+
+def _changes(letter: Node, sign: str, value: Node) -> bool:
+    """Whether no number solves the equation, as none does x = x + 1."""
+    return sign == DEFINES or (value.kind == "terms" and value.args[0] == letter)
 
 
 def with_readings(facts: Sequence[Fact]) -> Fact:
@@ -327,7 +362,8 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
         options = tuple(relation(value, "=", option) for option in among.args)
         yield Fact("hypothesis", Node("or", options), at)
     elif found := _NUMBER_SETS.fullmatch(show(among).replace("\\", "")):
-        yield Fact("real" if found[1] == "R" else "integer", value, at)
+        is_signed = found[1] == "Z" and not (found[2] or found[3])
+        yield Fact("real" if found[1] == "R" else "integer", value, at, sense="real" if is_signed else "")
         if found[1] == "N" or found[2] or found[3]:
             is_positive = (found[2] or found[3] or "0").replace(" ", "") in ("+", ">0")
             yield Fact("hypothesis", relation(value, ">" if is_positive else ">=", number(0)), at)
@@ -337,7 +373,7 @@ def _in_set(value: Node, among: Node, at: int) -> Iterator[Fact]:
         yield from (Fact("matrix", value, at), state(number(0), "⪯" if cone[1] == "plus" else "≺", value, at))
     elif array := array_in(value, among, at):
         yield from array
-    elif show(among) == "C_bb":
+    elif OF_NO_REALS.fullmatch(show(among)) or (show(among) == "S_n" and value.text in _PERMUTATIONS):
         yield Fact("unread", value, at, sense="other")
     elif value.kind == "name" and show(among).startswith("Delta"):  # the simplex
         yield Fact("distribution", value, at)

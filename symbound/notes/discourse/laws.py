@@ -9,14 +9,15 @@ from contextlib import suppress
 from symbound.kernel.normal import same
 from symbound.notes.discourse.facts import Fact
 from symbound.support.errors import InputError
-from symbound.syntax.extended.trees import labels, name, number, relation, show
-from symbound.syntax.grammar import Node
+from symbound.syntax.extended.trees import bases, labels, name, number, relation, show
+from symbound.syntax.grammar import Node, run
 from symbound.syntax.meaning import Meaning
 from symbound.terms.sorts import INT
 from symbound.theories import operators as n
 from symbound.theories.inspection import replace
 
 NAMED = "named"  # the text of a `drawn` node whose right side is a call of one of the families
+_ARITHMETIC = ("name", "number", "terms", "factors", "power", "negative", "call")
 _TITLES = {
     "Normal": r"N|N_cal|Normal|Gauss(ian)?",
     "Exponential": r"Exp(o(nential)?)?|E_cal",
@@ -75,9 +76,7 @@ def law_with_masses(fact: Fact) -> list[Fact]:
             return []
     if letter.kind != "name" or place.kind != "name" or len(others) != 1 or not others[0].isalpha():
         return []
-    if any(
-        part.kind not in ("name", "number", "terms", "factors", "power", "negative", "call") for part in mass.walk()
-    ):
+    if any(part.kind not in _ARITHMETIC for part in mass.walk()):
         return []
     k, p = n.Var(place.text, INT), n.Var(others[0])
     laws = {"Geometric": n.GeometricLaw(p, 1), "Failures": n.GeometricLaw(p, 0), "Poisson": n.PoissonLaw(p)}
@@ -86,6 +85,21 @@ def law_with_masses(fact: Fact) -> list[Fact]:
         titles = [title for title, law in laws.items() if same(law.density(k), written)]
         stated = named_law(letter, [family(title, name(p.name)) for title in titles], fact.at)
         return [Fact("random", letter, fact.at), *stated] * bool(titles)
+    return []
+
+
+def listed_law(letter: Node, table: Sequence[Node], at: int) -> list[Fact]:
+    """`table` has each value with its probability after it, but the last may have none. They must add up to 1."""
+    values, chances = table[::2], [*table[1::2]]
+    chances += [run("terms", [number(1), *chances], "-" * len(chances))] * (len(chances) < len(values))
+    is_fixed = all(x.kind in _ARITHMETIC and not x.text[:1].isupper() for node in table for x in node.walk())
+    if letter.kind != "name" or not is_fixed or len({*values}) < max(2, len(values)) or letter.text in bases(*table):
+        return []
+    with suppress(InputError):
+        if same(Meaning().term(run("terms", chances, "+" * (len(chances) - 1))), n.ONE):
+            law = family("Listed", *[x for pair in zip(values, chances, strict=True) for x in pair])
+            signs = [Fact("hypothesis", relation(x, ">=", number(0)), at) for x in chances if labels(x)]
+            return [Fact("random", letter, at), Fact("hypothesis", Node("drawn", (letter, law), NAMED), at), *signs]
     return []
 
 

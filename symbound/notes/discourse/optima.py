@@ -4,20 +4,47 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from symbound.notes.discourse.chains import usage_in
 from symbound.notes.discourse.definitions import filled
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import parse
-from symbound.syntax.extended.display import DEFINES, Parts, split
+from symbound.syntax.extended.display import DEFINES, Parts, argument, split
+from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import EVERYTHING, labels, match, relation, show
 from symbound.syntax.grammar import Node, Token
 from symbound.syntax.latex_tokens import standard
 
 OPTIMUM = "optimum"
-_DRESS = re.compile(r"\\(?:operatorname\w*|mathop|math(?:rm|sf)|text\w*|rm|limits|[,;! ])|[\\{}*\s]")
+_DRESS = re.compile(r"\\(?:operatorname\w*|mathop|math(?:rm|sf)|text\w*|rm|(?:no)?limits|[,;! ])|[\\{}*\s]")
+
+
+@dataclass(frozen=True)
+class Problem:
+    word: str  # min or max
+    among: Node  # its subscript
+    letters: frozenset[str]
+    objective: Node
+
+    def __str__(self) -> str:
+        return f"arg{self.word}[{show(self.among)}]({show(self.objective)})"
+
+
+def problem_in(side: Sequence[Token], usage: Usage) -> Problem | None:
+    """Of a side that is an argmin or an argmax over plain letters."""
+    if len(extremum := _without_arg(side)) < 4:
+        return None
+    script, end = argument(extremum, 2)
+    among, objectives = parse(script, usage), parse(extremum[end:], usage)
+    if not (among and objectives):
+        return None
+    members = among[0].args if among[0].kind == "list" else among[:1]
+    letters = [x.args[0] if x.kind in ("in", "chain") else x for x in members]
+    is_plain = all(x.kind == "name" and not x.args for x in letters)
+    objective = objectives[0].args[0] if objectives[0].kind == "set" else objectives[0]
+    return Problem(extremum[0].text[1:], among[0], frozenset(map(show, letters)), objective) if is_plain else None
 
 
 def optima(parts: Parts, known: Sequence[Fact]) -> Iterator[Fact]:

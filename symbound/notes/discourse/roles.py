@@ -106,7 +106,11 @@ SUPPOSED_TO_SATISFY = re.compile(
 )
 REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|from|by) $")  # to a letter in use
 # What follows is no condition on the formula before.
-NEW_CLAUSE = re.compile(r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; (?:if )?|,? (?:while|whereas) )$")
+NEW_CLAUSE = re.compile(
+    r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; (?:if )?|,? (?:while|whereas) )$"
+    r"|§[^§]*(?:m..imum|m..imi[sz]ed|vanish\w*|zero|root|peak\w*|(?:small|larg|great)est|attain\w+|tight|equality)"
+    r"[^§]* (?:at|when) $"
+)
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 IS_CONDITION_OF_A_TERM = re.compile(
     r"§(?: and §)? (?:is|are) (?:called |said to be )?(?:an? )?(?:[\w§-]+ ){1,3}if(?: and only if)?[,:]? $"
@@ -116,6 +120,7 @@ GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case|for any two|f
 OTHER_CASE = re.compile(
     rf"{GENERAL_CASE.pattern}|\b(?:other (?:case|hand)|always|now|next|conversely|alternative|inducti\w+ step)\b"
 )
+OPENS_A_CASE = re.compile(r"\s*(?:if|when|under)\b")
 IN_A_CASE = re.compile(r"\bin (?:this|that|the (?!general|worst|same)[\w-]+) (?:case|regime)\b")
 TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
 RANGE_FIRST = re.compile(r"\b(?:for|if|when)(?: all| any| every| each)? §,? (?:let|set|put|then|we have)? ?$")
@@ -123,6 +128,9 @@ CHOSEN_FOR = re.compile(r"^(?!.*\b(?:all|any|every|each)\b).*(?:§ (?:with|such 
 OPPOSITE_CASE = re.compile(r"^(?:otherwise|if not|in the (?:other|opposite|remaining) case)\b")
 SUPPOSES_AFRESH = re.compile(r"^(?!.*\b(?:also|further|addition|moreover))(?:[a-z]+,? ){0,2}(?:suppose|assume)\b")
 LEAVES_THE_JOINT_LAW = re.compile(r"\bindependent if (?!§)|\bjoint (?:distribution|law)")
+GENERIC_CONSTANTS = re.compile(
+    r"constants?\b.*\b(?:line to line|place to place|(?:each|every|different|between) (?:occurrence|appearance|line))"
+)
 RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")

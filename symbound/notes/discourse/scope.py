@@ -61,6 +61,7 @@ class Scope:
         self.ended: list[Fact] = []  # the definitions and claims of the sections and proofs that have closed
         self.named: dict[str, list[Fact]] = {}  # the same, by their labels
         self.wording = Wording()
+        self.generic: set[str] = set()  # the constants that may differ from one line to the next
         self._pending: list[Fact] = []
 
     @property
@@ -160,6 +161,10 @@ class Scope:
         """`renewed` are letters that start afresh, so that what was known of them is void."""
         if not (facts or renewed):
             return
+        changed = {show(fact.node) for fact in facts if fact.kind == "assigned"}
+        self.lapse(lambda old: not changed.isdisjoint(old.labels - old.general) and not _outlives(old, changed))
+        facts = [replace(fact, kind="unread") if fact.kind == "assigned" else fact for fact in facts]
+        facts = [replace(x, kind="mention") if x.kind == "claim" and x.labels & self.generic else x for x in facts]
         cases = [old.at for old in self.facts if any(_is_other_case(old, new) for new in facts)]
         self.lapse(lambda old: old.kind in ("definition", "claim") and bool(cases) and 0 <= max(cases) < old.at)
         defined = {subject for fact in facts if fact.kind == "definition" for subject in fact.subjects}
@@ -251,6 +256,12 @@ class Scope:
         self.frames[-1].facts = [
             replace(fact, kind="mention") if fact.kind in RELATIONS and has_ended(fact) else fact for fact in self.facts
         ]
+
+
+def _outlives(fact: Fact, changed: set[str]) -> bool:
+    """A formula for f(x) is about no one x."""
+    side = fact.node.args[0] if fact.kind == "definition" else fact.node
+    return side.kind == "apply" and fact.labels & changed <= labels(*side.args[1:])
 
 
 def _is_only_about(fact: Fact, letters: frozenset[str]) -> bool:

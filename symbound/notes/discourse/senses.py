@@ -21,14 +21,19 @@ _WORDS: dict[Sense, str] = {
     r"|temperature|period|variance|deviation|scale|margin|edge|gap|factor|modulus|ratio|range|positive|threshold"
     r"|smoothness|regulari[sz]er",
 }
+_STRUCTURE = r"(?:(?:sub)?group|ring|monoid|(?<!vector )(?<!random )(?<!scalar )field)"
 _NO_REAL = re.compile(
-    r"\b(?:complex(?: numbers?|\W*$)|roots? of unity|strings?|permutations?(?! matri)|quaternions?)\b"
+    r"\b(?:complex(?: numbers?|\W*$)|roots? of unity|strings?|permutations?(?! matri)|quaternions?|ordinals?"
+    rf"|(?:operator|residue)s?\W*$|observables?(?=\W*$|,)|{_STRUCTURE}(?:\W*$| with| elements?))\b"
 )
+_OF_A_STRUCTURE = re.compile(rf"\b(?:elements?|members?) of (?:[a-z-]+ ){{1,3}}{_STRUCTURE}\b")
 
 
 def sense_of(description: str) -> Sense:
     """Of the words after "is" or "be". Of two known words the later decides, as in "error probability"."""
-    if _NO_REAL.search(re.split(r"\bof (?!unity)", description)[0]):
+    if _NO_REAL.search(re.split(r"\bof (?!unity)|\b(?:on|under) ", description)[0]) or _OF_A_STRUCTURE.search(
+        description
+    ):
         return "other"
     if not (article := _NAMES_A_THING.match(description)):
         return ""

@@ -23,7 +23,7 @@ from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
 from symbound.notes.discourse.endings import end_asides, end_examples, end_item, end_rival_values, is_case, renewed_by
 from symbound.notes.discourse.facts import RELATIONS, Fact, Kind, Role, Step
-from symbound.notes.discourse.formulas import Formula, general
+from symbound.notes.discourse.formulas import OF_NO_REALS, Formula, general
 from symbound.notes.discourse.generality import replaced, with_replaced
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.named_functions import USUAL_MOMENTS, NamedFunctions
@@ -144,12 +144,15 @@ class _Reader:
             self.supposed = []
         if roles.SUPPOSES_AFRESH.search(words) and self.scope.kind != "proof":
             self.scope.supersede([*descriptions, *[fact for each in said for fact in self._facts(each, words)]])
+        if roles.GENERIC_CONSTANTS.search(words):
+            self.scope.generic |= {show(item) for each in said for item in each.stated.items} or {"C", "c"}
         if roles.RETRACTS.search(words):
             self.scope.retract()
-        is_known = any(fact.joint for fact in self.scope.facts)
-        self.caveat = (
-            words if roles.CAVEAT.search(words.replace("independence", "") if is_known else words) else self.caveat
-        )
+        explained = ["independence"] * any(fact.joint for fact in self.scope.facts)
+        explained += ["otherwise"] * any(fact.node.kind == "drawn" for fact in descriptions)
+        is_elsewhere = any(OF_NO_REALS.fullmatch(show(item)) for each in said for item in each.stated.items)
+        if is_elsewhere or roles.CAVEAT.search(re.sub("|".join(explained), "", words)):
+            self.caveat = words
         if roles.DISOWNS.search(words) and not said:
             self.steps[self.shown :] = [replace(step, role="hedge") for step in self.steps[self.shown :]]
         for each, following in pairwise(said):
@@ -218,6 +221,10 @@ class _Reader:
         if roles.LEAVES_THE_JOINT_LAW.search(words):
             found = [replace(fact, joint="") for fact in found]
         found = [replace(x, brief=True) if (x.joint or x.kind == "hypothesis") and x.at in cases else x for x in found]
+        if any(each.rule and each.rule.id == "to-show" for each in said):
+            found = [replace(x, kind="mention") if x.node.kind == "drawn" else x for x in found]
+        if self.scope.kind != "theorem" and roles.OPENS_A_CASE.match(words):
+            found = [replace(x, brief=True) if x.node.kind == "drawn" else x for x in found]
         return self._placed(with_linear(words, formulas, found, self.scope.facts))
 
     def _usage(self, parts: Parts) -> Usage:

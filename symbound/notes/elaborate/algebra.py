@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial, reduce
 
+from symbound.kernel.solver import arithmetic
 from symbound.notes.discourse.definitions import INDICES
 from symbound.notes.discourse.generality import REALS
 from symbound.notes.elaborate.analysis import LINE, analysis_term, is_analysis, is_explicit, signed_within
@@ -103,7 +104,7 @@ class Algebra(Meaning):
         arguments = [*(self.bound[old] for old in running), *self.drawn_for(Node("opaque", (node,)))]
         return self._spelled(self.unknown(label, arguments, sort or self.sort_of(node)), node)
 
-    _opaque = opaque
+    _opaque = _matrix = _chances = opaque
 
     def _spelled(self, term: Term, node: Node) -> Term:
         self.written.setdefault(term, show(node))
@@ -193,6 +194,21 @@ class Algebra(Meaning):
         if variable not in body.free or not is_number(body.sort) or is_entangled:
             raise FormulaError(f"it is not clear what depends on `{variable}`", node.at)
         return n.Derivative(variable, self.term(node.args[2]), body)
+
+    def _cases(self, node: Node) -> Term:
+        return self.or_opaque(node, self._by_cases)
+
+    def _by_cases(self, node: Node) -> Term:
+        """With no "otherwise", it has a value only where one of its conditions holds."""
+        values, conditions = [*map(self.term, node.args[::2])], [*map(self.term, node.args[1::2])]
+        if len(conditions) == len(values) and not arithmetic(reduce(n.Or, conditions)):
+            if self.bound or self.drawn_for(node):
+                raise FormulaError("its cases leave a gap", node.at)
+            values.append(n.ONE / n.ZERO)
+        result = values[-1]
+        for condition, value in [*zip(conditions, values[:-1], strict=False)][::-1]:
+            result = n.If(condition, value, result)
+        return result
 
     def _in(self, node: Node) -> Term:
         value, among = self.argument(node.args[0]), node.args[1]

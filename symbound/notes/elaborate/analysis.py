@@ -17,7 +17,7 @@ from symbound.theories.limits.notation import Infinity, counts, fold_between, in
 
 LINE = "law of the line"  # any with a positive density, so that an integral is a weighted mean
 _INFINITIES = {"∞": Infinity(), "+∞": Infinity(), "-∞": Infinity(-1)}
-_UNREAD = ("apply", "chance", "opaque", "dots", "norm", "inner", "transpose", "gradient", "list", "given")
+_UNREAD = ("apply", "chance", "opaque", "dots", "norm", "inner", "transpose", "gradient", "list", "given", "matrix")
 
 
 def _infinite(end: Node) -> Infinity | None:

@@ -27,6 +27,7 @@ _FAMILIES: dict[str, Callable[..., ClosedForms]] = {
     "Poisson": laws.Poisson,
     "Geometric": laws.Geometric,
     "Failures": lambda bias: laws.Geometric(bias, n.ZERO),
+    "Listed": lambda *table: laws.Listed(table[::2], table[1::2]),
 }
 
 
@@ -69,6 +70,6 @@ class NamedLaws:
                 with translator.binding({show(value.args[0]): index} if is_general and index is not None else {}):
                     named = _FAMILIES[law.text](*map(translator.term, parameters))
                 self.used[fact] = None
-                translator.needs |= dict.fromkeys(term for term in named.law.needs() if term.free)
+                translator.needs |= dict.fromkeys(term for term in named.needs() if term.free)
                 return named
         raise NoClosedForm

@@ -21,6 +21,7 @@ from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.atoms import PlainAlgebra
 from symbound.notes.elaborate.chance import Translator
 from symbound.notes.elaborate.conditions import Conditions, gives_conditional_mean
+from symbound.notes.elaborate.entries import Entries
 from symbound.notes.elaborate.information import Information
 from symbound.notes.elaborate.laws import NamedLaws, NotClosed, is_named
 from symbound.notes.elaborate.linear import ANY_DIRECTION
@@ -59,11 +60,12 @@ class Obligation:
 
     def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str, *, closed: bool = True) -> None:
         self.definitions, self.written = definitions, tree
-        self.tree = definitions.unfold(_as_relation(tree, step))
+        self._entries = Entries(step.facts, definitions.unfold)
+        self.tree = definitions.unfold(self._as_relation(tree, step))
         self._stated_means = {fact.node.args[0]: fact for fact in step.facts if gives_conditional_mean(fact)}
         self._information = Information(self.tree, step.facts, definitions)
         self._conditions = Conditions(self._information.rewritten(self.tree), step.facts)
-        self.tree = self.meant(_as_relation(tree, step))
+        self.tree = self.meant(self._as_relation(tree, step))
         self.step = step = replace(step, facts=tuple(dict.fromkeys([*step.facts, *self._information.facts(self.tree)])))
         self.unfolded = list(definitions.used)
         nodes = Relevance(step, tree, self.tree, definitions, self.meant).related()
@@ -142,6 +144,16 @@ class Obligation:
             for point in (points or [n.Var("minimiser", VECTOR)] * bool(values))[:1]:
                 yield from [n.Minimiser(point, f), *[n.Eq(value, f(point)) for value in values]]
 
+    def _as_relation(self, tree: Node, step: Step) -> Node:
+        """What a step says that is more than its two sides, or less."""
+        if step.solves:
+            return filled(step.solves, {VALUE.text: tree.args[1]})
+        if step.entry is not None:
+            if step.entry >= len(equations := self._entries.equations(self.definitions.unfold(tree))):
+                raise FormulaError("its sides are not alike in size", tree.at)
+            tree = equations[step.entry]
+        return to_the_digits_shown(tree)
+
     def meant(self, node: Node) -> Node:
         """With the text's definitions put in, and then the usual ones."""
         node = respelled(self._with_stated(self.definitions.unfold(node)))
@@ -180,7 +192,7 @@ class Obligation:
 
     def claim_for(self, tree: Node) -> Term:
         """The term of another relation in the same context."""
-        return self._sizes.for_another(self.translator.term(self.meant(_as_relation(tree, self.step))))
+        return self._sizes.for_another(self.translator.term(self.meant(self._as_relation(tree, self.step))))
 
     def _terms(self, fact: Fact, node: Node) -> Iterator[Term]:
         """What is said of a random letter holds inside an E or a P only if it is a hypothesis, and a sure one."""
@@ -294,11 +306,6 @@ def _without_idle_index(term: Term) -> Term:
     """Identically distributed variables have one mean, whatever the index."""
     is_idle = isinstance(term, n.ForAll) and isinstance(term.body, n.Implies) and term.var not in term.body.right.free
     return term.body.right if is_idle and term.var.sort == INT else term
-
-
-def _as_relation(tree: Node, step: Step) -> Node:
-    """What a step says that is more than its two sides."""
-    return filled(step.solves, {VALUE.text: tree.args[1]}) if step.solves else to_the_digits_shown(tree)
 
 
 def _is_guess_of_shape(fact: Fact) -> bool:

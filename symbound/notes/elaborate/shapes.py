@@ -109,6 +109,8 @@ class Shapes:
                 return self._known.get(key_of(node), self._by_case(node) if is_bold else "number")
             case "gradient":
                 return "matrix" if len(node.args) > 2 or show(node.args[-1]) == "2" else self._of_variable(node)
+            case "matrix":
+                return "vector" if node.text == "1" else "row" if node.text == str(len(node.args)) else "matrix"
             case "slope":
                 return "matrix" if self(node.args[0]) == "matrix" else "vector"
             case "derivative" if self(node.args[0]) == "vector":

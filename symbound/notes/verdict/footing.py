@@ -8,6 +8,7 @@ from functools import cached_property
 
 from symbound.kernel.normal import normal, polynomial
 from symbound.notes.discourse.definitions import INDICES
+from symbound.notes.discourse.facts import bare
 from symbound.notes.discourse.named_functions import sample_means
 from symbound.notes.elaborate import conventions
 from symbound.notes.elaborate.obligation import Obligation
@@ -21,6 +22,7 @@ from symbound.terms.sorts import LINEAR, REAL, VECTOR, is_number
 from symbound.theories import operators as n
 from symbound.theories.inspection import is_scalar, subterms
 
+_TABLE = re.compile(r"\\(?:begin|matrix|cases)")
 _MARKED = re.compile("_(hat|star)")
 
 
@@ -63,7 +65,9 @@ class Footing:
     def ranged(self) -> set[str]:
         """The letters whose range or sort the text gives."""
         kinds = ("hypothesis", "integer", "real", "vector", "matrix", "objective", "random")
-        return {label for fact in self.step.facts if fact.kind in kinds and not fact.remote for label in fact.subjects}
+        said = {label for fact in self.step.facts if fact.kind in kinds and not fact.remote for label in fact.subjects}
+        tests = [x for part in self.obligation.tree.walk() if part.kind == "cases" for x in part.args[1::2]]
+        return said | {show(bare(test.args[len(test.args) == 3])) for test in tests}
 
     @cached_property
     def unread(self) -> list[str]:
@@ -209,7 +213,7 @@ class Footing:
     def has_unread_values(self) -> bool:
         """Whether one side alone has a table, as of cases or entries. Its text fixes its value, so no witness may."""
         left, right = (
-            {part.text for part in side.walk() if part.kind == "opaque" and r"\begin" in part.text}
+            {show(x) for x in side.walk() if x.kind in ("matrix", "chances") or _TABLE.search(x.text)}
             for side in self.obligation.tree.args
         )
         return left != right

@@ -17,9 +17,11 @@ from symbound.notes.elaborate.obligation import Obligation
 from symbound.notes.report import Finding
 from symbound.notes.verdict.citations import against_citation
 from symbound.notes.verdict.constants import best_constant
+from symbound.notes.verdict.entries import judged_by_entries
 from symbound.notes.verdict.evidence import Evidence
 from symbound.notes.verdict.inversion import judged_by_tail
 from symbound.notes.verdict.mends import find_mend
+from symbound.notes.verdict.objectives import judged_by_objectives
 from symbound.notes.verdict.policy import (
     EXCUSES,
     LEVELS,
@@ -126,9 +128,12 @@ def _at_least_value(step: Step, budget: Budget) -> Finding | None:
 
 
 def _as_written(step: Step, budget: Budget) -> Finding:
+    if step.role == "claim" and (by_objectives := judged_by_objectives(step, budget, _relation_proved)):
+        return by_objectives
     carried, finding = _with_rates_carried(step), None
     if not (carried or step.usage.has_rates):
-        return _as_numbers(step, trees_of(step), budget)
+        trees = trees_of(step)
+        return judged_by_entries(step, trees, budget, _as_numbers, _proved_anyhow) or _as_numbers(step, trees, budget)
     with suppress(*[InputError] * bool(carried)):
         if not is_about_rates((trees := trees_of(step))[0]):
             return _as_numbers(replace(step, usage=replace(step.usage, has_rates=False)), trees, budget)
@@ -219,6 +224,12 @@ def _proved_anyhow(step: Step, budget: Budget) -> Finding | None:
     return next(filter(None, proofs), None)
 
 
+def _relation_proved(step: Step, tree: Node, budget: Budget) -> Finding | None:
+    with suppress(InputError):
+        return _proved_with((), replace(step, sign=tree.signs[0]), [tree], budget)
+    return None
+
+
 def _proved_with(more: Sequence[Fact], step: Step, trees: Sequence[Node], budget: Budget) -> Finding | None:
     step = replace(step, facts=(*more, *step.facts), recalled=())
     whole = Obligation(trees[0], step, Definitions(step.facts), step.log_base)
@@ -259,8 +270,8 @@ def _weighed(
         if verdict.level != "silent" and not all(fail):
             verdict = Judgement("silent", "it holds in another reading, or if log has another base")
     premises = [premise for premise in against.given if premise.text]
-    if verdict.level == "silent":  # only a counterexample heeds what is merely mentioned
-        premises = [premise for premise in premises if not (premise.fact and premise.fact.kind == "mention")]
+    if verdict.level == "silent":  # only a counterexample heeds what is merely mentioned, and the usual ranges
+        premises = [premise for premise in premises if premise.fact and premise.fact.kind != "mention"]
     assumed = (
         *dict.fromkeys([*[p.text for p in premises], *against.obligation.declarations([whole.claim], modelled=True)]),
         *base_of_log(whole),

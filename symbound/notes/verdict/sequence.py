@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound.notes.discourse.facts import Step
+from symbound.notes.discourse.facts import Fact, Step
 from symbound.notes.report import SIGN, SOURCE_TOKEN, Finding, NoteStep, Suggestion
 from symbound.notes.source import Document
 from symbound.support.verdict import Verdict
+from symbound.syntax.extended.trees import symbols
 from symbound.syntax.grammar import RATE_SIGNS
 from symbound.syntax.latex_tokens import spaced
 
@@ -37,6 +38,23 @@ def note_steps(document: Document, steps: Sequence[Step], findings: Sequence[Fin
                 found.counterexample, found.reason, found.suspect, _suggestion(document, step, found),
                 tuple(sorted(lines)), step.inline, condition=found.condition, at=step.at,
             )  # fmt: skip
+
+
+def without_wrong_identities(steps: Sequence[Step], findings: Sequence[Finding]) -> dict[int, Step]:
+    """The steps to judge again, by their places. A false identity would pin its letters, and so hide later slips."""
+    wrong = {step.at for step, found in zip(steps, findings, strict=True) if found.is_flagged and not found.rests_on}
+
+    def is_wrong(fact: Fact) -> bool:
+        if fact.kind != "claim" or wrong.isdisjoint(fact.links):
+            return False
+        return len({frozenset(symbols(side)) for side in fact.node.args}) == 1
+
+    again = {}
+    for place, (step, found) in enumerate(zip(steps, findings, strict=True)) if wrong else ():
+        is_open = found.rests_on & wrong if found.is_flagged else found.verdict == Verdict.UNKNOWN
+        if is_open and not step.source and any(map(is_wrong, step.facts)):
+            again[place] = replace(step, facts=tuple(fact for fact in step.facts if not is_wrong(fact)))
+    return again
 
 
 def _settled(steps: Sequence[Step], findings: Sequence[Finding]) -> dict[int, Finding]:

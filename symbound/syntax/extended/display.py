@@ -13,6 +13,7 @@ from symbound.syntax.grammar import RELATIONS, FormulaError, Token
 from symbound.syntax.latex_tokens import TEXT, group_end, is_any_letter, is_digit, is_letter, spell, standard
 
 DEFINES = ":="
+ASSIGNS = (r"\gets", r"\leftarrow", r"\longleftarrow", "←")
 _OTHER_SIGNS = {
     **dict.fromkeys(
         [r"\triangleq", r"\coloneqq", r"\doteq", r"\defeq", r"\eqdef", r"\equiv", "≔", "≜", DEFINES], DEFINES
@@ -31,8 +32,8 @@ OPENING = {"(", "[", "{", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\llbracket
 CLOSING = {")", "]", "}", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rrbracket"}
 _LAYOUTS = re.compile(r"\\(begin|end)\{(?!.*(cases|matrix|array))(.*)\}")
 _WITH_COLUMNS = re.compile(r"\\begin\{(alignat|alignedat|IEEEeqnarray|array)\*?\}")
-_WORDS = {*TEXT, r"\textbf", r"\emph", r"\textsf", r"\intertext", r"\shortintertext"} - {r"\operatorname"}
-_FONTS = {*_WORDS, r"\operatorname", r"\mathbb", r"\mathbf", r"\mathcal"}
+WORDS = {*TEXT, r"\textbf", r"\emph", r"\textsf", r"\intertext", r"\shortintertext"} - {r"\operatorname"}
+_FONTS = {*WORDS, r"\operatorname", r"\mathbb", r"\mathbf", r"\mathcal"}
 _EXTREMUM = re.compile(r"\\(?:min|max)(?![a-z])")
 _LOOSE = (r"\sim", r"\to", r"\rightarrow", r"\longrightarrow")
 ORDER = re.compile(
@@ -259,7 +260,7 @@ def _is_in_number(tokens: list[Token], comma: int) -> bool:
 
 
 def _takes_argument(before: list[Token]) -> bool:
-    return bool(before) and before[-1].text in (*_WORDS, "^", "_", r"\frac")
+    return bool(before) and before[-1].text in (*WORDS, "^", "_", r"\frac")
 
 
 def _annotated(sign: str, note: str) -> str:
@@ -280,7 +281,7 @@ def _is_remark(cell: Sequence[Token]) -> bool:
     if not tokens:
         return False
     enclosed = all(depth > 0 for _, depth in list(depths(tokens))[1:-1])
-    return tokens[0].text in (*_WORDS, r"\because") or (tokens[0].text in "([" and enclosed)
+    return tokens[0].text in (*WORDS, r"\because") or (tokens[0].text in "([" and enclosed)
 
 
 def _without_reasons(cells: list[list[Token]], remarks: list[list[Token]]) -> list[Token]:
@@ -299,12 +300,14 @@ def _without_reasons(cells: list[list[Token]], remarks: list[list[Token]]) -> li
 
 
 def _opening_words(cell: Sequence[Token]) -> str:
-    return spell(argument(cell, 1)[0]).lower() if cell[0].text in _WORDS else ""
+    return spell(argument(cell, 1)[0]).lower() if cell[0].text in WORDS else ""
 
 
 def _starts_anew(row: list[Token], chain: Chain) -> bool:
     """Whether a row has a left side of its own, and does not just go on with the row above."""
     row = _trimmed(row)
+    if len(split(row, *ASSIGNS)) == 2 and (chain.signs or chain.sides[0]):
+        return True
     if row and not chain.signs and standard(spell(_trimmed(chain.sides[0]))) in (r"\dots", r"\vdots"):
         return not sign_of(row[0].text)
     if not row or not chain.signs or not chain.sides[-1] or sign_of(row[0].text):
@@ -351,7 +354,7 @@ def _add(row: list[Token], parts: Parts) -> None:
         elif text in (r"\forall", r"\exists", r"\because"):
             parts.chains.append(Chain("condition"))
             parts.remarks.append([token])
-        elif text in _WORDS and _is_prose(row, place, after_gap=is_whole):
+        elif text in WORDS and _is_prose(row, place, after_gap=is_whole):
             inner, place = argument(row, place)
             is_condition = _CONDITION.match(spell(inner).lower()) or (chain.role == "condition" and is_whole)
             parts.remarks.append(inner)
@@ -359,7 +362,7 @@ def _add(row: list[Token], parts: Parts) -> None:
                 parts.chains.append(Chain("condition" if is_condition else ""))
         elif text in (*_GAPS, ",", ";", ":") and _ends_formula(row, place, chain):
             rest = _trimmed(row[place:])
-            if _is_remark(rest) and rest[0].text not in _WORDS:
+            if _is_remark(rest) and rest[0].text not in WORDS:
                 parts.remarks.append(rest)
                 return
             is_beside = text in (",", ";") and chain.role == "condition" and spell(row[place : place + 1]) not in _GAPS
@@ -377,7 +380,7 @@ def _is_prose(row: list[Token], place: int, *, after_gap: bool) -> bool:
     """Whether the text command before `place` holds words of a sentence, and not the name of a quantity."""
     inner, end = argument(row, place)
     words = spell(inner).lower()
-    if place > 1 and row[place - 2].text in ("_", "^"):
+    if (place > 1 and row[place - 2].text in ("_", "^")) or spell(inner) == "SO":
         return False
     if _CONDITION.match(words) or _CONNECTING.match(words) or row[place - 1].text.endswith("intertext"):
         return True

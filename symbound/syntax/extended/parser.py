@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import count
 
-from symbound.syntax.extended.derivatives import DerivativeParser
 from symbound.syntax.extended.display import CLOSING, OPENING, split
 from symbound.syntax.extended.lists import ASYMPTOTIC, ROUND, Usage
 from symbound.syntax.extended.operators import BIG
 from symbound.syntax.extended.primes import with_transposes
 from symbound.syntax.extended.runs import opaque
+from symbound.syntax.extended.tables import CHOICES, TableParser, with_tables
 from symbound.syntax.extended.trees import DOTS, TUPLE, labels, name, number, show
 from symbound.syntax.extended.typography import as_known
 from symbound.syntax.grammar import MAX_LENGTH, ORDER_NAMES, RELATIONS, FormulaError, Node, Token, call, run
 from symbound.syntax.latex import LatexParser
-from symbound.syntax.latex_tokens import TEXT, group_end, is_letter, spell, tokenize
+from symbound.syntax.latex_tokens import TEXT, group_end, is_digit, is_letter, spell, tokenize
 from symbound.syntax.names import LETTER_WORDS, canonical
 
 MOST_READINGS = 16
@@ -30,7 +31,6 @@ _ENGLISH = r"(?=.*[aeiou].*[aeiou])[A-Z]?[a-z]{5,}"  # too long for a product of
 _GRADIENT = re.compile(r"\\nabla|\\mathbf\{\\nabla\}|\\mathbf\\nabla")
 
 _TURNED_IN_TIME = re.compile(r"(\^(?:T|\\top|\{(?:T|\\top)\}))\(t(?:[-+]1)?\)")  # as in w^T(t)
-_CHOICES = re.compile(r"[\d\w+-]*(?<![a-zA-Z])[nmN][\d\w+-]* [^/.]*\b[ijkmnr]\b[^/.]*")  # the scripts of C_n^k
 _ORDERS = re.compile(r"(O|o|Omega|Theta|omega|poly)(_cal|_tilde|_p)*")
 
 
@@ -41,7 +41,7 @@ def readings(tokens: Sequence[Token], usage: Usage, *, usual: bool = False) -> l
     """
     if not 0 < len(tokens) <= MAX_LENGTH:
         raise FormulaError("the formula is too long" if tokens else "a side is missing", tokens[0].at if tokens else 0)
-    tokens, found = as_known(tokens), dict[Node, None]()
+    tokens, found = as_known(with_tables(tokens)), dict[Node, None]()
     tokens = with_transposes(tokens, usage.functions) if usage.has_prime_transposes else tokens
     pending: list[frozenset[object]] = [frozenset()]
     for unusual in pending:
@@ -78,7 +78,7 @@ def _is_function_of_x(node: Node) -> bool:
     )
 
 
-class NotesParser(DerivativeParser):
+class NotesParser(TableParser):
     functions = LatexParser.functions | {*BIG, r"\int", r"\lim", r"\Pr", r"\mathbb", *_OTHER_FUNCTIONS}
 
     # Postfixes
@@ -86,6 +86,9 @@ class NotesParser(DerivativeParser):
     def postfix(self, node: Node) -> Node:
         if node.kind == "number" and is_letter(self.peek()) and self.peek(1) == "!" and self.choose(("2m!", self.at)):
             node = run("factors", [node, name(self.take())], "*")
+        if node.kind == "number" and self.peek() == r"\%" and not is_digit(self.peek(1)):
+            self.take()  # it may be a mere unit, as in 0.25 * 100 = 25%
+            return node if self.choose("per cent") else replace(node, text=f"{Decimal(node.text).scaleb(-2):f}")
         if node == number(1) and self._is_transposed(name("ones_bf"), may_be_power=False):
             node = name("ones_bf")  # nobody raises 1 to a power
         if self._is_transposed(node, may_be_power=node != name("ones_bf")):
@@ -149,7 +152,7 @@ class NotesParser(DerivativeParser):
 
     def primary(self) -> Node:
         at, text = self.at, self.peek()
-        if node := self.operator() or self.derivative() or self._norm():
+        if node := self.operator() or self.derivative() or self._norm() or self.table():
             return node
         if self.accept(r"\dots"):
             return DOTS
@@ -319,7 +322,7 @@ class NotesParser(DerivativeParser):
                     exponent = self.argument()
             else:
                 break
-        may_choose = base == "C" and exponent and _CHOICES.fullmatch(f"{spell(subscript)} {show(exponent)}")
+        may_choose = base == "C" and exponent and CHOICES.fullmatch(f"{spell(subscript)} {show(exponent)}")
         if may_choose and exponent and not self.choose("a power of C"):
             return call("binomial", self.part(subscript), exponent, at=at)
         node = self.named(base, subscript + [Token(",", at)] * bool(subscript and upper) + upper, at)

@@ -5,12 +5,13 @@ Beyond the nodes of claims there are: `name` with its subscripts as arguments; `
 (body, then what the subscript lists), whose text is E, P, Var or Cov; `given` (body, condition); `in` and `drawn`
 (left, right); `list`, `set`, `range`, `interval`, `approach`, `span`, `norm`, `inner`, `transpose`, `gradient`,
 `derivative`, `dots`; `slope` (variable, body, point), the gradient of a formula; `property`, whose text is what words
-say of its first argument; and `opaque`, a piece that is only known by its text and the names in it.
+say of its first argument; `matrix`, whose text is its width; `cases` and `chances`, each value with its condition or
+its probability after it; and `opaque`, a piece that is only known by its text and the names in it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
 from symbound.syntax.grammar import Node, run
@@ -39,6 +40,15 @@ def relation(left: Node, sign: str, right: Node) -> Node:
 
 def chance(operator: str, *args: Node) -> Node:
     return Node("chance", args, operator)
+
+
+def matrix(rows: Sequence[Sequence[Node]], at: int) -> Node:
+    return Node("matrix", tuple(entry for row in rows for entry in row), str(len(rows[0])), at=at)
+
+
+def rows_of(node: Node) -> list[list[Node]]:
+    width = int(node.text)
+    return [[*node.args[start : start + width]] for start in range(0, len(node.args), width)]
 
 
 def show(node: Node, level: int = 0) -> str:
@@ -80,6 +90,8 @@ def _text(node: Node, level: int) -> str:
         return f"|{shown[0]}|"
     if kind == "norm":
         return f"||{shown[0]}||" + f"_{node.text}" * bool(node.text)
+    if kind == "matrix":
+        return "[" + "; ".join(", ".join(map(show, row)) for row in rows_of(node)) + "]"
     if kind == "transpose":
         return f"{show(args[0], _ATOM)}^T"
     forms = {"interval": "({0}, {1})"}

@@ -13,6 +13,7 @@ _LETTER_FONTS = (r"\mathbf", r"\mathbb", r"\mathcal")
 _FONTS = (*_LETTER_FONTS, *TEXT, r"\mathsf", r"\mathtt", r"\mathit", r"\textsf", r"\texttt", r"\textbf")
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Za-z]{4,}|Pr|Tr|KL|TV|VC|Id")
 _SPLIT_NAME = re.compile(r"(?:\\math[a-z]+\{([VC])\}|\\math[a-z]+([VC]))(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
+_GROUPED = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:(?:,\d{3}){2,}|,000)(?![\d,])")
 _SIGNS = ("|", r"\mid", r"\|", "+", "-")
 _BEFORE_AN_OPERAND = ("", "+", "-", "*", "/", ",", *RELATIONS, *OPENING)
 _LATTICE = {r"\vee": r"\max", r"\wedge": r"\min"}
@@ -23,6 +24,7 @@ _A_NUMBER = re.compile(r"[01tT]|\\tau|.*(?:\\frac|\\sqrt|\\log|\\ln|/).*")
 
 def as_known(tokens: Sequence[Token]) -> list[Token]:
     found = normalize(tokens)
+    found = _thousands(found)
     for rewrite in (_signs_unbraced, _names_whole, _scripts_braced, _fonts_apart, _marks_apart, _bars, _extrema):
         found = rewrite(found)
     return found
@@ -35,6 +37,18 @@ def _at(text: str, at: int) -> list[Token]:
 def _places(tokens: Sequence[Token], *texts: str) -> list[int]:
     """From the last, so that a change moves none that is still to come."""
     return [place for place, token in enumerate(tokens) if token.text in texts][::-1]
+
+
+def _thousands(tokens: list[Token]) -> list[Token]:
+    """Commas that group digits. After a single one they may be decimals, and in brackets another member."""
+    letters = "".join(token.text[0] for token in tokens)
+    for found in reversed([*_GROUPED.finditer(letters)]):
+        if all(
+            letters.count(one, 0, found.start()) == letters.count(other, 0, found.start())
+            for one, other in ("()", "[]")
+        ):
+            tokens[found.start() : found.end()] = [x for x in tokens[found.start() : found.end()] if x.text != ","]
+    return tokens
 
 
 def _signs_unbraced(tokens: list[Token]) -> list[Token]:

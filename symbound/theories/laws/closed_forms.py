@@ -46,6 +46,9 @@ class ClosedForms:
     def law(self) -> n.NamedLaw:
         return self.operator(*vars(self).values())
 
+    def needs(self) -> list[Term]:
+        return self.law.needs()
+
     def moment(self, k: int) -> Term:
         raise NotImplementedError
 
@@ -152,6 +155,17 @@ class Die(ClosedForms):
 
     def cdf(self, t: Term) -> Term:
         return (n.Min(n.Max(t, self.low - 1), self.high) - self.low + 1) * self.law.density(t)
+
+
+@dataclass(frozen=True)
+class Listed(ClosedForms):
+    """It has no operator, and needs no formulas: any mean is a finite sum."""
+
+    values: tuple[Term, ...]
+    chances: tuple[Term, ...]
+
+    def needs(self) -> list[Term]:
+        return []
 
 
 @cache

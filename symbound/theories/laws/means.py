@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations
 
 from symbound.kernel.normal import normal, polynomial
 from symbound.kernel.polynomial import to_term, value_of
 from symbound.terms import Term
-from symbound.terms.domain import opened
+from symbound.terms.domain import all_of, opened
 from symbound.terms.sorts import INT
 from symbound.terms.substitution import body_at, fresh, unfold
 from symbound.theories import operators as n
-from symbound.theories.inspection import subterms, unfold_all
-from symbound.theories.laws.closed_forms import ClosedForms, NoClosedForm, Normal, added, closed_forms, times
+from symbound.theories.inspection import replace, subterms, unfold_all
+from symbound.theories.laws.closed_forms import ClosedForms, Listed, NoClosedForm, Normal, added, closed_forms, times
 
 Factors = Sequence[tuple[Term, int]]
 _MIRRORED: dict[type[Term], type[Term]] = {n.Le: n.Ge, n.Ge: n.Le, n.Lt: n.Gt, n.Gt: n.Lt, n.Eq: n.Eq}
-_HIGHEST_MOMENT = 12
+_HIGHEST_MOMENT, _MOST_LISTED = 12, 3
 
 
 class Means:
@@ -55,8 +56,6 @@ class Means:
         if not self._varies(body):
             return body
         match body:
-            case n.Indicator(event) | n.If(event, n.ONE, n.ZERO):
-                return self.probability(event)
             case n.Add() | n.Sub() | n.Neg():
                 return body.rebuild(*map(self.mean, body.args))
             case n.Mul(left, right) | n.Div(left, right) if not self._varies(right):
@@ -66,12 +65,27 @@ class Means:
             case n.Sum(_, low, high) if not self._varies(low + high):
                 index, _, term = opened(body)
                 return n.Sum(index, low, high, self.mean(term))
+            case _ if (total := self._value_by_value(body)) is not None:
+                return total
+            case n.Indicator(event) | n.If(event, n.ONE, n.ZERO):
+                return self.probability(event)
         summands = []
         for monomial, weight in polynomial(body).items():
             fixed = tuple(factor for factor in monomial if not self._varies(factor[0]))
             varying = [factor for factor in monomial if factor not in fixed]
             summands.append(times(to_term({fixed: weight}), self._of_product(varying)))
         return added(summands)
+
+    def _value_by_value(self, body: Term) -> Term | None:
+        """If it has a few variables, and the values of one are listed."""
+        with suppress(NoClosedForm):
+            for point in points if len(points := self._points(body)) <= _MOST_LISTED else ():
+                if isinstance(law := self._law_of(point), Listed):
+                    return self._listed_mean(law, point, body)
+        return None
+
+    def _listed_mean(self, law: Listed, point: Term, body: Term) -> Term:
+        return added(map(times, law.chances, [self.mean(replace(body, {point: value})) for value in law.values]))
 
     def _of_product(self, factors: Factors) -> Term:
         """Powers of the variables or of sums, times an exponential."""
@@ -110,7 +124,7 @@ class Means:
 
     def _of_one(self, law: ClosedForms, power: int, slope: Term, bend: Term) -> Term:
         """The mean of x**power exp(slope x + bend x**2)."""
-        if power > _HIGHEST_MOMENT:
+        if power > _HIGHEST_MOMENT or isinstance(law, Listed):
             raise NoClosedForm
         if bend is not n.ZERO:
             if not isinstance(law, Normal):
@@ -215,6 +229,8 @@ class Means:
 
     def _within(self, point: Term, events: Sequence[Term]) -> Term:
         law, lows, highs = self._law_of(point), [], []
+        if isinstance(law, Listed):
+            return self._listed_mean(law, point, n.Indicator(all_of(events)))
         for event in events:
             offset, slope = self._in_powers(event.args[0] - event.args[1], point, 1)
             if not (size := value_of(polynomial(slope))):
