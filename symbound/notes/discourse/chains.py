@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound.notes.discourse.definitions import Definitions
+from symbound.notes.discourse.definitions import Definitions, is_update_rule
 from symbound.notes.discourse.facts import Confidence, Fact, Kind, Step, bare, spelling_of
 from symbound.notes.discourse.formulas import can_be_defined, parse, state, unread, with_readings
 from symbound.notes.discourse.instances import in_every_round
-from symbound.syntax.extended.display import DEFINES, Chain, split
+from symbound.syntax.extended.display import ASSIGNS, DEFINES, Chain, split
 from symbound.syntax.extended.lists import Usage
 from symbound.syntax.extended.trees import ORDERS, is_symbol, labels, number, relation, show
 from symbound.syntax.grammar import RELATIONS as SIGNS
@@ -25,6 +25,7 @@ _BARE_MEAN = re.compile(r"(?<![\\_^])(?<![_^]\{)(?<!bb\{)E\}?(?:[IS-Z]|(?:e|\\ma
 _CHANCE = re.compile(r"(?:P|\\Pr)\}?(?:\\left)?(?:[(\[]|\\\{)[^=]*(?:[<>]|\\[lg]e)|E\}?(?:\\left)?\[|Var|-E[XYZ]")
 _STRUCTURE = re.compile(r"[Ii]ndep|i\.?i\.?d|ymmetr")
 _CONVOLUTION = re.compile(r"(?<![\^_{])\\ast *\\?[A-Za-z]")
+_TIMES_100 = re.compile(r"(?:\\times|\\cdot|\*)100(?![\d.]|\\%)|(?<![\d.])100(?:\\times|\\cdot|\*|\(|\\frac)")
 _SMALL = r"((?:\\(?:vec|mathbf) ?)?\{?(?<![A-Za-z\\_^])[a-z]\}?)"
 _CROSS = re.compile(rf"{_SMALL}\\times ?{_SMALL}")
 _DERIVATIVE = re.compile(r"(?:\}\{|/\(?)(?:\\mathrm\{)?(?:d|\\Delta)")
@@ -97,11 +98,12 @@ def is_declaration(fact: Fact, known: Sequence[Fact]) -> bool:
 
 
 def _without_asides(chain: Chain) -> Chain:
-    """Without the dots that stand for links left out, as in `a = ... = b`, and the law that its last side is given."""
+    """Without dots for links left out, as in `a = ... = b`; what it is assigned to; and the law of its last side."""
     sides, signs = [*chain.sides], [*chain.signs]
     for place in reversed(range(1, len(signs))):
         if standard(spell(sides[place])) in (r"\dots", "...") and signs[place - 1].text == signs[place].text:
             del sides[place], signs[place - 1]
+    sides[0] = split(sides[0], *ASSIGNS)[-1]
     if signs[-1].text == "=":
         sides[-1] = split(sides[-1], r"\sim")[0] or sides[-1]
     return Chain(chain.role, sides, signs)
@@ -112,6 +114,7 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
 
     But a condition on any row is one of the whole chain, and authors often set it a row early.
     """
+    is_assigned = len(split(chain.sides[0], *ASSIGNS)) > 1
     steps, chain = list[Step](), _without_asides(chain)
     ends = [sign.at for sign in chain.signs[1:]] + [1 << 62]
     of_rows = [x for x in beside if x.kind == "hypothesis" and chain.signs[0].at <= x.at] if len(ends) > 1 else []
@@ -126,9 +129,11 @@ def steps_of(chain: Chain, model: Step, beside: Sequence[Fact]) -> list[Step]:
         step = replace(model, at=at, sign=sign, sides=sides, link=link, links=len(chain.signs), after=after)
         step = replace(step, facts=(*model.facts, *own, *head), excuse=_NO_CLAIM.get(sign, ""))
         step = replace(step, confidence=_confidence_of(chain, link, model.confidence))
-        if link == 0 and not step.excuse and _defines(step):
+        if link == 0 and step.role == "claim" and (rules := _rules_followed_back(step)):
+            step = replace(step, facts=tuple(replace(x, kind="hypothesis") if x in rules else x for x in step.facts))
+        elif link == 0 and not step.excuse and _defines(step):
             step = replace(step, role="define")
-        elif link and step.role == "assume" and sign == "=":
+        elif (link or is_assigned) and step.role == "assume" and sign == "=":
             step = replace(step, role="claim")
         if len(chain.signs) == 1 and step.role == "claim" and sign == "=" and _is_assignment(step):
             step = replace(step, role="hedge")
@@ -158,6 +163,18 @@ def _unrolled(earlier: Sequence[Step], sides: Sequence[Sequence[Token]]) -> list
     return [fact for fact in asserted(earlier)[-1:] if fact.kind == "claim" and any(in_every_round(fact.node, link))]
 
 
+def _rules_followed_back(step: Step) -> list[Fact]:
+    """The update rule of a sequence, if the step gives an entry by the first. It is then used in every round."""
+    left, right = (parse(side, step.usage)[:1] for side in step.sides)
+    if step.sign != "=" or not (left and right and left[0].kind == "name" and labels(*left[0].args)):
+        return []
+    entries = {show(x.args[0]) for x in right[0].walk() if (x.kind, x.text) == ("name", left[0].text) and x.args}
+    rules = [
+        x for x in step.facts if x.kind == "definition" and is_update_rule(x) and x.node.args[0].text == left[0].text
+    ]
+    return rules[-1:] if entries in ({"0"}, {"1"}) else []
+
+
 def _has_a_value(earlier: Sequence[Sequence[Token]], usage: Usage) -> list[Fact]:
     """An (m - l)! on an earlier line of the chain says that l is at most m."""
     trees = [tree for side in earlier if "!" in spell(side) for tree in parse(side, usage)[:1]]
@@ -170,6 +187,8 @@ def _is_no_plain_algebra(sides: Sequence[Sequence[Token]], known: Sequence[Fact]
     """Whether it has a mixed number or a cross product, or is an equation of differentials."""
     if any(_MIXED_NUMBER.search(spaced(side)) for side in sides):
         return True
+    if any(r"\%" in spell(one) and _TIMES_100.search(spell(other)) for one, other in (sides, sides[::-1])):
+        return True  # the sign is a mere unit
     vectors = {fact.node.text for fact in known if fact.kind == "vector"}
     for first, second in (pair for side in sides for pair in _CROSS.findall(spaced(side))):
         if all(x in vectors or x.startswith((r"\vec", r"\mathbf")) for x in (first, second)):

@@ -10,7 +10,15 @@ from itertools import combinations
 from symbound.notes.discourse.descriptions import SLOTS, VALUE, Subject
 from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import Formula, drawn, general, parse
-from symbound.notes.discourse.laws import family, law_readings, law_with_masses, named_law, reciprocal, squared
+from symbound.notes.discourse.laws import (
+    family,
+    law_readings,
+    law_with_masses,
+    listed_law,
+    named_law,
+    reciprocal,
+    squared,
+)
 from symbound.notes.discourse.listed import listed_laws
 from symbound.notes.discourse.roles import rule_for
 from symbound.syntax.extended.lists import Usage
@@ -98,6 +106,8 @@ def _uniform(x: Subject, _: str, slot: str) -> list[Fact]:
             return _law(x, ("Uniform", low, high))
         case Node("in", (_, Node("set", (Node("span", (low, high)),)))):
             return _law(x, ("Die", low, high))
+        case Node("in", (_, Node("set", values))):
+            return listed_law(x.node, [y for value in values for y in (value, reciprocal(number(len(values))))], x.at)
     return []
 
 
@@ -182,6 +192,8 @@ PHRASES = (
            "§0§ has the chi-squared distribution with §1§ degrees of freedom"),
     Phrase("uniform", r"uniform(?:ly)?", rf"(?:on|over|in|) ?(?:the (?:interval|set) )?{_SLOT}", _uniform,
            "§0§ is uniform on §2§"),
+    Phrase("die", r"(?:outcome|result|roll|value) of (?:rolling )?a fair (?:six-sided )?die\b(?! with)", "",
+           lambda x, _: _law(x, ("Die", number(1), number(6))), "§0§ is the outcome of a fair die"),
     Phrase("bernoulli", "bernoulli", rf"(?:success )?(?:parameter|probability(?: of success)?|mean) {VALUE}",
            lambda x, _, bias: _law(x, ("Bernoulli", _whole(x, bias))), "§0§ is bernoulli with parameter §1§"),
     Phrase("subgaussian", rf"(?:(?:cent(?:re|ere)d|zero.mean|mean.zero),? )?(?:{_SLOT}[- ]+sub-?gaussian|sub-?gaussian"

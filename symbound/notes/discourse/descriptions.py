@@ -55,15 +55,22 @@ _MEMBERS = re.compile(r"^ ?an? (?:(?:in)?finite )?(?:sequence|collection|family)
 _VARIES = re.compile(  # with the outcome, though nobody calls it random
     r"stopping time|\bnoise\b(?! level| rate| var| param)|number +of +(?:times|pulls|plays)|index +of +the"
     r"|\bprior\b(?! mean| var| prob| dist| dens| know| to)(?<!the prior)|adaptive|data.dependent"
-    r"|(?:poisson|binomial|geometric) variable"
+    r"|(?:poisson|binomial|geometric) variable|until the first"
     r"|depends? on (?:all )?(?:the )?(?:past|previous|earlier|data|sample|history|training|observ)"
 )
+_IS_A_THING = r"(?:be|is|denotes?) (?:the|an?)(?: [a-z-]+)+?"
 _DEPENDS = re.compile(
-    rf"({SLOTS}),? (?:(?:may |also |which |itself )*depend(?:s|ing)? on"
-    rf"|(?:be|is|are|as)(?: an?)?(?: \w+)? functions? of) ({SLOTS})"
+    rf"({SLOTS})(?: {_IS_A_THING},)?,? (?:(?:may |also |which |itself )*depend(?:s|ing)? on"
+    rf"|(?:(?:be|is|are|as) )?(?:an? )?(?:\w+ )?functions? of"
+    rf"|{_IS_A_THING} (?:arm|action|state|model|round|time|iteration)(?= §))(?: the(?: [a-z-]+){{1,2}})? ({SLOTS})"
+)
+_CHANGES = re.compile(r"(§\d+§)[^§]*\b(?:changes|varies) (?:from round to round|(?:with|over) time|(?:at|in) each)")
+_MAY_BE_ZERO = re.compile(
+    r"(§\d+§) (?:be|is|denotes?) [^§]*(?:number of (?:mistakes|errors|successes|failures)|(?:possibly|may be) zero)"
 )
 _OF_EITHER_SIGN = re.compile(
-    rf"({SLOTS})[^§]*\b(?:(?:possibly|or|(?:may|can|could|might) (?:also )?be) negative|of (?:either|any) sign)"
+    rf"({SLOTS})[^§]*\b(?:(?:possibly|or|(?:may|can|could|might) (?:also )?be) negative"
+    r"|is negative (?:if|when)|of (?:either|any) sign)"
 )
 _DRAWN = re.compile(
     r"\b(?:sample|draw|pick|choose|select) (§\d+§) (?:uniformly|at random|randomly|from the (?:prior|posterior))"
@@ -218,6 +225,10 @@ def described(words: str, formulas: Sequence[Formula], random: list[Node]) -> It
     for found in _DEPENDS.finditer(words):
         letters, others = (_letters_in(slots, formulas) for slots in found.groups())
         yield from (Fact("varies", x, at, conditions=tuple(y for y, _ in others)) for x, at in letters)
+    for found in _CHANGES.finditer(words):
+        yield from (Fact("varies", x, at, conditions=(name("t"),)) for x, at in _letters_in(found[1], formulas))
+    for found in _MAY_BE_ZERO.finditer(words):
+        yield from (Fact("hypothesis", relation(x, ">=", number(0)), at) for x, at in _letters_in(found[1], formulas))
     for found in _OF_EITHER_SIGN.finditer(words):
         yield from (Fact("real", x, at) for x, at in _letters_in(found[1], formulas))
     for found in _DRAWN.finditer(words):

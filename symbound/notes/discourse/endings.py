@@ -13,7 +13,10 @@ from symbound.notes.discourse.sentences import PART
 from symbound.notes.source import Block
 from symbound.syntax.extended.trees import labels, show
 
-_CASE_TITLE = re.compile(r"case|the case whe|(?:the )?(?:base case|basis|induction (?:base|start))")
+_CASE_TITLE = re.compile(
+    r"case|the case whe|(?:the )?(?:base case|basis|induction (?:base|start))|(?:suppose|assume) first"
+    r"|at (?:the |an? )?(?:optimum|convergence)"
+)
 
 
 def is_case(each: Said, scope: Scope) -> bool:

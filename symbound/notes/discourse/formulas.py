@@ -160,6 +160,9 @@ def read_chain(chain: Chain, usage: Usage, result: Formula) -> None:
             halves = split([Token(standard(text), at) for text, at in chain.sides[0]], "in", r"\sim")
             result.facts += unread(halves[0], usage, at)
         return
+    if not sides[0] and (assigned := _assignment(chain.sides[0], usage, at)):
+        result.facts += assigned
+        return
     if sides[-1] and sides[-1][0].kind in ("in", "drawn"):
         _read_list(sides[-1][0], at, result)
         sides[-1] = [sides[-1][0].args[0]]
@@ -192,7 +195,9 @@ def _assignment(tokens: Sequence[Token], usage: Usage, at: int) -> list[Fact]:
     halves = split(tokens, *ASSIGNS)
     left, right = (parse(half, usage) for half in halves) if len(halves) == 2 else ([], [])
     if not left or left[0].kind != "name":
-        return []
+        members = left[0].args if left and left[0].kind == "list" else left[:1]
+        targets = [x.args[0] if x.kind == "apply" else x for x in members]
+        return [Fact("assigned", target, at) for target in targets if target.kind == "name"]
     entries = {x for x in right[0].walk() if x.kind == "name" and x.text == left[0].text and x.args} if right else set()
     if labels(*left[0].args) and entries and left[0] not in entries:
         return [with_readings([state(left[0], "=", value, at) for value in right])]

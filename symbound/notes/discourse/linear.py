@@ -193,7 +193,8 @@ _BEFORE = re.compile(
 )
 _GOES_ON = re.compile(r"(?:whose|such that|which|that)\b(?! (?:gram matrix )?§\d+§(?: |$|,))")
 _NARROWED = re.compile(
-    r"\b(?:over|within|among|constrain\w*|subject to|feasible|local)\b|mi[sz]er of §\d+§ (?:in|on) §"
+    r"\b(?:over|within|among|constrain\w*|subject to|feasible|local|regulari\w+|penali\w+)\b"
+    r"|mi[sz]er of §\d+§ (?:in|on) §"
 )
 _DECOMPOSITION = re.compile(r"\bsvd\b|(?:spectral|singular.value|eigen(?:value)?)[ -]?decomposition")
 _TELLING = re.compile(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from symbound.notes.discourse.descriptions import VALUE, Subject
 from symbound.notes.discourse.facts import Fact
@@ -15,9 +16,9 @@ from symbound.syntax.grammar import Node
 _WITH = r",? (?:with prob(?:ability|\.)|w\.p\.?) "
 _ONE = re.compile(rf"(?:,|,? and|,? or)? ?(?:(?:the )?value |is |equals )?{VALUE}(?:{_WITH}{VALUE}| otherwise\b)")
 _OPENS = re.compile(r"(§\d+§)(?: (?:be|is|equals?|takes?|taking|that|which|an?|random|variable|the|values?|on|to))+ ")
-_EVENLY = re.compile(
-    rf"((?:{VALUE},? )+(?:and|or) {VALUE}),? (?:each )?with (?:equal probabilit|probability (§\d+§) each)"
-)
+_SEVERAL = rf"(?:{VALUE},? )+(?:and|or) {VALUE}"
+_EVENLY = re.compile(rf"({_SEVERAL}),? (?:each )?with (?:equal probabilit|probability (§\d+§) each)")
+_IN_TURN = re.compile(rf"(?P<values>{_SEVERAL}),? with (?:respective )?probabilities (?P<chances>{_SEVERAL})")
 
 
 def listed_laws(words: str, formulas: Sequence[Formula]) -> Iterator[Fact]:
@@ -59,6 +60,11 @@ def _table(subject: Subject, words: str) -> list[Node | None]:
         values = [_value(subject, text) for text in re.findall(VALUE, evenly[1])]
         each = _value(subject, evenly[4]) if evenly[4] else reciprocal(number(len(values)))
         return [x for value in values for x in (value, each)]
+    if both := _IN_TURN.match(words):
+        values, chances = (
+            [_value(subject, x) for x in re.findall(VALUE, both[part])] for part in ("values", "chances")
+        )
+        return [x for pair in zip_longest(values, chances) for x in pair]
     table, place = list[Node | None](), 0
     while len(table) % 2 == 0 and (found := _ONE.match(words, place)):
         table, place = table + [_value(subject, text) for text in found.groups() if text], found.end()

@@ -46,7 +46,7 @@ RULES = (
     Rule("result", "claim", r"then|hence|thus|so(?! that)|therefore|consequently|ha(?:ve|s)|gets?|g[ai]ves?|obtain\w*"
          r"|yield\w*|impl(?:y|ies)|follows|conclude|not(?:e|ice|ing)|observe|clearly"
          r"|indeed|(?<=we )find|see|know|says|states"
-         r"|holds|shows|whence|becomes|expand\w*|simplif\w+", "hence §"),
+         r"|holds|shows|whence|becomes|expand\w*|(?<=we )(?:compute|calculate)|simplif\w+", "hence §"),
     Rule("wish", "goal", r"(?:want|need|wish|like|aim|goal|seek|requir\w+|ensur\w+|desire|demand)s?|so that|must|should"
          r"|in order|solves?|solution|equation"
          r"|condition|constraint|until|designed|guess|find(?<!we find)|determine", "we want to have §",
@@ -76,7 +76,8 @@ LIKELY = re.compile(
     r"|(?:good|clean) event|on average|in expectation"
 )
 LOOSE = re.compile(
-    r"(?:large|small|big) enough|sufficiently|for (?:large|small)|roughly|approximat|ignor|up to |neglect|asymptotic"
+    r"(?:large|small|big) enough|sufficiently|for (?:large|small)|roughly|approximat|ignor|neglect"
+    r"|(?<!add )(?<!adds )(?<!sum )(?<!sums )up to |asymptotic"
     r"|in the limit|\b(?:huge|tiny)\b|order of|abus|informal|heuristic"
     r"|modul|\bmod\b|tropical|boolean|floating|true or false|\?"
 )
@@ -104,19 +105,29 @@ SUPPOSED_TO_SATISFY = re.compile(
     r"^(?:suppose|assume|let)\b(?!.*\b(?:then|so|hence|thus|we|show|prove)\b).*\b(?:satisf|obey)\w*"
     r"(?: the [a-z]+)?(?:,? for (?:all|every|each|any) §(?: and §)?)?\W*$"
 )
+IS_SAID_TO_SATISFY = re.compile(
+    r"^(?!.*\b(?:if|that|which|whose|where|when\w*|say|call\w*|must|should)\b).*satisfies\W*$"
+)
 REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|from|by) $")  # to a letter in use
 # What follows is no condition on the formula before.
 NEW_CLAUSE = re.compile(
     r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; (?:if )?|,? (?:while|whereas) )$"
     r"|§[^§]*(?:m..imum|m..imi[sz]ed|vanish\w*|zero|root|peak\w*|(?:small|larg|great)est|attain\w+|tight|equality)"
-    r"[^§]* (?:at|when) $"
+    r"[^§]* (?:at|when|by) $"
 )
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 IS_CONDITION_OF_A_TERM = re.compile(
     r"§(?: and §)? (?:is|are) (?:called |said to be )?(?:an? )?(?:[\w§-]+ ){1,3}if(?: and only if)?[,:]? $"
 )
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
-GENERAL_CASE = re.compile(r"\b(?:otherwise|in general|general case|for any two|for arbitrary)\b")
+GENERAL_CASE = re.compile(
+    r"\b(?:otherwise|in general|general (?:case|point|iterate)|for any two|for arbitrary|away from|altogether"
+    r"|in (?:both|all|either) cases?)\b"
+)
+OTHER_LAW = re.compile(
+    r"\b(?:in|for) the (?:second|third|other|next|new) (?!term|inequalit|equalit|moment|step|line|sum|part|factor)"
+    r"|\bconditioned on|\bafter (?:seeing|observing)"
+)
 OTHER_CASE = re.compile(
     rf"{GENERAL_CASE.pattern}|\b(?:other (?:case|hand)|always|now|next|conversely|alternative|inducti\w+ step)\b"
 )
@@ -131,7 +142,10 @@ LEAVES_THE_JOINT_LAW = re.compile(r"\bindependent if (?!§)|\bjoint (?:distribut
 GENERIC_CONSTANTS = re.compile(
     r"constants?\b.*\b(?:line to line|place to place|(?:each|every|different|between) (?:occurrence|appearance|line))"
 )
-RETRACTS = re.compile(r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$")
+RETRACTS = re.compile(
+    r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$"
+    r"|no such (?:restriction|assumption|condition)|\bnow\b.* may be arbitrary"
+)
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
 # It narrows the setting in words, so a counterexample may not be one.
@@ -142,6 +156,7 @@ CAVEAT = re.compile(
     r"|contradiction|absurd|imagine|reinterpret|rescal"
     r"|\bterms?\b[^.]{0,30}\b(?:vanish|(?:is|are) zero)|pythagora|\bsums? (?:up )?to one|\bare (?:signs|orthogonal)"
     r"|(?:drop|omit|absorb|discard)\w* (?:\w+ ){0,2}constant|line to line|in binary|integer division"
+    r"|(?:element|entry).?wise"
     r"|(?:finite|machine|double|single|limited|bits? of|digits? of).precision|common logarithm|from here on"
     r"|^[^§]*\bunit (?:sphere|norm|length)[^§]*$"
     r"|(?:absolute|universal|generic) constant|\bfield\b|^[^§]*\b(?:assume|suppose|throughout)\b[^§]*$"
@@ -153,7 +168,7 @@ EUCLIDEAN = re.compile(
     r"euclid|standard|usual|induced|hilbert|inner product|_\{?2|\b2-norm|operator|spectral|frobenius"
 )
 LOG_BASES = {
-    "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log|measured in bits"),
+    "2": re.compile(r"log\w*\b.{0,40}(?:base (?:2|two)|binary)|(?:base.2|binary) log|measur\w+ (?:\w+ )?in bits"),
     "e": re.compile(r"log\w*\b.{0,30}natural|natural log|in nats"),
 }
 

@@ -40,6 +40,8 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     """`place` is the formula's number among those of its sentence."""
     lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])[-roles.LONGEST_LEAD :]
     parts, rule = take_apart(block.tokens), roles.rule_for(lead)
+    if block.kind == "display" and rule and rule.id == "where" and roles.IS_SAID_TO_SATISFY.search(lead):
+        rule = None
     stated = read_formula(block.tokens, usage(parts), parts)
     rest = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[2])
     each = Said(block, lead, rule, parts, stated, rest)
@@ -82,6 +84,15 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     elif each.role == "assume" or is_plain or (reach == "named" and not is_long):
         each.role = "mention"
     return each
+
+
+def is_case_of_equality(fact: Fact, trailing: Said, shown: Said) -> bool:
+    """In any language, a clause that sets a = b or x = 1 after an inequality likely says where that is tight."""
+    is_inequality = any(sign.text in ("<=", ">=") for chain in shown.parts.chains for sign in chain.signs)
+    is_clause = len(re.findall(r"\w+", trailing.lead.rpartition("§")[2])) > 2
+    is_case = bool(trailing.rule and trailing.rule.id in ("case", "for-all"))
+    is_plain = fact.kind == "definition" and (fact.node.args[1].kind == "name" or not labels(fact.node.args[1]))
+    return is_inequality and is_clause and is_case and is_plain
 
 
 def _is_identity(fact: Fact) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from symbound.notes.discourse.glossary import in_english
+from symbound.notes.discourse.remarks import remarks_in
 from symbound.notes.source import Block
 from symbound.syntax.extended.display import sign_of
 from symbound.syntax.grammar import Token
@@ -15,6 +16,7 @@ from symbound.syntax.latex_tokens import spell
 
 _FULL_STOP = re.compile(r"(?<!\b[a-zA-Z])(?<!\biid)(?<!\bEq)(?<!\bcf)(?<!\bresp)[.!](?=\s|$)|(?<=\?)(?=\s|$)|[。！？]")
 _ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.(\\[a-z]+(\{[^{}]*\})?|\\.|[~}])*$")
+_SLOT = re.compile(r"§(\d+)§")
 _CASELESS = re.compile(r"[\u3040-\ud7ff]")  # Chinese, Japanese and Korean
 _IS_SET_TO = re.compile(r"(?<=§)\s+is\s+(?:set|chosen|taken)\s+(?:to\s+be|equal\s+to|to|as)\s*$")
 PART, _PART = "part", re.compile(r"\s*\(([a-h])\) ")
@@ -40,6 +42,16 @@ class Sentence:
         return in_english(re.sub(r"\s+", " ", self.text.lower().replace("’", "'")), displays)
 
 
+def _without_remarks(sentence: Sentence) -> Sentence:
+    text = re.sub(r"\s+", " ", sentence.text)
+    spans = remarks_in(text, {place for place, formula in enumerate(sentence.formulas) if formula.kind == "display"})
+    for start, end in spans:
+        text = f"{text[:start]} {text[end:]}"
+    kept = [*map(int, _SLOT.findall(text))]
+    text = _SLOT.sub(lambda slot: f"§{kept.index(int(slot[1]))}§", text)
+    return Sentence(text, [sentence.formulas[place] for place in kept], sentence.references) if spans else sentence
+
+
 def _as_equation(sentence: Sentence, value: Block) -> bool:
     """Make one formula of the two in "eta is set to 1/L", if these are such."""
     if not (words := _IS_SET_TO.search(sentence.text)) or not re.search(r"\\frac|\\sqrt|/", spell(value.tokens)):
@@ -60,7 +72,7 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence | Block]:
     def finish() -> Iterator[Sentence | Block]:
         nonlocal current
         if current.formulas or re.search(r"\w", current.text):
-            yield current
+            yield _without_remarks(current)
         yield from (*items, *held)
         current, held[:], items[:] = Sentence(), [], []
 

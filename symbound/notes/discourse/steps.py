@@ -24,7 +24,7 @@ from symbound.notes.discourse.optima import optima
 from symbound.notes.discourse.progress import Progress
 from symbound.notes.discourse.rates import with_rates
 from symbound.notes.discourse.restrictions import narrows
-from symbound.notes.discourse.said import Said, read_said
+from symbound.notes.discourse.said import Said, is_case_of_equality, read_said
 from symbound.notes.discourse.scope import Frame, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
@@ -123,7 +123,11 @@ class _Reader(Progress):
             later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
             reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
-            beside = [fact for other in later[:reach] for fact in self.facts_of(other, words)] + nearby
+            beside = [
+                replace(fact, kind="mention") if is_case_of_equality(fact, other, each) else fact
+                for other in later[:reach]
+                for fact in self.facts_of(other, words)
+            ] + nearby
             each.confidence = confidence_in(words, said, place, self.scope)
             take(self, each, words, beside + self.cited(sentence.references), said[:place])
             if each.block.kind == "inline" and not (each.rule and each.rule.id == "let"):
@@ -139,6 +143,8 @@ class _Reader(Progress):
     def _end_cases(self, words: str, said: Sequence[Said], descriptions: Sequence[Fact]) -> None:
         if roles.OTHER_CASE.search(words) or any(self.is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
+        if roles.OTHER_LAW.search(words):
+            self.scope.forget_listed_laws()
         if roles.OPPOSITE_CASE.search(words):
             self.scope.lapse(lambda fact: any((fact.at, fact.node) == (x.at, x.node) for x in self.supposed))
         if supposed := [each for each in said if each.rule and each.rule.id == "suppose" and each.role == "assume"]:

@@ -163,15 +163,25 @@ class Entries:
             letters = general
         is_formula = all(part.kind not in ("apply", "opaque", "matrix") for part in body.walk())
         _require(is_formula and all(x.kind == "name" for x in letters) and len({*letters}) == len(points) > 1)
-        at = dict(zip(letters, points, strict=True))
+        at = dict(zip(map(show, letters), points, strict=True))
+        if order == 1:
+            return [[_along(body, at, {show(x): "+"}, 1)] for x in letters]
+        return [[_second_partial(body, at, show(x), show(y)) for y in letters] for x in letters]
 
-        def partial(*by: Node) -> Node:
-            result = filled(body, {show(x): point for x, point in at.items() if x not in by})
-            for place, letter in enumerate(by, 1):
-                result = Node("derivative", (letter, result, letter if letter in by[place:] else at[letter]))
-            return result
 
-        return [[partial(x, y) for y in letters] if order == 2 else [partial(x)] for x in letters]
+def _along(body: Node, at: dict[str, Node], ways: dict[str, str], order: int) -> Node:
+    """A derivative on the line through the point along which these letters go up or down."""
+    t = name("t" + "'" * any(label[0] == "t" for label in labels(body)))
+    moved = filled(body, at | {letter: run("terms", [at[letter], t], way) for letter, way in ways.items()})
+    return Node("derivative", (t, Node("derivative", (t, moved, t)) if order == 2 else moved, _ZERO))
+
+
+def _second_partial(body: Node, at: dict[str, Node], x: str, y: str) -> Node:
+    """A mixed one comes from the two diagonals, since the kernel takes derivatives in one variable."""
+    if x == y:
+        return _along(body, at, {x: "+"}, 2)
+    diagonals = [_along(body, at, {x: "+", y: way}, 2) for way in "+-"]
+    return run("factors", [run("terms", diagonals, "-"), number(4)], "/")
 
 
 def _require(condition: bool) -> None:

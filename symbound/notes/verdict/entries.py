@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from symbound.kernel.normal import polynomial
+from symbound.kernel.polynomial import value_of
 from symbound.notes.discourse.definitions import Definitions
 from symbound.notes.discourse.facts import Step
 from symbound.notes.elaborate.entries import Entries
@@ -12,7 +14,8 @@ from symbound.notes.report import Finding
 from symbound.support.budget import Budget
 from symbound.support.verdict import Verdict
 from symbound.syntax.extended.trees import labels, show
-from symbound.syntax.grammar import Node
+from symbound.syntax.grammar import Node, run
+from symbound.syntax.meaning import Meaning
 from symbound.terms.domain import all_of
 
 Judge = Callable[[Step, Sequence[Node], Budget], Finding]
@@ -31,7 +34,7 @@ def judged_by_entries(step: Step, trees: Sequence[Node], budget: Budget, judge: 
     steps = [replace(step, entry=place, source=None) for place in range(len(equations))]
     findings = [judge(each, trees, budget.plus(1).share(0.5)) for each in steps]
     flagged = [place for place, found in enumerate(findings) if found.is_flagged]
-    for place in flagged[:_MOST_MENDS]:
+    for place in flagged[:_MOST_MENDS] * (not _may_be_of_bits(equations)):
         found, (left, right) = findings[place], map(labels, equations[place].args)
         is_mended = _mends_all(found, steps, lambda edited: prove(edited, budget.afresh(0.5)))
         is_odd_one = len(flagged) == 1 and bool(right) and right <= left and any(x.verdict.holds for x in findings)
@@ -54,6 +57,13 @@ def judged_by_entries(step: Step, trees: Sequence[Node], budget: Budget, judge: 
         assumed=tuple(dict.fromkeys(text for found in findings for text in found.assumed)),
         rests_on=frozenset().union(*[found.rests_on for found in findings]),
     )
+
+
+def _may_be_of_bits(equations: Sequence[Node]) -> bool:
+    """Whether it has only zeros and ones, and holds modulo 2."""
+    leaves = {show(part) for equation in equations for part in equation.walk() if not part.args}
+    gaps = (value_of(polynomial(Meaning().term(run("terms", equation.args, "-")))) for equation in equations)
+    return leaves <= {"0", "1"} and all(gap is not None and gap % 2 == 0 for gap in gaps)
 
 
 def _mends_all(found: Finding, steps: Sequence[Step], prove: Callable[[Step], Finding | None]) -> bool:

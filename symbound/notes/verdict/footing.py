@@ -216,7 +216,8 @@ class Footing:
             {show(x) for x in side.walk() if x.kind in ("matrix", "chances") or _TABLE.search(x.text)}
             for side in self.obligation.tree.args
         )
-        return left != right
+        tests = [x for part in self.obligation.tree.walk() if part.kind == "cases" for x in part.args[1::2]]
+        return left != right or any(x.signs == ("=",) and all(map(labels, x.args)) for x in tests)  # as labels agree
 
     @cached_property
     def sides(self) -> list[set[str]]:

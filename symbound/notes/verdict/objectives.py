@@ -46,13 +46,15 @@ def _comparisons(
 ) -> Iterator[tuple[bool, Finding]]:
     """Whether the right objective rises with the left, and the proof: up to a constant, it is a multiple."""
     letters, step = left.letters, replace(step, source=None)
-    step = replace(step, facts=tuple(x for x in step.facts if x.kind != "definition" or not x.subjects & letters))
+    own = [fact for fact in step.facts if fact.kind == "definition" and fact.subjects & letters]
+    step = replace(step, facts=tuple(fact for fact in step.facts if fact not in own))
     for is_rising, other in ((True, right.objective), (False, Node("negative", (right.objective,)))):
         if proof := prove(step, relation(left.objective, "=", other), budget.afresh(_EFFORT)):
             yield is_rising, proof
     definitions = Definitions(step.facts)
     objectives = [_iterates_apart(definitions.unfold(x.objective, bound=letters), letters) for x in (left, right)]
     hidden = {letter for letter, on in dependences(step.facts).items() if on & letters}
+    hidden |= labels(*[fact.node.args[1] for fact in own if fact.node.args[1].kind == "list"])  # its components
     laws = [law for x in objectives for part in x.walk() if part.kind == "chance" for law in part.args[1:]]
     moved = {letter: name(f"{letter}''") for letter in letters}
     if hidden & labels(*objectives) or bases(*laws) & letters or not all(bases(x) & letters for x in objectives):

@@ -410,7 +410,7 @@ def _term_by_term(term: Term) -> Term:
 def is_about_rounds(term: Term) -> bool:
     """Whether it ties several quantities together for each index of a range, and says nothing of single outcomes."""
     match term:
-        case n.ForAll(k, n.Implies(among, n.Le() | n.Ge() | n.Lt() | n.Gt() as relation)) if k.sort == INT:
+        case n.ForAll(k, n.Implies(among, n.Le() | n.Ge() | n.Lt() | n.Gt() | n.Eq() as relation)) if k.sort == INT:
             return is_scalar(among) and sum(not isinstance(x, n.Var) for x in _atoms(relation)) > 1
     return False
 

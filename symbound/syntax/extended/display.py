@@ -52,6 +52,7 @@ _ARROWS = {"implies": "implies", "iff": "iff", r"\therefore": "implies", r"\Left
 _CONDITION = re.compile(
     r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|subjectto|let|using|.*case:?$)"
 )
+_EQUALITY = re.compile(r"(?<!in)equality(?:holds)?(?:if|only|when)")  # what follows is no condition
 _SUBJECT_TO = re.compile(r"s\.t\b|subjectto")
 _CONNECTING = re.compile(
     r"[,.]?(and|or|so|hence|thus|then|i\.e\.|vs\.?|otherwise|w\.h?\.?p\.?|a\.s\.|by.*|with(high)?prob.*),?$|.*[^\x00-\x7f]"
@@ -356,6 +357,8 @@ def _add(row: list[Token], parts: Parts) -> None:
             parts.remarks.append([token])
         elif text in WORDS and _is_prose(row, place, after_gap=is_whole):
             inner, place = argument(row, place)
+            if _EQUALITY.search(spell(inner).lower()):
+                return
             is_condition = _CONDITION.match(spell(inner).lower()) or (chain.role == "condition" and is_whole)
             parts.remarks.append(inner)
             if is_condition or not _goes_on(row[place:]):
@@ -382,7 +385,12 @@ def _is_prose(row: list[Token], place: int, *, after_gap: bool) -> bool:
     words = spell(inner).lower()
     if (place > 1 and row[place - 2].text in ("_", "^")) or spell(inner) == "SO":
         return False
-    if _CONDITION.match(words) or _CONNECTING.match(words) or row[place - 1].text.endswith("intertext"):
+    if (
+        _CONDITION.match(words)
+        or _EQUALITY.search(words)
+        or _CONNECTING.match(words)
+        or row[place - 1].text.endswith("intertext")
+    ):
         return True
     if len(words) > _LONGEST_WORD and not _trimmed(row[: place - 1]) and _starts_a_factor(row[end : end + 1]):
         return True  # a caption before the formula

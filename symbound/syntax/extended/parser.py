@@ -87,8 +87,8 @@ class NotesParser(TableParser):
         if node.kind == "number" and is_letter(self.peek()) and self.peek(1) == "!" and self.choose(("2m!", self.at)):
             node = run("factors", [node, name(self.take())], "*")
         if node.kind == "number" and self.peek() == r"\%" and not is_digit(self.peek(1)):
-            self.take()  # it may be a mere unit, as in 0.25 * 100 = 25%
-            return node if self.choose("per cent") else replace(node, text=f"{Decimal(node.text).scaleb(-2):f}")
+            self.take()
+            return replace(node, text=f"{Decimal(node.text).scaleb(-2):f}")
         if node == number(1) and self._is_transposed(name("ones_bf"), may_be_power=False):
             node = name("ones_bf")  # nobody raises 1 to a power
         if self._is_transposed(node, may_be_power=node != name("ones_bf")):

@@ -113,7 +113,7 @@ class TableParser(DerivativeParser):
             args.append(self.part(value))
             if _OTHERWISE.fullmatch(words) and not formula and place == len(rows):
                 break
-            args.append(self.part(formula))
+            args.append(opaque(formula) if any(token.text in WORDS for token in formula) else self.part(formula))
             is_condition = args[-1].kind in ("chain", "and", "or") and (not words or _IF.fullmatch(words))
             kinds.add("cases" if is_condition else "chances" if _BY_CHANCE.fullmatch(words) else "")
         is_read = all(part.kind not in ("opaque", "dots", "list", "set") for arg in args for part in arg.walk())
