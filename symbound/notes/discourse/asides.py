@@ -95,9 +95,12 @@ ASIDES = (  # the first that applies decides
           r"|unlike|compared? (?:with|to)|impossible|none of|no(?! (?:more|less|longer|matter)))"
           r"(?: (?:the|case|for|at|that|when|[a-z]+ with|fact|assumption))* ", "", "we exclude the case $x = 0$"),
     Aside("denied", "nowhere", "",
-          r" (?:fails|(?:is|being) (?:violated|false|wrong|impossible|dropped|excluded|trivial|rare\w*|never)"
+          r" (?:fails|(?:is|being) (?:violated|false|wrong|impossible|dropped|excluded|trivial|rare\w*|never"
+          r"|clear|obvious|immediate)"
           r"|(?:need|does|may|can) ?not (?:always )?(?:hold|happen|occur|be true))\b", "the bound $x > 1$ fails"),
-    Aside("centre", "nowhere", r"\b(?:near|around|(?:expan\w+|series|approximation|pole|root|zero) (?:at|about)) ", "",
+    Aside("centre", "nowhere", r"\b(?:near|around|integrating from"
+          r"|(?:expan\w+|series|approximation|pole|root|zero|tangent(?: line)?|lineari[sz]\w+|touch) (?:at|about)"
+          r"|(?:agree|coincide) (?:at|when|for)|as (?:in the case|for)|generali[sz]ing [a-z ]+|worst case is) ", "",
           "we expand around $x = 0$", _is_equation),
     Aside("selected", "nowhere", rf"(?:^|\b(?:the|of|all|over) )(?:[a-z]+ )?{_MEMBERS} (?:§ )?{_SUCH}", "",
           "the terms with $x_i > 1$ are dropped", _is_indexed, unless=r"\b(?:sequence|sample|list|data ?set) of\b"),
@@ -116,6 +119,10 @@ ASIDES = (  # the first that applies decides
     Aside("habit", "nowhere", r"\b(?:typical\w*|usually|often|in practice|experiments?|some authors|default"
           r"|(?:common|popular) choice|figure|plot|(?:previous|last) (?:section|lecture|chapter)|so far|until now"
           r"|we had)\b[^§]*", "", "typically $x = 2$", _is_value),
+    Aside("typical", "nowhere", r"(?:\b(?:typically|usually|in practice|such as|think of|and in particular for"
+          r"|many \w+ assume(?: that)?|interesting \w+ is)|e\.g\."
+          r"|(?:\blater we|eventually|next lecture)\b[^§]*)\W*", "", "it is a constant, usually $x > 1$",
+          _is_no_formula),
     Aside("start", "nowhere", r"\b(?:initial\w*|start\w*|begin\w*)\b[^§]*", "", "initially $x = 0$", _is_start,
           unless=r"\bcase\b"),
     Aside("one-value", "nowhere", "", rf",? (?:.*\botherwise|(?:if|when) |for (?!§|{_HARMLESS}))",
@@ -140,7 +147,8 @@ ASIDES = (  # the first that applies decides
     Aside("place", "nowhere", r"(?<!evaluated)(?<!\band)(?<!\bso)(?<!\bthen)(?<!\bthat)(?<=[a-z§]) (?:at|when) ",
           r",? (?:and (?!§)|so|hence|thus|therefore|we |the )", "it is least at $x = 0$, so we are done", _is_value,
           unless=r"^(?:(?:now|then|so|but|hence|thus),? )?(?:at|when|evaluat|consider|look)\w*\b"),
-    Aside("special", "nowhere", r"§.*\b(?:where|with|and) ", r" (?:giv|yield|recover|reduc|lead|result|produc)\w+",
+    Aside("special", "nowhere", r"§.*\b(?:where|with|and) ",
+          r" (?:(?:giv|yield|recover|reduc|lead|result|produc)\w+|as an? (?:special|limiting))",
           "it is $y$, where $x = 3$ gives the old bound", _is_value),
     Aside("named-value", "nowhere", r"§.*\b(?:where|with|and) ", r" (?:is|being) (?!the (?:number|dimension))",
           "it is $y$, where $x = 1$ is the lasso", _is_degenerate),

@@ -243,9 +243,9 @@ def with_chance(words: str, formulas: Sequence[Formula], described: Sequence[Fac
     for fact in found[:] if _POSITIVE.search(words) else ():
         found += [Fact("positive", fact.node, fact.at)] * (fact.kind == "distribution")
     for slots in _DISJOINT.findall(words):
-        for pair in combinations([x.node for x in _subjects(slots, formulas) if not x.limits], 2):
-            both = relation(chance("P", Node("and", pair)), "=", number(0))
-            found.append(Fact("hypothesis", both, formulas[0].tokens[0].at))
+        for one, other in combinations([x for x in _subjects(slots, formulas) if not x.limits], 2):
+            both = relation(chance("P", Node("and", (one.node, other.node))), "=", number(0))
+            found.append(Fact("hypothesis", both, one.at))
     if not _UNSURE.search(words):
         found += [law for formula in formulas for fact in formula.relations for law in law_with_masses(fact)]
         found += listed_laws(words, formulas)

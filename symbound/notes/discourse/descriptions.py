@@ -40,7 +40,7 @@ _NOUNS = (
 _DESCRIBED = (
     re.compile(
         rf"(?P<slots>{SLOTS}),? (?:be|is|are|denotes?|has|have|(?=an? |i\.?i\.?d|independent)"
-        r"|takes?|lies?(?= in §)|(?=depends? on)) ?(?P<words>.*)"
+        r"|takes?|lies?(?= in (?:§|the unit))|(?=depends? on)) ?(?P<words>.*)"
     ),
     re.compile(
         rf"(?P<words>(?:[a-z.-]+ ){{0,3}}(?:non-?)?(?:{_NOUNS})) (?P<slots>{SLOTS})(?P<more>,? (?:with|in|taking) .*)?"
@@ -187,6 +187,9 @@ TRAITS = (  # the earlier takes its words first
           lambda x, word, equal, end: x.has(_BOUNDS[word][0] + "=" if equal else _BOUNDS[word], end), "at most 1/2"),
     Trait("between", rf"between {VALUE} and {VALUE}", lambda x, low, high: x.has(">=", low) + x.has("<=", high),
           "between 0 and 1"),
+    Trait("unit-interval", r"in the unit interval", lambda x: x.has(">=", "0") + x.has("<=", "1"),
+          "in the unit interval"),
+    Trait("condition-number", r"condition number", lambda x: x.has(">=", "1"), "a condition number"),
     Trait("within", r"(?:in|on) (?:the interval )?(§\d+§)|(§\d+§)-valued",
           lambda x, one, other: x.lies_in(one or other),
           "with values in §1§"),

@@ -13,6 +13,10 @@ from symbound.notes.discourse.sentences import PART
 from symbound.notes.source import Block
 from symbound.syntax.extended.trees import labels, show
 
+_AFTERTHOUGHT = re.compile(
+    r"(?!.*\b(?:case|consider|suppos|assum|setting|following|stud|analy))\w.* (?:if|when|whenever|pretends that) "
+    r"§(\d+)§ and §\d+§ are (?:independent|disjoint|orthogonal)\W*$"
+)
 _CASE_TITLE = re.compile(
     r"case|the case whe|(?:the )?(?:base case|basis|induction (?:base|start))|(?:suppose|assume) first"
     r"|at (?:the |an? )?(?:optimum|convergence)"
@@ -35,6 +39,21 @@ def end_asides(words: str, said: Sequence[Said], scope: Scope) -> None:
         if has_ended or each.reach == "sentence":
             ended = {fact.at for fact in each.stated.facts} | {token.at for token in each.block.tokens}
             scope.lapse(lambda fact, ended=ended: fact.at in ended)  # type: ignore[misc]
+
+
+def end_afterthought(words: str, said: Sequence[Said], scope: Scope) -> None:
+    """As in: the covariance is zero when X and Y are independent."""
+    if found := _AFTERTHOUGHT.match(words):
+        own = [fact for fact in scope.facts if fact.at >= said[int(found[1])].block.at]
+        scope.lapse(lambda fact: fact in own and fact.node.kind == "chain")
+        scope.end_independence(own)
+
+
+def is_special_value(fact: Fact) -> bool:
+    """One with which terms drop out, of a letter or of a mean."""
+    is_value = fact.node.signs == ("=",) and show(fact.node.args[1]) in ("0", "1", "1/2")
+    is_plain = is_value and (fact.node.args[0].kind == "chance" or not fact.node.args[0].args)
+    return is_plain and fact.kind != "claim" and fact.at >= 0
 
 
 def end_rival_values(said: Sequence[Said], scope: Scope) -> None:

@@ -37,6 +37,7 @@ class Progress:
     displayed: Sequence[Said] = ()  # the last display, if its section is still open
     shown: int = 0  # the first step of the last display
     caveat: str = ""
+    titled: int | None = None  # where the last paragraph or slide with a title began
     is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
     descent: Descent = field(default_factory=Descent)
     spoken_of: Sequence[Fact] = ()  # the letters of which the last sentence said something that was not understood

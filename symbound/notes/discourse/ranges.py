@@ -14,6 +14,10 @@ from symbound.syntax.extended.trees import labels, show
 from symbound.syntax.grammar import Node
 from symbound.syntax.latex_tokens import spell
 
+_NAMES_A_POINT = re.compile(
+    r"(?:(?<!in)equality(?:iff?|when)|tight(?:when|for|if)|(?<!th)(?<!ated)at|around|about)\$[^$]*="
+)
+
 
 def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
     """What stands beside a display: its ranges, and the formulas in its reasons."""
@@ -25,6 +29,8 @@ def conditions_in(parts: Parts, usage: Usage) -> Iterator[Fact]:
         is_bracketed = len(remark) > 2 and remark[0].text in "([" and "$" not in spell(remark)
         dollars = [place for place, token in enumerate(remark) if token.text == "$"]
         formulas = [remark[start + 1 : end] for start, end in zip(dollars[::2], dollars[1::2], strict=False)]
+        if _NAMES_A_POINT.search(spell(remark)):
+            continue
         for tokens in [remark[1:-1]] if is_bracketed else formulas:
             stated = read_formula(tokens, usage) if tokens else Formula()
             named = [item for item in stated.items if item.kind == "name" and not (stated.facts or is_bracketed)]

@@ -49,13 +49,15 @@ RULES = (
          r"|holds|shows|whence|becomes|expand\w*|(?<=we )(?:compute|calculate)|simplif\w+", "hence §"),
     Rule("wish", "goal", r"(?:want|need|wish|like|aim|goal|seek|requir\w+|ensur\w+|desire|demand)s?|so that|must|should"
          r"|in order|solves?|solution|equation"
-         r"|condition|constraint|until|designed|guess|find(?<!we find)|determine", "we want to have §",
+         r"|condition|constraint|until|designed|guess"
+         r"|equating|(?:determined|characteri[sz]ed) by|find(?<!we find)|determine", "we want to have §",
           holds_on=True),
     Rule("to-show", "goal", rf"(?:{_NOT_EASY}to|will|we|us|now) (?:show|prove|check|verify|establish)|suffic\w+"
          r"|enough to|remains|claim", "it remains to check §", holds_on=True),
     Rule("doubt", "hedge", r"not(?! necessarily)|n't|never|cannot|unless|whether|either|neither"
          r"|(?<!\()or(?! equal| equiv| more gen| simply| by )|would|might"
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
+         r"|(?:mistake|error|incorrect|fallacy)(?: is| would be)? to|incorrectly"
          r"|were|convention|exists?|even if|iff|number of \w+ (?:with|such|for)"
          r"|probability (?:of|that)(?!.* (?:is|equals|becomes)(?: \w+){0,3}\W*$)"
          r"|(?<=\bof § )given(?= $)|condition(?:al|ing) on(?= $)",
@@ -108,12 +110,35 @@ SUPPOSED_TO_SATISFY = re.compile(
 IS_SAID_TO_SATISFY = re.compile(
     r"^(?!.*\b(?:if|that|which|whose|where|when\w*|say|call\w*|must|should)\b).*satisfies\W*$"
 )
+ONLY_PRESENTS = re.compile(
+    r"\b(?:write|substituting|plugging(?: in)?|(?:left|up|start|begin|conclude|us|together|this|combin\w+) with)\W*$"
+)
+ANNOUNCES = re.compile(r"\b(?:we claim|(?:will|now|exercise to|asked to) (?:show|prove))\b[^§]*that\W*$")
+# It points to a condition that no formula gives.
+LEANS_ON_WORDS = re.compile(
+    r"^(?:since|because|assuming|when|with) [^§]*, §\d+§\W*$|^[^§]*, so §\d+§\W*$|§,? (?:as long as|valid) [^§]*$"
+    r"|\b(?:by|used) (?:our|the) (?:[a-z-]+ ){0,2}(?:choice|assumption|condition)"
+)
+EXPLAINS = re.compile(
+    r"here|where|the (?:\w+ ){1,2}(?:inequalit|equalit|step|line)|this (?:is|holds) (?:because|since)"
+)
+GIVES_A_REASON = re.compile(r"(?:this (?:is|holds) (?:because|since)|indeed|here we used)\b")
+CASE_TITLE = re.compile(r"\bcase\b|\bgeneral\b", re.IGNORECASE)
 REFERS = re.compile(r"§.* (?:be|is|denotes?) [^§]*\b(?:of|on|to|at|over|under|from|by) $")  # to a letter in use
 # What follows is no condition on the formula before.
 NEW_CLAUSE = re.compile(
     r"§[^§]*(?:which (?!holds|is (?:valid|true))[^§]*|; (?:if )?|,? (?:while|whereas) )$"
-    r"|§[^§]*(?:m..imum|m..imi[sz]ed|vanish\w*|zero|root|peak\w*|(?:small|larg|great)est|attain\w+|tight|equality)"
-    r"[^§]* (?:at|when|by) $"
+    r"|§[^§]*(?:m..imi[sz]ed|attained) by $"
+)
+_PLAIN_CONDITION = (
+    r"\W*(?:(?:and|or|but|only|even|at least|now|this time|almost surely|uniformly|simultaneously),? )*"
+    r"(?:if|when|for|at|provided|in the case)|.*\b(?:holds?|valid|true|justified|appl|us(?:e|ing)|since|because|requir"
+    r"|assum|defin|denot|probability|follows(?! by)|constant)"
+)
+# A condition in a clause of its own, which is about that clause: "..., and the last term is zero if §".
+OWN_CONDITION = re.compile(
+    rf"(?!{_PLAIN_CONDITION}).*\b(?:if|when(?:ever)?|for(?! all| any| every| each| some)|at|provided(?: that)?"
+    r"|case(?: is)?|follows by taking|trying|later to satisfy) $|\W*and (?:if|when|for) $"
 )
 DEFINES_A_TERM = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))\b.*\bif\b(?!.*\b(?:so|hence|thus)\b)")
 IS_CONDITION_OF_A_TERM = re.compile(
@@ -122,7 +147,7 @@ IS_CONDITION_OF_A_TERM = re.compile(
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
 GENERAL_CASE = re.compile(
     r"\b(?:otherwise|in general|general (?:case|point|iterate)|for any two|for arbitrary|away from|altogether"
-    r"|in (?:both|all|either) cases?)\b"
+    r"|in (?:both|all|either) cases?|for a general|in reality|globally|returning to)\b"
 )
 OTHER_LAW = re.compile(
     r"\b(?:in|for) the (?:second|third|other|next|new) (?!term|inequalit|equalit|moment|step|line|sum|part|factor)"
@@ -144,7 +169,8 @@ GENERIC_CONSTANTS = re.compile(
 )
 RETRACTS = re.compile(
     r"(?:drop|relax|remov|without|no longer).{0,20}assum|no longer|(?:not |\b(?=d))(?:in)?dependent$"
-    r"|no such (?:restriction|assumption|condition)|\bnow\b.* may be arbitrary"
+    r"|no such (?:restriction|assumption|condition)"
+    r"|\bnow\b.* (?:(?:may|can) be arbitrary|are correlated|allow dependence)"
 )
 DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")

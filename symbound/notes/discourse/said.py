@@ -12,6 +12,7 @@ from symbound.notes.discourse.chains import is_declaration
 from symbound.notes.discourse.chance import is_given_value
 from symbound.notes.discourse.facts import Confidence, Fact, Role
 from symbound.notes.discourse.formulas import Formula, read_formula
+from symbound.notes.discourse.idioms import plainly
 from symbound.notes.discourse.scope import Scope
 from symbound.notes.source import Block
 from symbound.syntax.extended.display import Parts, take_apart
@@ -40,6 +41,8 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     """`place` is the formula's number among those of its sentence."""
     lead = re.sub(r"§\d+§", "§", words.partition(f"§{place}§")[0])[-roles.LONGEST_LEAD :]
     parts, rule = take_apart(block.tokens), roles.rule_for(lead)
+    if block.kind == "display" and rule and rule.role in ("goal", "hedge"):
+        rule = roles.rule_for(plainly(lead))
     if block.kind == "display" and rule and rule.id == "where" and roles.IS_SAID_TO_SATISFY.search(lead):
         rule = None
     stated = read_formula(block.tokens, usage(parts), parts)
@@ -58,6 +61,7 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
         is_direct = re.search(rf"\b({rule.cue})\W*$", lead) if rule else None
         is_chosen = rule and rule.id in ("choice", "by-choice") and roles.AFTER_A_CHOICE.search(lead)
         is_outcome = is_chosen and all(fact.kind == "hypothesis" for fact in stated.relations)
+        is_led = is_led and (is_plain or not roles.ONLY_PRESENTS.search(lead))
         is_assumed = (is_led and is_direct and not is_outcome) or roles.SUPPOSED_TO_SATISFY.search(lead)
         is_argument = is_long or any(chain.role in ("implies", "iff") for chain in parts.chains)
         each.role = "assume" if is_assumed and not is_argument else "claim"
@@ -84,6 +88,13 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
     elif each.role == "assume" or is_plain or (reach == "named" and not is_long):
         each.role = "mention"
     return each
+
+
+def opens_a_clause(later: Said, shown: Said) -> bool:
+    """Whether what is said of the later formula has no bearing on the other."""
+    is_own = shown.block.kind == "display" and roles.OWN_CONDITION.match(later.lead.rpartition("§")[2])
+    is_listed = later.lead.endswith("and for ") and later.lead.count("§") > shown.lead.count("§") + 1
+    return bool(roles.NEW_CLAUSE.search(later.lead) or (is_own and not is_listed))
 
 
 def is_case_of_equality(fact: Fact, trailing: Said, shown: Said) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +16,15 @@ from symbound.notes.discourse.confidence import (
 )
 from symbound.notes.discourse.descriptions import described
 from symbound.notes.discourse.directives import HELP, given_facts, integer_facts
-from symbound.notes.discourse.endings import end_asides, end_examples, end_item, end_rival_values, renewed_by
+from symbound.notes.discourse.endings import (
+    end_afterthought,
+    end_asides,
+    end_examples,
+    end_item,
+    end_rival_values,
+    is_special_value,
+    renewed_by,
+)
 from symbound.notes.discourse.facts import RELATIONS, Fact, Step
 from symbound.notes.discourse.formulas import OF_NO_REALS, Formula, general
 from symbound.notes.discourse.generality import replaced, with_replaced
@@ -24,7 +33,7 @@ from symbound.notes.discourse.optima import optima
 from symbound.notes.discourse.progress import Progress
 from symbound.notes.discourse.rates import with_rates
 from symbound.notes.discourse.restrictions import narrows
-from symbound.notes.discourse.said import Said, is_case_of_equality, read_said
+from symbound.notes.discourse.said import Said, is_case_of_equality, opens_a_clause, read_said
 from symbound.notes.discourse.scope import Frame, kind_of
 from symbound.notes.discourse.sentences import PROOF_OF, Sentence, sentences
 from symbound.notes.discourse.skipping import WORDS, without_skipped, word_of
@@ -42,6 +51,8 @@ _RUN_IN = 9  # the level of a title such as "Proof."
 class _Reader(Progress):
     def structure(self, block: Block) -> None:
         kind, scope = kind_of(block.text), self.scope
+        if block.kind in ("paragraph", "begin") and block.text and not kind:
+            self._read_title(block)
         if block.kind == "label":
             scope.frames[-1].labels.append(block.text)
         elif block.kind == "reference":  # in the title of a proof
@@ -64,6 +75,14 @@ class _Reader(Progress):
                 scope.open(kind, level, block.at, is_deferred=bool(PROOF_OF.search(block.text)))
             self.recent = self.shown = len(self.steps)
             self.last, self.last_side, self.displayed, self.caveat = None, (), (), ""
+
+    def _read_title(self, title: Block) -> None:
+        """A paragraph or a slide that is headed as a case ends what the one before it supposed."""
+        if roles.CASE_TITLE.search(title.text) and self.titled is not None:
+            start = self.titled
+            self.scope.lapse(lambda fact: fact.at >= start and (fact.kind == "hypothesis" or is_special_value(fact)))
+        if title.kind == "paragraph" or title.text.startswith("frame"):
+            self.titled = title.at
 
     def _conclude(self, theorem: Frame) -> None:
         """A theorem's statement is held against the last line of its proof."""
@@ -107,6 +126,7 @@ class _Reader(Progress):
         for each, following in pairwise(said):
             each.role = "hedge" if roles.SOME_ONLY.search(following.lead) and each.block.kind == "inline" else each.role
         end_examples(said, self.scope)
+        descriptions, deferred = _apart_from_display(descriptions, said)
         self.scope.add(descriptions, renewed=renewed_by(said), lasting=bool(roles.LASTING.search(words)))
         for theorem in filter(None, map(self.scope.labelled, sentence.references)) if roles.AS_IN.search(words) else ():
             self.scope.add([fact for fact in theorem.facts if fact.kind not in ("claim", "mention")])
@@ -122,7 +142,8 @@ class _Reader(Progress):
         for place, each in enumerate(said):
             later = [other for other in said[place + 1 :] if other.block.kind == "inline" or other.role != "claim"]
             reach = next((k for k, other in enumerate(later) if not (other.rule and other.rule.qualifies)), len(later))
-            reach = next((k for k, other in enumerate(later[:reach]) if roles.NEW_CLAUSE.search(other.lead)), reach)
+            reach = next((k for k, other in enumerate(later[:reach]) if opens_a_clause(other, each)), reach)
+            self.scope.add([fact for fact in deferred for first in each.block.tokens[:1] if fact.at == first.at])
             beside = [
                 replace(fact, kind="mention") if is_case_of_equality(fact, other, each) else fact
                 for other in later[:reach]
@@ -135,6 +156,7 @@ class _Reader(Progress):
             if each.role in ("assume", "claim") and not self.is_case(each):
                 self.scope.add(self.placed([*optima(each.parts, self.scope.facts)]))
         end_asides(words, said, self.scope)
+        end_afterthought(words, said, self.scope)
         end_rival_values(said, self.scope)
         self.is_announced = roles.is_only_likely(words) and all(each.role != "claim" for each in said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
@@ -143,6 +165,8 @@ class _Reader(Progress):
     def _end_cases(self, words: str, said: Sequence[Said], descriptions: Sequence[Fact]) -> None:
         if roles.OTHER_CASE.search(words) or any(self.is_case(each) for each in said):
             self.scope.end_case(for_good=bool(roles.GENERAL_CASE.search(words)))
+        if roles.GENERAL_CASE.search(words) and "otherwise" not in words:
+            self.scope.lapse(is_special_value)
         if roles.OTHER_LAW.search(words):
             self.scope.forget_listed_laws()
         if roles.OPPOSITE_CASE.search(words):
@@ -205,7 +229,7 @@ class _Reader(Progress):
 
     def _qualify(self, words: str, said: Sequence[Said], descriptions: Sequence[Fact], unread: Sequence[Fact]) -> None:
         """The words after a display may hold what it depends on, so a counterexample must meet them too."""
-        explains = re.match(r"(here|where|the (\w+ ){1,2}(inequalit|equalit|step|line))", words)
+        explains = roles.EXPLAINS.match(words)
         inline = [each for each in said if each.block.kind == "inline" and not (each.rule and each.rule.id == "let")]
         facts = [fact for each in inline for fact in self.facts_of(each, words)]
         facts = [fact if explains or fact.kind not in RELATIONS else replace(fact, kind="mention") for fact in facts]
@@ -214,6 +238,8 @@ class _Reader(Progress):
         for place, step in enumerate(self.steps[self.recent :], self.recent):
             if is_loose:  # of a chain, it is not known which link is meant
                 step = replace(step, role="hedge") if step.links == 1 else replace(step, caveat=words)
+            elif step.links == 1 and roles.GIVES_A_REASON.match(words):
+                step = replace(step, caveat=words)
             self.steps[place] = replace(step, facts=(*step.facts, *facts))
         self.recent = len(self.steps)
 
@@ -224,6 +250,14 @@ def find_steps(document: Document, given: Sequence[Fact] = ()) -> list[Step]:
         reader.sentence(item) if isinstance(item, Sentence) else reader.structure(item)
     reader.structure(Block("heading", 0))
     return without_skipped(with_rates(reader.steps, document), document)
+
+
+def _apart_from_display(descriptions: Sequence[Fact], said: Sequence[Said]) -> tuple[list[Fact], list[Fact]]:
+    """What holds of the whole sentence, and what only a later clause of it supposes."""
+    clauses = [y for x, y in pairwise(said) if x.block.kind == "display" and opens_a_clause(y, x)]
+    start = min((token.at for each in clauses for token in each.block.tokens[:1]), default=math.inf)
+    later = [fact for fact in descriptions if fact.at >= start and (fact.joint or fact.kind == "hypothesis")]
+    return [fact for fact in descriptions if fact not in later], later
 
 
 def _spoken_of(said: Sequence[Said], facts: Sequence[Fact]) -> list[Fact]:

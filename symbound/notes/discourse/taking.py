@@ -75,11 +75,17 @@ def _take_steps(
     is_likely = bool(roles.is_only_likely(words) or re.search(r"w\.?h?\.?p|prob", remarks)) or so_far.is_announced
     caveat = words if is_loose or (each.rule and each.rule.id == "doubt") else so_far.caveat
     is_conditional = roles.CONDITION_IN_WORDS.search(spell(each.block.tokens))  # and so it is no general law
+    is_announced = not is_inline and each.role == "goal" and roles.ANNOUNCES.search(each.lead)  # and so not yet known
+    own_role: Role = "claim" if is_announced else each.role
+    if [len(chain.signs) for chain in chains] == [1] and roles.LEANS_ON_WORDS.search(words.strip()):
+        caveat = words
     made: list[Fact] = []
     for chain, following in zip(chains, [*chains[1:], Chain()], strict=False):
         is_source = following.role in ("implies", "iff") and len(chain.signs) == 1
-        role: Role = "goal" if chain.role == "if" or (is_source and not chain.role) else each.role
+        role: Role = "goal" if chain.role == "if" or (is_source and not chain.role) else own_role
         known = so_far.functions.put_in([*so_far.given, *so_far.scope.results, *so_far.scope.facts, *beside])
+        if is_inline and each.rule and each.rule.id == "reason" and earlier:  # what it is the reason for may use it
+            known = tuple(x for x in known if x.kind != "claim" or not earlier[0].block.at <= x.at < each.block.at)
         is_hedged = is_loose and role == "claim" and len(chain.signs) == 1
         model = Step(0, "", ((), ()), role, "", known, usage, so_far.log_base, is_inline, caveat=caveat)
         model = replace(model, recalled=(*USUAL_MOMENTS, *so_far.descent.rules(chain, usage), *so_far.scope.recalled()))
@@ -98,7 +104,9 @@ def _take_steps(
         made = [replace(x, likely=is_likely or _bounds_one_of(x, bounded)) for x in so_far.placed(asserted(steps))]
         is_in_case = so_far.scope.is_in_case or bool(roles.IN_A_CASE.search(each.lead))
         made = [replace(fact, brief=is_in_case and fact.kind == "claim") for fact in made]
-        made = [replace(x, kind="mention") if is_conditional and x.kind == "claim" else x for x in made]
+        made = [
+            replace(x, kind="mention") if (is_conditional or is_announced) and x.kind == "claim" else x for x in made
+        ]
         made = [for_all(fact, conditions, beside, _quantified(each, earlier)) for fact in made]
         made = at_known_points(made, so_far.scope.facts, special)
         so_far.scope.add(made)

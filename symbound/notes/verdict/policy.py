@@ -35,6 +35,7 @@ EXCUSES = {
     "mention": "not asserted",
 }
 _SILENT: tuple[Level, str] = ("silent", "")
+_LONG = 10  # nodes
 _UNMISTAKABLE = ("sign", "constant", "exponent", "limit", "letter")
 
 
@@ -65,6 +66,8 @@ def judgement(evidence: Evidence) -> Judgement:
         return Judgement("silent", "no proof was found")
     if evidence.is_rounded():
         return Judgement("silent", "its sides differ only as if a decimal was rounded")
+    if step.caveat and step.links == 1 and (miscopied := _miscopied_identity(evidence)):
+        return Judgement("suspect", "one edit makes it an identity", evidence.witness, miscopied)
     if (step.caveat and step.links == 1) or evidence.drops_a_mean():
         return Judgement("silent", "it does not follow from what was read")  # whatever else might be found
 
@@ -90,6 +93,18 @@ def judgement(evidence: Evidence) -> Judgement:
     if level == "silent":
         return Judgement("silent", "it does not follow from what was read")
     return Judgement(level, reason, evidence.witness, correction)
+
+
+def _miscopied_identity(evidence: Evidence) -> Correction | None:
+    """Words may give a condition, but hardly one under which a long formula is a plain slip away from being exact."""
+    tree = evidence.obligation.written
+    left, right = (labels(side) for side in tree.args)
+    is_long = sum(1 for _ in tree.walk()) > _LONG and left == right != set()
+    if not (tree.signs == ("=",) and is_long and evidence.step.role == "claim" and not evidence.step.inline):
+        return None
+    found = Corrections(evidence).likeliest(lambda _: False)
+    is_plain = found and found.is_identity and found.proof and found.edit.kind in ("sign", "constant", "exponent")
+    return found if found and is_plain and found.edit.new != "0" and len({*found.tree.args}) == 2 else None
 
 
 def _leans_on_the_unread(evidence: Evidence) -> bool:

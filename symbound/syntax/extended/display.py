@@ -176,6 +176,8 @@ def _tidy(tokens: Sequence[Token], remarks: list[list[Token]]) -> list[Token]:
         place += 1
         if _LAYOUTS.fullmatch(text) or text.endswith(("eqnarray}", "eqnarray*}")):
             place = argument(pending, place)[1] if _WITH_COLUMNS.fullmatch(text) else place
+        elif text in (r"\eqno", r"\leqno"):
+            break
         elif text in _DROPPED or text == r"\tag":
             place += spell(pending[place : place + 1]) == "*"
             inner, place = argument(pending, place) if _DROPPED.get(text, 1) else ([], place)

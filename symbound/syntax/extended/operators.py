@@ -29,6 +29,7 @@ _COUNTS_UP_TO = re.compile(r"[ijkst] <=? [ijkmndtNT]")
 _VARIABLE = re.compile(r"[XYZ]|\\(?:xi|eta|(?:var)?epsilon|hat|bar|mathbb\{?E)|[(\[](?![^)\]]*(?:[|,]|\\mid))")
 _RUN = re.compile(r"\\?[a-z]+=(?:0(?:,1(?:,2)?)?|1(?:,2(?:,3)?)?|[^,]+),(?:\\dots|\.\.\.),[^,]+")  # as in i = 1, ..., n
 _PLAIN_ARGUMENT = r"\((?![^)]*(?:[XYZ<>=|]|\\mid))"
+_SUBTRACTED = re.compile(r"-(?:\\[a-z]+)?\{?E\}?$")
 _BARS = ("|", r"\mid")
 _FONT = r"\\(?:operatorname|text[a-z]*|mbox|math(?:bb|bf|rm|sf|cal)|rm|bf)"
 _OPERATOR = re.compile(rf"\{{*(?:{_FONT}\{{*)+([A-Za-z]+|1)\}}*|\\?(Pr|[Vv]ar|Cov|SD|[DEPV1I])")
@@ -170,7 +171,9 @@ class OperatorParser(ListParser):
             ) or self.peek() == opening == "("
             if operator != "E" or not may_go_on:
                 return body
-            if self.choose(("E(...)^2", self.at)) == (opening == "("):
+            is_square = opening == "(" and self.peek() == "^" and body.kind == "terms"
+            may_end = not is_square or _SUBTRACTED.search(spell(self.tokens[:start]))  # as in a variance
+            if may_end and self.choose(("E(...)^2", self.at)) == (opening == "("):
                 return body
             self.place = start
         elif operator == "Var" and self._begins_a_variable(self.place):
