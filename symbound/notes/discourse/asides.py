@@ -81,6 +81,8 @@ ASIDES = (  # the first that applies decides
           rf"|(?:two|three|both) cases|(?:first|last) (?:time|step|round|iteration)(?: §)?){_THAT}", "",
           "let $I$ be the indicator of the event $x > 1$",
           unless=r"\b(?:on|in|under|given|conditi\w+|consider\w*|assum\w+|suppos\w+)(?: \w+){0,3} (?:event|regi)"),
+    Aside("equivalent", "named", "", r",? (?:if and only if|iff)\b", "note that $x = 1$ if and only if it rains",
+          _is_value),
     Aside("explained", "nowhere", "",
           r" (?:corresponds? to|mean(?:s|ing)|(?:indicat|signifi|encod)(?:es|ing)|stands for|occurs|happens)\b",
           "where $x = 0$ means failure"),

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from symbound.notes.discourse.facts import Fact
+from symbound.syntax.extended.tables import MATRIX
 from symbound.syntax.extended.trees import ORDERS, is_identity, labels, show
 from symbound.syntax.grammar import Node
 
@@ -109,6 +110,8 @@ class Shapes:
                 return self._known.get(key_of(node), self._by_case(node) if is_bold else "number")
             case "gradient":
                 return "matrix" if len(node.args) > 2 or show(node.args[-1]) == "2" else self._of_variable(node)
+            case "opaque" if node.text.startswith(MATRIX):
+                return "matrix"
             case "matrix":
                 return "vector" if node.text == "1" else "row" if node.text == str(len(node.args)) else "matrix"
             case "slope":

@@ -53,6 +53,7 @@ _CONDITION = re.compile(
     r"\(?(for|where|if|when|with(?!prob|high)|since|because|as$|provided|given|suchthat|s\.t|subjectto|let|using|.*case:?$)"
 )
 _EQUALITY = re.compile(r"(?<!in)equality(?:holds)?(?:if|only|when)")  # what follows is no condition
+_NEXT_MATRIX = re.compile(r"(?:[A-Za-z]|\\[A-Za-z]+)(?:_.)?=\\begin")  # defined with no gap before it
 _SUBJECT_TO = re.compile(r"s\.t\b|subjectto")
 _CONNECTING = re.compile(
     r"[,.]?(and|or|so|hence|thus|then|i\.e\.|vs\.?|otherwise|w\.h?\.?p\.?|a\.s\.|by.*|with(high)?prob.*),?$|.*[^\x00-\x7f]"
@@ -343,7 +344,10 @@ def _add(row: list[Token], parts: Parts) -> None:
         token, chain = row[place], parts.chains[-1]
         text, place = token.text, place + 1
         is_whole = bool(chain.signs and _trimmed(chain.sides[-1]))
-        if levels[place - 1] > 0:
+        if text.startswith(r"\end{") and not levels[place - 1] and _NEXT_MATRIX.match(spell(row[place : place + 8])):
+            chain.sides[-1].append(token)
+            parts.chains += [Chain()] * (len(chain.signs) == 1 and len(chain.sides[0]) <= _LONGEST_LETTER)
+        elif levels[place - 1] > 0:
             chain.sides[-1].append(token)
         elif chain.signs and sign_of(text) == chain.signs[-1].text and not _trimmed(chain.sides[-1]):
             chain.signs[-1] = Token(sign_of(text), token.at)  # a sign that is repeated after a line break

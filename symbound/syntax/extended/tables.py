@@ -14,7 +14,7 @@ from symbound.syntax.latex_tokens import group_end, is_any_letter, spell
 
 MATRIX, CASES = r"\matrix", r"\cases"
 CHOICES = re.compile(r"[\d\w+-]*(?<![a-zA-Z])[nmN][\d\w+-]* [^/.]*\b[ijkmnr]\b[^/.]*")  # n things, and k of them
-_CELL, _ROW = r"\cell", r"\row"
+_CELL, _ROW = ", ", "; "  # no token of a formula has a space
 _TABLE = re.compile(r"\\begin\{(?:([pbvV]?)(?:small)?matrix|(array)|d?(cases))\*?\}")
 _FENCES = {"v": (r"\lvert", r"\rvert"), "V": (r"\lVert", r"\rVert"), "p": ("(", ")")}
 _GAPS = (r"\quad", r"\qquad", ",", ".", ";", "$", r"\ ")
