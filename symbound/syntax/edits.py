@@ -116,7 +116,8 @@ def edits(tokens: Sequence[Token], other: Sequence[Token]) -> Iterator[Edit]:
     for place in letters:
         if texts[place + 1 : place + 2] in (["}"], [")"]) and texts[place - 1] in ("{", "(", "=", "-"):
             yield from (Edit("limit", place + 1, place + 1, by) for by in ("-1", "+1"))
-    for place in (k for k in letters if texts[k + 1 : k + 2] not in (["_"], ["^"], ["("]) and texts[k - 1] == "/"):
+    bare = [k for k in letters if texts[k + 1 : k + 2] not in (["_"], ["^"], ["("]) and texts[k - 1] not in ("^", "_")]
+    for place in (k for k in bare if texts[k - 1] == "/" or (texts[k] in "Tn" and k == len(texts) - 1)):
         yield Edit("form", place, place + 1, rf"\sqrt{{{tokens[place].text}}}")
     yield from _forms(tokens, texts, other)
     yield from _operators(tokens, texts)

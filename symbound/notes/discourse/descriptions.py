@@ -70,7 +70,7 @@ _MAY_BE_ZERO = re.compile(
 )
 _OF_EITHER_SIGN = re.compile(
     rf"({SLOTS})[^§]*\b(?:(?:possibly|or|(?:may|can|could|might) (?:also )?be) negative"
-    r"|is negative (?:if|when)|of (?:either|any) sign)"
+    r"|is negative (?:if|when)|of (?:either|any) sign|(?<=§ )negative(?! [a-z]))"
 )
 _DRAWN = re.compile(
     r"\b(?:sample|draw|pick|choose|select) (§\d+§) (?:uniformly|at random|randomly|from the (?:prior|posterior))"

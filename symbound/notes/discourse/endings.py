@@ -52,7 +52,7 @@ def end_afterthought(words: str, said: Sequence[Said], scope: Scope) -> None:
 def is_special_value(fact: Fact) -> bool:
     """One with which terms drop out, of a letter or of a mean."""
     is_value = fact.node.signs == ("=",) and show(fact.node.args[1]) in ("0", "1", "1/2")
-    is_plain = is_value and (fact.node.args[0].kind == "chance" or not fact.node.args[0].args)
+    is_plain = is_value and (fact.node.args[0].kind in ("chance", "norm", "terms") or not fact.node.args[0].args)
     return is_plain and fact.kind != "claim" and fact.at >= 0
 
 

@@ -67,7 +67,7 @@ def indices_of(node: Node) -> set[str]:
 
 def _ranges(fact: Fact, indices: set[str]) -> bool:
     """Whether it limits one of them. That an index is not negative and stops at the last term goes without saying."""
-    is_usual = re.fullmatch(r"[a-z] <= [A-Za-z]( - 1)?|[a-z] >= 0|0 <= [a-z]", show(fact.node))
+    is_usual = re.fullmatch(r"[a-z] <= [A-Za-z]|[a-z] >= 0|0 <= [a-z]", show(fact.node))
     return bool(fact.subjects & indices - indices_of(fact.node)) and not is_usual
 
 

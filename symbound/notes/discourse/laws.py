@@ -103,6 +103,10 @@ def listed_law(letter: Node, table: Sequence[Node], at: int) -> list[Fact]:
     return []
 
 
+def is_listed(fact: Fact) -> bool:
+    return fact.node.kind == "drawn" and fact.node.args[1].text == "Listed"
+
+
 def _spelled(law: Node) -> tuple[str, Sequence[Node]]:
     match law:
         case Node("power", (Node("name", parameters, "chi"), two)) if show(two) == "2":

@@ -37,6 +37,7 @@ class Progress:
     displayed: Sequence[Said] = ()  # the last display, if its section is still open
     shown: int = 0  # the first step of the last display
     caveat: str = ""
+    before_supposing: int | None = None  # where the last fact stood when something was last supposed
     titled: int | None = None  # where the last paragraph or slide with a title began
     is_announced: bool = False  # the last sentence spoke of a likely event, and left it to the next to say what holds
     descent: Descent = field(default_factory=Descent)

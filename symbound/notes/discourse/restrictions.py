@@ -64,6 +64,7 @@ _SOMEWHERE = re.compile(
 _SOME_ROUNDS = re.compile(
     rf"{_NEAR}|\b(?:on|in|at|for|during) (?:an?|each|every|any|all|such|these|those) (?!{_NOUN}(?:§|\W|$|we))"
     rf"[\w-]+ {_ROUND}|\b(?:large|small|some)(?: \w+)? §|\bwhen(?:ever)? [a-z]"
+    r"|\b(?:after|during) the [\w-]+ (?:phase|period)|^once the|support vector|classified|\bfor the (?:optimal|best) "
 )
 _SOME_THRESHOLDS = re.compile(
     rf"{_NEAR}|small|large|moderate|regime|range|suitabl|appropriat"

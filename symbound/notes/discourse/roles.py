@@ -58,7 +58,7 @@ RULES = (
          r"|(?<!\()or(?! equal| equiv| more gen| simply| by )|would|might"
          r"|may(?! assume| write)|could|wrong\w*|false|instead|contradiction|absurd|tempt\w+|conjectur\w+"
          r"|(?:mistake|error|incorrect|fallacy)(?: is| would be)? to|incorrectly"
-         r"|were|convention|exists?|even if|iff|number of \w+ (?:with|such|for)"
+         r"|were|convention|exists?|(?<=§ )there is|even if|iff|number of \w+ (?:with|such|for)"
          r"|probability (?:of|that)(?!.* (?:is|equals|becomes)(?: \w+){0,3}\W*$)"
          r"|(?<=\bof § )given(?= $)|condition(?:al|ing) on(?= $)",
           "it is not true that §", holds_on=True),
@@ -116,8 +116,8 @@ ONLY_PRESENTS = re.compile(
 ANNOUNCES = re.compile(r"\b(?:we claim|(?:will|now|exercise to|asked to) (?:show|prove))\b[^§]*that\W*$")
 # It points to a condition that no formula gives.
 LEANS_ON_WORDS = re.compile(
-    r"^(?:since|because|assuming|when|with) [^§]*, §\d+§\W*$|^[^§]*, so §\d+§\W*$|§,? (?:as long as|valid) [^§]*$"
-    r"|\b(?:by|used) (?:our|the) (?:[a-z-]+ ){0,2}(?:choice|assumption|condition)"
+    r"^(?:since|because|assuming|when|with) [^§]*, §\d+§\W*$|^[^§]*, so (?:that )?§\d+§\W*$"
+    r"|§,? (?:as long as|valid) [^§]*$|\b(?:by|used) (?:our|the) (?:[a-z-]+ ){0,2}(?:choice|assumption|condition)"
 )
 EXPLAINS = re.compile(
     r"here|where|the (?:\w+ ){1,2}(?:inequalit|equalit|step|line)|this (?:is|holds) (?:because|since)"
@@ -147,15 +147,14 @@ IS_CONDITION_OF_A_TERM = re.compile(
 ANY_ONE = re.compile(r"\b(?:an?|any|some|another) (?:[a-z-]+ ){1,2}(?<!of )(?<!in )(?<!on )$")  # a step size h
 GENERAL_CASE = re.compile(
     r"\b(?:otherwise|in general|general (?:case|point|iterate)|for any two|for arbitrary|away from|altogether"
-    r"|in (?:both|all|either) cases?|for a general|in reality|globally|returning to)\b"
+    r"|in (?:both|all|either) cases?|for a general|in reality|globally|returning to|inducti\w+ step|scaling back"
+    r"|undoing)\b"
 )
 OTHER_LAW = re.compile(
     r"\b(?:in|for) the (?:second|third|other|next|new) (?!term|inequalit|equalit|moment|step|line|sum|part|factor)"
     r"|\bconditioned on|\bafter (?:seeing|observing)"
 )
-OTHER_CASE = re.compile(
-    rf"{GENERAL_CASE.pattern}|\b(?:other (?:case|hand)|always|now|next|conversely|alternative|inducti\w+ step)\b"
-)
+OTHER_CASE = re.compile(rf"{GENERAL_CASE.pattern}|\b(?:other (?:case|hand)|always|now|next|conversely|alternative)\b")
 OPENS_A_CASE = re.compile(r"\s*(?:if|when|under)\b")
 IN_A_CASE = re.compile(r"\bin (?:this|that|the (?!general|worst|same)[\w-]+) (?:case|regime)\b")
 TRAILING_CASE = re.compile(r"§,? if (?:§ (?:is|are) [a-z]+ and )?$")
@@ -172,7 +171,21 @@ RETRACTS = re.compile(
     r"|no such (?:restriction|assumption|condition)"
     r"|\bnow\b.* (?:(?:may|can) be arbitrary|are correlated|allow dependence)"
 )
-DISOWNS = re.compile(r"\b(?:it|this|that|which) (?:is|was) (?:false|wrong|not true|incorrect)")
+SUPPOSES = re.compile(r"\b(?:suppose|assume|if (?:we had|not)|otherwise)\b")
+CONTRADICTS = re.compile(
+    r"(?<!by )(?<!for )(?<!for a )(?<!sake of )(?<!towards a )(?<!toward a )\bcontradict|\bis (?:\w+ly )?absurd"
+    r"|(?:this|which) is (?:\w+ly )?impossible"
+)
+DISOWNS = re.compile(
+    r"\b(?:it|this|that|which|assumption) (?:is|was) (?:false|wrong|not true|incorrect)|has been corrected"
+    rf"|the correct \w+ is|{CONTRADICTS.pattern}"
+)
+IS_DENIED = re.compile(r"\W*(?:is (?:\w+ly )?impossible|cannot|never|has (?:an?|no) )")  # after a display
+OPPOSITE_SETTING = re.compile(
+    r"^(?:under|on|for|at) (?:the |an? |any )?(?:alternative|complement|bad event|suboptimal|misclassified|other point)"
+    r"|without replacement"
+)
+REPLACES_A_LAW = re.compile(r"\b(?:suppose|assume) (?:only|instead)\b|\bby a general\b")
 SOME_ONLY = re.compile(r"for (?:some|(?:at least |exactly |only )?one|most|(?:infinitely |finitely )?many) $")
 # It narrows the setting in words, so a counterexample may not be one.
 CAVEAT = re.compile(
@@ -190,6 +203,7 @@ CAVEAT = re.compile(
 NAMES_THE_NORM = re.compile(
     r"(?:\\(?:left|right|[lr]?Vert|\|)|[|{}])+(?:\\c?dot|\*|\.)(?:\\(?:left|right|[lr]?Vert|\|)|[|{}])+"
 )
+NAMES_ANOTHER_NORM = re.compile(r"banach|(?:arbitrary|general) norm|(?:work with|equip|the norm is)\b.* the §\d+§.norm")
 EUCLIDEAN = re.compile(
     r"euclid|standard|usual|induced|hilbert|inner product|_\{?2|\b2-norm|operator|spectral|frobenius"
 )

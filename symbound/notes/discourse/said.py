@@ -80,6 +80,8 @@ def read_said(block: Block, words: str, place: int, scope: Scope, usage: Callabl
         each.role = "claim"
     if each.role == "claim" and (block.kind == "inline" or not is_long) and roles.DEFINES_A_TERM.search(lead):
         each.role = "hedge"
+    if each.role in ("claim", "goal") and block.kind == "display" and not is_long and roles.IS_DENIED.match(rest):
+        each.role = "hedge"
     if each.role == "assume" and roles.IS_CONDITION_OF_A_TERM.search(lead):
         each.role = "mention"
     reach = reach_of(block, lead, rest, stated.relations)

@@ -205,11 +205,13 @@ class Scope:
         for facts in (self.ended, *[frame.facts for frame in self.frames]) if functions else ():
             facts[:] = [fact for fact in facts if not is_void(fact)]
 
-    def forget_listed_laws(self) -> None:
-        """Such a law is of one example."""
-        laws = [x.node for x in self.facts if x.node.kind == "drawn" and x.node.args[1].text == "Listed"]
-        letters = {law.args[0].text for law in laws}
-        self.frames[-1].facts = [old for old in self.facts if not _is_of_the_law(old, letters)]
+    def forget_laws(self, letters: Sequence[Node]) -> None:
+        drawn = {x.node.args[0].text for x in self.facts if x.node.kind == "drawn"} & {x.text for x in letters}
+        self.frames[-1].facts = [old for old in self.facts if not _is_of_the_law(old, drawn)]
+
+    def forget_since(self, at: int) -> None:
+        """What led to a contradiction is false, so not even a counterexample need meet it."""
+        self.frames[-1].facts = [old for old in self.facts if old.at <= at or old.kind not in RELATIONS]
 
     def set_norm(self, subscript: str, *, lasting: bool) -> None:
         for frame in self.frames if lasting else self.frames[-1:]:

@@ -28,6 +28,7 @@ from symbound.notes.discourse.endings import (
 from symbound.notes.discourse.facts import RELATIONS, Fact, Step
 from symbound.notes.discourse.formulas import OF_NO_REALS, Formula, general
 from symbound.notes.discourse.generality import replaced, with_replaced
+from symbound.notes.discourse.laws import is_listed
 from symbound.notes.discourse.linear import with_linear
 from symbound.notes.discourse.optima import optima
 from symbound.notes.discourse.progress import Progress
@@ -75,6 +76,7 @@ class _Reader(Progress):
                 scope.open(kind, level, block.at, is_deferred=bool(PROOF_OF.search(block.text)))
             self.recent = self.shown = len(self.steps)
             self.last, self.last_side, self.displayed, self.caveat = None, (), (), ""
+            self.before_supposing = None
 
     def _read_title(self, title: Block) -> None:
         """A paragraph or a slide that is headed as a case ends what the one before it supposed."""
@@ -110,7 +112,7 @@ class _Reader(Progress):
         words = sentence.words
         self.log_base = next((base for base, cue in roles.LOG_BASES.items() if cue.search(words)), self.log_base)
         self.functions.read(sentence)
-        if "norm" in words:
+        if "norm" in words or "banach" in words:
             self._read_norm(words, [spell(formula.tokens) for formula in sentence.formulas])
         said = [read_said(x, words, place, self.scope, self.usage) for place, x in enumerate(sentence.formulas)]
         self.descent.read(words, [each.stated for each in said])
@@ -121,7 +123,7 @@ class _Reader(Progress):
         self._read_caveat(words, said, descriptions)
         if roles.GENERIC_CONSTANTS.search(words):
             self.scope.generic |= {show(item) for each in said for item in each.stated.items} or {"C", "c"}
-        if roles.DISOWNS.search(words) and not said:
+        if roles.DISOWNS.search(words) and not any(each.stated.facts or each.block.kind == "display" for each in said):
             self.steps[self.shown :] = [replace(step, role="hedge") for step in self.steps[self.shown :]]
         for each, following in pairwise(said):
             each.role = "hedge" if roles.SOME_ONLY.search(following.lead) and each.block.kind == "inline" else each.role
@@ -158,6 +160,9 @@ class _Reader(Progress):
         end_asides(words, said, self.scope)
         end_afterthought(words, said, self.scope)
         end_rival_values(said, self.scope)
+        if self.before_supposing is not None and roles.CONTRADICTS.search(words):
+            self.scope.forget_since(self.before_supposing)
+            self.before_supposing = None
         self.is_announced = roles.is_only_likely(words) and all(each.role != "claim" for each in said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""
@@ -168,7 +173,15 @@ class _Reader(Progress):
         if roles.GENERAL_CASE.search(words) and "otherwise" not in words:
             self.scope.lapse(is_special_value)
         if roles.OTHER_LAW.search(words):
-            self.scope.forget_listed_laws()
+            listed = [x.node.args[0] for x in self.scope.facts if is_listed(x)]
+            self.scope.forget_laws(listed)
+        if roles.REPLACES_A_LAW.search(words):
+            self.scope.forget_laws([item for each in said for item in each.stated.items])
+        if roles.OPPOSITE_SETTING.search(words):
+            shown = {step.at for step in self.steps[self.shown :]}
+            self.scope.lapse(lambda fact: fact.at in shown)
+        if roles.SUPPOSES.search(words):
+            self.before_supposing = max((fact.at for fact in self.scope.facts), default=-1)
         if roles.OPPOSITE_CASE.search(words):
             self.scope.lapse(lambda fact: any((fact.at, fact.node) == (x.at, x.node) for x in self.supposed))
         if supposed := [each for each in said if each.rule and each.rule.id == "suppose" and each.role == "assume"]:
@@ -189,7 +202,7 @@ class _Reader(Progress):
 
     def _read_norm(self, words: str, formulas: Sequence[str]) -> None:
         """Once the text names a norm of its own, one with no subscript is not Euclid's."""
-        if any(map(roles.NAMES_THE_NORM.fullmatch, formulas)):
+        if any(map(roles.NAMES_THE_NORM.fullmatch, formulas)) or roles.NAMES_ANOTHER_NORM.search(words):
             is_usual = roles.EUCLIDEAN.search(" ".join([words, *formulas]))
             self.scope.set_norm("2" if is_usual else "any", lasting=bool(roles.LASTING.search(words)))
 

@@ -141,7 +141,8 @@ def _tied(so_far: Progress, step: Step, chain: Chain, lead: str) -> Step:
         step = replace(step, source=last, role="claim")
         if last.kind == "mention" and last.node.signs != ("=",):  # a goal, which this must be enough for
             return replace(step, direction="both" if "equivalent" in lead else "backwards")
-        return step if last.kind == "definition" else replace(step, direction="either")
+        is_threshold = "equivalent" in lead and len(chain.sides[0]) == 1 and chain.signs[0].text in (">=", ">")
+        return step if last.kind == "definition" else replace(step, direction="both" if is_threshold else "either")
     return step
 
 

@@ -19,7 +19,7 @@ from symbound.notes.discourse.facts import Fact
 from symbound.notes.discourse.formulas import general
 from symbound.notes.elaborate.events import CONNECTIVES, named_events
 from symbound.support.errors import InputError
-from symbound.syntax.extended.trees import bases, chance, labels, show
+from symbound.syntax.extended.trees import bases, chance, labels, name, show, symbols
 from symbound.syntax.grammar import Node, call, run
 from symbound.syntax.meaning import Meaning
 
@@ -66,6 +66,14 @@ def _sequence(item: Node) -> tuple[str, Node] | None:
     return (item.text, item.args[0]) if is_algebra(item) and len(item.args) == 1 else None
 
 
+def _time_of(mean: Node) -> Node | None:
+    """An E_i of a formula in i is rather a mean over i."""
+    body, *scripts = mean.args
+    is_time = len(scripts) == 1 and body.kind != "given" and re.fullmatch(r"[tkni]( [-+] 1)?", show(scripts[0]))
+    is_averaged = is_time and scripts[0] in (*symbols(body), *[name("i")] * ("i" in labels(body)))
+    return scripts[0] if is_time and not is_averaged else None
+
+
 class Conditions:
     """Rewrites a tree, so that no event is a condition and each known entry of a sequence is a letter of its own."""
 
@@ -78,6 +86,8 @@ class Conditions:
         self._events = {leaf.text for body in bodies for leaf in named_events(body) or ()}
         self._indices = {show(part.args[0]) for part in step.walk() if part.kind == "big"}
         self._own: list[Node] = []
+        means = [part for part in step.walk() if part.kind == "chance"]
+        self._has_times = len({_time_of(mean) for mean in means}) > 1
         # A step with no condition of its own may still rest on what is given of its letters under one.
         stated = [fact.node for fact in facts if gives_conditional_mean(fact) and fact.bases & bases(step)]
         stated = stated if any(part.kind == "chance" for part in step.walk()) else []
@@ -86,7 +96,15 @@ class Conditions:
         self.known: dict[Node, set[str]] = {condition: set() for condition in self._own}
         self.assumed: dict[str, None] = {}
 
+    def _given_histories(self, node: Node) -> Node:
+        """Beside another mean, E_t is given what is known at time t."""
+        node = node.mapped(self._given_histories)
+        if node.kind == "chance" and (time := _time_of(node)):
+            return replace(node, args=(Node("given", (node.args[0], name("F_cal", time))),))
+        return node
+
     def rewritten(self, node: Node) -> Node:
+        node = self._given_histories(node) if self._has_times else node
         if self._own:
             node = self._with_past(node)
         return self._without_events(node)

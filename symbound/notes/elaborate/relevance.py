@@ -58,8 +58,8 @@ class Relevance:
             if fact.kind in ("claim", "mention") and fact != self.step.source:
                 forms = [self.meant(node) for node in instances(fact, self.written, self.meant)]
                 forms = [x for x in dict.fromkeys(forms) if self._bears(x, quantities)]
-                rounds = (x for node in (self.meant(fact.node), fact.node) for x in in_every_round(node, self.tree))
-                forms = [*islice(rounds, _is_of_all_rounds(fact))] or forms
+                rounds = (x for node in (self.meant(fact.node), fact.node) for x in self._in_all_rounds(fact, node))
+                forms = [*islice(rounds, 1)] or forms
                 forms = [*dict.fromkeys([*forms, *self._cases(fact, quantities, outside)])]
                 found |= {fact: forms} if forms else {}
         same_as = [
@@ -102,8 +102,17 @@ class Relevance:
                     found[fact] = [*map(self.meant, optima.what_it_attains(fact.node, self.written))]
                 case _:
                     found[fact] = [unfolded[fact], *cases(fact, self.tree, self.meant, outside), *smoothness(fact)]
-            found[fact] += in_every_round(unfolded[fact], self.tree) if _is_of_all_rounds(fact) else ()
+            found[fact] += self._in_all_rounds(fact, unfolded[fact])
         return [(fact, node) for fact, nodes in found.items() for node in nodes]
+
+    def _in_all_rounds(self, fact: Fact, node: Node) -> Iterator[Node]:
+        """Unless a condition on it could leave out the first or the last."""
+        indices = indices_of(fact.node)
+        conditions = [*fact.conditions, *[x for x in fact.provided if labels(x) & indices]]
+        is_free = fact.kind != "definition" and not fact.pinned & indices
+        for rounds in in_every_round(node, self.tree) if is_free else ():
+            whole = rf"[a-z] >= [01]|[01] <= [a-z]|[a-z] > 0|[a-z] <= {re.escape(show(rounds.args[1].args[1]))}"
+            yield from [rounds] * all(re.fullmatch(whole, show(x)) for x in conditions)
 
     def _cases(self, claim: Fact, quantities: set[str], outside: set[Node]) -> Iterator[Node]:
         if claim.kind == "claim" or claim.arbitrary:
@@ -154,14 +163,6 @@ def _is_an_event_of(step: Node, relation: Node) -> bool:
 
 def _is_outside(node: Node) -> bool:
     return node.kind == "not" and node.args[0].kind == "in"
-
-
-def _is_of_all_rounds(fact: Fact) -> bool:
-    """Whether no condition on it could leave out the first."""
-    indices = indices_of(fact.node)
-    conditions = [*fact.conditions, *[x for x in fact.provided if labels(x) & indices]]
-    is_whole = all(re.fullmatch(r"[a-z] >= [01]|[01] <= [a-z]|[a-z] > 0", show(x)) for x in conditions)
-    return fact.kind != "definition" and is_whole and not fact.pinned & indices
 
 
 def _of_each_point(fact: Fact, step: Node, known: Sequence[Fact]) -> Fact:
