@@ -11,7 +11,7 @@ _REST = r"(?:(?![,;] (?:and (?!§)|so|but|hence|thus|we|which))[^;])*"
 _EQUALITY = re.compile(
     rf"(?:(?:^|\b(?:with|and|where|have|is)|[,;(]) ?equality {_HOLDS}(?:if|iff|only|when\w*|for|at|exactly|precisely)"
     rf"|\bthe equality {_HOLDS}(?:iff|if and only|only))\b{_REST}"
-    r"|(?:当且仅当[^，,；]*[，,]?)?[^，,；§]*(?:§\d+§[^，,；§]*)?(?:等号成立|取等)[^，,；]*",
+    r"|(?:当且仅当[^，,；]{0,30}[，,]|[，,；]|^)[^，,；]{0,60}(?:等号成立|取等)[^，,；]*",
     re.IGNORECASE,
 )
 _AFTER_A_DISPLAY = re.compile(r"\b(?:(?:al)?though|(?:from|as in) the special case)\b.*")

@@ -162,7 +162,7 @@ class _Reader(Progress):
         end_rival_values(said, self.scope)
         if self.before_supposing is not None and roles.CONTRADICTS.search(words):
             self.scope.forget_since(self.before_supposing)
-            self.before_supposing = None
+            self.before_supposing, self.caveat = None, "contradiction"  # too much may have been forgotten
         self.is_announced = roles.is_only_likely(words) and all(each.role != "claim" for each in said)
         if any(each.block.kind == "display" for each in said) and not roles.CAVEAT_LASTS.search(self.caveat):
             self.caveat = ""

@@ -20,7 +20,7 @@ from symbound.terms.domain import all_of
 
 Judge = Callable[[Step, Sequence[Node], Budget], Finding]
 Prove = Callable[[Step, Budget], Finding | None]
-_MOST_MENDS = 2
+_MOST_MENDS, _LEAST_EFFORT = 2, 0.25
 
 
 def judged_by_entries(step: Step, trees: Sequence[Node], budget: Budget, judge: Judge, prove: Prove) -> Finding | None:
@@ -32,11 +32,12 @@ def judged_by_entries(step: Step, trees: Sequence[Node], budget: Budget, judge: 
     if not equations or is_another_example or may_be_entrywise or step.solves:
         return None
     steps = [replace(step, entry=place, source=None) for place in range(len(equations))]
-    findings = [judge(each, trees, budget.plus(1).share(0.5)) for each in steps]
+    effort = max(_LEAST_EFFORT, budget.left / len(steps))
+    findings = [judge(each, trees, budget.afresh(effort)) for each in steps]
     flagged = [place for place, found in enumerate(findings) if found.is_flagged]
     for place in flagged[:_MOST_MENDS] * (not _may_be_of_bits(equations)):
         found, (left, right) = findings[place], map(labels, equations[place].args)
-        is_mended = _mends_all(found, steps, lambda edited: prove(edited, budget.afresh(0.5)))
+        is_mended = _mends_all(found, steps, lambda edited: prove(edited, budget.afresh(_LEAST_EFFORT)))
         is_odd_one = len(flagged) == 1 and bool(right) and right <= left and any(x.verdict.holds for x in findings)
         is_sure = is_mended or len(steps) == 1 or not left | right  # otherwise they may be a system to solve
         if is_sure or is_odd_one:

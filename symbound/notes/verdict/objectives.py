@@ -21,7 +21,7 @@ from symbound.syntax.grammar import Node, call, run
 Prove = Callable[[Step, Node, Budget], Finding | None]
 _ONE, _ZERO = number(1), number(0)
 _LOGS, _POWERS, _ROUND = {"log", "ln"}, {"exp", "e"}, re.compile(r"[kt]( [-+] 1)?")
-_MOST_FACTORS, _EFFORT = 4, 1.0
+_MOST_FACTORS, _EFFORT, _SIGN_EFFORT = 4, 1.0, 0.2
 
 
 def judged_by_objectives(step: Step, budget: Budget, prove: Prove) -> Finding | None:
@@ -49,7 +49,7 @@ def _comparisons(
     own = [fact for fact in step.facts if fact.kind == "definition" and fact.subjects & letters]
     step = replace(step, facts=tuple(fact for fact in step.facts if fact not in own))
     for is_rising, other in ((True, right.objective), (False, Node("negative", (right.objective,)))):
-        if proof := prove(step, relation(left.objective, "=", other), budget.afresh(_EFFORT)):
+        if proof := prove(step, relation(left.objective, "=", other), budget.share(at_most=_EFFORT)):
             yield is_rising, proof
     definitions = Definitions(step.facts)
     objectives = [_iterates_apart(definitions.unfold(x.objective, bound=letters), letters) for x in (left, right)]
@@ -86,7 +86,7 @@ def _signs(factor: Node, step: Step, budget: Budget, prove: Prove) -> Iterator[t
     usual = [Fact("hypothesis", relation(x, ">", _ZERO), origin="convention") for x in unsaid]
     for sign in "><":
         step_with = replace(step, facts=(*usual, *step.facts))
-        if proof := prove(step_with, relation(factor, sign, _ZERO), budget.afresh(_EFFORT)):
+        if proof := prove(step_with, relation(factor, sign, _ZERO), budget.afresh(_SIGN_EFFORT)):
             yield sign == ">", proof
 
 

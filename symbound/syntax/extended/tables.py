@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symbound.syntax.extended.derivatives import DerivativeParser
-from symbound.syntax.extended.display import WORDS, argument, depths, split
+from symbound.syntax.extended.display import WORDS, argument, split
 from symbound.syntax.extended.runs import opaque
 from symbound.syntax.extended.trees import matrix, show
 from symbound.syntax.grammar import FormulaError, Node, Token, call
@@ -91,10 +91,11 @@ class TableParser(DerivativeParser):
 
     def _is_at_row(self) -> bool:
         """Beside a matrix, numbers in square brackets are a row, and no interval."""
-        if all(token.text != MATRIX for token in self.tokens) or is_any_letter(self.peek(-1) if self.place else ""):
+        if is_any_letter(self.peek(-1) if self.place else "") or all(token.text != MATRIX for token in self.tokens):
             return False
-        inside = [token.text for token, depth in depths(self.tokens[self.place :]) if depth < 2]
-        return "]" in inside and "," in inside[: inside.index("]")]
+        start, inside = self.place, self.enclosed()
+        is_row, self.place = self.peek(-1) == "]" and len(split(inside, ",")) > 1, start
+        return is_row
 
     def _matrix(self, rows: list[list[list[Token]]], at: int, *, is_round: bool) -> Node:
         entries = [[self.part(cell) for cell in row] for row in rows]
