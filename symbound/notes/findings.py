@@ -72,7 +72,7 @@ class Findings:
     ) -> Generator[Finding, None, None]:
         """Judge the steps that are left, the most urgent first, until `stop` is set. Equal steps are judged once."""
         yield from self._round(jobs, urgency, stop)
-        if not (stop and stop.is_set()):
+        if self.left and not (stop and stop.is_set()):
             yield from self._round(jobs, urgency, stop)
 
     def _round(self, jobs: int, urgency: Callable[[Step], int], stop: Event | None) -> Generator[Finding, None, None]:

@@ -64,7 +64,7 @@ def _answer(claim: Formula, given: Sequence[Formula], integers: Sequence[str], b
 def _doubt(letters: Sequence[str], as_factors: Answer) -> str:
     """No alarm is raised, as the author may mean one particular function, such as the zeta function."""
     if operators := {*letters} & {"E_bb", "P_bb", "Var"}:
-        return f"a claim is about numbers alone, and has no {min(operators)}: put this in notes, and use `check`"
+        return f"{min(operators)} may be a function, and a claim has no means or events: put this in notes for `check`"
     at = ", ".join(f"{name} = {value}" for name, value in (as_factors.witness or {}).items())
     return (
         f"{' and '.join(letters)} may be a function or a factor, and the claim is not proved in every reading. "
