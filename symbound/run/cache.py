@@ -92,8 +92,8 @@ class _DataUnpickler(pickle.Unpickler):
     """Builds symbound's records and terms, and so neither runs a stranger's code nor makes a theorem."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("builtins", "getattr"):  # how a term names its constructor
-            return lambda kind, method: {"_make": kind._make}[method]
+        if (module, name) == ("builtins", "getattr"):  # how a term names its constructor, and some Pythons a verdict
+            return lambda kind, part: kind[part] if issubclass(kind, Enum) else {"_make": kind._make}[part]
         kind = super().find_class(module, name) if module.startswith(("symbound.", "fractions")) else None
         if isinstance(kind, type) and (
             dataclasses.is_dataclass(kind) or issubclass(kind, Enum | Fraction) or hasattr(kind, "_make")

@@ -20,6 +20,7 @@ from symbound.notes import findings
 from symbound.proofs import stored
 from symbound.prover import script
 from symbound.run.cache import Cache, Keys, using
+from symbound.support.verdict import Verdict
 
 NOTES = r"""Let $x \in (0,1)$ and $t > 0$. Then
 \[ x^2 \le x \]
@@ -231,3 +232,9 @@ def test_a_lemma_is_replayed_and_a_proof_of_another_is_not_believed(cache_folder
         assert (again.conclusion, again.uses, searches) == (first.conclusion, first.uses, [])
         monkeypatch.setattr(Cache, "get", lambda self, key: stored.written(first))
         assert prove(other).conclusion is second.conclusion and searches
+
+
+def test_a_verdict_comes_back_where_python_pickles_it_by_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(Verdict, "__reduce_ex__", lambda self, protocol: (getattr, (Verdict, self.name)))
+    Cache(tmp_path).put(b"key", Verdict.PROVED)
+    assert Cache(tmp_path).get(b"key") is Verdict.PROVED
