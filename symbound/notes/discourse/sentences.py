@@ -45,11 +45,13 @@ class Sentence:
 def _without_remarks(sentence: Sentence) -> Sentence:
     text = re.sub(r"\s+", " ", sentence.text)
     spans = remarks_in(text, {place for place, formula in enumerate(sentence.formulas) if formula.kind == "display"})
+    if not spans:
+        return sentence
     for start, end in spans:
         text = f"{text[:start]} {text[end:]}"
     kept = [*map(int, _SLOT.findall(text))]
     text = _SLOT.sub(lambda slot: f"§{kept.index(int(slot[1]))}§", text)
-    return Sentence(text, [sentence.formulas[place] for place in kept], sentence.references) if spans else sentence
+    return Sentence(text, [sentence.formulas[place] for place in kept], sentence.references)
 
 
 def _as_equation(sentence: Sentence, value: Block) -> bool:

@@ -16,7 +16,7 @@ from symbound.syntax.grammar import FormulaError, Node, call, run
 
 Rows = list[list[Node]]
 _ZERO, _ONE = number(0), number(1)
-_ARRAY = re.compile(r"[A-Z].*|.*_(bf|vec).*|Sigma.*|Lambda.*")
+_ARRAY = re.compile(r"[A-Z].*|.*_(bf|vec).*")
 _MOST_ROWS, _HIGHEST_POWER, _MOST_NODES = 4, 4, 4000
 
 
@@ -30,6 +30,7 @@ class Entries:
     def __init__(self, facts: Sequence[Fact], unfold: Callable[[Node], Node]) -> None:
         self._arrays = {fact.node.text for fact in facts if fact.kind in ("vector", "matrix")}
         self._unfold = unfold
+        self._values: dict[Node, Rows | Node] = {}
 
     def equations(self, step: Node) -> list[Node]:
         """A relation between numbers for each entry, row by row; or none, if they cannot be worked out."""
@@ -66,8 +67,9 @@ class Entries:
 
     def _number(self, node: Node) -> Node:
         value = self._value(node)
-        _require(not isinstance(value, list) or _size(value) == (1, 1))
-        return value[0][0] if isinstance(value, list) else value
+        if isinstance(value, list):
+            raise FormulaError("it is no number")
+        return value
 
     def _rows(self, node: Node) -> Rows:
         """Of numbers, and so no blocks, which would not commute."""
@@ -77,7 +79,8 @@ class Entries:
         return value
 
     def _value(self, node: Node) -> Rows | Node:
-        value = self._of(node)
+        if (value := self._values.get(node)) is None:  # or each depth of brackets would double the work
+            value = self._values[node] = self._of(node)
         _require(sum(1 for x in (_flat(value) if isinstance(value, list) else [value]) for _ in x.walk()) < _MOST_NODES)
         return value[0][0] if isinstance(value, list) and _size(value) == (1, 1) else value
 

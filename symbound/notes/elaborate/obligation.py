@@ -60,7 +60,6 @@ class Obligation:
 
     def __init__(self, tree: Node, step: Step, definitions: Definitions, log_base: str, *, closed: bool = True) -> None:
         self.definitions, self.written = definitions, tree
-        self._entries = Entries(step.facts, definitions.unfold)
         self.tree = definitions.unfold(self._as_relation(tree, step))
         self._stated_means = {fact.node.args[0]: fact for fact in step.facts if gives_conditional_mean(fact)}
         self._information = Information(self.tree, step.facts, definitions)
@@ -149,7 +148,8 @@ class Obligation:
         if step.solves:
             return filled(step.solves, {VALUE.text: tree.args[1]})
         if step.entry is not None:
-            if step.entry >= len(equations := self._entries.equations(self.definitions.unfold(tree))):
+            unfold = self.definitions.unfold
+            if step.entry >= len(equations := Entries(step.facts, unfold).equations(unfold(tree))):
                 raise FormulaError("its sides are not alike in size", tree.at)
             tree = equations[step.entry]
         return to_the_digits_shown(tree)

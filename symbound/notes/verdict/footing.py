@@ -66,8 +66,11 @@ class Footing:
         """The letters whose range or sort the text gives."""
         kinds = ("hypothesis", "integer", "real", "vector", "matrix", "objective", "random")
         said = {label for fact in self.step.facts if fact.kind in kinds and not fact.remote for label in fact.subjects}
-        tests = [x for part in self.obligation.tree.walk() if part.kind == "cases" for x in part.args[1::2]]
-        return said | {show(bare(test.args[len(test.args) == 3])) for test in tests}
+        return said | {show(bare(test.args[len(test.args) == 3])) for test in self._conditions_of_cases}
+
+    @cached_property
+    def _conditions_of_cases(self) -> list[Node]:
+        return [x for part in self.obligation.tree.walk() if part.kind == "cases" for x in part.args[1::2]]
 
     @cached_property
     def unread(self) -> list[str]:
@@ -216,8 +219,8 @@ class Footing:
             {show(x) for x in side.walk() if x.kind in ("matrix", "chances") or _TABLE.search(x.text)}
             for side in self.obligation.tree.args
         )
-        tests = [x for part in self.obligation.tree.walk() if part.kind == "cases" for x in part.args[1::2]]
-        return left != right or any(x.signs == ("=",) and all(map(labels, x.args)) for x in tests)  # as labels agree
+        compares_labels = any(x.signs == ("=",) and all(map(labels, x.args)) for x in self._conditions_of_cases)
+        return left != right or compares_labels
 
     @cached_property
     def sides(self) -> list[set[str]]:
